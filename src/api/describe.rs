@@ -1,0 +1,164 @@
+//! What a network holds: counts, statistics, activity, nodes and links.
+
+use super::Network;
+use crate::error::Result;
+use crate::network::statistics::{self, Statistics};
+use crate::network::{Clock, Kind, Layering, Layers, Node, Note};
+use crate::progress::Progress;
+use serde::{Deserialize, Serialize};
+
+/// A network's counts, and everything that was assumed in reading it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Summary {
+    pub nodes: usize,
+    /// Distinct pairs.
+    pub links: usize,
+    /// Rows kept, repeats included.
+    pub events: usize,
+    /// Distinct times; 0 without time.
+    pub timestamps: usize,
+    pub directed: bool,
+    pub bipartite: bool,
+    pub weighted: bool,
+    /// In a bipartite network, how many of the nodes are on the source side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_nodes: Option<Node>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<TimeSpan>,
+    pub notes: Vec<Note>,
+}
+
+/// The first and last time, in the file's own numbers or, for dates, in seconds since 1970.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct TimeSpan {
+    pub first: f64,
+    pub last: f64,
+    /// Whether the file spelled its times as dates.
+    pub dates: bool,
+    /// `first` and `last` in seconds since 1970, if the unit is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<(f64, f64)>,
+}
+
+/// Options of `statistics`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StatisticsOptions {
+    /// Also measure the diameter and mean path length, which takes nodes × links steps.
+    pub paths: bool,
+}
+
+/// Options of `activity`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ActivityOptions {
+    /// At most this many bins of equal width (default 100). With fewer stamps, each is a bin.
+    pub bins: Option<usize>,
+    /// How many nodes get a row of their own, highest degree first (default 50).
+    pub nodes: Option<usize>,
+}
+
+/// Events over time (Fig. 3 of the synchrony paper). Bins without events are left out.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ActivityProfile<'a> {
+    /// The time at which each bin starts.
+    pub starts: Vec<f64>,
+    /// The width of a bin; for bins of one stamp, the smallest gap between stamps.
+    pub width: f64,
+    /// Events in each bin.
+    pub events: Vec<u32>,
+    pub nodes: Vec<NodeActivity<'a>>,
+}
+
+/// One node's events in each bin.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct NodeActivity<'a> {
+    pub node: &'a str,
+    pub events: Vec<u32>,
+}
+
+impl Network {
+    pub fn summary(&self) -> Summary {
+        let graph = self.graph();
+        let span = |(&first, &last)| TimeSpan {
+            first,
+            last,
+            dates: matches!(graph.clock, Clock::Dates { .. }),
+            seconds: graph
+                .clock
+                .unit()
+                .map(|unit| (unit.seconds(first), unit.seconds(last)))
+                .filter(|(a, b)| (a + b).is_finite()),
+        };
+        Summary {
+            nodes: graph.nodes,
+            links: graph.links().len(),
+            events: graph.event_count(),
+            timestamps: graph.stamps().len(),
+            directed: graph.is_directed(),
+            bipartite: graph.is_bipartite(),
+            weighted: graph.is_weighted(),
+            source_nodes: if let Kind::Bipartite { sources } = graph.kind { Some(sources) } else { None },
+            time: graph.stamps().first().zip(graph.stamps().last()).map(span),
+            notes: self.notes.clone(),
+        }
+    }
+
+    /// Node names in code point order; in a bipartite network, the source side first.
+    pub fn nodes(&self) -> Vec<&str> {
+        self.graph().all_nodes().map(|x| self.labels.name(x)).collect()
+    }
+
+    pub fn statistics(&self, options: &StatisticsOptions, progress: &Progress) -> Result<Statistics> {
+        let statistics = statistics::describe(self.graph(), options.paths, progress)?;
+        progress.finish().map(|()| statistics)
+    }
+
+    pub fn activity(&self, options: &ActivityOptions) -> Result<ActivityProfile<'_>> {
+        let graph = self.graph();
+        graph.require_time("activity()")?;
+        let (bins, rows, stamps) =
+            (options.bins.unwrap_or(100), options.nodes.unwrap_or(50).min(graph.nodes), graph.stamps());
+        if bins == 0 || bins.min(stamps.len()) as f64 * (rows + 1) as f64 > 1e7 {
+            fail!(InvalidOption, "Option bins must be at least 1, and bins × nodes at most 10 million.");
+        }
+        let (layers, starts, width);
+        if stamps.len() <= bins {
+            layers = Layers::new(graph, Layering::Stamps)?;
+            width = stamps.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0);
+            starts = stamps.to_vec();
+        } else {
+            layers = Layers::new(graph, Layering::Count(bins))?;
+            width = (stamps[stamps.len() - 1] - stamps[0]) / bins as f64;
+            starts = layers.numbers.iter().map(|number| stamps[0] + (number - 1.0) * width).collect();
+        }
+
+        let mut busiest: Vec<Node> = graph.all_nodes().collect();
+        busiest.sort_by_key(|&x| std::cmp::Reverse(graph.degree(x)));
+        let mut row_of = vec![usize::MAX; graph.nodes];
+        busiest[..rows].iter().enumerate().for_each(|(row, &x)| row_of[x as usize] = row);
+        let mut events = vec![0; layers.len()];
+        let mut nodes: Vec<NodeActivity> = busiest[..rows]
+            .iter()
+            .map(|&x| NodeActivity { node: self.labels.name(x), events: events.clone() })
+            .collect();
+        for (link, &(x, y)) in graph.links().iter().enumerate() {
+            for bin in graph.times(link).iter().map(|&time| layers.position(time)) {
+                events[bin] += 1;
+                for end in [x, y] {
+                    if let Some(row) = nodes.get_mut(row_of[end as usize]) {
+                        row.events[bin] += 1;
+                    }
+                }
+            }
+        }
+        Ok(ActivityProfile { starts, width, events, nodes })
+    }
+}

@@ -1,0 +1,53 @@
+//! The public face of the crate: names in, names out.
+
+mod describe;
+mod evaluation;
+mod input;
+mod prediction;
+
+pub use describe::*;
+pub use evaluation::*;
+pub use input::{Name, options};
+pub use prediction::*;
+
+use crate::error::Result;
+use crate::evaluate::{Fold, Hide};
+use crate::method::Context;
+use crate::network::{Dataset, Graph, Labels, Note};
+use crate::read::{self, options::ReadOptions};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// A network, with the models and maxima that earlier calls computed from it.
+pub struct Network {
+    labels: Labels,
+    notes: Vec<Note>,
+    whole: Context,
+    /// The last split (and whether activity was known), for calls that ask for it again.
+    last_fold: RefCell<Option<(Hide, bool, Rc<Fold>)>>,
+}
+
+impl Network {
+    /// Reads a file of any supported format.
+    pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
+        read::bytes(bytes, options).map(Self::new)
+    }
+
+    /// Reads text that is already decoded.
+    pub fn read_text(text: &str, options: &ReadOptions) -> Result<Self> {
+        read::text(text, options).map(Self::new)
+    }
+
+    /// Reads a program's own links as JSON. A tuple is `[source, target, time?, weight?]`.
+    pub fn from_links(json: &str, options: &ReadOptions) -> Result<Self> {
+        read::links(json, options).map(Self::new)
+    }
+
+    fn new(Dataset { labels, graph, notes }: Dataset) -> Self {
+        Self { labels, notes, whole: Context::new(Rc::new(graph), None), last_fold: RefCell::default() }
+    }
+
+    fn graph(&self) -> &Rc<Graph> {
+        &self.whole.graph
+    }
+}

@@ -1,0 +1,186 @@
+//! `predict`, `score` and `explain`.
+
+use super::{Name, Network};
+use crate::error::Result;
+use crate::limits;
+use crate::method::{Method, Setting};
+use crate::network::{Pair, Side};
+use crate::progress::Progress;
+use crate::random::Seed;
+use crate::score::Scorer;
+use crate::score::candidates::{Candidates, Pool};
+use crate::score::explanation::Explanation;
+use crate::score::top::{self, Entry};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// Options of `predict` and `predictEach`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PredictOptions {
+    /// Default: `"auto"`.
+    pub method: Method,
+    /// How many pairs. Default: 100, or 10 a node for `predictEach`.
+    pub top: Option<u64>,
+    /// Only pairs with this node, which is then their source.
+    pub node: Option<Name>,
+    /// In a bipartite network, the side that `node` is on.
+    pub side: Side,
+    pub candidates: Candidates,
+    pub seed: Seed,
+}
+
+/// Options of `score`, `explain` and `fit`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ScoreOptions {
+    /// Default: `"auto"`.
+    pub method: Method,
+    /// With `"all"`, a learned method trains for links that repeat as well.
+    pub candidates: Candidates,
+    pub seed: Seed,
+}
+
+/// A pair and its score.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Prediction<'a> {
+    pub source: &'a str,
+    pub target: &'a str,
+    pub score: f64,
+}
+
+fn check_size(pairs: u64) -> Result<usize> {
+    if pairs > limits::RESULT_PAIRS as u64 {
+        fail!(
+            LimitExceeded,
+            "A result holds at most {} pairs, and this one needs {pairs}. Lower top.",
+            limits::RESULT_PAIRS
+        );
+    }
+    Ok(pairs as usize)
+}
+
+impl Network {
+    pub(super) fn setting(&self, candidates: Candidates, seed: Seed) -> Result<Setting> {
+        Ok(Setting {
+            seed: seed.draw()?,
+            forecast: self.graph().is_temporal(),
+            repeats: candidates == Candidates::All,
+        })
+    }
+
+    /// Builds a scorer in the first half of `progress`.
+    fn scorer(
+        &self,
+        method: &Method,
+        candidates: Candidates,
+        seed: Seed,
+        progress: &Progress,
+    ) -> Result<Rc<Scorer>> {
+        self.whole.scorer(method, self.setting(candidates, seed)?, &progress.between(0.0, 0.5))
+    }
+
+    pub(super) fn named(&self, entries: impl IntoIterator<Item = Entry>) -> Vec<Prediction<'_>> {
+        let name = |Entry { pair, score }| {
+            let (x, y) = if self.graph().is_bipartite() { self.graph().orient(pair) } else { pair };
+            Prediction { source: self.labels.name(x), target: self.labels.name(y), score }
+        };
+        entries.into_iter().map(name).collect()
+    }
+
+    pub(super) fn find_pairs(&self, pairs: &[(Name, Name)]) -> Result<Vec<Pair>> {
+        pairs.iter().map(|(x, y)| Ok(self.graph().orient(self.labels.find_pair(&x.0, &y.0)?))).collect()
+    }
+
+    fn check_side(&self, side: Side) -> Result<()> {
+        if side == Side::Target && !self.graph().is_bipartite() {
+            fail!(
+                InvalidOption,
+                "Option side is for bipartite networks. Leave it out, or read the network with bipartite."
+            );
+        }
+        Ok(())
+    }
+
+    /// The most likely links, best first.
+    pub fn predict(&self, options: &PredictOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
+        self.check_side(options.side)?;
+        let node = options.node.as_ref().map(|name| self.labels.find(&name.0, options.side)).transpose()?;
+        let most = node.map_or(self.graph().pair_count(), |x| self.graph().partners(x).len() as u64);
+        let count = check_size(options.top.unwrap_or(100).min(most))?;
+        let pool = Pool::new(self.graph(), options.candidates)?;
+        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
+        let entries = match node {
+            Some(x) => top::best_of_node(&scorer, &pool, x, count),
+            None => top::best(&scorer, &pool, count, &progress.between(0.5, 1.0))?,
+        };
+        progress.finish()?;
+        Ok(self.named(entries))
+    }
+
+    /// Every node's most likely links, node by node. A pair can appear once from each end.
+    pub fn predict_each(&self, options: &PredictOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
+        if options.node.is_some() {
+            fail!(InvalidOption, "predictEach covers every node. Leave out node, or call predict.");
+        }
+        self.check_side(options.side)?;
+        let graph = self.graph();
+        let targets = graph.partners(0);
+        let nodes = if options.side == Side::Source { graph.partners(targets.start) } else { targets };
+        let count = options.top.unwrap_or(10).min(graph.partners(nodes.start).len() as u64);
+        check_size(count * nodes.len() as u64)?;
+        let pool = Pool::new(graph, options.candidates)?;
+        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
+        top::check_work(scorer.total_work())?;
+        let mut entries = Vec::new();
+        for (done, x) in nodes.clone().enumerate() {
+            progress.between(0.5, 1.0).report(done, nodes.len())?;
+            entries.extend(top::best_of_node(&scorer, &pool, x, count as usize));
+        }
+        progress.finish()?;
+        Ok(self.named(entries))
+    }
+
+    /// The scores of some pairs, linked or not, in the order given.
+    pub fn score(
+        &self,
+        pairs: &[(Name, Name)],
+        options: &ScoreOptions,
+        progress: &Progress,
+    ) -> Result<Vec<f64>> {
+        let pairs = self.find_pairs(pairs)?;
+        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
+        let mut sorted = pairs.clone();
+        sorted.sort_unstable();
+        let scores = scorer.pairs(&sorted, &progress.between(0.5, 1.0))?;
+        progress.finish()?;
+        Ok(pairs.iter().map(|pair| scores[sorted.partition_point(|other| other < pair)]).collect())
+    }
+
+    /// A pair's score and the terms that make it.
+    pub fn explain(
+        &self,
+        source: &str,
+        target: &str,
+        options: &ScoreOptions,
+        progress: &Progress,
+    ) -> Result<Explanation> {
+        let (graph, pair) = (self.graph(), self.labels.find_pair(source, target)?);
+        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
+        let mut explanation = Explanation {
+            source: source.into(),
+            target: target.into(),
+            score: scorer.pair(graph.orient(pair)),
+            linked: graph.has_link(pair),
+            source_degree: graph.successors().size(pair.0),
+            target_degree: graph.predecessors().size(pair.1),
+            ..Default::default()
+        };
+        scorer.signal.explain(pair, &self.labels, &mut explanation);
+        progress.finish()?;
+        Ok(explanation)
+    }
+}

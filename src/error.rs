@@ -1,0 +1,79 @@
+//! The one error type, with a stable code for programs and a message for people.
+
+use serde::Serialize;
+
+/// What kind of thing went wrong. Codes are stable; messages may be reworded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum ErrorCode {
+    /// An option or parameter is unknown, or its value is out of range.
+    InvalidOption,
+    /// The file or array cannot be read as a network.
+    InvalidInput,
+    /// The input can be read in more than one way; the message names the option that settles it.
+    AmbiguousInput,
+    /// The input holds no links.
+    EmptyInput,
+    /// The bytes are not valid in the chosen encoding.
+    Encoding,
+    /// The network has no node of that name.
+    UnknownNode,
+    /// The catalogue has no method of that id.
+    UnknownMethod,
+    /// A node was paired with itself.
+    InvalidPair,
+    /// The call needs time stamps and the network has none.
+    NeedsTime,
+    /// The method is not defined for this kind of network.
+    NotApplicable,
+    /// There are too few links to rank, split or learn from.
+    TooLittleData,
+    /// The input or the job is past a documented limit.
+    LimitExceeded,
+    /// The caller stopped the job.
+    Cancelled,
+}
+
+/// A failed call. The message names the cause and the way out.
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+    /// The line of the file at fault, from 1.
+    pub line: Option<usize>,
+}
+
+/// The result of any call that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), line: None }
+    }
+
+    pub(crate) fn at_line(self, line: usize) -> Self {
+        Self { message: format!("Line {line}: {}", self.message), line: Some(line), ..self }
+    }
+}
+
+/// Builds an [`Error`] from a code and a format string.
+macro_rules! error {
+    ($code:ident, $($message:tt)+) => {
+        $crate::error::Error::new($crate::error::ErrorCode::$code, format!($($message)+))
+    };
+}
+
+/// Returns early with an [`Error`].
+macro_rules! fail {
+    ($($arguments:tt)+) => { return Err(error!($($arguments)+)) };
+}
+
+/// Quotes a caller's text for a message, cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

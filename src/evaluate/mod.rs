@@ -1,0 +1,217 @@
+//! Judges methods on one fold: score the positives, tally the negatives, compute the metrics.
+
+pub mod report;
+mod split;
+mod tally;
+
+pub(crate) use split::{Fold, Hide};
+
+use crate::error::Result;
+use crate::limits;
+use crate::method::{Method, Setting};
+use crate::metrics::{Buckets, Counts};
+use crate::network::{Note, Pair};
+use crate::progress::Progress;
+use crate::score::candidates::{Candidates, Pool};
+use report::{MethodResult, PartResult, Report};
+use serde_json::Value;
+use tally::{Contender, Tally};
+
+/// How many non-links to rank.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Negatives {
+    /// All of them, unless that takes more than [`limits::EXACT_WORK`] steps.
+    #[default]
+    Automatic,
+    All,
+    Sample(usize),
+}
+
+impl TryFrom<Value> for Negatives {
+    type Error = String;
+
+    fn try_from(value: Value) -> std::result::Result<Self, String> {
+        match value.as_u64() {
+            Some(size @ 1..) if size <= limits::SAMPLE as u64 => Ok(Self::Sample(size as usize)),
+            _ if value == "all" => Ok(Self::All),
+            _ => Err(format!("expected \"all\" or a whole number from 1 to {}, not {value}", limits::SAMPLE)),
+        }
+    }
+}
+
+/// The rules of one run.
+pub(crate) struct Protocol {
+    pub setting: Setting,
+    pub candidates: Candidates,
+    pub negatives: Negatives,
+    pub k: Option<usize>,
+    pub curves: bool,
+    pub known_activity: bool,
+}
+
+/// The candidates, sorted into classes.
+struct Classes {
+    /// Unlinked pairs that are not hidden links.
+    never_linked: Pool,
+    counts: Vec<u64>,
+    new: Vec<Pair>,
+    /// With `candidates: "all"`: observed links that recur, and those that do not.
+    repeated: Vec<Pair>,
+    lapsed: Vec<Pair>,
+    lost: usize,
+}
+
+impl Classes {
+    fn new(fold: &Fold, candidates: Candidates) -> Result<Self> {
+        let graph = &fold.observed.graph;
+        let all = candidates == Candidates::All;
+        let pool = Pool::new(graph, if all { Candidates::Unlinked } else { candidates })?;
+        let (mut repeated, mut new): (Vec<Pair>, Vec<Pair>) =
+            fold.hidden.iter().partition(|&&pair| graph.has_link(pair));
+        let unlinked = new.len();
+        new.retain(|&pair| pool.contains(pair));
+        repeated.retain(|_| all);
+        let lapsed = graph
+            .links()
+            .iter()
+            .copied()
+            .filter(|pair| all && repeated.binary_search(pair).is_err())
+            .collect();
+        let never_linked = pool.without(new.clone());
+        let classes = Self {
+            counts: never_linked.counts()?,
+            never_linked,
+            lost: unlinked - new.len(),
+            new,
+            repeated,
+            lapsed,
+        };
+        if classes.positives() == 0.0 {
+            let reason = match fold.cut {
+                _ if classes.lost > 0 => "none is within two hops. Leave out candidates, or hide other links",
+                Some(_) => {
+                    "after the cut there is no new link between nodes seen before it. \
+                     Cut earlier, or rank repeated links with candidates: \"all\""
+                }
+                None => "the split hides none. Name at least one pair",
+            };
+            fail!(TooLittleData, "There is no hidden link to find: {reason}.");
+        }
+        if classes.negatives() == 0.0 {
+            fail!(
+                TooLittleData,
+                "Every candidate is a hidden link, so there are no non-links to rank them against. \
+                 Evaluation needs a network in which some pairs are never linked."
+            );
+        }
+        Ok(classes)
+    }
+
+    fn positives(&self) -> f64 {
+        (self.new.len() + self.repeated.len()) as f64
+    }
+
+    fn negatives(&self) -> f64 {
+        (self.counts.iter().sum::<u64>() + self.lapsed.len() as u64) as f64
+    }
+}
+
+fn part(positives: &[f64], negatives: &[f64], k: Option<usize>) -> Option<PartResult> {
+    let (found, others) = (positives.iter().sum::<f64>(), negatives.iter().sum::<f64>().round());
+    (found > 0.0 && others > 0.0).then(|| PartResult {
+        candidates: found + others,
+        positives: found,
+        metrics: Counts { positives, negatives }.metrics(k.map_or(found, |k| k as f64)),
+    })
+}
+
+/// `listed` is the buckets of the new, repeated and lapsed pairs.
+fn result(
+    method: &Method,
+    listed: [Vec<f64>; 3],
+    tally: &Tally,
+    protocol: &Protocol,
+    k: f64,
+) -> MethodResult {
+    let [new, repeated, lapsed] = listed;
+    let joined = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + b).collect::<Vec<_>>();
+    let counts =
+        Counts { positives: &joined(&new, &repeated), negatives: &joined(&tally.negatives, &lapsed) };
+    let apart = protocol.candidates == Candidates::All;
+    MethodResult {
+        method: method.given().clone(),
+        label: method.label(),
+        metrics: counts.metrics(k),
+        sampled: tally.sampled,
+        sd: None,
+        runs: None,
+        curves: protocol.curves.then(|| counts.curves()),
+        new: apart.then(|| part(&new, &tally.negatives, protocol.k)).flatten(),
+        repeated: apart.then(|| part(&repeated, &lapsed, protocol.k)).flatten(),
+    }
+}
+
+pub(crate) fn run(
+    fold: &Fold,
+    methods: &[Method],
+    protocol: &Protocol,
+    progress: &Progress,
+) -> Result<Report> {
+    let classes = Classes::new(fold, protocol.candidates)?;
+    let mut scorers = Vec::new();
+    let mut scores = Vec::new();
+    for (step, method) in methods.iter().enumerate() {
+        let progress = progress.between(0.0, 0.5).step(step, methods.len());
+        let scorer = fold.observed.scorer(method, protocol.setting, &progress.between(0.0, 0.8))?;
+        let score = |pairs: &[Pair]| scorer.pairs(pairs, &progress.between(0.8, 1.0));
+        scores.push([score(&classes.new)?, score(&classes.repeated)?, score(&classes.lapsed)?]);
+        scorers.push(scorer);
+    }
+    let contenders: Vec<Contender> = (scorers.iter().zip(&scores))
+        .map(|(scorer, [new, repeated, _])| Contender {
+            scorer,
+            buckets: Buckets::new(new.iter().chain(repeated).copied()),
+        })
+        .collect();
+    let pool = (&classes.never_linked, &classes.counts[..]);
+    let tallies = tally::negatives(
+        &contenders,
+        pool,
+        protocol.negatives,
+        protocol.setting.seed,
+        &progress.between(0.5, 1.0),
+    )?;
+
+    let (positives, candidates) = (classes.positives(), classes.positives() + classes.negatives());
+    let k = protocol.k.map_or(positives, |k| (k as f64).min(candidates));
+    let results = (0..methods.len()).map(|i| {
+        let listed = scores[i].each_ref().map(|scores| contenders[i].buckets.tally(scores));
+        result(&methods[i], listed, &tallies[i], protocol, k)
+    });
+    let sampled = tallies.iter().any(|tally| tally.sampled);
+    let mut notes = Vec::new();
+    if protocol.known_activity {
+        let message = "Known activity is on: activity vectors include the hidden events. That is a leak, so \
+                       the synchrony methods look better here than they can be in use.";
+        notes.push(Note::new("known-activity", message));
+    }
+    if sampled {
+        let message = "Results marked as sampled rank a uniform sample of the non-links. Their AUC is \
+                       unbiased; average precision and precision at k are rough and tend to be too high.";
+        notes.push(Note::new("sampled", message));
+    }
+    Ok(Report {
+        seed: protocol.setting.seed,
+        candidates,
+        positives,
+        lost: classes.lost as f64,
+        unreachable: fold.unreachable,
+        k,
+        sampled,
+        known_activity: protocol.known_activity,
+        cut: fold.cut,
+        notes,
+        results: results.collect(),
+    })
+}

@@ -1,0 +1,103 @@
+//! What an evaluation found, and the merging of repeats.
+
+use crate::metrics::{Curves, Fields, Metrics, mean, standard_deviation};
+use crate::network::Note;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The outcome of `evaluate`. With repeats, counts and metrics are means.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Report {
+    pub seed: u32,
+    /// Pairs ranked.
+    pub candidates: f64,
+    /// Hidden links among the candidates.
+    pub positives: f64,
+    /// Hidden links that `candidates: "two-hop"` leaves out.
+    pub lost: f64,
+    /// Later links with an end that had not appeared by the cut. They are not scored.
+    pub unreachable: usize,
+    /// The k of precision and recall at k.
+    pub k: f64,
+    /// Whether any result is estimated from a sample of the non-links.
+    pub sampled: bool,
+    /// Whether activity vectors saw the hidden events, which is a leak.
+    pub known_activity: bool,
+    /// The last time observed, for a time split: in the file's numbers, or seconds for dates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut: Option<f64>,
+    pub notes: Vec<Note>,
+    /// In the order of `methods`.
+    pub results: Vec<MethodResult>,
+}
+
+/// One method's part of a report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct MethodResult {
+    /// As it was given.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Method"))]
+    pub method: Value,
+    pub label: String,
+    #[serde(flatten)]
+    pub metrics: Metrics,
+    pub sampled: bool,
+    /// With repeats: the sample standard deviation of each metric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sd: Option<Metrics>,
+    /// With repeats: each run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs: Option<Vec<Metrics>>,
+    /// With `curves: true`; of the first run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curves: Option<Curves>,
+    /// With `candidates: "all"`: among the pairs that were not linked at the cut.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new: Option<PartResult>,
+    /// With `candidates: "all"`: among the pairs that were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeated: Option<PartResult>,
+}
+
+/// Metrics over a part of the candidates. Absent if the part has only one class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PartResult {
+    pub candidates: f64,
+    pub positives: f64,
+    #[serde(flatten)]
+    pub metrics: Metrics,
+}
+
+impl Report {
+    /// Joins the reports of single repeats, given in order. `None` if there are none.
+    pub fn merge(runs: &[Self]) -> Option<Self> {
+        let mut merged = runs.first()?.clone();
+        if runs.len() == 1 {
+            return Some(merged);
+        }
+        let average = |field: fn(&Self) -> f64| mean(&runs.iter().map(field).collect::<Vec<_>>());
+        merged.candidates = average(|run| run.candidates);
+        merged.positives = average(|run| run.positives);
+        merged.lost = average(|run| run.lost);
+        merged.k = average(|run| run.k);
+        merged.sampled = runs.iter().any(|run| run.sampled);
+        for note in runs.iter().flat_map(|run| &run.notes) {
+            if !merged.notes.contains(note) {
+                merged.notes.push(note.clone());
+            }
+        }
+        for (position, result) in merged.results.iter_mut().enumerate() {
+            let own: Vec<&MethodResult> = runs.iter().filter_map(|run| run.results.get(position)).collect();
+            let metrics: Vec<&Metrics> = own.iter().map(|run| &run.metrics).collect();
+            result.metrics = Metrics::combine(&metrics, mean);
+            result.sd = Some(Metrics::combine(&metrics, standard_deviation));
+            result.runs = Some(metrics.into_iter().copied().collect());
+            result.sampled = own.iter().any(|run| run.sampled);
+        }
+        Some(merged)
+    }
+}

@@ -1,0 +1,148 @@
+//! Counts the negatives of each method into buckets, by the cheapest route that is exact.
+
+use super::Negatives;
+use crate::error::Result;
+use crate::limits;
+use crate::metrics::Buckets;
+use crate::network::{Graph, Node};
+use crate::progress::Progress;
+use crate::random::stream;
+use crate::score::Scorer;
+use crate::score::candidates::{Candidates, Pool};
+use crate::score::top::check_work;
+
+const DEFAULT_SAMPLE: usize = 1_000_000;
+
+/// A method, and the buckets between its positives.
+pub(super) struct Contender<'a> {
+    pub scorer: &'a Scorer,
+    pub buckets: Buckets,
+}
+
+pub(super) struct Tally {
+    pub negatives: Vec<f64>,
+    pub sampled: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Sweep,
+    Histogram,
+    Sample,
+}
+
+/// The distinct values of `factor` over some nodes, with how often each occurs.
+fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
+    let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
+    values.sort_unstable_by(f64::total_cmp);
+    values.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f64)).collect()
+}
+
+fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
+    let targets = graph.partners(0);
+    [histogram(a, graph.partners(targets.start)), histogram(b, targets)]
+}
+
+fn route(scorer: &Scorer, pool: &Pool, wanted: Negatives, population: u64) -> Result<Route> {
+    let factors = scorer.signal.factors().filter(|_| pool.kind != Candidates::TwoHop);
+    let (exact, work) = match factors.map(|factors| histograms(&pool.graph, factors)) {
+        Some([a, b]) => (Route::Histogram, a.len() as f64 * b.len() as f64),
+        None => (Route::Sweep, scorer.total_work()),
+    };
+    let setup = || pool.graph.all_nodes().map(|x| scorer.signal.setup_work(x)).sum::<f64>();
+    let sample = match wanted {
+        Negatives::Sample(size) => (size as u64) < population,
+        Negatives::All => false,
+        Negatives::Automatic => {
+            work > limits::EXACT_WORK && work > 2.0 * setup() && population > DEFAULT_SAMPLE as u64
+        }
+    };
+    if sample { Ok(Route::Sample) } else { check_work(work).map(|()| exact) }
+}
+
+/// Counts all pairs from the two histograms, then takes out those that are not negatives.
+fn by_histogram(contender: &Contender, pool: &Pool, factors: [&[f64]; 2]) -> Vec<f64> {
+    let (graph, buckets) = (&*pool.graph, &contender.buckets);
+    let bucket = |x: Node, y: Node| buckets.find(factors[0][x as usize] * factors[1][y as usize]);
+    let mut tally = buckets.tally(&[]);
+    let share = if graph.is_directed() || graph.is_bipartite() { 1.0 } else { 0.5 };
+    let [sources, targets] = histograms(graph, factors);
+    for (a, a_count) in sources {
+        targets.iter().for_each(|(b, b_count)| tally[buckets.find(a * b)] += a_count * b_count * share);
+    }
+    if !graph.is_bipartite() {
+        graph.all_nodes().for_each(|x| tally[bucket(x, x)] -= share);
+    }
+    pool.excluded().for_each(|(x, y)| tally[bucket(x, y)] -= 1.0);
+    tally
+}
+
+/// One pass over the sources serves all methods, so those that share a part compute its row once.
+/// Pairs that score 0 are not visited: they are what is left of the population.
+fn by_sweep(
+    contenders: &[&Contender],
+    pool: &Pool,
+    counts: &[u64],
+    progress: &Progress,
+) -> Result<Vec<Vec<f64>>> {
+    let mut tallies: Vec<Vec<f64>> =
+        contenders.iter().map(|contender| contender.buckets.tally(&[])).collect();
+    for x in pool.graph.all_nodes().filter(|&x| counts[x as usize] > 0 && !contenders.is_empty()) {
+        progress.report(x as usize, counts.len())?;
+        pool.visit(x, pool.graph.targets(x), |targets| {
+            for (Contender { scorer, buckets }, tally) in contenders.iter().zip(&mut tallies) {
+                for (y, score) in scorer.row(x, targets.range.start).entries() {
+                    tally[buckets.find(score)] += f64::from(u8::from(targets.contains(y)));
+                }
+            }
+        });
+    }
+    let population = counts.iter().sum::<u64>() as f64;
+    for (contender, tally) in contenders.iter().zip(&mut tallies) {
+        tally[contender.buckets.find(0.0)] += population - tally.iter().sum::<f64>();
+    }
+    Ok(tallies)
+}
+
+/// Tallies every candidate of `pool` as a negative. `counts` is from [`Pool::counts`].
+pub(super) fn negatives(
+    contenders: &[Contender],
+    (pool, counts): (&Pool, &[u64]),
+    wanted: Negatives,
+    seed: u32,
+    progress: &Progress,
+) -> Result<Vec<Tally>> {
+    let population: u64 = counts.iter().sum();
+    let routes: Vec<Route> = contenders
+        .iter()
+        .map(|contender| route(contender.scorer, pool, wanted, population))
+        .collect::<Result<_>>()?;
+    let swept: Vec<&Contender> = contenders
+        .iter()
+        .zip(&routes)
+        .filter(|(_, route)| **route == Route::Sweep)
+        .map(|(one, _)| one)
+        .collect();
+    let sweep_share = swept.len() as f64 / contenders.len() as f64;
+    let mut swept = by_sweep(&swept, pool, counts, &progress.between(0.0, sweep_share))?.into_iter();
+
+    let size = if let Negatives::Sample(size) = wanted { size } else { DEFAULT_SAMPLE };
+    let sample = routes
+        .contains(&Route::Sample)
+        .then(|| pool.sample(counts, size, &mut stream(seed.into(), "negatives")));
+    let sample = sample.unwrap_or_default();
+    let mut tallies = Vec::new();
+    for (step, (contender, &route)) in contenders.iter().zip(&routes).enumerate() {
+        let progress = progress.between(sweep_share, 1.0).step(step, contenders.len());
+        let negatives = match (route, contender.scorer.signal.factors()) {
+            (Route::Histogram, Some(factors)) => by_histogram(contender, pool, factors),
+            (Route::Sample, _) => {
+                let tally = contender.buckets.tally(&contender.scorer.pairs(&sample, &progress)?);
+                tally.into_iter().map(|count| count * population as f64 / sample.len() as f64).collect()
+            }
+            _ => swept.next().unwrap_or_default(),
+        };
+        tallies.push(Tally { negatives, sampled: route == Route::Sample });
+    }
+    Ok(tallies)
+}

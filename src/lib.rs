@@ -1,0 +1,43 @@
+//! Link prediction for static and temporal networks.
+//!
+//! ```
+//! use linkcast::{Method, Network, PredictOptions, Progress, ReadOptions};
+//!
+//! let network = Network::read(b"ann bob\nbob cy\ncy dee", &ReadOptions::default())?;
+//! let options = PredictOptions { method: Method::named("ra")?, ..Default::default() };
+//! let best = &network.predict(&options, &Progress::default())?[0];
+//! assert_eq!((best.source, best.target, best.score), ("ann", "cy", 0.5));
+//! # Ok::<(), linkcast::Error>(())
+//! ```
+//!
+//! Every options type can also be made from the JSON that the npm package takes, with [`options`].
+
+#[macro_use]
+mod error;
+#[macro_use]
+mod metrics;
+
+mod api;
+mod evaluate;
+pub mod limits;
+mod method;
+mod network;
+mod progress;
+mod random;
+mod read;
+mod score;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+pub use api::*;
+pub use error::{Error, ErrorCode, Result};
+pub use evaluate::{Negatives, report::*};
+pub use method::{Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods};
+pub use metrics::{Curves, Metrics};
+pub use network::statistics::Statistics;
+pub use network::{DateOrder, Note, Side, TimeUnit};
+pub use progress::Progress;
+pub use random::Seed;
+pub use read::options::*;
+pub use score::candidates::Candidates;
+pub use score::explanation::*;

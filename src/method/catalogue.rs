@@ -1,0 +1,82 @@
+//! The one list of methods. Each family declares its entries beside the code that builds them.
+
+use super::{Build, Parameter, indices, temporal};
+use crate::error::Result;
+use crate::network::Graph;
+use crate::score::Scorer;
+use serde::Serialize;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+/// What a method asks of the data.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Needs {
+    /// Time stamps.
+    pub time: bool,
+    /// Common neighbours, which the cross pairs of a bipartite network never have.
+    pub common_neighbours: bool,
+    /// Links without direction.
+    pub undirected: bool,
+}
+
+/// A method's entry in the catalogue.
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct MethodInfo {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// The heading it is listed under.
+    pub family: &'static str,
+    /// The idea, in plain words.
+    pub description: &'static str,
+    /// TeX.
+    pub formula: &'static str,
+    /// Where it was published.
+    pub source: &'static str,
+    pub parameters: Vec<Parameter>,
+    pub needs: Needs,
+    /// Whether it is trained on the network in hand.
+    pub learned: bool,
+    #[serde(skip)]
+    pub(super) build: fn(&Build) -> Result<Rc<Scorer>>,
+}
+
+static CATALOGUE: LazyLock<Vec<MethodInfo>> =
+    LazyLock::new(|| [indices::entries(), temporal::entries()].into_iter().flatten().collect());
+
+/// Every method, in the order the manual lists them.
+pub fn list_methods() -> &'static [MethodInfo] {
+    &CATALOGUE
+}
+
+pub(super) fn default_method() -> &'static MethodInfo {
+    &CATALOGUE[4]
+}
+
+impl Needs {
+    pub(super) const NOTHING: Self = Self { time: false, common_neighbours: false, undirected: false };
+    pub(super) const TIME: Self = Self { time: true, ..Self::NOTHING };
+    pub(super) const COMMON_NEIGHBOURS: Self = Self { common_neighbours: true, ..Self::NOTHING };
+
+    pub(super) fn check(self, id: &str, graph: &Graph) -> Result<()> {
+        if self.time {
+            graph.require_time(&format!("Method \"{id}\""))?;
+        }
+        if self.common_neighbours && graph.is_bipartite() {
+            fail!(
+                NotApplicable,
+                "\"{id}\" rests on common neighbours, so it is always 0 between the sides of a bipartite \
+                 network. Use three-step paths (\"l3\") or \"auto\"."
+            );
+        }
+        if self.undirected && graph.is_directed() {
+            fail!(
+                NotApplicable,
+                "\"{id}\" is defined for undirected networks only. Read the network without directed."
+            );
+        }
+        Ok(())
+    }
+}

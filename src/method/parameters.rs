@@ -1,0 +1,136 @@
+//! Typed method parameters. The checks, the page's forms, the TypeScript types and the manual are
+//! all made from these records.
+
+use crate::error::Result;
+use crate::network::Layering;
+use serde::Serialize;
+use serde_json::Value;
+
+/// A setting of a method.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Parameter {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Null if the method works it out from the network.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | boolean | null"))]
+    pub default: Value,
+    pub accepts: ParameterKind,
+}
+
+/// The values a parameter may take.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum ParameterKind {
+    /// A number from `min` to `max`; if `open`, not those two themselves.
+    Number {
+        min: f64,
+        max: f64,
+        open: bool,
+    },
+    Integer {
+        min: u32,
+        max: u32,
+    },
+    Boolean,
+    Choice {
+        choices: Vec<&'static str>,
+    },
+    /// A positive width, or one of the calendar units.
+    Layer {
+        choices: Vec<&'static str>,
+    },
+}
+
+impl Parameter {
+    fn new(
+        name: &'static str,
+        default: impl Into<Value>,
+        accepts: ParameterKind,
+        description: &'static str,
+    ) -> Self {
+        Self { name, description, default: default.into(), accepts }
+    }
+
+    /// A number from `min` to `max`, both allowed.
+    pub(super) fn within(
+        name: &'static str,
+        default: f64,
+        [min, max]: [f64; 2],
+        about: &'static str,
+    ) -> Self {
+        Self::new(name, default, ParameterKind::Number { min, max, open: false }, about)
+    }
+
+    /// A number strictly between `min` and `max`.
+    pub(super) fn between(
+        name: &'static str,
+        default: impl Into<Value>,
+        [min, max]: [f64; 2],
+        about: &'static str,
+    ) -> Self {
+        Self::new(name, default, ParameterKind::Number { min, max, open: true }, about)
+    }
+
+    pub(super) fn integer(
+        name: &'static str,
+        default: u32,
+        [min, max]: [u32; 2],
+        about: &'static str,
+    ) -> Self {
+        Self::new(name, default, ParameterKind::Integer { min, max }, about)
+    }
+
+    pub(super) fn boolean(name: &'static str, default: impl Into<Value>, about: &'static str) -> Self {
+        Self::new(name, default, ParameterKind::Boolean, about)
+    }
+
+    pub(super) fn choice(
+        name: &'static str,
+        default: &str,
+        choices: Vec<&'static str>,
+        about: &'static str,
+    ) -> Self {
+        Self::new(name, default, ParameterKind::Choice { choices }, about)
+    }
+
+    pub(super) fn layer(about: &'static str) -> Self {
+        let choices = Layering::CALENDAR.iter().map(|(name, _)| *name).collect();
+        Self::new("layer", Value::Null, ParameterKind::Layer { choices }, about)
+    }
+
+    pub(super) fn check(&self, method: &str, value: &Value) -> Result<()> {
+        let number = value.as_f64().unwrap_or(f64::NAN);
+        let among = |choices: &[&str]| value.as_str().is_some_and(|text| choices.contains(&text));
+        let (valid, expected) = match &self.accepts {
+            &ParameterKind::Number { min, max, open: true } => {
+                (min < number && number < max, format!("a number above {min} and below {max}"))
+            }
+            &ParameterKind::Number { min, max, open: false } => {
+                ((min..=max).contains(&number), format!("a number from {min} to {max}"))
+            }
+            &ParameterKind::Integer { min, max } => (
+                number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(&number),
+                format!("a whole number from {min} to {max}"),
+            ),
+            ParameterKind::Boolean => (value.is_boolean(), "true or false".into()),
+            ParameterKind::Choice { choices } => (among(choices), format!("one of {}", choices.join(", "))),
+            ParameterKind::Layer { choices } => {
+                (number > 0.0 || among(choices), format!("a positive width or one of {}", choices.join(", ")))
+            }
+        };
+        if !(valid || value.is_null() && self.default.is_null()) {
+            let shown: String = value.to_string().chars().take(60).collect();
+            fail!(InvalidOption, "Parameter {} of \"{method}\" must be {expected}, not {shown}.", self.name);
+        }
+        Ok(())
+    }
+}
+
+/// The layering that a checked `layer` parameter asks for, if any.
+pub(super) fn layering(value: &Value) -> Option<Layering> {
+    let calendar =
+        || Layering::CALENDAR.iter().find(|(name, _)| value == name).map(|&(_, layering)| layering);
+    value.as_f64().map(Layering::Width).or_else(calendar)
+}

@@ -1,0 +1,111 @@
+//! The methods of the behavioural-synchrony paper.
+
+use super::indices::{self, Weighting};
+use super::{Build, MethodInfo, Needs, Parameter, parameters};
+use crate::error::Result;
+use crate::network::{Layering, Layers};
+use crate::score::Scorer;
+use crate::score::blend::Blend;
+use crate::score::synchrony::{Activity, LayerWeight, Synchrony};
+use std::rc::Rc;
+
+fn layering(build: &Build) -> Layering {
+    parameters::layering(build.method.value("layer")).unwrap_or(Layering::Stamps)
+}
+
+fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
+    let (context, layering) = (build.context, layering(build));
+    context.shared(format!("synchrony {layering:?} {weight:?}"), || {
+        let known = context.known_activity.as_ref();
+        let graph = known.map_or(build.graph, |known| &known.graph);
+        let make = || Ok(Rc::new(Activity::new(graph, &Layers::new(graph, layering)?)));
+        let activity = context.shared(format!("activity {layering:?}"), make)?;
+        let Some(nodes) = known.and_then(|known| known.nodes.as_ref()) else {
+            return Ok(Scorer::new(build.graph, Synchrony::new(activity, weight)));
+        };
+        let observed = Scorer::new(build.graph, Synchrony::new(Rc::new(activity.of_nodes(nodes)), weight));
+        observed.set_maximum(Scorer::new(graph, Synchrony::new(activity, weight)).maximum(build.progress)?);
+        Ok(observed)
+    })
+}
+
+/// Table 3, with f = ln(i − 1 + c) for the last layer i in which the pair met.
+fn decayed_index(build: &Build) -> Result<Rc<Scorer>> {
+    let (graph, layering, c) = (build.graph, layering(build), build.method.number("c"));
+    let weighting = Weighting::new(build, format!("decay {layering:?} {c}"), || {
+        let layers = Layers::new(graph, layering)?;
+        let last_times = (0..graph.links().len()).filter_map(|link| graph.times(link).last());
+        Ok(last_times.map(|&time| libm::log(layers.numbers[layers.position(time)] - 1.0 + c)).collect())
+    })?;
+    indices::scorer(build, build.method.text("index"), Some(&weighting))
+}
+
+fn plain_index(build: &Build) -> Result<Rc<Scorer>> {
+    indices::scorer(build, build.method.text("index"), Weighting::requested(build)?.as_ref())
+}
+
+fn blend(build: &Build, weight: LayerWeight, index: Rc<Scorer>) -> Result<Rc<Scorer>> {
+    let blend = Blend::new(synchrony(build, weight)?, index, build.method.number("alpha"), build.progress)?;
+    Ok(Scorer::new(build.graph, blend))
+}
+
+pub(super) fn entries() -> Vec<MethodInfo> {
+    let index = || Parameter::choice("index", "ra", indices::weighted_ids(), "The neighbourhood index.");
+    let alpha = || Parameter::within("alpha", 0.5, [0.0, 1.0], "Synchrony's share of the blend.");
+    let c = || Parameter::between("c", 2.0, [1.0, 1e9], "The constant inside the logarithm.");
+    let layer = || Parameter::layer("The width of a time layer. Without it, each time stamp is a layer.");
+    let entry = |id, name, description, formula, parameters, build| MethodInfo {
+        id,
+        name,
+        family: "Behavioural synchrony",
+        description,
+        formula,
+        source: "Duan, Guan, Holme, Yang and Guan 2023",
+        parameters,
+        needs: Needs::TIME,
+        learned: false,
+        build,
+    };
+    vec![
+        entry(
+            "synchrony",
+            "Synchrony",
+            "The cosine of two activity vectors: high for nodes that are busy at the same times (eq. 6).",
+            r"\frac{\sum_i d_{xi} \, d_{yi}}{\|d_x\| \, \|d_y\|}",
+            vec![layer()],
+            |build| synchrony(build, LayerWeight::Equal),
+        ),
+        entry(
+            "lstd",
+            "LSTD",
+            "An index in which links that were active lately weigh more (Table 3; the formula is for `ra`).",
+            r"\sum_{z \in \Gamma_x \cap \Gamma_y} \frac{f_{xz} + f_{yz}}{\sum_w f_{zw}}, \quad f = \ln(i - 1 + c)",
+            vec![index(), c(), layer()],
+            decayed_index,
+        ),
+        entry(
+            "lstv",
+            "LSTV",
+            "A blend of synchrony t and an index s, each scaled by its maximum (eq. 7).",
+            r"\alpha \frac{t_{xy}}{t_{\max}} + (1 - \alpha) \frac{s_{xy}}{s_{\max}}",
+            vec![index(), alpha(), layer(), indices::weighted_parameter()],
+            |build| blend(build, LayerWeight::Equal, plain_index(build)?),
+        ),
+        entry(
+            "lstdv",
+            "LSTDV",
+            "Synchrony in which later layers weigh more, blended with `lstd` (eq. 10).",
+            r"\alpha \frac{t^D_{xy}}{t^D_{\max}} + (1 - \alpha) \frac{s^D_{xy}}{s^D_{\max}}, \quad d^D_{xi} = d_{xi} \ln(i + c)",
+            vec![index(), alpha(), c(), layer()],
+            |build| blend(build, LayerWeight::Recent { c: build.method.number("c") }, decayed_index(build)?),
+        ),
+        entry(
+            "lsthv",
+            "LSTHV",
+            "Synchrony in which quiet layers weigh more, blended with the plain index (eq. 14).",
+            r"\alpha \frac{t^H_{xy}}{t^H_{\max}} + (1 - \alpha) \frac{s_{xy}}{s_{\max}}, \quad d^H_{xi} = \frac{d_{xi}}{\ln(m_i + c)}",
+            vec![index(), alpha(), c(), layer(), indices::weighted_parameter()],
+            |build| blend(build, LayerWeight::Quiet { c: build.method.number("c") }, plain_index(build)?),
+        ),
+    ]
+}

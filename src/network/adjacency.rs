@@ -1,0 +1,106 @@
+//! Lists of lists in two flat arrays (compressed sparse rows).
+
+use super::Node;
+use std::ops::{Index, Range};
+
+#[derive(Clone)]
+pub(crate) struct Rows<T> {
+    /// Row `i` is `items[starts[i]..starts[i + 1]]`.
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+/// Each node's neighbours, ascending.
+pub(crate) type Adjacency = Rows<Node>;
+
+impl<T: Copy + Default> Rows<T> {
+    /// Groups `(row, item)` entries by row, keeping their order. Linear time.
+    pub fn group(rows: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0u32; rows + 2];
+        entries.clone().for_each(|(row, _)| starts[row as usize + 2] += 1);
+        for row in 2..starts.len() {
+            starts[row] += starts[row - 1];
+        }
+        let mut items = vec![T::default(); starts[rows + 1] as usize];
+        entries.for_each(|(row, item)| {
+            let next = &mut starts[row as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, items }
+    }
+}
+
+impl<T> Rows<T> {
+    pub fn rows(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Where a row lies in [`Self::items`], or in any array laid out like it.
+    #[inline]
+    pub fn span(&self, row: u32) -> Range<usize> {
+        self.starts[row as usize] as usize..self.starts[row as usize + 1] as usize
+    }
+
+    #[inline]
+    pub fn size(&self, row: u32) -> usize {
+        self.span(row).len()
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn into_items(self) -> Vec<T> {
+        self.items
+    }
+
+    pub fn row_mut(&mut self, row: u32) -> &mut [T] {
+        let span = self.span(row);
+        &mut self.items[span]
+    }
+}
+
+impl<T> Index<u32> for Rows<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, row: u32) -> &[T] {
+        &self.items[self.span(row)]
+    }
+}
+
+impl Adjacency {
+    /// Calls `visit(i, j)` for each `a[i] == b[j]` of two ascending lists.
+    #[inline]
+    pub fn intersect(a: &[u32], b: &[u32], mut visit: impl FnMut(usize, usize)) {
+        // Against a hub, looking each entry up beats walking the whole of its list.
+        const LOPSIDED: usize = 12;
+        if a.len() * LOPSIDED < b.len() {
+            (0..a.len()).for_each(|i| b.binary_search(&a[i]).into_iter().for_each(|j| visit(i, j)));
+        } else if b.len() * LOPSIDED < a.len() {
+            (0..b.len()).for_each(|j| a.binary_search(&b[j]).into_iter().for_each(|i| visit(i, j)));
+        } else {
+            let (mut i, mut j) = (0, 0);
+            while i < a.len() && j < b.len() {
+                let (left, right) = (a[i], b[j]);
+                if left == right {
+                    visit(i, j);
+                }
+                i += usize::from(left <= right);
+                j += usize::from(right <= left);
+            }
+        }
+    }
+
+    /// The part of [`Self::span`] whose entries are `from` or more.
+    #[inline]
+    pub fn span_from(&self, row: u32, from: Node) -> Range<usize> {
+        let span = self.span(row);
+        if from == 0 {
+            return span;
+        }
+        span.start + self.items[span.clone()].partition_point(|&item| item < from)..span.end
+    }
+}

@@ -1,0 +1,167 @@
+//! Collects rows in any order and turns them into the one canonical [`Dataset`].
+
+use super::graph::Events;
+use super::{Clock, Dataset, Graph, Kind, Labels, Node, Note, Pair, Rows, Side, counted};
+use crate::error::Result;
+use crate::limits;
+use indexmap::IndexSet;
+
+type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    directed: bool,
+    bipartite: bool,
+    /// The second set is used for the target side of a bipartite network only.
+    names: [Names; 2],
+    pairs: Vec<Pair>,
+    /// Empty, or one per pair.
+    times: Vec<f64>,
+    /// Empty, or one per pair.
+    weights: Vec<f64>,
+    self_loops: usize,
+    pub notes: Vec<Note>,
+}
+
+impl Builder {
+    pub fn new(directed: bool, bipartite: bool) -> Self {
+        Self { directed, bipartite, ..Self::default() }
+    }
+
+    /// Declares a node, which need not have links.
+    #[inline]
+    pub fn node(&mut self, name: &str, side: Side) -> Result<Node> {
+        let side = usize::from(self.bipartite && side == Side::Target);
+        if let Some(known) = self.names[side].get_index_of(name) {
+            return Ok(known as Node);
+        }
+        if self.names[0].len() + self.names[1].len() == limits::NODES {
+            fail!(
+                LimitExceeded,
+                "The network has more than {} nodes, the limit. Use a part of it.",
+                limits::NODES
+            );
+        }
+        Ok(self.names[side].insert_full(name.into()).0 as Node)
+    }
+
+    /// Adds a row. Either every row has a time or none has; a missing weight counts 1.
+    #[inline]
+    pub fn event(
+        &mut self,
+        source: &str,
+        target: &str,
+        time: Option<f64>,
+        weight: Option<f64>,
+    ) -> Result<()> {
+        let count = self.pairs.len();
+        if count > 0 && time.is_some() == self.times.is_empty() {
+            fail!(
+                InvalidInput,
+                "Some links have a time and some have none. Give every link a time, or none."
+            );
+        }
+        check_event_count(count + 1)?;
+        let pair = (self.node(source, Side::Source)?, self.node(target, Side::Target)?);
+        if pair.0 == pair.1 && !self.bipartite {
+            self.self_loops += 1;
+            return Ok(());
+        }
+        self.pairs.push(pair);
+        // Adding zero turns -0 into 0, so that equal times have equal bits.
+        self.times.extend(time.map(|time| time + 0.0));
+        if weight.is_some() || !self.weights.is_empty() {
+            self.weights.resize(count, 1.0);
+            self.weights.push(weight.unwrap_or(1.0));
+        }
+        Ok(())
+    }
+
+    /// The times so far.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    pub fn finish(self, clock: Clock) -> Result<Dataset> {
+        let Self {
+            directed, bipartite, names: [sources, targets], mut pairs, times, weights, mut notes, ..
+        } = self;
+        if sources.is_empty() {
+            fail!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.");
+        }
+        if self.self_loops > 0 {
+            let rows = counted(self.self_loops, "row");
+            notes.push(Note::new("self-loops", format!("Dropped {rows} linking a node to itself.")));
+        }
+
+        let boundary = bipartite.then_some(sources.len());
+        let mut names = Vec::with_capacity(sources.len() + targets.len());
+        let source_numbers = number_in_order(sources, &mut names);
+        let target_numbers = number_in_order(targets, &mut names);
+        let target_numbers = if bipartite { &target_numbers } else { &source_numbers };
+        for pair in &mut pairs {
+            let (x, y) = (source_numbers[pair.0 as usize], target_numbers[pair.1 as usize]);
+            *pair = if directed || x < y { (x, y) } else { (y, x) };
+        }
+
+        let events = sort_events(names.len(), pairs, times, weights);
+        let kind = match boundary {
+            Some(sources) => Kind::Bipartite { sources: sources as Node },
+            None if directed => Kind::Directed,
+            None => Kind::Undirected,
+        };
+        let graph = Graph::new(kind, names.len(), clock, events);
+        let repeated = graph.event_count() - graph.links().len();
+        if repeated > 0 && !graph.is_temporal() {
+            let order = if kind == Kind::Undirected { ", in either order" } else { "" };
+            let message = format!("Merged {} naming an earlier pair{order}.", counted(repeated, "row"));
+            notes.push(Note::new("repeated-links", message));
+        }
+        Ok(Dataset { labels: Labels::new(names, boundary), graph, notes })
+    }
+}
+
+#[inline]
+pub(crate) fn check_event_count(count: usize) -> Result<()> {
+    if count > limits::EVENTS {
+        fail!(
+            LimitExceeded,
+            "The network has more than {} rows, the limit. Use a part of it.",
+            limits::EVENTS
+        );
+    }
+    Ok(())
+}
+
+/// Appends `names` to `sorted` in order, and returns where each went.
+fn number_in_order(names: Names, sorted: &mut Vec<Box<str>>) -> Vec<Node> {
+    let mut entries: Vec<(Box<str>, usize)> = names.into_iter().zip(0..).collect();
+    entries.sort_unstable();
+    let mut numbers = vec![0; entries.len()];
+    for (name, first_seen) in entries {
+        numbers[first_seen] = sorted.len() as Node;
+        sorted.push(name);
+    }
+    numbers
+}
+
+/// Two stable counting sorts order the rows by pair; only a pair's own rows are compared.
+fn sort_events(nodes: usize, pairs: Vec<Pair>, times: Vec<f64>, weights: Vec<f64>) -> Events {
+    let by_target =
+        Rows::group(nodes, pairs.iter().zip(0u32..).map(|(pair, row)| (pair.1, row))).into_items();
+    let mut order =
+        Rows::group(nodes, by_target.iter().map(|&row| (pairs[row as usize].0, row))).into_items();
+    drop(by_target);
+    let values = |row: u32| (times.get(row as usize).copied(), weights.get(row as usize).copied());
+    let mut events = Events::with_capacity(pairs.len(), times.len(), weights.len());
+    for rows in order.chunk_by_mut(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
+        rows.sort_unstable_by(|&a, &b| {
+            values(a).partial_cmp(&values(b)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        for &row in &*rows {
+            let (time, weight) = values(row);
+            events.push(pairs[row as usize], time, weight);
+        }
+    }
+    events
+}

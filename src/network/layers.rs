@@ -1,0 +1,130 @@
+//! Cuts time into layers, the unit in which every temporal method measures it.
+
+use super::clock::civil_date;
+use super::{Graph, Rows};
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Layering {
+    /// Each distinct time stamp is a layer.
+    Stamps,
+    /// Layers of this width, from the first stamp.
+    Width(f64),
+    /// This many layers of equal width between the first stamp and the last.
+    Count(usize),
+    Hour,
+    Day,
+    Week,
+    Month,
+    Year,
+}
+
+impl Layering {
+    pub const CALENDAR: [(&'static str, Self); 5] = [
+        ("hour", Self::Hour),
+        ("day", Self::Day),
+        ("week", Self::Week),
+        ("month", Self::Month),
+        ("year", Self::Year),
+    ];
+
+    /// Counts calendar periods from a fixed origin.
+    fn period(self, seconds: f64) -> Option<f64> {
+        let date = civil_date(seconds)?;
+        Some(match self {
+            Self::Hour => (seconds / 3600.0).floor(),
+            // Julian day 0 was a Monday.
+            Self::Week => f64::from(date.to_julian_day().div_euclid(7)),
+            Self::Month => f64::from(date.year() * 12 + date.month() as i32),
+            Self::Year => f64::from(date.year()),
+            _ => f64::from(date.to_julian_day()),
+        })
+    }
+}
+
+/// The layers that hold events. They are addressed by position, so empty layers cost nothing.
+pub(crate) struct Layers {
+    /// Each layer's number, counted from 1 with the empty layers included.
+    pub numbers: Vec<f64>,
+    /// Each layer's first stamp.
+    pub starts: Vec<f64>,
+}
+
+impl Layers {
+    pub fn new(graph: &Graph, layering: Layering) -> Result<Self> {
+        let stamps = graph.stamps();
+        let (first, last) = (stamps.first().copied().unwrap_or(0.0), stamps.last().copied().unwrap_or(0.0));
+        // The nudge keeps 0.3 / 0.1, which is 2.9999999999999996, in the layer people expect.
+        let by_width = |time: f64, width: f64| ((time - first) / width * (1.0 + 1e-14)).floor();
+        let period = |time: f64| {
+            let Some(unit) = graph.clock.unit() else {
+                fail!(
+                    InvalidOption,
+                    "Calendar layers need to know what the time stamps count. \
+                     Read the network with timeUnit, or give layer a number."
+                );
+            };
+            layering.period(unit.seconds(time)).ok_or_else(|| {
+                error!(
+                    InvalidOption,
+                    "Time {time} is beyond the calendar. Check timeUnit, or give layer a number."
+                )
+            })
+        };
+        let mut layers = Self { numbers: Vec::new(), starts: Vec::new() };
+        for (position, &time) in stamps.iter().enumerate() {
+            let offset = match layering {
+                Layering::Stamps => position as f64,
+                Layering::Width(width) => by_width(time, width),
+                Layering::Count(count) => {
+                    by_width(time, (last - first) / count as f64).max(0.0).min(count as f64 - 1.0)
+                }
+                _ => period(time)? - period(first)?,
+            };
+            if !offset.is_finite() {
+                fail!(
+                    InvalidOption,
+                    "The layer width is too small for these times. Give layer a larger number."
+                );
+            }
+            if layers.numbers.last() != Some(&(offset + 1.0)) {
+                layers.numbers.push(offset + 1.0);
+                layers.starts.push(time);
+            }
+        }
+        Ok(layers)
+    }
+
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// The position of the layer that holds one of the graph's own times.
+    pub fn position(&self, time: f64) -> usize {
+        self.starts.partition_point(|&start| start <= time) - 1
+    }
+
+    /// Each layer's distinct links as indices, ascending. Direction is ignored: of two opposite
+    /// links in one layer only the first is listed.
+    pub fn links(&self, graph: &Graph) -> Rows<u32> {
+        let mut entries: Vec<(u32, u32)> = Vec::with_capacity(graph.event_count());
+        for (link, &(x, y)) in graph.links().iter().enumerate() {
+            let opposite = if x > y { graph.link_index((y, x)) } else { None };
+            let opposite = opposite.map_or(&[][..], |other| graph.times(other));
+            let mut end = f64::NEG_INFINITY;
+            for &time in graph.times(link) {
+                if time < end {
+                    continue;
+                }
+                let layer = self.position(time);
+                end = self.starts.get(layer + 1).copied().unwrap_or(f64::INFINITY);
+                let next_opposite =
+                    opposite.get(opposite.partition_point(|&other| other < self.starts[layer]));
+                if next_opposite.is_none_or(|&other| other >= end) {
+                    entries.push((layer as u32, link as u32));
+                }
+            }
+        }
+        Rows::group(self.len(), entries.iter().copied())
+    }
+}

@@ -1,0 +1,142 @@
+//! Descriptive statistics: Tables 4 and 5 and Fig. 3 of the synchrony paper. Direction is ignored.
+
+use super::{Graph, Node};
+use crate::error::Result;
+use crate::limits;
+use crate::progress::Progress;
+use serde::Serialize;
+
+/// The shape of a network.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Statistics {
+    pub average_degree: f64,
+    /// Events per node, counting each event at both ends.
+    pub average_weighted_degree: f64,
+    pub max_degree: usize,
+    /// Links as a share of the pairs that could be links.
+    pub density: f64,
+    /// Mean clustering coefficient over nodes of degree 2 or more.
+    pub clustering: f64,
+    /// Mean clustering coefficient over all nodes.
+    pub clustering_all_nodes: f64,
+    pub components: usize,
+    /// The longest shortest path. Only with `paths: true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diameter: Option<u32>,
+    /// The mean distance between connected nodes. Only with `paths: true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub average_path_length: Option<f64>,
+}
+
+/// A ratio whose value is 0 when the denominator is.
+#[inline]
+pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
+    if denominator == 0.0 { 0.0 } else { numerator / denominator }
+}
+
+/// Each node's clustering coefficient, in O(m^1.5): a triangle is found from its smallest degree.
+pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
+    let rank = |x: Node| (graph.degree(x), x);
+    let links = graph.all_nodes().flat_map(|x| graph.neighbours()[x].iter().map(move |&y| (x, y)));
+    let upward = super::Rows::group(graph.nodes, links.filter(|&(x, y)| rank(x) < rank(y)));
+    let mut triangles = vec![0u32; graph.nodes];
+    let mut marked = vec![0u8; graph.nodes];
+    for x in graph.all_nodes() {
+        upward[x].iter().for_each(|&y| marked[y as usize] = 1);
+        for &y in &upward[x] {
+            let mut closed = 0;
+            for &z in &upward[y] {
+                triangles[z as usize] += u32::from(marked[z as usize]);
+                closed += u32::from(marked[z as usize]);
+            }
+            triangles[x as usize] += closed;
+            triangles[y as usize] += closed;
+        }
+        upward[x].iter().for_each(|&y| marked[y as usize] = 0);
+    }
+    let wedges = |x: Node| graph.degree(x) as f64 * (graph.degree(x) as f64 - 1.0) / 2.0;
+    graph.all_nodes().map(|x| ratio(f64::from(triangles[x as usize]), wedges(x))).collect()
+}
+
+/// Breadth-first search with scratch space that is reused from one start to the next.
+pub(crate) struct Search {
+    /// Hops from the last start; `u32::MAX` where not reached.
+    pub distances: Vec<u32>,
+    /// The nodes reached, nearest first.
+    pub reached: Vec<Node>,
+}
+
+impl Search {
+    pub fn new(nodes: usize) -> Self {
+        Self { distances: vec![u32::MAX; nodes], reached: Vec::new() }
+    }
+
+    pub fn run(&mut self, adjacency: &super::Adjacency, starts: &[Node], hops: u32) {
+        self.reached.drain(..).for_each(|x| self.distances[x as usize] = u32::MAX);
+        starts.iter().for_each(|&x| self.distances[x as usize] = 0);
+        self.reached.extend(starts);
+        let mut next = 0;
+        while let Some(&x) = self.reached.get(next).filter(|&&x| self.distances[x as usize] < hops) {
+            for &y in &adjacency[x] {
+                if self.distances[y as usize] == u32::MAX {
+                    self.distances[y as usize] = self.distances[x as usize] + 1;
+                    self.reached.push(y);
+                }
+            }
+            next += 1;
+        }
+    }
+}
+
+/// Each node's component, named by its first node.
+pub(crate) fn components(graph: &Graph) -> Vec<Node> {
+    let mut component = vec![Node::MAX; graph.nodes];
+    let mut search = Search::new(graph.nodes);
+    for x in graph.all_nodes() {
+        if component[x as usize] == Node::MAX {
+            search.run(graph.neighbours(), &[x], u32::MAX);
+            search.reached.iter().for_each(|&y| component[y as usize] = x);
+        }
+    }
+    component
+}
+
+fn path_lengths(graph: &Graph, progress: &Progress) -> Result<(u32, f64)> {
+    if graph.nodes as f64 * graph.neighbours().items().len() as f64 > limits::WORK {
+        fail!(
+            LimitExceeded,
+            "This network is too large to measure every shortest path. Leave out paths: true."
+        );
+    }
+    let (mut longest, mut total, mut pairs) = (0, 0.0, 0.0);
+    let mut search = Search::new(graph.nodes);
+    for x in graph.all_nodes() {
+        progress.report(x as usize, graph.nodes)?;
+        search.run(graph.neighbours(), &[x], u32::MAX);
+        for &y in &search.reached[1..] {
+            longest = longest.max(search.distances[y as usize]);
+            total += f64::from(search.distances[y as usize]);
+            pairs += 1.0;
+        }
+    }
+    Ok((longest, ratio(total, pairs)))
+}
+
+pub(crate) fn describe(graph: &Graph, paths: bool, progress: &Progress) -> Result<Statistics> {
+    let paths = paths.then(|| path_lengths(graph, progress)).transpose()?;
+    let n = graph.nodes as f64;
+    let clustered: f64 = clustering(graph).iter().sum();
+    Ok(Statistics {
+        average_degree: ratio(graph.neighbours().items().len() as f64, n),
+        average_weighted_degree: ratio(2.0 * graph.event_count() as f64, n),
+        max_degree: graph.all_nodes().map(|x| graph.degree(x)).max().unwrap_or(0),
+        density: ratio(graph.links().len() as f64, graph.pair_count() as f64),
+        clustering: ratio(clustered, graph.all_nodes().filter(|&x| graph.degree(x) >= 2).count() as f64),
+        clustering_all_nodes: ratio(clustered, n),
+        components: components(graph).into_iter().zip(0..).filter(|(first, x)| first == x).count(),
+        diameter: paths.map(|(longest, _)| longest),
+        average_path_length: paths.map(|(_, mean)| mean),
+    })
+}

@@ -1,0 +1,147 @@
+//! Works out how a text table is written: its comments, delimiter, titles and header.
+
+use super::delimited::{Comments, Delimited, lines};
+use super::options::{Delimiter, ReadOptions};
+use super::table::{Format, Grid, Place, SAMPLE_ROWS, Table};
+use super::{header, numbers};
+use crate::error::Result;
+use crate::network::{Note, counted};
+
+/// The most common width of the rows, and the share of rows that have it. Later rows win a tie,
+/// since titles come first.
+pub(super) fn usual_width(rows: &[Vec<&str>]) -> (usize, f64) {
+    let mut counts = std::collections::BTreeMap::new();
+    let mut best = (0, 0);
+    for row in rows {
+        let count = counts.entry(row.len()).and_modify(|count| *count += 1).or_insert(1usize);
+        if *count >= best.1 && row.len() > 1 {
+            best = (row.len(), *count);
+        }
+    }
+    (best.0, best.1 as f64 / rows.len().max(1) as f64)
+}
+
+fn delimiter(text: &str, comments: Comments) -> Result<Delimiter> {
+    let sample = |delimiter| Grid::sample(&Delimited { text, delimiter, comments, after_line: 0 }, 200);
+    let by_blanks = sample(Delimiter::Blanks)?;
+    let by_blanks = by_blanks.to_rows();
+    let (blank_width, blank_share) = usual_width(&by_blanks);
+    let mut best = (Delimiter::Blanks, 0, 0.0);
+    for delimiter in [Delimiter::Tab, Delimiter::Semicolon, Delimiter::Bar, Delimiter::Comma] {
+        let (width, share) = usual_width(&sample(delimiter)?.to_rows());
+        if share > best.2 {
+            best = (delimiter, width, share);
+        }
+    }
+    let (marked, width, share) = best;
+    let mut words = by_blanks.iter().skip(usize::from(by_blanks.len() > 1)).flatten();
+    let blanks_win = match marked {
+        // Numbers between a mix of spaces and tabs.
+        Delimiter::Tab if blank_width > width && words.clone().all(|word| numbers::is_number(word)) => true,
+        // The commas are decimal marks.
+        Delimiter::Comma
+            if blank_width >= 3 && words.all(|word| !word.contains(',') || numbers::is_number(word)) =>
+        {
+            true
+        }
+        Delimiter::Tab => blank_share > share && (blank_width == width || share < 0.5),
+        _ => blank_share > share && share < 0.5,
+    };
+    Ok(if blanks_win { Delimiter::Blanks } else { marked })
+}
+
+/// Labels may start with `#` (hashtags, channels). They do if a second cell does, or if most lines do.
+fn comments(text: &str) -> Comments {
+    let rows = lines(text).take(SAMPLE_ROWS).map(|(_, line)| line.trim());
+    let rows: Vec<&str> = rows.filter(|line| !line.is_empty() && !Comments::Spaced.covers(line)).collect();
+    let tagged =
+        |cell: &&str| cell.starts_with('#') && Comments::All.covers(cell) && !Comments::Spaced.covers(cell);
+    let second_is_tagged = |line: &&str| {
+        let marks: &[char] =
+            if line.contains([',', ';', '\t', '|']) { &[',', ';', '\t', '|'] } else { &[' '] };
+        line.split(marks)
+            .map(str::trim)
+            .filter(|cell| !cell.is_empty())
+            .nth(1)
+            .is_some_and(|cell| tagged(&cell))
+    };
+    let plain = rows.iter().filter(|line| !tagged(line)).count();
+    let at_the_top = rows.iter().take_while(|line| tagged(line)).count();
+    let mostly_tagged =
+        !rows.is_empty() && (plain == 0 || (rows.len() - plain - at_the_top) * 2 >= rows.len());
+    if mostly_tagged || rows.iter().any(second_is_tagged) { Comments::Spaced } else { Comments::All }
+}
+
+/// A header inside the comments above the table, split like the table or by blanks or commas.
+fn commented_header(
+    above: &[&str],
+    delimiter: Delimiter,
+    width: usize,
+    options: &ReadOptions,
+) -> Option<Vec<String>> {
+    above.iter().rev().find_map(|line| {
+        let text = line.trim_start_matches(['#', '%', ' ', '\t']);
+        [delimiter, Delimiter::Comma, Delimiter::Blanks].into_iter().find_map(|delimiter| {
+            let grid =
+                Grid::sample(&Delimited { text, delimiter, comments: Comments::None, after_line: 0 }, 1)
+                    .ok()?;
+            let cells = grid.to_rows().pop().filter(|cells| cells.len() == width)?;
+            header::names_ends(&cells, options).then(|| cells.into_iter().map(str::to_owned).collect())
+        })
+    })
+}
+
+pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
+    let comments = options
+        .comments
+        .map_or_else(|| comments(text), |all| if all { Comments::All } else { Comments::None });
+    let delimiter = options.delimiter.map_or_else(|| delimiter(text, comments), Ok)?;
+    let mut source = Delimited { text, delimiter, comments, after_line: 0 };
+    let sample = Grid::sample(&source, SAMPLE_ROWS)?;
+    let rows = sample.to_rows();
+    let top = header::find(&rows, options)?;
+    let line_of = |row: usize| match (row < sample.len()).then(|| sample.place(row)) {
+        Some(Place::Line(line)) => line,
+        _ => usize::MAX,
+    };
+    let first_row = top.titles + usize::from(top.header.is_some());
+    if first_row > 0 {
+        let breaks: usize =
+            rows[first_row - 1].iter().map(|cell| super::delimited::line_count(cell) - 1).sum();
+        source.after_line = line_of(first_row - 1) + breaks;
+    }
+
+    let above: Vec<&str> = lines(text).take(line_of(0).min(SAMPLE_ROWS) - 1).map(|(_, line)| line).collect();
+    let mut table = Table::new(Format::Table, top.header, top.width, source);
+    table.delimiter = Some(delimiter);
+    if table.header.is_none() && options.header != Some(false) {
+        table.header = commented_header(&above, delimiter, top.width, options);
+    }
+    // KONECT's first line gives the kind of network, and its columns have a fixed order.
+    let konect = above.first().and_then(|line| line.strip_prefix('%')?.split_whitespace().next());
+    if let Some(kind @ ("sym" | "asym" | "bip")) = konect {
+        (table.says_directed, table.says_bipartite) = (kind == "asym", kind == "bip");
+        table.name_columns(&["source", "target", "weight", "time"]);
+    }
+    table.says_directed |= above.iter().any(|line| line.starts_with("# Directed graph"));
+
+    if top.titles > 0 {
+        table.notes.push(Note::new(
+            "title-rows",
+            format!("Skipped {} above the table.", counted(top.titles, "row")),
+        ));
+    }
+    if let Some(line) = first_comment_below(text, comments, line_of(0)) {
+        let message = format!(
+            "Skipped comment lines inside the table, the first at line {line}. If they are links, set comments: false."
+        );
+        table.notes.push(Note::new("comments", message));
+    }
+    Ok(table)
+}
+
+fn first_comment_below(text: &str, comments: Comments, first_row: usize) -> Option<usize> {
+    let last_mark = memchr::memrchr2(b'#', b'%', text.as_bytes())?;
+    let mut candidates = lines(&text[..=last_mark]).skip(first_row);
+    candidates.find(|(_, line)| comments == Comments::All && comments.covers(line)).map(|(number, _)| number)
+}

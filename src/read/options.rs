@@ -1,0 +1,89 @@
+//! What a caller can say about a file.
+
+use crate::network::{DateOrder, TimeUnit};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// A column, by header or by position from 0.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Column {
+    Position(usize),
+    Header(String),
+}
+
+impl TryFrom<Value> for Column {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match (value.as_u64().and_then(|position| position.try_into().ok()), value) {
+            (Some(position), _) => Ok(Self::Position(position)),
+            (_, Value::String(header)) => Ok(Self::Header(header)),
+            _ => Err("expected a header or a position from 0"),
+        }
+    }
+}
+
+/// Which column holds what, each by header or by position from 0. Roles left unnamed are unused.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Columns {
+    pub source: Column,
+    pub target: Column,
+    #[serde(default)]
+    pub time: Option<Column>,
+    #[serde(default)]
+    pub weight: Option<Column>,
+}
+
+/// What separates the cells of a row. `" "` is any run of spaces and tabs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Delimiter {
+    #[serde(rename = "\t")]
+    Tab,
+    #[serde(rename = ";")]
+    Semicolon,
+    #[serde(rename = "|")]
+    Bar,
+    #[serde(rename = ",")]
+    Comma,
+    #[serde(rename = " ")]
+    Blanks,
+}
+
+/// The decimal mark of times and weights.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Decimal {
+    #[serde(rename = ".")]
+    Point,
+    #[serde(rename = ",")]
+    Comma,
+}
+
+/// Options of `readNetwork`, `fromLinks` and `inspect`. Whatever is left out is worked out.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ReadOptions {
+    pub columns: Option<Columns>,
+    /// Pairs are ordered.
+    pub directed: bool,
+    /// The source and target columns are separate name spaces.
+    pub bipartite: bool,
+    /// A WHATWG label such as `"windows-1252"`. Default: UTF-8, or what a byte-order mark says.
+    pub encoding: Option<String>,
+    /// What numeric times count.
+    pub time_unit: Option<TimeUnit>,
+    pub date_order: Option<DateOrder>,
+    pub decimal: Option<Decimal>,
+    pub delimiter: Option<Delimiter>,
+    /// Whether the table starts with a header.
+    pub header: Option<bool>,
+    /// Whether every line that starts with `#` or `%` is a comment (true), or none is (false).
+    pub comments: Option<bool>,
+    /// Skip and count rows that cannot be read, where otherwise the first is an error.
+    pub skip_bad_rows: bool,
+}

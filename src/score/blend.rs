@@ -1,0 +1,68 @@
+//! Eqs. 7, 10 and 14: α · synchrony / its maximum + (1 − α) · index / its maximum.
+
+use super::explanation::{BlendHalf, BlendHalves, Explanation, Term};
+use super::{Row, Scorer, Signal};
+use crate::error::Result;
+use crate::network::statistics::ratio;
+use crate::network::{Labels, Node, Pair};
+use crate::progress::Progress;
+use std::rc::Rc;
+
+struct Half {
+    scorer: Rc<Scorer>,
+    maximum: f64,
+    /// The half's share divided by its maximum.
+    factor: f64,
+}
+
+pub(crate) struct Blend {
+    alpha: f64,
+    /// Synchrony, then the index.
+    halves: [Half; 2],
+}
+
+impl Blend {
+    pub fn new(synchrony: Rc<Scorer>, index: Rc<Scorer>, alpha: f64, progress: &Progress) -> Result<Self> {
+        let half = |scorer: Rc<Scorer>, share: f64, step: usize| {
+            let maximum = scorer.maximum(&progress.step(step, 2))?;
+            Ok(Half { scorer, maximum, factor: ratio(share, maximum) })
+        };
+        Ok(Self { alpha, halves: [half(synchrony, alpha, 0)?, half(index, 1.0 - alpha, 1)?] })
+    }
+
+    fn active(&self) -> impl Iterator<Item = &Half> {
+        self.halves.iter().filter(|half| half.factor > 0.0)
+    }
+}
+
+impl Signal for Blend {
+    fn row(&self, x: Node, from: Node, row: &mut Row) {
+        for half in self.active() {
+            row.add(half.scorer.row(x, from).entries().map(|(y, value)| (y, half.factor * value)));
+        }
+    }
+
+    fn pair(&self, pair: Pair) -> Option<f64> {
+        Some(self.active().fold(0.0, |sum, half| sum + half.factor * half.scorer.pair(pair)))
+    }
+
+    fn work(&self, x: Node) -> f64 {
+        self.active().map(|half| half.scorer.signal.work(x)).sum()
+    }
+
+    fn bound(&self, x: Node) -> f64 {
+        self.active().map(|half| half.factor * half.scorer.signal.bound(x).min(half.maximum)).sum()
+    }
+
+    fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
+        let [synchrony, index] = self.halves.each_ref().map(|half| {
+            explanation.terms.clear();
+            half.scorer.signal.explain(pair, labels, explanation);
+            let value = half.scorer.pair(pair);
+            BlendHalf { value, maximum: half.maximum, contribution: half.factor * value }
+        });
+        explanation.terms =
+            vec![Term::new("synchrony", synchrony.contribution), Term::new("index", index.contribution)];
+        explanation.blend = Some(BlendHalves { alpha: self.alpha, synchrony, index });
+    }
+}

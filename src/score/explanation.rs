@@ -1,0 +1,86 @@
+//! Why a pair has its score.
+
+use serde::Serialize;
+
+/// A pair's score and what makes it.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Explanation {
+    pub source: String,
+    pub target: String,
+    pub score: f64,
+    /// Whether the pair is already a link.
+    pub linked: bool,
+    pub source_degree: usize,
+    pub target_degree: usize,
+    /// Named amounts that add up to the score.
+    pub terms: Vec<Term>,
+    /// For a neighbourhood index, or the index inside a blend: terms that add up to the index.
+    pub common_neighbours: Vec<CommonNeighbour>,
+    /// For `synchrony` and its blends: the two activity vectors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub activity: Option<ActivityVectors>,
+    /// For a blend: its two halves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blend: Option<BlendHalves>,
+}
+
+/// One amount in a sum.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Term {
+    pub label: String,
+    pub value: f64,
+}
+
+impl Term {
+    pub(crate) fn new(label: impl Into<String>, value: f64) -> Self {
+        Self { label: label.into(), value }
+    }
+}
+
+/// A node linked to both ends of the pair.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct CommonNeighbour {
+    pub node: String,
+    pub degree: usize,
+    /// What it adds to the index.
+    pub term: f64,
+}
+
+/// Both ends' activity, over the layers in which either was active.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ActivityVectors {
+    /// The number of the network's last layer.
+    pub layer_count: f64,
+    /// Layer numbers, from 1.
+    pub layers: Vec<f64>,
+    /// The source's distinct partners in each of `layers`.
+    pub source: Vec<u32>,
+    pub target: Vec<u32>,
+    /// What the method multiplies each layer's entries by.
+    pub weights: Vec<f64>,
+    pub cosine: f64,
+}
+
+/// The halves of a blend. Their contributions add up to the score.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct BlendHalves {
+    pub alpha: f64,
+    pub synchrony: BlendHalf,
+    pub index: BlendHalf,
+}
+
+/// One half of a blend: `contribution` is its share × `value` / `maximum`.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct BlendHalf {
+    pub value: f64,
+    pub maximum: f64,
+    pub contribution: f64,
+}

@@ -1,0 +1,216 @@
+//! Neighbourhood indices: one two-hop sweep, with the formula supplied by the catalogue.
+//!
+//! With link weights f (Table 3 of the synchrony paper) a common neighbour z counts
+//! f(x,z) + f(z,y) in place of 1, and a node's strength Σf stands in for its degree.
+
+use super::explanation::{CommonNeighbour, Explanation, Term};
+use super::{Row, Scorer, Signal};
+use crate::network::{Adjacency, Graph, Labels, Node, Pair};
+use std::rc::Rc;
+
+/// Link weights, laid out for sweeping.
+pub(crate) struct Weights {
+    /// Like the items of [`Graph::successors`].
+    outward: Vec<f64>,
+    /// Like the items of [`Graph::predecessors`], if those differ.
+    inward: Option<Vec<f64>>,
+}
+
+impl Weights {
+    pub fn new(graph: &Graph, per_link: &[f64]) -> Self {
+        let inward = graph.is_directed().then(|| graph.along_predecessors(per_link));
+        Self { outward: graph.along_successors(per_link), inward }
+    }
+
+    fn inward(&self) -> &[f64] {
+        self.inward.as_ref().unwrap_or(&self.outward)
+    }
+}
+
+/// Each node's kx (as a source) and ky (as a target): degrees, or strengths if weighted.
+pub(crate) fn sizes(graph: &Graph, weights: Option<&Weights>) -> [Vec<f64>; 2] {
+    let size = |adjacency: &Adjacency, weights: Option<&[f64]>| {
+        let of =
+            |x| weights.map_or(adjacency.size(x) as f64, |weights| weights[adjacency.span(x)].iter().sum());
+        graph.all_nodes().map(of).collect()
+    };
+    [
+        size(graph.successors(), weights.map(|weights| &weights.outward[..])),
+        size(graph.predecessors(), weights.map(Weights::inward)),
+    ]
+}
+
+/// Σ term(kz) over common neighbours z.
+pub(crate) struct NeighbourSum {
+    graph: Rc<Graph>,
+    weights: Option<Rc<Weights>>,
+    terms: Vec<f64>,
+    /// The heaviest link out of each node, for bounds. Empty without weights.
+    heaviest: Vec<f64>,
+}
+
+impl NeighbourSum {
+    pub fn new(graph: &Rc<Graph>, weights: Option<Rc<Weights>>, term: impl Fn(f64) -> f64) -> Self {
+        let mut heaviest = Vec::new();
+        let kz: Vec<f64> = match &weights {
+            None => graph.all_nodes().map(|z| graph.degree(z) as f64).collect(),
+            Some(weights) => {
+                let largest =
+                    |z| weights.outward[graph.successors().span(z)].iter().copied().fold(0.0, f64::max);
+                heaviest = graph.all_nodes().map(largest).collect();
+                let [outward, inward] = sizes(graph, Some(weights));
+                if graph.is_directed() {
+                    outward.iter().zip(inward).map(|(a, b)| a + b).collect()
+                } else {
+                    outward
+                }
+            }
+        };
+        // A node with one neighbour is common to no pair, and 1 / ln 1 would spoil the bounds.
+        let usable = |z: Node, term: f64| if graph.degree(z) > 1 && term.is_finite() { term } else { 0.0 };
+        let terms = graph.all_nodes().map(|z| usable(z, term(kz[z as usize]))).collect();
+        Self { graph: graph.clone(), weights, terms, heaviest }
+    }
+
+    /// Calls `visit(z, term)` for each common neighbour.
+    #[inline]
+    fn each_term(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
+        let (successors, predecessors) = (self.graph.successors(), self.graph.predecessors());
+        let (first, second) = (successors.span(x).start, predecessors.span(y).start);
+        Adjacency::intersect(&successors[x], &predecessors[y], |i, j| {
+            let z = successors.items()[first + i];
+            let count = self.weights.as_ref().map_or(1.0, |f| f.outward[first + i] + f.inward()[second + j]);
+            visit(z, count * self.terms[z as usize]);
+        });
+    }
+}
+
+impl Signal for NeighbourSum {
+    fn row(&self, x: Node, from: Node, row: &mut Row) {
+        let successors = self.graph.successors();
+        for slot in successors.span(x) {
+            let z = successors.items()[slot];
+            let (term, span) = (self.terms[z as usize], successors.span_from(z, from));
+            let targets = successors.items()[span.clone()].iter();
+            match &self.weights {
+                None => row.add(targets.map(|&y| (y, term))),
+                Some(f) => {
+                    let first = f.outward[slot];
+                    row.add(targets.zip(&f.outward[span]).map(|(&y, second)| (y, (first + second) * term)));
+                }
+            }
+        }
+    }
+
+    fn pair(&self, pair: Pair) -> Option<f64> {
+        let mut sum = 0.0;
+        self.each_term(pair, |_, term| sum += term);
+        Some(sum)
+    }
+
+    fn work(&self, x: Node) -> f64 {
+        let successors = self.graph.successors();
+        successors[x].iter().map(|&z| successors.size(z) as f64).sum()
+    }
+
+    fn bound(&self, x: Node) -> f64 {
+        let successors = self.graph.successors();
+        let most = |slot: usize| {
+            let z = successors.items()[slot] as usize;
+            self.terms[z] * self.weights.as_ref().map_or(1.0, |f| f.outward[slot] + self.heaviest[z])
+        };
+        successors.span(x).map(most).sum()
+    }
+
+    fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
+        self.each_term(pair, |z, term| {
+            let node = labels.name(z).to_owned();
+            explanation.terms.push(Term::new(&node, term));
+            explanation.common_neighbours.push(CommonNeighbour { node, degree: self.graph.degree(z), term });
+        });
+    }
+}
+
+/// `formula(cn, kx, ky)`, for indices that scale the common-neighbour count into [0, 1].
+pub(crate) struct Normalised {
+    pub common: Rc<Scorer>,
+    pub sizes: [Vec<f64>; 2],
+    pub formula: fn(f64, f64, f64) -> f64,
+}
+
+impl Normalised {
+    #[inline]
+    fn scale(&self, common: f64, (x, y): Pair) -> f64 {
+        if common == 0.0 {
+            0.0
+        } else {
+            (self.formula)(common, self.sizes[0][x as usize], self.sizes[1][y as usize])
+        }
+    }
+}
+
+impl Signal for Normalised {
+    fn row(&self, x: Node, from: Node, row: &mut Row) {
+        row.add(self.common.row(x, from).entries().map(|(y, common)| (y, self.scale(common, (x, y)))));
+    }
+
+    fn pair(&self, pair: Pair) -> Option<f64> {
+        Some(self.scale(self.common.pair(pair), pair))
+    }
+
+    fn work(&self, x: Node) -> f64 {
+        self.common.signal.work(x)
+    }
+
+    fn bound(&self, x: Node) -> f64 {
+        if self.sizes[0][x as usize] == 0.0 { 0.0 } else { 1.0 }
+    }
+
+    fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
+        self.common.signal.explain(pair, labels, explanation);
+        let common = self.common.pair(pair);
+        let share = crate::network::statistics::ratio(self.scale(common, pair), common);
+        explanation.terms.iter_mut().for_each(|term| term.value *= share);
+        explanation.common_neighbours.iter_mut().for_each(|neighbour| neighbour.term *= share);
+    }
+}
+
+/// kx · ky.
+pub(crate) struct Product {
+    sizes: [Vec<f64>; 2],
+    largest: f64,
+}
+
+impl Product {
+    pub fn new(sizes: [Vec<f64>; 2]) -> Self {
+        Self { largest: sizes[1].iter().copied().fold(0.0, f64::max), sizes }
+    }
+}
+
+impl Signal for Product {
+    fn row(&self, x: Node, from: Node, row: &mut Row) {
+        let kx = self.sizes[0][x as usize];
+        row.add((from..).zip(&self.sizes[1][from as usize..]).map(|(y, ky)| (y, kx * ky)));
+    }
+
+    fn pair(&self, (x, y): Pair) -> Option<f64> {
+        Some(self.sizes[0][x as usize] * self.sizes[1][y as usize])
+    }
+
+    fn work(&self, _: Node) -> f64 {
+        self.sizes[1].len() as f64
+    }
+
+    fn bound(&self, x: Node) -> f64 {
+        self.sizes[0][x as usize] * self.largest
+    }
+
+    fn factors(&self) -> Option<[&[f64]; 2]> {
+        Some([&self.sizes[0], &self.sizes[1]])
+    }
+
+    fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
+        let (kx, ky) = (self.sizes[0][x as usize], self.sizes[1][y as usize]);
+        explanation.terms.push(Term::new(format!("{kx} × {ky}"), kx * ky));
+    }
+}

@@ -1,0 +1,113 @@
+//! Scores for pairs of nodes, computed one source at a time so that nothing holds n × n.
+
+pub(crate) mod blend;
+pub(crate) mod candidates;
+pub mod explanation;
+pub(crate) mod local;
+mod row;
+pub(crate) mod synchrony;
+pub(crate) mod top;
+
+pub(crate) use row::Row;
+
+use crate::error::Result;
+use crate::network::{Graph, Labels, Node, Pair};
+use crate::progress::Progress;
+use explanation::Explanation;
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+
+/// A way of scoring pairs. Scores are finite, and never negative. Without direction they are
+/// symmetric.
+pub(crate) trait Signal {
+    /// Writes the non-zero scores from `x` into an empty row. Targets below `from`, `x` itself and
+    /// nodes it cannot be paired with are never read, so they may be written or not.
+    fn row(&self, x: Node, from: Node, row: &mut Row);
+
+    /// One score, when that is cheaper than its whole row.
+    fn pair(&self, _pair: Pair) -> Option<f64> {
+        None
+    }
+
+    /// Roughly how many steps the whole row of `x` takes.
+    fn work(&self, x: Node) -> f64;
+
+    /// The part of [`Self::work`] that even a single pair from `x` costs.
+    fn setup_work(&self, _x: Node) -> f64 {
+        0.0
+    }
+
+    /// No pair that has `x` as its source (or, without direction, as either end) scores more.
+    fn bound(&self, _x: Node) -> f64 {
+        f64::INFINITY
+    }
+
+    /// `[a, b]` if every score is `a[x] · b[y]`, which can be ranked without visiting the pairs.
+    fn factors(&self) -> Option<[&[f64]; 2]> {
+        None
+    }
+
+    /// Adds the terms that make a pair's score.
+    fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation);
+}
+
+/// A signal on its graph. It keeps its last row, so methods that share a part compute it once.
+pub(crate) struct Scorer {
+    pub graph: Rc<Graph>,
+    pub signal: Box<dyn Signal>,
+    row: RefCell<Row>,
+    /// The source and `from` of the row held.
+    held: Cell<Option<Pair>>,
+    maximum: Cell<Option<f64>>,
+}
+
+impl Scorer {
+    pub fn new(graph: &Rc<Graph>, signal: impl Signal + 'static) -> Rc<Self> {
+        let (row, held, maximum) = Default::default();
+        Rc::new(Self { graph: graph.clone(), signal: Box::new(signal), row, held, maximum })
+    }
+
+    pub fn row(&self, x: Node, from: Node) -> Ref<'_, Row> {
+        if self.held.get().is_none_or(|(source, start)| source != x || start > from) {
+            let mut row = self.row.borrow_mut();
+            row.reset(self.graph.nodes);
+            self.signal.row(x, from, &mut row);
+            self.held.set(Some((x, from)));
+        }
+        self.row.borrow()
+    }
+
+    pub fn pair(&self, pair: Pair) -> f64 {
+        self.signal.pair(pair).unwrap_or_else(|| self.row(pair.0, 0).get(pair.1))
+    }
+
+    /// Scores pairs that are sorted by source.
+    pub fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
+        top::check_work(pairs.chunk_by(|a, b| a.0 == b.0).map(|run| self.signal.setup_work(run[0].0)).sum())?;
+        let mut scores = Vec::with_capacity(pairs.len());
+        for chunk in pairs.chunks(1024) {
+            progress.report(scores.len(), pairs.len())?;
+            scores.extend(chunk.iter().map(|&pair| self.pair(pair)));
+        }
+        Ok(scores)
+    }
+
+    /// Roughly how many steps it takes to score every pair.
+    pub fn total_work(&self) -> f64 {
+        self.graph.all_nodes().map(|x| self.signal.work(x)).sum()
+    }
+
+    /// The largest score of any pair of different nodes, linked or not.
+    pub fn maximum(&self, progress: &Progress) -> Result<f64> {
+        if self.maximum.get().is_none() {
+            let best = top::best(self, &candidates::Pool::all(&self.graph), 1, progress)?;
+            self.maximum.set(Some(best.first().map_or(0.0, |entry| entry.score)));
+        }
+        Ok(self.maximum.get().unwrap_or_default())
+    }
+
+    /// Fixes the maximum, for a scorer that is a window on a larger network.
+    pub fn set_maximum(&self, maximum: f64) {
+        self.maximum.set(Some(maximum));
+    }
+}

@@ -1,0 +1,169 @@
+//! The cosine of activity vectors (eq. 6), with the layer weights of eqs. 8 and 11.
+//!
+//! The paper's d_xi, node x's distinct partners in layer i, is `Activity::partners`.
+
+use super::explanation::{ActivityVectors, Explanation, Term};
+use super::{Row, Signal};
+use crate::network::{Adjacency, Graph, Labels, Layers, Node, Pair, Rows};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// The sparse node × layer matrix, by node and by layer.
+pub(crate) struct Activity {
+    /// Each node's layers, as positions in `numbers`.
+    by_node: Adjacency,
+    /// Like the items of `by_node`.
+    partners: Vec<u32>,
+    /// Each layer's nodes, ascending, with their partner counts.
+    by_layer: Rows<(Node, u32)>,
+    numbers: Vec<f64>,
+    /// m_i: each layer's distinct links.
+    link_counts: Vec<u32>,
+}
+
+impl Activity {
+    pub fn new(graph: &Graph, layers: &Layers) -> Self {
+        let links = layers.links(graph);
+        let mut counts = vec![0u32; graph.nodes];
+        let mut entries = Vec::with_capacity(links.items().len() * 2);
+        for layer in 0..layers.len() as u32 {
+            let ends = links[layer].iter().flat_map(|&link| <[Node; 2]>::from(graph.links()[link as usize]));
+            ends.clone().for_each(|x| counts[x as usize] += 1);
+            for x in ends {
+                if let count @ 1.. = std::mem::take(&mut counts[x as usize]) {
+                    entries.push((x, layer, count));
+                }
+            }
+        }
+        let link_counts = (0..layers.len() as u32).map(|layer| links.size(layer) as u32).collect();
+        Self::from_entries(graph.nodes, &entries, layers.numbers.clone(), link_counts)
+    }
+
+    /// `entries` are `(node, layer, partners)`, with each node's layers ascending.
+    fn from_entries(
+        nodes: usize,
+        entries: &[(Node, u32, u32)],
+        numbers: Vec<f64>,
+        link_counts: Vec<u32>,
+    ) -> Self {
+        let by_node = Rows::group(nodes, entries.iter().map(|&(x, layer, _)| (x, layer)));
+        let partners = Rows::group(nodes, entries.iter().map(|&(x, _, count)| (x, count))).into_items();
+        let (layers, counts) = (&by_node, &partners);
+        let transposed = (0..nodes as Node)
+            .flat_map(|x| layers.span(x).map(move |slot| (layers.items()[slot], (x, counts[slot]))));
+        Self { by_layer: Rows::group(numbers.len(), transposed), by_node, partners, numbers, link_counts }
+    }
+
+    fn vector(&self, x: Node) -> impl Iterator<Item = (u32, u32)> {
+        self.by_node[x].iter().copied().zip(self.partners[self.by_node.span(x)].iter().copied())
+    }
+
+    /// The vectors of some nodes, renumbered from 0.
+    pub fn of_nodes(&self, nodes: &[Node]) -> Self {
+        let vectors =
+            nodes.iter().zip(0..).flat_map(|(&old, new)| self.vector(old).map(move |(i, d)| (new, i, d)));
+        Self::from_entries(
+            nodes.len(),
+            &vectors.collect::<Vec<_>>(),
+            self.numbers.clone(),
+            self.link_counts.clone(),
+        )
+    }
+}
+
+/// How much each layer counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LayerWeight {
+    Equal,
+    /// Eq. 8: ln(i + c).
+    Recent {
+        c: f64,
+    },
+    /// Eq. 11: 1 / ln(m_i + c).
+    Quiet {
+        c: f64,
+    },
+}
+
+pub(crate) struct Synchrony {
+    activity: Rc<Activity>,
+    squared_weights: Vec<f64>,
+    /// One over each vector's length; 0 for a node that was never active.
+    scales: Vec<f64>,
+}
+
+impl Synchrony {
+    pub fn new(activity: Rc<Activity>, weight: LayerWeight) -> Self {
+        let weigh = |(&number, &links): (&f64, &u32)| match weight {
+            LayerWeight::Equal => 1.0,
+            LayerWeight::Recent { c } => libm::log(number + c).powi(2),
+            LayerWeight::Quiet { c } => libm::log(f64::from(links) + c).powi(-2),
+        };
+        let squared_weights: Vec<f64> =
+            activity.numbers.iter().zip(&activity.link_counts).map(weigh).collect();
+        let scale = |x| {
+            let squares = activity.vector(x).map(|(i, d)| squared_weights[i as usize] * f64::from(d).powi(2));
+            crate::network::statistics::ratio(1.0, squares.sum::<f64>().sqrt())
+        };
+        let scales = (0..activity.by_node.rows() as Node).map(scale).collect();
+        Self { activity, squared_weights, scales }
+    }
+
+    pub fn cosine(&self, (x, y): Pair) -> f64 {
+        let Activity { by_node, partners, .. } = &*self.activity;
+        let (first, second) = (by_node.span(x).start, by_node.span(y).start);
+        let mut dot = 0.0;
+        Adjacency::intersect(&by_node[x], &by_node[y], |i, j| {
+            let weight = self.squared_weights[by_node.items()[first + i] as usize];
+            dot += weight * f64::from(partners[first + i]) * f64::from(partners[second + j]);
+        });
+        dot * (self.scales[x as usize] * self.scales[y as usize])
+    }
+}
+
+impl Signal for Synchrony {
+    fn row(&self, x: Node, from: Node, row: &mut Row) {
+        for (layer, count) in self.activity.vector(x) {
+            let own = self.squared_weights[layer as usize] * f64::from(count);
+            let active = self.activity.by_layer[layer].iter().rev().take_while(|&&(y, _)| y >= from);
+            row.add(active.map(|&(y, count)| (y, own * f64::from(count))));
+        }
+        let own = self.scales[x as usize];
+        row.scale(|y| own * self.scales[y as usize]);
+    }
+
+    fn pair(&self, pair: Pair) -> Option<f64> {
+        Some(self.cosine(pair))
+    }
+
+    fn work(&self, x: Node) -> f64 {
+        self.activity.by_node[x].iter().map(|&layer| self.activity.by_layer.size(layer) as f64).sum()
+    }
+
+    fn bound(&self, x: Node) -> f64 {
+        if self.scales[x as usize] == 0.0 { 0.0 } else { 1.0 }
+    }
+
+    fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
+        let mut both: BTreeMap<u32, [u32; 2]> = BTreeMap::new();
+        for (end, node) in [x, y].into_iter().enumerate() {
+            self.activity.vector(node).for_each(|(layer, count)| both.entry(layer).or_default()[end] = count);
+        }
+        let layer_count = self.activity.numbers.last().copied().unwrap_or_default();
+        let mut vectors = ActivityVectors { layer_count, cosine: self.cosine((x, y)), ..Default::default() };
+        let scale = self.scales[x as usize] * self.scales[y as usize];
+        for (layer, [source, target]) in both {
+            let (number, squared) =
+                (self.activity.numbers[layer as usize], self.squared_weights[layer as usize]);
+            vectors.layers.push(number);
+            vectors.source.push(source);
+            vectors.target.push(target);
+            vectors.weights.push(squared.sqrt());
+            if source > 0 && target > 0 {
+                let term = squared * f64::from(source) * f64::from(target) * scale;
+                explanation.terms.push(Term::new(format!("layer {number}"), term));
+            }
+        }
+        explanation.activity = Some(vectors);
+    }
+}

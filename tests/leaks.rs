@@ -1,0 +1,55 @@
+//! Nothing about a hidden link, a node's name or the order of rows may reach a score.
+
+mod common;
+
+use common::*;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+fn methods() -> Vec<Value> {
+    paper_methods()
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn changing_a_hidden_links_events_changes_nothing(events in events(), times in prop::collection::vec(-50i64..300, 1..6)) {
+        let (x, y, _) = events[0];
+        let mut changed: Vec<Event> = events.iter().copied().filter(|e| (e.0, e.1) != (x, y) && (e.1, e.0) != (x, y)).collect();
+        changed.extend(times.iter().map(|&time| (y, x, time)));
+        let settings = json!({ "methods": methods(), "split": { "kind": "given", "links": [[name(x), name(y)]] }, "curves": true });
+        prop_assert_eq!(evaluate(&network(&events, json!({})), settings.clone()), evaluate(&network(&changed, json!({})), settings));
+    }
+
+    #[test]
+    fn moving_and_adding_future_events_changes_no_metric(events in events(), shift in 1i64..500) {
+        let mut changed: Vec<Event> = events.iter().map(|&(x, y, time)| (x, y, if time > 50 { 51 + (time + shift) % 97 } else { time })).collect();
+        changed.extend([(events[0].0, 90, 60), (91, 92, 70)]);
+        let results = |events: &[Event]| {
+            let settings = json!({ "methods": methods(), "split": { "kind": "time", "at": 50 }, "curves": true });
+            evaluate(&network(events, json!({})), settings).map(|report| report.results)
+        };
+        prop_assert_eq!(results(&events), results(&changed));
+    }
+
+    #[test]
+    fn row_order_changes_nothing((events, shuffled) in events().prop_flat_map(|e| (Just(e.clone()), Just(e).prop_shuffle()))) {
+        let settings = json!({ "methods": methods(), "split": { "kind": "random", "fraction": 0.3, "repeats": 2 } });
+        prop_assert_eq!(evaluate(&network(&events, json!({})), settings.clone()), evaluate(&network(&shuffled, json!({})), settings));
+    }
+
+    #[test]
+    fn renaming_nodes_changes_no_metric(events in events()) {
+        let renamed: Vec<Event> = events.iter().map(|&(x, y, time)| (x * 7 % 13, y * 7 % 13, time)).collect();
+        let report = |events: &[Event]| {
+            let links: Vec<_> = events[..2].iter().map(|event| [name(event.0), name(event.1)]).collect();
+            evaluate(&network(events, json!({})), json!({ "methods": paper_methods(), "split": { "kind": "given", "links": links } }))
+        };
+        let (before, after) = (report(&events), report(&renamed));
+        prop_assume!(before.is_ok());
+        for (a, b) in before?.results.iter().zip(after?.results) {
+            prop_assert!(close(a.metrics.auc, b.metrics.auc) && close(a.metrics.average_precision, b.metrics.average_precision));
+        }
+    }
+}
