@@ -1,0 +1,49 @@
+/** The synchronous API, which runs on the caller's thread. */
+
+import { call, checkIdle, glue } from "./core.js";
+import { fail } from "./errors.js";
+import type { MethodInfo, ReadOptions } from "./generated/types.js";
+import { NetworkMethods } from "./network.js";
+import { linksRequest, type NetworkRequest, type ReadRequest, readRequest } from "./requests.js";
+import type { FileContent, Link } from "./types.js";
+
+/** A network in this thread's memory. Make one with `readNetwork` or `fromLinks`. */
+export class Network extends NetworkMethods<"direct"> {
+  #handle: glue.Handle | undefined;
+
+  /** @internal */
+  constructor(source: ReadRequest) {
+    super();
+    this.#handle = call(glue.Handle, source);
+  }
+
+  /** @internal */
+  protected run<T>(make: () => NetworkRequest): T {
+    const request = make();
+    return call(
+      this.#handle ?? fail("disposed", "This network has been disposed of. Read it again."),
+      request,
+    );
+  }
+
+  dispose(): void {
+    checkIdle();
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+}
+
+/** Reads a file's bytes or text. Format and columns are worked out unless `options` gives them. */
+export function readNetwork(input: FileContent, options?: ReadOptions): Network {
+  return new Network(readRequest(input, options));
+}
+
+/** Makes a network from a program's own links. */
+export function fromLinks(links: Iterable<Link>, options?: ReadOptions): Network {
+  return new Network(linksRequest(links, options));
+}
+
+/** The catalogue: every method with its formula, parameters and source. */
+export function listMethods(): MethodInfo[] {
+  return call(glue, { operation: "listMethods", inputs: [] });
+}

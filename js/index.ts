@@ -1,0 +1,9 @@
+export { memoryUsage } from "./core.js";
+export { fromLinks, listMethods, type Network, readNetwork } from "./direct.js";
+export { LinkcastError, type LinkcastErrorCode } from "./errors.js";
+export type * from "./generated/methods.js";
+export type * from "./generated/types.js";
+export { init } from "./load.js";
+export type { SweepOptions } from "./network.js";
+export { createPool, type Pool, type PooledNetwork, type PoolOptions } from "./pool/pool.js";
+export type * from "./types.js";

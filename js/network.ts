@@ -1,0 +1,95 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { checkOptions, toJson, toName } from "./encode.js";
+import type * as Core from "./generated/types.js";
+import { type NetworkRequest, request } from "./requests.js";
+import type { Controls, Mode, Name, Pair, Returned } from "./types.js";
+
+/** Options of `sweepAlpha`: those of `evaluate`, with `methods` defaulting to `["lstv"]`. */
+export interface SweepOptions extends Core.EvaluateOptions {
+  /** Default: 0, 0.1, … 1. */
+  alphas?: readonly number[];
+}
+
+function evaluation(options: object | undefined, alphas?: readonly number[]): NetworkRequest {
+  const call = request("evaluate", options);
+  return { ...call, inputs: [...call.inputs, alphas && toJson(alphas, "The alphas"), undefined] };
+}
+
+/** The methods of a network. They return results directly, or promises if it lives on a pool. */
+export abstract class NetworkMethods<M extends Mode> {
+  /** @internal The request is made inside, so that on a pool a bad argument rejects and does not throw. */
+  protected abstract run<T>(make: () => NetworkRequest): Returned<M, T>;
+
+  /** Counts, and notes on everything that was assumed or dropped in reading. */
+  summary(): Returned<M, Core.Summary> {
+    return this.run(() => ({ operation: "summary", inputs: [] }));
+  }
+
+  /** Node names in code point order; in a bipartite network, the source side first. */
+  nodes(): Returned<M, string[]> {
+    return this.run(() => ({ operation: "nodes", inputs: [] }));
+  }
+
+  /** Degree, density and clustering, and on request diameter and path length. */
+  statistics(options?: Core.StatisticsOptions & Controls<M>): Returned<M, Core.Statistics> {
+    return this.run(() => request("statistics", options));
+  }
+
+  /** Events over time, in all and for the best-linked nodes. */
+  activity(options?: Core.ActivityOptions & Controls<M>): Returned<M, Core.ActivityProfile> {
+    return this.run(() => request("activity", options));
+  }
+
+  /** The most likely links, best first. */
+  predict(options?: Core.PredictOptions & Controls<M>): Returned<M, Core.Prediction[]> {
+    return this.run(() => request("predict", options));
+  }
+
+  /** Every node's most likely links, node by node. */
+  predictEach(options?: Omit<Core.PredictOptions, "node"> & Controls<M>): Returned<M, Core.Prediction[]> {
+    return this.run(() => request("predictEach", options));
+  }
+
+  /** The scores of some pairs, linked or not, in the order given. */
+  score(pairs: readonly Pair[], options?: Core.ScoreOptions & Controls<M>): Returned<M, Float64Array> {
+    return this.run(() => request("score", options, toJson(pairs, "The pairs")));
+  }
+
+  /** A pair's score and the terms that make it. */
+  explain(
+    source: Name,
+    target: Name,
+    options?: Core.ScoreOptions & Controls<M>,
+  ): Returned<M, Core.Explanation> {
+    return this.run(() => request("explain", options, toName(source), toName(target)));
+  }
+
+  /** Hides some links and reports how well each method finds them. */
+  evaluate(options?: Core.EvaluateOptions & Controls<M>): Returned<M, Core.Report> {
+    return this.run(() => evaluation(options));
+  }
+
+  /** Evaluates each blend at each α on the same split, scoring its two halves once. */
+  sweepAlpha(options?: SweepOptions & Controls<M>): Returned<M, Core.Report> {
+    return this.run(() => {
+      const { alphas, ...rest } = checkOptions<SweepOptions>(options);
+      return evaluation(rest, alphas ?? Array.from({ length: 11 }, (_, step) => step / 10));
+    });
+  }
+
+  /** Frees the network's memory. Results already returned stay valid. Safe to call twice. */
+  abstract dispose(): void;
+
+  declare [Symbol.dispose]: () => void;
+}
+
+/** Adds `Symbol.dispose` where the runtime has it. */
+export function makeDisposable(prototype: { dispose(): void }): void {
+  function dispose(this: { dispose(): void }): void {
+    this.dispose();
+  }
+  Object.defineProperty(prototype, Symbol.dispose ?? Symbol.for("Symbol.dispose"), { value: dispose });
+}
+
+makeDisposable(NetworkMethods.prototype);

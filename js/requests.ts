@@ -1,0 +1,52 @@
+/** Calls to the core as plain data, so that one can run here or be posted to a worker. */
+
+import { checkOptions, toContent, toJson } from "./encode.js";
+import { fail } from "./errors.js";
+import type { Handle } from "./generated/linkcast.js";
+import type { ReadOptions } from "./generated/types.js";
+import type { FileContent, Progress } from "./types.js";
+
+export interface Request<Operation extends string = string> {
+  operation: Operation;
+  inputs: (string | number | Uint8Array | undefined)[];
+  onProgress?: ((progress: Progress) => void) | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export type NetworkRequest = Request<Exclude<keyof Handle & string, "free">>;
+export type ReadRequest = Request<"read" | "readText" | "fromLinks">;
+
+export interface AnyControls {
+  onProgress?: ((progress: Progress) => void) | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** A request whose last input is `options`, less the controls that stay on this side. */
+export function request<Operation extends string>(
+  operation: Operation,
+  options: object | undefined,
+  ...inputs: Request["inputs"]
+): Request<Operation> {
+  const { onProgress, signal, ...rest } = checkOptions<AnyControls>(options);
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    fail("invalid-option", "Option onProgress must be a function.");
+  }
+  if (signal !== undefined && typeof signal?.addEventListener !== "function") {
+    fail("invalid-option", "Option signal must be an AbortSignal.");
+  }
+  return { operation, inputs: [...inputs, toJson(rest, "The options")], onProgress, signal };
+}
+
+export function readRequest(input: FileContent, options?: ReadOptions): ReadRequest {
+  const content = toContent(input);
+  return request(typeof content === "string" ? "readText" : "read", options, content);
+}
+
+export function linksRequest(links: unknown, options?: ReadOptions): ReadRequest {
+  if (typeof links !== "object" || links === null) {
+    fail("invalid-input", "fromLinks takes an array of links. For a file's text, use readNetwork.");
+  }
+  const listed =
+    !Array.isArray(links) && Symbol.iterator in links ? [...(links as Iterable<unknown>)] : links;
+  return request("fromLinks", options, toJson(listed, "The links", "invalid-input"));
+}

@@ -1,0 +1,42 @@
+/** Hand-written types. Options and results are generated from the Rust core. */
+
+/** A node's name. A number means its decimal text. */
+export type Name = string | number | bigint;
+
+/** Two nodes. In a directed or bipartite network the source comes first. */
+export type Pair = readonly [Name, Name] | readonly Name[];
+
+/** A column, by header or by position from 0. */
+export type Column = string | number;
+
+/** A whole number below 2³², or `"random"` to draw one. The default is fixed. */
+export type Seed = number | "random";
+
+/** The content of a file. */
+export type FileContent = string | ArrayBuffer | ArrayBufferView;
+
+/** A time: a number, a date, or a date as text. */
+export type Time = number | string | Date;
+
+/** `[source, target, time?, weight?]`, or a record with named fields. */
+export type Link = readonly (Name | Time | null | undefined)[] | object;
+
+/** How far a long call has come. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+/** Whether calls run on this thread or on a pool of workers. */
+export type Mode = "direct" | "pooled";
+
+/** A result, or on a pool a promise of it. */
+export type Returned<M extends Mode, T> = M extends "pooled" ? Promise<T> : T;
+
+/** Options of every long call. An error thrown by `onProgress` stops the call and is rethrown. */
+export type Controls<M extends Mode = "direct"> = {
+  onProgress?: (progress: Progress) => void;
+} & (M extends "pooled" ? { signal?: AbortSignal } : unknown);
+
+/** Where to find the WebAssembly: a URL, its bytes, or a compiled `WebAssembly.Module`. */
+export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | object;

@@ -1,0 +1,28 @@
+/** Writes generated tables into the hand-written docs. */
+
+import { readFileSync, writeFileSync } from "node:fs";
+
+export type Cell = string | number;
+
+export function table(header: Cell[], rows: Cell[][]): string {
+  const line = (cells: Cell[]): string => `| ${cells.join(" | ")} |`;
+  return [line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n");
+}
+
+/** `text` with what stands between `<!-- name -->` and `<!-- /name -->` replaced. */
+export function withSection(text: string, name: string, content: string): string {
+  const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];
+  const [start, end] = [text.indexOf(open), text.indexOf(close)];
+  if (start < 0 || end < start) throw new Error(`The page has no section "${name}".`);
+  return `${text.slice(0, start)}${open}\n${content}\n${text.slice(end)}`;
+}
+
+/** Prints a section and writes it into its page. */
+export function publish(page: string, name: string, content: string): void {
+  console.log(`\n${name}\n${content}`);
+  writeFileSync(page, withSection(readFileSync(page, "utf8"), name, content));
+}
+
+export const percent = (share: number): string => (100 * share).toFixed(1);
+export const mean = (values: number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;

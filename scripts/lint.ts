@@ -1,0 +1,11 @@
+/** Runs the formatters' checks, the linters and the type checker. */
+
+import { TARGET, wasmEnvironment } from "./build/toolchain.js";
+import { run, runTool } from "./shell.js";
+
+run("cargo", ["fmt", "--all", "--check"]);
+run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+run("cargo", ["clippy", "--locked", "--target", TARGET, "--", "-D", "warnings"], wasmEnvironment());
+run("cargo", ["doc", "--locked", "--no-deps"], { ...process.env, RUSTDOCFLAGS: "-D warnings" });
+runTool("biome ci --error-on-warnings .");
+runTool("tsc");
