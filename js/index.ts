@@ -4,6 +4,6 @@ export { LinkcastError, type LinkcastErrorCode } from "./errors.js";
 export type * from "./generated/methods.js";
 export type * from "./generated/types.js";
 export { init } from "./load.js";
-export type { SweepOptions } from "./network.js";
+export type { FeatureTableOptions, SweepOptions } from "./network.js";
 export { createPool, type Pool, type PooledNetwork, type PoolOptions } from "./pool/pool.js";
 export type * from "./types.js";

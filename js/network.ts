@@ -11,6 +11,12 @@ export interface SweepOptions extends Core.EvaluateOptions {
   alphas?: readonly number[];
 }
 
+/** Options of `featureTable`. */
+export interface FeatureTableOptions extends Core.ScoreOptions {
+  /** The rows of these pairs, as the method would score them. Default: its training rows. */
+  pairs?: readonly Pair[];
+}
+
 function evaluation(options: object | undefined, alphas?: readonly number[]): NetworkRequest {
   const call = request("evaluate", options);
   return { ...call, inputs: [...call.inputs, alphas && toJson(alphas, "The alphas"), undefined] };
@@ -63,6 +69,28 @@ export abstract class NetworkMethods<M extends Mode> {
     options?: Core.ScoreOptions & Controls<M>,
   ): Returned<M, Core.Explanation> {
     return this.run(() => request("explain", options, toName(source), toName(target)));
+  }
+
+  /** Trains a method and reports what it learned or chose. Other calls train on demand. */
+  fit(options?: Core.ScoreOptions & Controls<M>): Returned<M, Core.Fit> {
+    return this.run(() => request("fit", options));
+  }
+
+  /** A learned method's features as data, for use with another learner. */
+  featureTable(options?: FeatureTableOptions & Controls<M>): Returned<M, Core.FeatureTable> {
+    return this.run(() => {
+      const { pairs, ...rest } = checkOptions<FeatureTableOptions>(options);
+      return request("featureTable", rest, pairs === undefined ? undefined : toJson(pairs, "The pairs"));
+    });
+  }
+
+  /** The nodes within `hops` of either end of a pair, and the links among them. */
+  enclosingSubgraph(
+    source: Name,
+    target: Name,
+    options?: Core.SubgraphOptions & Controls<M>,
+  ): Returned<M, Core.Subgraph> {
+    return this.run(() => request("enclosingSubgraph", options, toName(source), toName(target)));
   }
 
   /** Hides some links and reports how well each method finds them. */

@@ -14,18 +14,19 @@
 
 #[macro_use]
 mod error;
-#[macro_use]
-mod metrics;
 
 mod api;
 mod evaluate;
+mod learn;
 pub mod limits;
 mod method;
+mod metrics;
 mod network;
 mod progress;
 mod random;
 mod read;
 mod score;
+mod sort;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
@@ -33,7 +34,7 @@ pub use api::*;
 pub use error::{Error, ErrorCode, Result};
 pub use evaluate::{Negatives, report::*};
 pub use method::{Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods};
-pub use metrics::{Curves, Metrics};
+pub use metrics::{Classification, Confusion, Curves, Decisions, Metrics};
 pub use network::statistics::Statistics;
 pub use network::{DateOrder, Note, Side, TimeUnit};
 pub use progress::Progress;
@@ -41,3 +42,4 @@ pub use random::Seed;
 pub use read::options::*;
 pub use score::candidates::Candidates;
 pub use score::explanation::*;
+pub use score::fit::*;

@@ -6,8 +6,35 @@ use common::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-fn methods() -> Vec<Value> {
-    paper_methods()
+/// A ring of nodes linked to those nearby, large enough to learn from.
+fn groups() -> impl Strategy<Value = Vec<Event>> {
+    let event = (0usize..80, 1usize..9, 0i64..12)
+        .prop_map(|(x, step, time)| (x, (x + step * step % 11) % 80, time * time));
+    prop::collection::vec(event, 500..600)
+}
+
+fn learned() -> Value {
+    json!(["lsdn", "tree", "bayes", "knn", "svm", { "id": "forest", "trees": 5 }, { "id": "boost", "trees": 5 }])
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    #[test]
+    fn learned_methods_see_no_hidden_event_and_no_row_order(events in groups()) {
+        let (x, y, _) = events[0];
+        let results = |events: &[Event], split: &Value| {
+            let settings = json!({ "methods": learned(), "split": split, "curves": true });
+            evaluate(&network(events, json!({})), settings).unwrap().results
+        };
+        let mut changed: Vec<Event> = events.iter().rev().copied().chain([(y, x, 500), (x, y, 77)]).collect();
+        let given = json!({ "kind": "given", "links": [[name(x), name(y)]] });
+        prop_assert_eq!(results(&events, &given), results(&changed, &given));
+
+        changed = events.iter().map(|&(x, y, time)| (x, y, if time > 90 { time * 3 } else { time })).chain([(x, 99, 95)]).collect();
+        let time = json!({ "kind": "time", "at": 90 });
+        prop_assert_eq!(results(&events, &time), results(&changed, &time));
+    }
 }
 
 proptest! {
@@ -18,7 +45,7 @@ proptest! {
         let (x, y, _) = events[0];
         let mut changed: Vec<Event> = events.iter().copied().filter(|e| (e.0, e.1) != (x, y) && (e.1, e.0) != (x, y)).collect();
         changed.extend(times.iter().map(|&time| (y, x, time)));
-        let settings = json!({ "methods": methods(), "split": { "kind": "given", "links": [[name(x), name(y)]] }, "curves": true });
+        let settings = json!({ "methods": paper_methods(), "split": { "kind": "given", "links": [[name(x), name(y)]] }, "curves": true });
         prop_assert_eq!(evaluate(&network(&events, json!({})), settings.clone()), evaluate(&network(&changed, json!({})), settings));
     }
 
@@ -27,7 +54,7 @@ proptest! {
         let mut changed: Vec<Event> = events.iter().map(|&(x, y, time)| (x, y, if time > 50 { 51 + (time + shift) % 97 } else { time })).collect();
         changed.extend([(events[0].0, 90, 60), (91, 92, 70)]);
         let results = |events: &[Event]| {
-            let settings = json!({ "methods": methods(), "split": { "kind": "time", "at": 50 }, "curves": true });
+            let settings = json!({ "methods": paper_methods(), "split": { "kind": "time", "at": 50 }, "curves": true });
             evaluate(&network(events, json!({})), settings).map(|report| report.results)
         };
         prop_assert_eq!(results(&events), results(&changed));
@@ -35,7 +62,7 @@ proptest! {
 
     #[test]
     fn row_order_changes_nothing((events, shuffled) in events().prop_flat_map(|e| (Just(e.clone()), Just(e).prop_shuffle()))) {
-        let settings = json!({ "methods": methods(), "split": { "kind": "random", "fraction": 0.3, "repeats": 2 } });
+        let settings = json!({ "methods": paper_methods(), "split": { "kind": "random", "fraction": 0.3, "repeats": 2 } });
         prop_assert_eq!(evaluate(&network(&events, json!({})), settings.clone()), evaluate(&network(&shuffled, json!({})), settings));
     }
 

@@ -39,8 +39,14 @@ export async function evaluateInParallel(
       const controls = { signal: part.controller.signal, onProgress: request.onProgress && report };
       return scheduler.run<Report>({ operation: "evaluate", inputs, ...controls }, network);
     });
-    const inputs = [JSON.stringify(await Promise.all(runs))];
-    return await scheduler.run({ operation: "mergeReports", inputs, signal });
+    const reports = await Promise.all(runs);
+    const inputs = [JSON.stringify(reports)];
+    const merged = await scheduler.run<Report>({ operation: "mergeReports", inputs, signal });
+    // Curves and training evidence are those of the first run, and do not pass through the merge.
+    return {
+      ...merged,
+      results: merged.results.map((result, at) => ({ ...reports[0]?.results[at], ...result })),
+    };
   } finally {
     signal?.removeEventListener("abort", abortAll);
     // One failed repeat stops the others.

@@ -3,17 +3,19 @@
 mod describe;
 mod evaluation;
 mod input;
+mod learning;
 mod prediction;
 
 pub use describe::*;
 pub use evaluation::*;
 pub use input::{Name, options};
+pub use learning::*;
 pub use prediction::*;
 
 use crate::error::Result;
 use crate::evaluate::{Fold, Hide};
 use crate::method::Context;
-use crate::network::{Dataset, Graph, Labels, Note};
+use crate::network::{Dataset, Graph, Labels, Note, Pair};
 use crate::read::{self, options::ReadOptions};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -45,6 +47,10 @@ impl Network {
 
     fn new(Dataset { labels, graph, notes }: Dataset) -> Self {
         Self { labels, notes, whole: Context::new(Rc::new(graph), None), last_fold: RefCell::default() }
+    }
+
+    fn names(&self, (x, y): Pair) -> (&str, &str) {
+        (self.labels.name(x), self.labels.name(y))
     }
 
     fn graph(&self) -> &Rc<Graph> {

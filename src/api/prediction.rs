@@ -52,7 +52,7 @@ pub struct Prediction<'a> {
     pub score: f64,
 }
 
-fn check_size(pairs: u64) -> Result<usize> {
+pub(super) fn check_size(pairs: u64) -> Result<usize> {
     if pairs > limits::RESULT_PAIRS as u64 {
         fail!(
             LimitExceeded,

@@ -9,7 +9,7 @@ pub(crate) use split::{Fold, Hide};
 use crate::error::Result;
 use crate::limits;
 use crate::method::{Method, Setting};
-use crate::metrics::{Buckets, Counts};
+use crate::metrics::{Buckets, Counts, THRESHOLD};
 use crate::network::{Note, Pair};
 use crate::progress::Progress;
 use crate::score::candidates::{Candidates, Pool};
@@ -126,15 +126,17 @@ fn part(positives: &[f64], negatives: &[f64], k: Option<usize>) -> Option<PartRe
     })
 }
 
-/// `listed` is the buckets of the new, repeated and lapsed pairs.
+/// `listed` is the scores of the new, repeated and lapsed pairs.
 fn result(
     method: &Method,
-    listed: [Vec<f64>; 3],
+    contender: &Contender,
+    listed: &[Vec<f64>; 3],
     tally: &Tally,
     protocol: &Protocol,
     k: f64,
 ) -> MethodResult {
-    let [new, repeated, lapsed] = listed;
+    let [new, repeated, lapsed] = listed.each_ref().map(|scores| contender.buckets.tally(scores));
+    let fit = contender.scorer.signal.fit();
     let joined = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + b).collect::<Vec<_>>();
     let counts =
         Counts { positives: &joined(&new, &repeated), negatives: &joined(&tally.negatives, &lapsed) };
@@ -147,6 +149,10 @@ fn result(
         sd: None,
         runs: None,
         curves: protocol.curves.then(|| counts.curves()),
+        classification: fit
+            .filter(|fit| fit.trained)
+            .map(|_| counts.classification(contender.buckets.find(THRESHOLD))),
+        fit: fit.cloned(),
         new: apart.then(|| part(&new, &tally.negatives, protocol.k)).flatten(),
         repeated: apart.then(|| part(&repeated, &lapsed, protocol.k)).flatten(),
     }
@@ -171,7 +177,7 @@ pub(crate) fn run(
     let contenders: Vec<Contender> = (scorers.iter().zip(&scores))
         .map(|(scorer, [new, repeated, _])| Contender {
             scorer,
-            buckets: Buckets::new(new.iter().chain(repeated).copied()),
+            buckets: Buckets::new(new.iter().chain(repeated).copied().chain([THRESHOLD])),
         })
         .collect();
     let pool = (&classes.never_linked, &classes.counts[..]);
@@ -185,10 +191,8 @@ pub(crate) fn run(
 
     let (positives, candidates) = (classes.positives(), classes.positives() + classes.negatives());
     let k = protocol.k.map_or(positives, |k| (k as f64).min(candidates));
-    let results = (0..methods.len()).map(|i| {
-        let listed = scores[i].each_ref().map(|scores| contenders[i].buckets.tally(scores));
-        result(&methods[i], listed, &tallies[i], protocol, k)
-    });
+    let results =
+        (0..methods.len()).map(|i| result(&methods[i], &contenders[i], &scores[i], &tallies[i], protocol, k));
     let sampled = tallies.iter().any(|tally| tally.sampled);
     let mut notes = Vec::new();
     if protocol.known_activity {

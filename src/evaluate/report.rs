@@ -1,7 +1,8 @@
 //! What an evaluation found, and the merging of repeats.
 
-use crate::metrics::{Curves, Fields, Metrics, mean, standard_deviation};
+use crate::metrics::{Classification, Curves, Fields, Metrics, mean, standard_deviation};
 use crate::network::Note;
+use crate::score::fit::Fit;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -52,8 +53,14 @@ pub struct MethodResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Vec<Metrics>>,
     /// With `curves: true`; of the first run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub curves: Option<Curves>,
+    /// For a trained method.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub classification: Option<Classification>,
+    /// For a learned method: what it learned in the first run.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub fit: Option<Fit>,
     /// With `candidates: "all"`: among the pairs that were not linked at the cut.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub new: Option<PartResult>,
@@ -96,6 +103,10 @@ impl Report {
             result.metrics = Metrics::combine(&metrics, mean);
             result.sd = Some(Metrics::combine(&metrics, standard_deviation));
             result.runs = Some(metrics.into_iter().copied().collect());
+            let classified: Vec<&Classification> =
+                own.iter().filter_map(|run| run.classification.as_ref()).collect();
+            result.classification =
+                (classified.len() == own.len()).then(|| Classification::combine(&classified, mean));
             result.sampled = own.iter().any(|run| run.sampled);
         }
         Some(merged)

@@ -1,6 +1,6 @@
 //! The one list of methods. Each family declares its entries beside the code that builds them.
 
-use super::{Build, Parameter, indices, temporal};
+use super::{Build, Parameter, indices, learned, temporal};
 use crate::error::Result;
 use crate::network::Graph;
 use crate::score::Scorer;
@@ -41,10 +41,13 @@ pub struct MethodInfo {
     pub learned: bool,
     #[serde(skip)]
     pub(super) build: fn(&Build) -> Result<Rc<Scorer>>,
+    #[serde(skip)]
+    pub(super) table: Option<learned::TableMaker>,
 }
 
-static CATALOGUE: LazyLock<Vec<MethodInfo>> =
-    LazyLock::new(|| [indices::entries(), temporal::entries()].into_iter().flatten().collect());
+static CATALOGUE: LazyLock<Vec<MethodInfo>> = LazyLock::new(|| {
+    [indices::entries(), temporal::entries(), learned::entries()].into_iter().flatten().collect()
+});
 
 /// Every method, in the order the manual lists them.
 pub fn list_methods() -> &'static [MethodInfo] {

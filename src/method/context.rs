@@ -2,8 +2,9 @@
 //! else, so they cannot see a hidden link.
 
 use super::Method;
+use super::learned::Table;
 use crate::error::Result;
-use crate::network::{Graph, Node};
+use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use indexmap::IndexMap;
@@ -52,6 +53,24 @@ impl Context {
     pub fn scorer(&self, method: &Method, setting: Setting, progress: &Progress) -> Result<Rc<Scorer>> {
         method.info.needs.check(method.id(), &self.graph)?;
         (method.info.build)(&Build { context: self, graph: &self.graph, method, setting, progress })
+    }
+
+    pub fn feature_table(
+        &self,
+        method: &Method,
+        pairs: Option<&[Pair]>,
+        setting: Setting,
+        progress: &Progress,
+    ) -> Result<Table> {
+        method.info.needs.check(method.id(), &self.graph)?;
+        let Some(table) = method.info.table else {
+            fail!(
+                NotApplicable,
+                "\"{}\" has no features. Choose a learned method such as \"lsdn\".",
+                method.id()
+            );
+        };
+        table(&Build { context: self, graph: &self.graph, method, setting, progress }, pairs)
     }
 
     /// The value kept under `key`, made now if there is none. A key names one type only.

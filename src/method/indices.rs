@@ -180,6 +180,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         parameters: index.weighted.iter().map(|_| weighted_parameter()).collect(),
         needs: index.needs(),
         learned: false,
+        table: None,
         build: |build| scorer(build, build.method.id(), Weighting::requested(build)?.as_ref()),
     };
     INDICES.iter().map(entry).collect()

@@ -3,6 +3,7 @@
 mod catalogue;
 mod context;
 mod indices;
+mod learned;
 mod parameters;
 mod temporal;
 

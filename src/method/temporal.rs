@@ -64,6 +64,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         parameters,
         needs: Needs::TIME,
         learned: false,
+        table: None,
         build,
     };
     vec![

@@ -1,13 +1,13 @@
 //! ROC and precision-recall curves, thinned for drawing.
 
 use super::Counts;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// Each curve keeps only points at least this far (across plus up) from the one before.
 const SPACING: f64 = 0.008;
 
 /// Points on the exact curves, a few hundred each.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Curves {

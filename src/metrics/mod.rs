@@ -1,10 +1,30 @@
 //! Ranking metrics from counts. Scores are dropped into buckets between the sorted positives, so a
 //! negative costs one look-up and no memory. Nothing here knows about graphs.
 
+/// Implements [`Fields`] for a struct: its `f64` fields, then after a semicolon its records.
+macro_rules! numeric_fields {
+    ($record:ty: $($field:ident),* $(; $($nested:ident),+)?) => {
+        impl $crate::metrics::Fields for $record {
+            fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
+                Self {
+                    $($field: summarise(&records.iter().map(|record| record.$field).collect::<Vec<_>>()),)*
+                    $($($nested: $crate::metrics::Fields::combine(
+                        &records.iter().map(|record| &record.$nested).collect::<Vec<_>>(),
+                        summarise,
+                    ),)+)?
+                }
+            }
+        }
+    };
+}
+
 mod buckets;
+mod classification;
 mod curves;
 
 pub(crate) use buckets::{Buckets, tied};
+pub(crate) use classification::THRESHOLD;
+pub use classification::{Classification, Confusion, Decisions};
 pub use curves::Curves;
 
 use serde::{Deserialize, Serialize};
@@ -69,17 +89,6 @@ impl Counts<'_> {
 /// A record of numbers that can be summarised field by field over repeats.
 pub(crate) trait Fields: Sized {
     fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self;
-}
-
-/// Implements [`Fields`] for a struct of the listed `f64` fields.
-macro_rules! numeric_fields {
-    ($record:ty: $($field:ident),+) => {
-        impl $crate::metrics::Fields for $record {
-            fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
-                Self { $($field: summarise(&records.iter().map(|record| record.$field).collect::<Vec<_>>())),+ }
-            }
-        }
-    };
 }
 
 numeric_fields!(Metrics: auc, average_precision, ranking_score, precision_at_k, recall_at_k);

@@ -55,11 +55,6 @@ impl<T> Rows<T> {
     pub fn into_items(self) -> Vec<T> {
         self.items
     }
-
-    pub fn row_mut(&mut self, row: u32) -> &mut [T] {
-        let span = self.span(row);
-        &mut self.items[span]
-    }
 }
 
 impl<T> Index<u32> for Rows<T> {

@@ -143,11 +143,6 @@ impl Graph {
         if self.is_weighted() { self.weights(link).iter().sum() } else { self.repeats(link) as f64 }
     }
 
-    /// Every event's time, in no useful order.
-    pub fn all_times(&self) -> &[f64] {
-        &self.events.times
-    }
-
     /// The distinct times, ascending.
     pub fn stamps(&self) -> &[f64] {
         self.stamps.get_or_init(|| {

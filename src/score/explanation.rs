@@ -24,6 +24,22 @@ pub struct Explanation {
     /// For a blend: its two halves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blend: Option<BlendHalves>,
+    /// For a learned method: what each feature adds, largest effect first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub features: Option<Vec<Contribution>>,
+}
+
+/// How one feature moves a learned score away from that of a typical non-link.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Contribution {
+    pub name: String,
+    pub description: String,
+    pub group: super::fit::FeatureGroup,
+    pub value: f64,
+    /// Its mean over the non-links that the pair is compared with.
+    pub typical: f64,
+    pub contribution: f64,
 }
 
 /// One amount in a sum.

@@ -3,6 +3,7 @@
 pub(crate) mod blend;
 pub(crate) mod candidates;
 pub mod explanation;
+pub mod fit;
 pub(crate) mod local;
 mod row;
 pub(crate) mod synchrony;
@@ -47,6 +48,11 @@ pub(crate) trait Signal {
         None
     }
 
+    /// What was learned, if anything.
+    fn fit(&self) -> Option<&fit::Fit> {
+        None
+    }
+
     /// Adds the terms that make a pair's score.
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation);
 }
@@ -79,6 +85,16 @@ impl Scorer {
 
     pub fn pair(&self, pair: Pair) -> f64 {
         self.signal.pair(pair).unwrap_or_else(|| self.row(pair.0, 0).get(pair.1))
+    }
+
+    /// The scores from `x` to some targets, from its row or one by one, whichever is less work.
+    pub fn gather(&self, x: Node, targets: &[Node]) -> Vec<f64> {
+        let one_by_one = self.signal.factors().is_some() || targets.len() < 16;
+        let Some(&from) = targets.iter().min().filter(|_| !one_by_one) else {
+            return targets.iter().map(|&y| self.pair((x, y))).collect();
+        };
+        let row = self.row(x, from);
+        targets.iter().map(|&y| row.get(y)).collect()
     }
 
     /// Scores pairs that are sorted by source.

@@ -109,6 +109,21 @@ impl Handle {
         plain(&self.0.explain(source, target, &options(json)?, &progress(callback))?)
     }
 
+    pub fn fit(&self, json: &str, callback: Option<Function>) -> Outcome {
+        plain(&self.0.fit(&options(json)?, &progress(callback))?)
+    }
+
+    #[wasm_bindgen(js_name = featureTable)]
+    pub fn feature_table(&self, pairs: Option<String>, json: &str, callback: Option<Function>) -> Outcome {
+        let pairs = pairs.map(|pairs| options::<Vec<(Name, Name)>>(&pairs)).transpose()?;
+        plain(&self.0.feature_table(pairs.as_deref(), &options(json)?, &progress(callback))?)
+    }
+
+    #[wasm_bindgen(js_name = enclosingSubgraph)]
+    pub fn enclosing_subgraph(&self, source: &str, target: &str, json: &str) -> Outcome {
+        plain(&self.0.enclosing_subgraph(source, target, &options(json)?)?)
+    }
+
     /// All repeats or just one; with `alphas`, each method at each α.
     pub fn evaluate(
         &self,

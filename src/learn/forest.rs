@@ -1,0 +1,49 @@
+//! A decision tree, or a random forest of them.
+
+use super::bins::Binned;
+use super::grower::{Grower, Shape, sums};
+use super::trees::Ensemble;
+use super::{Samples, Trained};
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::random::Rng;
+use rand::RngExt;
+
+#[derive(Clone, Debug)]
+pub struct Forest {
+    pub trees: usize,
+    pub depth: usize,
+    pub leaf_rows: usize,
+    /// Whether each tree sees a bootstrap sample, and each split √width features.
+    pub randomised: bool,
+}
+
+impl Forest {
+    pub(super) fn train(&self, samples: &Samples, rng: &mut Rng, progress: &Progress) -> Result<Trained> {
+        let (data, count) = (Binned::new(samples), samples.len() as u32);
+        let features = if self.randomised { samples.width.isqrt() } else { samples.width };
+        let shape = Shape {
+            most_leaves: samples.len(),
+            depth: self.depth,
+            leaf_rows: self.leaf_rows as f32,
+            lambda: 0.0,
+            features,
+        };
+        let mut grower = Grower::new(&data, shape);
+        let mut trees = Vec::new();
+        for tree in 0..self.trees {
+            progress.report(tree, self.trees)?;
+            let mut draws = vec![u8::from(!self.randomised); samples.len()];
+            if self.randomised {
+                (0..count).for_each(|_| draws[rng.random_range(0..count) as usize] += 1);
+            }
+            let weigh =
+                |(&label, &draws): (&bool, &u8)| sums(f64::from(draws * u8::from(label)), draws.into(), 1.0);
+            grower.sums = samples.labels.iter().zip(&draws).map(weigh).collect();
+            grower.rows = (0..count).filter(|&row| draws[row as usize] > 0).collect();
+            trees.push(grower.grow(1.0, rng, |_, _| {}));
+        }
+        let model = Ensemble { width: samples.width, trees, starting_margin: None };
+        Ok(Trained { importances: Some(grower.importances()), ..Trained::new(model, Vec::new()) })
+    }
+}

@@ -1,0 +1,181 @@
+//! k nearest neighbours among standardised rows, found exactly in a k-d tree.
+//! Equal rows are stored once with their counts, so ties among them do not depend on order.
+
+use super::scale::Scaler;
+use super::{FLOOR, Model, Samples, Trained};
+use wide::{CmpLt, f32x4};
+
+/// Points in a leaf, which are stored by column, four to a vector.
+const LEAF: usize = 16;
+
+enum Node {
+    /// The left child follows its parent.
+    Split {
+        column: usize,
+        at: f32,
+        right: usize,
+    },
+    Leaf(usize),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Votes {
+    rows: f32,
+    positives: f32,
+}
+
+struct Neighbours {
+    scaler: Scaler,
+    k: f32,
+    nodes: Vec<Node>,
+    /// Per leaf, per group of four points, one vector per column. Spare places are infinitely far.
+    blocks: Vec<f32x4>,
+    /// `LEAF` per leaf.
+    votes: Vec<Votes>,
+}
+
+/// The nearest points so far, nearest first: just enough of them to hold k rows.
+struct Query<'a> {
+    row: &'a [f32],
+    nearest: Vec<(f32, Votes)>,
+    held: f32,
+    reach: f32,
+    /// Per column, how far the row lies outside the cell being searched.
+    outside: Vec<f32>,
+}
+
+impl Query<'_> {
+    #[inline]
+    fn offer(&mut self, distance: f32, votes: Votes, k: f32) {
+        let mut place = self.nearest.len();
+        self.nearest.push((distance, votes));
+        while place > 0 && self.nearest[place - 1].0 > distance {
+            self.nearest.swap(place, place - 1);
+            place -= 1;
+        }
+        self.held += votes.rows;
+        while let Some(&(distance, farthest)) = self.nearest.last().filter(|_| self.held >= k) {
+            self.reach = distance;
+            if self.held - farthest.rows < k {
+                break;
+            }
+            self.held -= farthest.rows;
+            self.nearest.pop();
+        }
+    }
+}
+
+impl Neighbours {
+    fn build(&mut self, points: &mut [(&[f32], Votes)]) {
+        let width = self.scaler.width();
+        if points.len() <= LEAF {
+            self.nodes.push(Node::Leaf(self.votes.len() / LEAF));
+            self.votes
+                .extend((0..LEAF).map(|place| points.get(place).map_or(Votes::default(), |point| point.1)));
+            for (group, column) in
+                (0..LEAF / 4).flat_map(|group| (0..width).map(move |column| (group, column)))
+            {
+                let lane =
+                    |lane: usize| points.get(group * 4 + lane).map_or(f32::INFINITY, |point| point.0[column]);
+                self.blocks.push(f32x4::from([0, 1, 2, 3].map(lane)));
+            }
+            return;
+        }
+        let variances = super::scale::moments(points.iter().map(|point| point.0), width);
+        let column = (0..width).max_by(|&a, &b| variances[a].1.total_cmp(&variances[b].1)).unwrap_or(0);
+        crate::sort::by(points, &|a, b| a.0[column].total_cmp(&b.0[column]));
+        let (left, right) = points.split_at_mut(points.len().div_ceil(2 * LEAF) * LEAF);
+        let (parent, at) = (self.nodes.len(), right[0].0[column]);
+        self.nodes.push(Node::Leaf(0));
+        self.build(left);
+        self.nodes[parent] = Node::Split { column, at, right: self.nodes.len() };
+        self.build(right);
+    }
+
+    /// `floor` is the squared distance from the row to this node's cell.
+    fn search(&self, node: usize, floor: f32, query: &mut Query) {
+        match self.nodes[node] {
+            Node::Split { column, at, right } => {
+                let gap = query.row[column] - at;
+                let (near, far) = if gap < 0.0 { (node + 1, right) } else { (right, node + 1) };
+                self.search(near, floor, query);
+                let before = query.outside[column];
+                let floor = floor - before * before + gap * gap;
+                if floor < query.reach {
+                    query.outside[column] = gap;
+                    self.search(far, floor, query);
+                    query.outside[column] = before;
+                }
+            }
+            Node::Leaf(leaf) => {
+                let width = query.row.len();
+                for group in leaf * LEAF / 4..(leaf + 1) * LEAF / 4 {
+                    let mut distances = f32x4::ZERO;
+                    for (&points, &own) in
+                        self.blocks[group * width..(group + 1) * width].iter().zip(query.row)
+                    {
+                        let offsets = points - f32x4::splat(own);
+                        distances += offsets * offsets;
+                    }
+                    if distances.cmp_lt(f32x4::splat(query.reach)).any() {
+                        for (lane, distance) in distances.to_array().into_iter().enumerate() {
+                            if distance < query.reach {
+                                query.offer(distance, self.votes[group * 4 + lane], self.k);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn train(samples: &Samples, k: usize) -> Trained {
+    let scaler = Scaler::fit(samples);
+    let values = scaler.apply(&samples.values);
+    let vote = |&label: &bool| Votes { rows: 1.0, positives: f32::from(u8::from(label)) };
+    let mut points: Vec<(&[f32], Votes)> =
+        values.chunks_exact(samples.width).zip(samples.labels.iter().map(vote)).collect();
+    crate::sort::by(&mut points, &|a, b| a.0.partial_cmp(b.0).unwrap_or(std::cmp::Ordering::Equal));
+    points.dedup_by(|later, kept| {
+        let same = later.0 == kept.0;
+        if same {
+            kept.1 =
+                Votes { rows: kept.1.rows + later.1.rows, positives: kept.1.positives + later.1.positives };
+        }
+        same
+    });
+    let mut model = Neighbours {
+        scaler,
+        k: k.min(samples.len()) as f32,
+        nodes: Vec::new(),
+        blocks: Vec::new(),
+        votes: Vec::new(),
+    };
+    model.build(&mut points);
+    Trained::new(model, Vec::new())
+}
+
+impl Model for Neighbours {
+    fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
+        let (rows, width) = (self.scaler.apply(rows), self.scaler.width());
+        let mut query =
+            Query { row: &[], nearest: Vec::new(), held: 0.0, reach: 0.0, outside: vec![0.0; width] };
+        for row in rows.chunks_exact(width) {
+            (query.row, query.held, query.reach) = (row, 0.0, f32::INFINITY);
+            query.nearest.clear();
+            self.search(0, 0.0, &mut query);
+            // The farthest point counts only for the rows needed to make k.
+            let spare = query
+                .nearest
+                .last()
+                .map_or(0.0, |(_, votes)| (query.held - self.k) * votes.positives / votes.rows);
+            let positives: f32 = query.nearest.iter().map(|(_, votes)| votes.positives).sum();
+            scores.push(f64::from((positives - spare) / self.k).clamp(FLOOR, 1.0));
+        }
+    }
+
+    fn work(&self) -> f64 {
+        (self.k as f64 + 20.0) * 3.0 * self.scaler.width() as f64
+    }
+}

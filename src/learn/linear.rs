@@ -1,0 +1,118 @@
+//! Logistic regression and the linear support vector machine, both by Newton's method on
+//! ‖w‖² / 2 + c · Σ loss.
+
+use super::scale::Scaler;
+use super::{Model, Samples, Trained, confidence, log_loss, sigmoid};
+use crate::error::Result;
+use crate::progress::Progress;
+
+const MOST_STEPS: usize = 40;
+
+#[derive(Clone, Copy)]
+pub enum Loss {
+    Logistic,
+    SquaredHinge,
+}
+
+impl Loss {
+    /// The loss and its first two derivatives with respect to the margin.
+    fn at(self, margin: f64, label: bool) -> [f64; 3] {
+        let sign = if label { 1.0 } else { -1.0 };
+        match self {
+            Self::Logistic => {
+                let probability = sigmoid(margin);
+                [
+                    log_loss(margin, label),
+                    probability - f64::from(u8::from(label)),
+                    probability * (1.0 - probability),
+                ]
+            }
+            Self::SquaredHinge if sign * margin >= 1.0 => [0.0; 3],
+            Self::SquaredHinge => [(margin - sign).powi(2), 2.0 * (margin - sign), 2.0],
+        }
+    }
+}
+
+struct Linear {
+    scaler: Scaler,
+    /// One per feature, then the intercept.
+    weights: Vec<f64>,
+}
+
+fn margin(weights: &[f64], row: &[f32]) -> f64 {
+    row.iter().zip(weights).fold(weights[row.len()], |sum, (&value, weight)| sum + f64::from(value) * weight)
+}
+
+/// Solves a symmetric positive definite system of which the lower triangle is given, by Cholesky.
+fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
+    let size = vector.len();
+    for i in 0..size {
+        for j in 0..=i {
+            let rest = matrix[i][j] - (0..j).map(|k| matrix[i][k] * matrix[j][k]).sum::<f64>();
+            matrix[i][j] = if i == j { rest.max(1e-12).sqrt() } else { rest / matrix[j][j] };
+        }
+        vector[i] = (vector[i] - (0..i).map(|k| matrix[i][k] * vector[k]).sum::<f64>()) / matrix[i][i];
+    }
+    for i in (0..size).rev() {
+        vector[i] = (vector[i] - (i + 1..size).map(|k| matrix[k][i] * vector[k]).sum::<f64>()) / matrix[i][i];
+    }
+    vector
+}
+
+pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Result<Trained> {
+    let (scaler, width) = (Scaler::fit(samples), samples.width);
+    let values = scaler.apply(&samples.values);
+    let rows = || values.chunks_exact(width).zip(&samples.labels);
+    let objective = |weights: &[f64]| {
+        let penalty: f64 = weights[..width].iter().map(|weight| weight * weight / 2.0).sum();
+        penalty + c * rows().map(|(row, &label)| loss.at(margin(weights, row), label)[0]).sum::<f64>()
+    };
+
+    let mut weights = vec![0.0; width + 1];
+    let (mut value, mut losses) = (objective(&weights), Vec::new());
+    let mut extended = vec![1.0; width + 1];
+    for step in 0..MOST_STEPS {
+        progress.report(step, MOST_STEPS)?;
+        // The intercept is not penalised.
+        let mut gradient: Vec<f64> = weights[..width].iter().copied().chain([0.0]).collect();
+        let mut hessian = vec![vec![0.0; width + 1]; width + 1];
+        (0..width).for_each(|i| hessian[i][i] = 1.0);
+        for (row, &label) in rows() {
+            let [_, slope, curvature] = loss.at(margin(&weights, row), label);
+            extended.iter_mut().zip(row).for_each(|(wide, &value)| *wide = f64::from(value));
+            for (i, &value) in extended.iter().enumerate() {
+                gradient[i] += c * slope * value;
+                hessian[i][..=i]
+                    .iter_mut()
+                    .zip(&extended)
+                    .for_each(|(entry, other)| *entry += c * curvature * value * other);
+            }
+        }
+        let direction = solve(hessian, gradient);
+        let mut shorter_and_shorter = (0..20).map(|halvings| {
+            let moved: Vec<f64> =
+                weights.iter().zip(&direction).map(|(w, d)| w - d / f64::from(1 << halvings)).collect();
+            (objective(&moved), moved)
+        });
+        let Some((lower, moved)) = shorter_and_shorter.find(|(lower, _)| *lower < value) else { break };
+        let settled = value - lower < 1e-9 * value;
+        (value, weights) = (lower, moved);
+        losses.push(value / (c * samples.len() as f64));
+        if settled {
+            break;
+        }
+    }
+    Ok(Trained::new(Linear { scaler, weights }, losses))
+}
+
+impl Model for Linear {
+    fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
+        let rows = self.scaler.apply(rows);
+        scores
+            .extend(rows.chunks_exact(self.scaler.width()).map(|row| confidence(margin(&self.weights, row))));
+    }
+
+    fn work(&self) -> f64 {
+        10.0 + self.weights.len() as f64
+    }
+}
