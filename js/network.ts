@@ -53,7 +53,9 @@ export abstract class NetworkMethods<M extends Mode> {
   }
 
   /** Every node's most likely links, node by node. */
-  predictEach(options?: Omit<Core.PredictOptions, "node"> & Controls<M>): Returned<M, Core.Prediction[]> {
+  predictEach(
+    options?: Omit<Core.PredictOptions, "node" | "split"> & Controls<M>,
+  ): Returned<M, Core.Prediction[]> {
     return this.run(() => request("predictEach", options));
   }
 
@@ -69,6 +71,16 @@ export abstract class NetworkMethods<M extends Mode> {
     options?: Core.ScoreOptions & Controls<M>,
   ): Returned<M, Core.Explanation> {
     return this.run(() => request("explain", options, toName(source), toName(target)));
+  }
+
+  /** The links that a method finds least plausible, each scored with itself hidden; lowest first. */
+  spurious(options?: Core.SpuriousOptions & Controls<M>): Returned<M, Core.Prediction[]> {
+    return this.run(() => request("spurious", options));
+  }
+
+  /** The split that `evaluate` makes from the same options, for scoring with a method of your own. */
+  split(options?: Core.SplitOptions & Controls<M>): Returned<M, Core.SplitData> {
+    return this.run(() => request("split", options));
   }
 
   /** Trains a method and reports what it learned or chose. Other calls train on demand. */

@@ -14,7 +14,7 @@ fn groups() -> impl Strategy<Value = Vec<Event>> {
 }
 
 fn learned() -> Value {
-    json!(["lsdn", "tree", "bayes", "knn", "svm", { "id": "forest", "trees": 5 }, { "id": "boost", "trees": 5 }])
+    json!(["auto", "wic", "katz", "random", "lsdn", "tree", "bayes", "knn", "svm", { "id": "forest", "trees": 5 }, { "id": "boost", "trees": 5 }])
 }
 
 proptest! {

@@ -6,12 +6,18 @@ interface Catalogued {
   parameters: {
     name: string;
     description: string;
-    accepts: { type: string; choices?: string[]; shape?: string };
+    accepts: { type: string; choices?: string[] };
   }[];
 }
 
-function typeOf({ type, choices = [], shape }: Catalogued["parameters"][number]["accepts"]): string {
-  const scalar = { number: "number", integer: "number", layer: "number", boolean: "boolean" }[type] ?? shape;
+function typeOf({ type, choices = [] }: Catalogued["parameters"][number]["accepts"]): string {
+  const scalar = {
+    number: "number",
+    integer: "number",
+    layer: "number",
+    boolean: "boolean",
+    groups: "Record<string, string | number>",
+  }[type];
   return [...(scalar ? [scalar] : []), ...choices.map((choice) => JSON.stringify(choice))].join(" | ");
 }
 

@@ -1,9 +1,9 @@
 //! `evaluate` and the α sweep.
 
-use super::{Name, Network};
+use super::{Name, Network, OwnScores};
 use crate::error::Result;
 use crate::evaluate::report::Report;
-use crate::evaluate::{self, Fold, Hide, Negatives, Protocol};
+use crate::evaluate::{self, Entrant, Fold, Hide, Negatives, Protocol};
 use crate::method::{Method, Setting};
 use crate::progress::Progress;
 use crate::random::{Seed, mix};
@@ -57,6 +57,9 @@ pub struct EvaluateOptions {
     /// Default: `["auto"]`.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Method[]"))]
     pub methods: Option<Vec<Method>>,
+    /// The caller's own scores for this split (see `split`). Their results follow those of `methods`.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly OwnScores[]"))]
+    pub scores: Vec<OwnScores>,
     /// Default: a random tenth of the links, once.
     pub split: Split,
     pub candidates: Candidates,
@@ -102,7 +105,7 @@ fn share(fraction: Option<f64>, default: f64) -> Result<f64> {
 }
 
 /// The seed of one repeat. The first uses the caller's own.
-pub(super) fn repeat_seed(seed: u32, repeat: u32) -> u32 {
+fn repeat_seed(seed: u32, repeat: u32) -> u32 {
     if repeat == 0 { seed } else { mix(u64::from(repeat) << 32 | u64::from(seed)) as u32 }
 }
 
@@ -137,7 +140,7 @@ impl Network {
         let last = self.last_fold.take().filter(|last| last.0 == hide && last.1 == known_activity);
         let fold = match last {
             Some((.., fold)) => fold,
-            None => Rc::new(Fold::new(self.graph(), &hide, known_activity)?),
+            None => Rc::new(Fold::new(&self.whole, &hide, known_activity)?),
         };
         self.last_fold.replace(Some((hide, known_activity, fold.clone())));
         Ok(fold)
@@ -145,8 +148,11 @@ impl Network {
 
     /// Hides some links and reports how well each method finds them.
     pub fn evaluate(&self, options: &EvaluateOptions, progress: &Progress) -> Result<Report> {
-        let options = &EvaluateOptions { seed: Seed::Fixed(options.seed.draw()?), ..options.clone() };
         let repeats = options.repeats()?;
+        if repeats == 1 {
+            return self.evaluate_repeat(options, 0, progress);
+        }
+        let options = &EvaluateOptions { seed: Seed::Fixed(options.seed.draw()?), ..options.clone() };
         let run =
             |repeat| self.evaluate_repeat(options, repeat, &progress.step(repeat as usize, repeats as usize));
         let runs: Vec<Report> = (0..repeats).map(run).collect::<Result<_>>()?;
@@ -160,10 +166,19 @@ impl Network {
         repeat: u32,
         progress: &Progress,
     ) -> Result<Report> {
-        let methods = options.methods.clone().unwrap_or_else(|| vec![Method::default()]);
+        let methods = options
+            .methods
+            .clone()
+            .unwrap_or_else(|| options.scores.is_empty().then(Method::default).into_iter().collect());
         let forecast = matches!(options.split, Split::Time { .. });
         let repeats = options.candidates == Candidates::All;
-        if methods.is_empty() {
+        if !options.scores.is_empty() && (options.repeats()? > 1 || options.seed == Seed::Random) {
+            fail!(
+                InvalidOption,
+                "Option scores holds for one split, and on any other it would have seen the hidden links. Use one repeat and the seed of that split."
+            );
+        }
+        if methods.is_empty() && options.scores.is_empty() {
             fail!(InvalidOption, "Option methods is empty. Name at least one method.");
         }
         if methods.len() as f64 * self.graph().nodes as f64 > MOST_ROW_ENTRIES {
@@ -197,7 +212,14 @@ impl Network {
             known_activity,
         };
         let fold = self.fold(&options.split, setting.seed, known_activity)?;
-        let report = evaluate::run(&fold, &methods, &protocol, progress)?;
+        let own =
+            options.scores.iter().map(|own| Ok(Entrant::Own(own.name.clone(), self.own_scorer(own, &fold)?)));
+        let entrants: Vec<Entrant> = methods
+            .into_iter()
+            .map(|method| Ok(Entrant::Method(method)))
+            .chain(own)
+            .collect::<Result<_>>()?;
+        let report = evaluate::run(&fold, &entrants, &protocol, progress)?;
         progress.finish()?;
         Ok(Report { seed, ..report })
     }

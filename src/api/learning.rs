@@ -57,11 +57,7 @@ impl Network {
             self.whole.scorer(&options.method, self.setting(options.candidates, options.seed)?, progress)?;
         progress.finish()?;
         let id = options.method.id();
-        Ok(scorer.signal.fit().cloned().unwrap_or_else(|| Fit {
-            method: id,
-            learner: id.into(),
-            ..Fit::default()
-        }))
+        Ok(scorer.fit.clone().unwrap_or_else(|| Fit { method: id, learner: id.into(), ..Fit::default() }))
     }
 
     /// A learned method's training rows before selection and balancing or, given `pairs`, their rows.

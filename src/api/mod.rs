@@ -5,12 +5,14 @@ mod evaluation;
 mod input;
 mod learning;
 mod prediction;
+mod protocol;
 
 pub use describe::*;
 pub use evaluation::*;
 pub use input::{Name, options};
 pub use learning::*;
 pub use prediction::*;
+pub use protocol::*;
 
 use crate::error::Result;
 use crate::evaluate::{Fold, Hide};
@@ -22,7 +24,7 @@ use std::rc::Rc;
 
 /// A network, with the models and maxima that earlier calls computed from it.
 pub struct Network {
-    labels: Labels,
+    labels: Rc<Labels>,
     notes: Vec<Note>,
     whole: Context,
     /// The last split (and whether activity was known), for calls that ask for it again.
@@ -46,7 +48,13 @@ impl Network {
     }
 
     fn new(Dataset { labels, graph, notes }: Dataset) -> Self {
-        Self { labels, notes, whole: Context::new(Rc::new(graph), None), last_fold: RefCell::default() }
+        let labels = Rc::new(labels);
+        Self {
+            whole: Context::new(Rc::new(graph), labels.clone()),
+            labels,
+            notes,
+            last_fold: RefCell::default(),
+        }
     }
 
     fn names(&self, (x, y): Pair) -> (&str, &str) {

@@ -1,6 +1,6 @@
 //! `predict`, `score` and `explain`.
 
-use super::{Name, Network};
+use super::{Name, Network, Split};
 use crate::error::Result;
 use crate::limits;
 use crate::method::{Method, Setting};
@@ -27,6 +27,8 @@ pub struct PredictOptions {
     pub node: Option<Name>,
     /// In a bipartite network, the side that `node` is on.
     pub side: Side,
+    /// Predict from what this split leaves, as `evaluate` does. Not with `node`.
+    pub split: Option<Split>,
     pub candidates: Candidates,
     pub seed: Seed,
 }
@@ -40,6 +42,18 @@ pub struct ScoreOptions {
     pub method: Method,
     /// With `"all"`, a learned method trains for links that repeat as well.
     pub candidates: Candidates,
+    pub seed: Seed,
+}
+
+/// Options of `spurious`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct SpuriousOptions {
+    /// Default: `"auto"`.
+    pub method: Method,
+    /// How many links. Default: 100.
+    pub top: Option<u64>,
     pub seed: Seed,
 }
 
@@ -111,6 +125,9 @@ impl Network {
         let node = options.node.as_ref().map(|name| self.labels.find(&name.0, options.side)).transpose()?;
         let most = node.map_or(self.graph().pair_count(), |x| self.graph().partners(x).len() as u64);
         let count = check_size(options.top.unwrap_or(100).min(most))?;
+        if let Some(split) = &options.split {
+            return self.predict_after(split, options, count, progress);
+        }
         let pool = Pool::new(self.graph(), options.candidates)?;
         let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
         let entries = match node {
@@ -121,10 +138,53 @@ impl Network {
         Ok(self.named(entries))
     }
 
+    fn predict_after(
+        &self,
+        split: &Split,
+        options: &PredictOptions,
+        count: usize,
+        progress: &Progress,
+    ) -> Result<Vec<Prediction<'_>>> {
+        if options.node.is_some() {
+            fail!(InvalidOption, "predict takes node or split, not both.");
+        }
+        let setting = Setting {
+            forecast: matches!(split, Split::Time { .. }),
+            ..self.setting(options.candidates, options.seed)?
+        };
+        let fold = self.fold(split, setting.seed, false)?;
+        let scorer = fold.observed.scorer(&options.method, setting, &progress.between(0.0, 0.5))?;
+        let best = top::best(
+            &scorer,
+            &Pool::new(&scorer.graph, options.candidates)?,
+            count,
+            &progress.between(0.5, 1.0),
+        )?;
+        progress.finish()?;
+        Ok(self.named(
+            best.into_iter().map(|entry| Entry { pair: fold.observed.original_pair(entry.pair), ..entry }),
+        ))
+    }
+
+    /// The links that a method finds least plausible, each scored with itself hidden; lowest first.
+    pub fn spurious(&self, options: &SpuriousOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
+        let links = self.graph().links();
+        let mut lowest = top::Leaders::new(check_size(options.top.unwrap_or(100).min(links.len() as u64))?);
+        let scores =
+            crate::evaluate::spurious::scores(&self.whole, &options.method, options.seed.draw()?, progress)?;
+        links.iter().zip(scores).for_each(|(&link, score)| lowest.offer(link, -score));
+        progress.finish()?;
+        Ok(self
+            .named(lowest.into_sorted().into_iter().map(|entry| Entry { score: entry.score.abs(), ..entry })))
+    }
+
     /// Every node's most likely links, node by node. A pair can appear once from each end.
     pub fn predict_each(&self, options: &PredictOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
-        if options.node.is_some() {
-            fail!(InvalidOption, "predictEach covers every node. Leave out node, or call predict.");
+        if options.node.is_some() || options.split.is_some() {
+            fail!(
+                InvalidOption,
+                "predictEach covers every node of the whole network. Leave out node and split, or call predict."
+            );
         }
         self.check_side(options.side)?;
         let graph = self.graph();
@@ -177,6 +237,7 @@ impl Network {
             linked: graph.has_link(pair),
             source_degree: graph.successors().size(pair.0),
             target_degree: graph.predecessors().size(pair.1),
+            notes: scorer.fit.iter().flat_map(|fit| fit.notes.clone()).collect(),
             ..Default::default()
         };
         scorer.signal.explain(pair, &self.labels, &mut explanation);

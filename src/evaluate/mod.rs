@@ -2,6 +2,7 @@
 
 pub mod report;
 mod split;
+pub(crate) mod spurious;
 mod tally;
 
 pub(crate) use split::{Fold, Hide};
@@ -12,9 +13,11 @@ use crate::method::{Method, Setting};
 use crate::metrics::{Buckets, Counts, THRESHOLD};
 use crate::network::{Note, Pair};
 use crate::progress::Progress;
+use crate::score::Scorer;
 use crate::score::candidates::{Candidates, Pool};
 use report::{MethodResult, PartResult, Report};
 use serde_json::Value;
+use std::rc::Rc;
 use tally::{Contender, Tally};
 
 /// How many non-links to rank.
@@ -48,6 +51,12 @@ pub(crate) struct Protocol {
     pub k: Option<usize>,
     pub curves: bool,
     pub known_activity: bool,
+}
+
+/// A catalogue method, or scores that a caller made.
+pub(crate) enum Entrant {
+    Method(Method),
+    Own(String, Rc<Scorer>),
 }
 
 /// The candidates, sorted into classes.
@@ -128,7 +137,7 @@ fn part(positives: &[f64], negatives: &[f64], k: Option<usize>) -> Option<PartRe
 
 /// `listed` is the scores of the new, repeated and lapsed pairs.
 fn result(
-    method: &Method,
+    entrant: &Entrant,
     contender: &Contender,
     listed: &[Vec<f64>; 3],
     tally: &Tally,
@@ -136,14 +145,18 @@ fn result(
     k: f64,
 ) -> MethodResult {
     let [new, repeated, lapsed] = listed.each_ref().map(|scores| contender.buckets.tally(scores));
-    let fit = contender.scorer.signal.fit();
+    let fit = contender.scorer.fit.as_ref();
+    let (method, label) = match entrant {
+        Entrant::Method(method) => (method.given().clone(), method.label()),
+        Entrant::Own(name, _) => (name.as_str().into(), name.clone()),
+    };
     let joined = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + b).collect::<Vec<_>>();
     let counts =
         Counts { positives: &joined(&new, &repeated), negatives: &joined(&tally.negatives, &lapsed) };
     let apart = protocol.candidates == Candidates::All;
     MethodResult {
-        method: method.given().clone(),
-        label: method.label(),
+        method,
+        label,
         metrics: counts.metrics(k),
         sampled: tally.sampled,
         sd: None,
@@ -160,7 +173,7 @@ fn result(
 
 pub(crate) fn run(
     fold: &Fold,
-    methods: &[Method],
+    methods: &[Entrant],
     protocol: &Protocol,
     progress: &Progress,
 ) -> Result<Report> {
@@ -169,7 +182,12 @@ pub(crate) fn run(
     let mut scores = Vec::new();
     for (step, method) in methods.iter().enumerate() {
         let progress = progress.between(0.0, 0.5).step(step, methods.len());
-        let scorer = fold.observed.scorer(method, protocol.setting, &progress.between(0.0, 0.8))?;
+        let scorer = match method {
+            Entrant::Method(method) => {
+                fold.observed.scorer(method, protocol.setting, &progress.between(0.0, 0.8))?
+            }
+            Entrant::Own(_, scorer) => scorer.clone(),
+        };
         let score = |pairs: &[Pair]| scorer.pairs(pairs, &progress.between(0.8, 1.0));
         scores.push([score(&classes.new)?, score(&classes.repeated)?, score(&classes.lapsed)?]);
         scorers.push(scorer);
@@ -194,7 +212,8 @@ pub(crate) fn run(
     let results =
         (0..methods.len()).map(|i| result(&methods[i], &contenders[i], &scores[i], &tallies[i], protocol, k));
     let sampled = tallies.iter().any(|tally| tally.sampled);
-    let mut notes = Vec::new();
+    let mut notes: Vec<Note> =
+        scorers.iter().flat_map(|scorer| &scorer.fit).flat_map(|fit| fit.notes.clone()).collect();
     if protocol.known_activity {
         let message = "Known activity is on: activity vectors include the hidden events. That is a leak, so \
                        the synchrony methods look better here than they can be in use.";

@@ -39,7 +39,7 @@ pub struct Report {
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct MethodResult {
-    /// As it was given.
+    /// As it was given; for a caller's own scores, their name.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Method"))]
     pub method: Value,
     pub label: String,

@@ -1,10 +1,9 @@
 //! Hides part of a graph.
 
 use crate::error::Result;
-use crate::method::{Context, KnownActivity};
-use crate::network::{Graph, Node, Pair};
+use crate::method::Context;
+use crate::network::Pair;
 use crate::random::{sorted_sample, stream};
-use std::rc::Rc;
 
 /// One way of hiding links, fully decided.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,19 +25,17 @@ pub(crate) struct Fold {
     /// Later links with an end that had not appeared by the cut.
     pub unreachable: usize,
     pub cut: Option<f64>,
-    /// The observed nodes' numbers in the whole graph, if some were left out.
-    pub nodes: Option<Vec<Node>>,
 }
 
 impl Fold {
-    pub fn new(graph: &Rc<Graph>, hide: &Hide, known_activity: bool) -> Result<Self> {
-        let links = graph.links();
+    pub fn new(whole: &Context, hide: &Hide, known_activity: bool) -> Result<Self> {
+        let (graph, links) = (&whole.graph, whole.graph.links());
         let without = |hidden: Vec<Pair>| {
             let mut kept = vec![true; links.len()];
             hidden.iter().filter_map(|&pair| graph.link_index(pair)).for_each(|link| kept[link] = false);
-            (graph.filter(|link, _| kept[link]), hidden, None, 0)
+            ((graph.filter(|link, _| kept[link]), None), hidden)
         };
-        let (observed, hidden, nodes, unreachable) = match hide {
+        let ((observed, nodes), mut hidden) = match hide {
             &Hide::Random { fraction, seed } => {
                 let count = ((links.len() as f64 * fraction).round() as usize).max(1);
                 let chosen = sorted_sample(&mut stream(seed, "split"), links.len() as u64, count);
@@ -48,10 +45,7 @@ impl Fold {
             &Hide::After(cut) => {
                 let (observed, nodes) = graph.until(cut);
                 let later = (0..links.len()).filter(|&link| graph.times(link).last() > Some(&cut));
-                let hidden: Vec<Pair> =
-                    later.clone().filter_map(|link| renumber(&nodes, links[link])).collect();
-                let unreachable = later.count() - hidden.len();
-                (observed, hidden, Some(nodes), unreachable)
+                ((observed, Some(nodes)), later.map(|link| links[link]).collect())
             }
         };
         if observed.links().is_empty() {
@@ -60,17 +54,9 @@ impl Fold {
                 "This split leaves no links to predict from. Hide less, or use a larger network."
             );
         }
-        let known = known_activity.then(|| KnownActivity { graph: graph.clone(), nodes: nodes.clone() });
+        let (observed, wanted) = (whole.observed(observed, nodes, known_activity), hidden.len());
+        hidden = hidden.into_iter().filter_map(|pair| observed.observed_pair(pair)).collect();
         let cut = if let &Hide::After(cut) = hide { Some(cut) } else { None };
-        Ok(Self { observed: Context::new(Rc::new(observed), known), hidden, unreachable, cut, nodes })
+        Ok(Self { observed, unreachable: wanted - hidden.len(), hidden, cut })
     }
-
-    /// An observed node's number in the whole graph.
-    pub fn original(&self, node: Node) -> Node {
-        self.nodes.as_ref().map_or(node, |nodes| nodes[node as usize])
-    }
-}
-
-fn renumber(nodes: &[Node], (x, y): Pair) -> Option<Pair> {
-    Some((nodes.binary_search(&x).ok()? as Node, nodes.binary_search(&y).ok()? as Node))
 }

@@ -1,6 +1,5 @@
 //! Shares a model's score out among its features: Shapley values, estimated from random orders.
 
-use super::Model;
 use crate::random::Rng;
 use rand::seq::SliceRandom;
 
@@ -8,7 +7,12 @@ use rand::seq::SliceRandom;
 ///
 /// Each background row is turned into `row` one feature at a time, in a random order and in its
 /// reverse, and each feature is credited with the change it makes. The sum is therefore exact.
-pub fn contributions(model: &dyn Model, row: &[f32], background: &[f32], rng: &mut Rng) -> (f64, Vec<f64>) {
+pub fn contributions(
+    model: &dyn Fn(&[f32]) -> Vec<f64>,
+    row: &[f32],
+    background: &[f32],
+    rng: &mut Rng,
+) -> (f64, Vec<f64>) {
     let mut order: Vec<usize> = (0..row.len()).collect();
     let (mut baseline, mut shares) = (0.0, vec![0.0; row.len()]);
     let walks = 2.0 * (background.len() / row.len()) as f64;
@@ -16,12 +20,12 @@ pub fn contributions(model: &dyn Model, row: &[f32], background: &[f32], rng: &m
         order.shuffle(rng);
         for _ in 0..2 {
             order.reverse();
-            let (mut current, mut path, mut scores) = (start.to_vec(), start.to_vec(), Vec::new());
+            let (mut current, mut path) = (start.to_vec(), start.to_vec());
             for &feature in &order {
                 current[feature] = row[feature];
                 path.extend(&current);
             }
-            model.score(&path, &mut scores);
+            let scores = model(&path);
             baseline += scores[0] / walks;
             order
                 .iter()

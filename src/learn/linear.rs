@@ -33,7 +33,7 @@ impl Loss {
     }
 }
 
-struct Linear {
+pub struct Linear {
     scaler: Scaler,
     /// One per feature, then the intercept.
     weights: Vec<f64>,
@@ -41,6 +41,16 @@ struct Linear {
 
 fn margin(weights: &[f64], row: &[f32]) -> f64 {
     row.iter().zip(weights).fold(weights[row.len()], |sum, (&value, weight)| sum + f64::from(value) * weight)
+}
+
+#[inline]
+fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
+    let last = sums.len() - 1;
+    let (pairs, odd) = sums.as_chunks_mut::<2>();
+    for (sum, &value) in pairs.iter_mut().zip(values.as_chunks::<2>().0) {
+        *sum = (wide::f64x2::from(*sum) + wide::f64x2::from(value) * factor).to_array();
+    }
+    odd.iter_mut().for_each(|sum| *sum += values[last] * factor);
 }
 
 /// Solves a symmetric positive definite system of which the lower triangle is given, by Cholesky.
@@ -60,15 +70,31 @@ fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
 }
 
 pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Result<Trained> {
+    fit(samples, loss, c, 1e-9, progress).map(|(model, losses)| Trained::new(model, losses))
+}
+
+/// Steps until the objective falls by less than `tolerance` of itself. Also returns each step's loss.
+pub fn fit(
+    samples: &Samples,
+    loss: Loss,
+    c: f64,
+    tolerance: f64,
+    progress: &Progress,
+) -> Result<(Linear, Vec<f64>)> {
     let (scaler, width) = (Scaler::fit(samples), samples.width);
     let values = scaler.apply(&samples.values);
-    let rows = || values.chunks_exact(width).zip(&samples.labels);
+    let offsets = || samples.offsets.iter().copied().chain(std::iter::repeat(0.0));
+    let rows = || values.chunks_exact(width).zip(samples.labels.iter().zip(offsets()));
     let objective = |weights: &[f64]| {
         let penalty: f64 = weights[..width].iter().map(|weight| weight * weight / 2.0).sum();
-        penalty + c * rows().map(|(row, &label)| loss.at(margin(weights, row), label)[0]).sum::<f64>()
+        penalty
+            + c * rows()
+                .map(|(row, (&label, offset))| loss.at(margin(weights, row) + offset, label)[0])
+                .sum::<f64>()
     };
 
     let mut weights = vec![0.0; width + 1];
+    weights[width] = -crate::metrics::mean(&samples.offsets);
     let (mut value, mut losses) = (objective(&weights), Vec::new());
     let mut extended = vec![1.0; width + 1];
     for step in 0..MOST_STEPS {
@@ -77,15 +103,12 @@ pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Resu
         let mut gradient: Vec<f64> = weights[..width].iter().copied().chain([0.0]).collect();
         let mut hessian = vec![vec![0.0; width + 1]; width + 1];
         (0..width).for_each(|i| hessian[i][i] = 1.0);
-        for (row, &label) in rows() {
-            let [_, slope, curvature] = loss.at(margin(&weights, row), label);
+        for (row, (&label, offset)) in rows() {
+            let [_, slope, curvature] = loss.at(margin(&weights, row) + offset, label);
             extended.iter_mut().zip(row).for_each(|(wide, &value)| *wide = f64::from(value));
             for (i, &value) in extended.iter().enumerate() {
                 gradient[i] += c * slope * value;
-                hessian[i][..=i]
-                    .iter_mut()
-                    .zip(&extended)
-                    .for_each(|(entry, other)| *entry += c * curvature * value * other);
+                add_scaled(&mut hessian[i][..=i], &extended, c * curvature * value);
             }
         }
         let direction = solve(hessian, gradient);
@@ -95,21 +118,29 @@ pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Resu
             (objective(&moved), moved)
         });
         let Some((lower, moved)) = shorter_and_shorter.find(|(lower, _)| *lower < value) else { break };
-        let settled = value - lower < 1e-9 * value;
+        let settled = value - lower < tolerance * value;
         (value, weights) = (lower, moved);
         losses.push(value / (c * samples.len() as f64));
         if settled {
             break;
         }
     }
-    Ok(Trained::new(Linear { scaler, weights }, losses))
+    Ok((Linear { scaler, weights }, losses))
+}
+
+impl Linear {
+    pub fn margins(&self, rows: &[f32]) -> Vec<f64> {
+        self.scaler
+            .apply(rows)
+            .chunks_exact(self.scaler.width())
+            .map(|row| margin(&self.weights, row))
+            .collect()
+    }
 }
 
 impl Model for Linear {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        let rows = self.scaler.apply(rows);
-        scores
-            .extend(rows.chunks_exact(self.scaler.width()).map(|row| confidence(margin(&self.weights, row))));
+        scores.extend(self.margins(rows).into_iter().map(confidence));
     }
 
     fn work(&self) -> f64 {

@@ -12,6 +12,7 @@ mod linear;
 mod mlp;
 mod scale;
 pub mod select;
+pub mod stacked;
 mod trees;
 
 pub use boost::Boosting;
@@ -28,6 +29,8 @@ pub struct Samples {
     /// Row after row.
     pub values: Vec<f32>,
     pub labels: Vec<bool>,
+    /// Empty, or for each row the log odds that its way of being sampled adds. Only [`stacked`] uses them.
+    pub offsets: Vec<f64>,
 }
 
 impl Samples {
@@ -51,7 +54,13 @@ impl Samples {
     /// The given rows, which may repeat.
     pub fn pick(&self, rows: &[usize]) -> Self {
         let values = rows.iter().flat_map(|&row| self.row(row)).copied().collect();
-        Self { width: self.width, values, labels: rows.iter().map(|&row| self.labels[row]).collect() }
+        let offsets = rows.iter().filter_map(|&row| self.offsets.get(row)).copied().collect();
+        Self {
+            width: self.width,
+            values,
+            offsets,
+            labels: rows.iter().map(|&row| self.labels[row]).collect(),
+        }
     }
 }
 

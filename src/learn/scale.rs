@@ -35,9 +35,12 @@ impl Scaler {
     }
 
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
-        rows.iter()
-            .zip(self.columns.iter().cycle())
-            .map(|(value, (mean, scale))| (value - mean) * scale)
-            .collect()
+        let mut scaled = rows.to_vec();
+        for row in scaled.chunks_exact_mut(self.columns.len()) {
+            row.iter_mut()
+                .zip(&self.columns)
+                .for_each(|(value, (mean, scale))| *value = (*value - mean) * scale);
+        }
+        scaled
     }
 }

@@ -10,8 +10,10 @@ fn oracle() -> (Value, Samples, Samples) {
     let oracle: Value = serde_json::from_str(include_str!("../../tests/oracles/learners.json")).unwrap();
     let rows: Vec<Vec<f32>> = from_value(oracle["rows"].clone()).unwrap();
     let labels = oracle["labels"].as_array().unwrap().iter().map(|label| label == 1).collect();
-    let (all, train) =
-        (Samples { width: 4, values: rows.concat(), labels }, oracle["train"].as_u64().unwrap() as usize);
+    let (all, train) = (
+        Samples { width: 4, values: rows.concat(), labels, offsets: vec![] },
+        oracle["train"].as_u64().unwrap() as usize,
+    );
     let part = |rows: std::ops::Range<usize>| all.pick(&rows.collect::<Vec<_>>());
     (oracle, part(0..train), part(train..all.len()))
 }
@@ -75,7 +77,7 @@ fn selection_keeps_independent_signals_and_drops_noise() {
         let rng = &mut stream(2, "test");
         let values: Vec<f32> = (0..3000 * width).map(|_| rng.random()).collect();
         let labels = values.chunks(width).map(|row| row[1] + row[4] > 1.0).collect();
-        let correlations = select::correlations(&Samples { width, values, labels });
+        let correlations = select::correlations(&Samples { width, values, labels, offsets: vec![] });
         let best = &select::search(&correlations)[0];
         let mean_with_label = (correlations[1][width] + correlations[4][width]) / 2.0;
         assert_eq!(best.features, [1, 4]);

@@ -33,7 +33,7 @@ impl Tree {
     }
 
     /// Adds the tree's value for each row to `sums`.
-    fn add(&self, rows: &[f32], width: usize, sums: &mut [f64]) {
+    pub fn add(&self, rows: &[f32], width: usize, sums: &mut [f64]) {
         let whole = sums.len() / ABREAST * ABREAST;
         for (rows, sums) in rows.chunks_exact(width * ABREAST).zip(sums.chunks_exact_mut(ABREAST)) {
             let mut at = [0u32; ABREAST];
@@ -72,17 +72,25 @@ pub struct Ensemble {
     pub starting_margin: Option<f64>,
 }
 
+impl Ensemble {
+    /// Adds all trees' values for each row to `sums`.
+    pub fn add(&self, rows: &[f32], sums: &mut [f64]) {
+        // A batch stays in cache while every tree sees it.
+        let batch = (4096 / self.width).next_multiple_of(ABREAST).max(ABREAST);
+        for (rows, sums) in rows.chunks(self.width * batch).zip(sums.chunks_mut(batch)) {
+            self.trees.iter().for_each(|tree| tree.add(rows, self.width, sums));
+        }
+    }
+}
+
 impl Model for Ensemble {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        // A batch stays in cache while every tree sees it.
-        for rows in rows.chunks(self.width * 512) {
-            let mut sums = vec![0.0; rows.len() / self.width];
-            self.trees.iter().for_each(|tree| tree.add(rows, self.width, &mut sums));
-            scores.extend(sums.into_iter().map(|sum| match self.starting_margin {
-                Some(margin) => confidence(margin + sum),
-                None => (sum / self.trees.len() as f64).clamp(FLOOR, 1.0),
-            }));
-        }
+        let mut sums = vec![0.0; rows.len() / self.width];
+        self.add(rows, &mut sums);
+        scores.extend(sums.into_iter().map(|sum| match self.starting_margin {
+            Some(margin) => confidence(margin + sum),
+            None => (sum / self.trees.len() as f64).clamp(FLOOR, 1.0),
+        }));
     }
 
     fn work(&self) -> f64 {

@@ -1,6 +1,6 @@
 //! The one list of methods. Each family declares its entries beside the code that builds them.
 
-use super::{Build, Parameter, indices, learned, temporal};
+use super::{Build, Parameter, communities, history, indices, learned, paths, temporal};
 use crate::error::Result;
 use crate::network::Graph;
 use crate::score::Scorer;
@@ -46,7 +46,17 @@ pub struct MethodInfo {
 }
 
 static CATALOGUE: LazyLock<Vec<MethodInfo>> = LazyLock::new(|| {
-    [indices::entries(), temporal::entries(), learned::entries()].into_iter().flatten().collect()
+    let (auto, classifiers) = learned::entries();
+    let families = [
+        vec![auto],
+        indices::entries(),
+        communities::entries(),
+        temporal::entries(),
+        classifiers,
+        history::entries(),
+        paths::entries(),
+    ];
+    families.into_iter().flatten().collect()
 });
 
 /// Every method, in the order the manual lists them.
@@ -55,7 +65,28 @@ pub fn list_methods() -> &'static [MethodInfo] {
 }
 
 pub(super) fn default_method() -> &'static MethodInfo {
-    &CATALOGUE[4]
+    &CATALOGUE[0]
+}
+
+impl MethodInfo {
+    /// What an entry has unless it says otherwise.
+    pub(super) fn blank() -> Self {
+        let (id, name, family, description, formula, source, parameters, needs) = Default::default();
+        let build = |build: &Build| fail!(UnknownMethod, "Method \"{}\" has no scorer.", build.method.id());
+        Self {
+            id,
+            name,
+            family,
+            description,
+            formula,
+            source,
+            parameters,
+            needs,
+            learned: false,
+            build,
+            table: None,
+        }
+    }
 }
 
 impl Needs {

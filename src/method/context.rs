@@ -4,7 +4,7 @@
 use super::Method;
 use super::learned::Table;
 use crate::error::Result;
-use crate::network::{Graph, Node, Pair};
+use crate::network::{Graph, Labels, Node, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use indexmap::IndexMap;
@@ -12,16 +12,13 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// The synchrony paper's leak: all events, for activity vectors alone.
-pub(crate) struct KnownActivity {
-    pub graph: Rc<Graph>,
-    /// The observed nodes' numbers in `graph`, if some were left out.
-    pub nodes: Option<Vec<Node>>,
-}
-
 pub(crate) struct Context {
     pub graph: Rc<Graph>,
-    pub(super) known_activity: Option<KnownActivity>,
+    labels: Rc<Labels>,
+    /// The observed nodes' numbers in the whole network, if some were left out.
+    pub(super) nodes: Option<Rc<[Node]>>,
+    /// The synchrony paper's leak: the whole network, for activity vectors alone.
+    pub(super) known_activity: Option<Rc<Graph>>,
     /// Least recently used first.
     cache: RefCell<IndexMap<String, Rc<dyn Any>, foldhash::fast::FixedState>>,
 }
@@ -37,6 +34,7 @@ pub(crate) struct Setting {
 }
 
 /// Everything a catalogue entry is given to build its scorer.
+#[derive(Clone, Copy)]
 pub(crate) struct Build<'a> {
     pub context: &'a Context,
     pub graph: &'a Rc<Graph>,
@@ -46,13 +44,50 @@ pub(crate) struct Build<'a> {
 }
 
 impl Context {
-    pub fn new(graph: Rc<Graph>, known_activity: Option<KnownActivity>) -> Self {
-        Self { graph, known_activity, cache: RefCell::default() }
+    pub fn new(graph: Rc<Graph>, labels: Rc<Labels>) -> Self {
+        Self { graph, labels, nodes: None, known_activity: None, cache: RefCell::default() }
     }
 
+    /// Another graph on the same nodes, with nothing computed yet.
+    pub fn sibling(&self, graph: Rc<Graph>) -> Self {
+        Self { nodes: self.nodes.clone(), ..Self::new(graph, self.labels.clone()) }
+    }
+
+    /// What a split leaves of the whole network, whose context this is.
+    pub fn observed(&self, graph: Graph, nodes: Option<Vec<Node>>, known_activity: bool) -> Self {
+        let known_activity = known_activity.then(|| self.graph.clone());
+        Self { nodes: nodes.map(Rc::from), known_activity, ..self.sibling(Rc::new(graph)) }
+    }
+
+    /// A pair's numbers in the whole network.
+    pub fn original_pair(&self, (x, y): Pair) -> Pair {
+        self.nodes.as_ref().map_or((x, y), |nodes| (nodes[x as usize], nodes[y as usize]))
+    }
+
+    /// The numbers here of a pair of the whole network, if both ends are observed.
+    pub fn observed_pair(&self, (x, y): Pair) -> Option<Pair> {
+        let Some(nodes) = &self.nodes else { return Some((x, y)) };
+        Some((nodes.binary_search(&x).ok()? as Node, nodes.binary_search(&y).ok()? as Node))
+    }
+
+    pub(super) fn name(&self, x: Node) -> &str {
+        self.labels.name(self.original_pair((x, x)).0)
+    }
+
+    /// A method's scorer, which is kept for later calls with the same settings.
     pub fn scorer(&self, method: &Method, setting: Setting, progress: &Progress) -> Result<Rc<Scorer>> {
         method.info.needs.check(method.id(), &self.graph)?;
-        (method.info.build)(&Build { context: self, graph: &self.graph, method, setting, progress })
+        let build =
+            || (method.info.build)(&Build { context: self, graph: &self.graph, method, setting, progress });
+        // Blends are cheap given their halves, and a slider's many would push the models out.
+        if method.info.family == super::temporal::FAMILY {
+            return build();
+        }
+        let values = method.info.parameters.iter().filter(|parameter| parameter.name != "forecast");
+        let values: Vec<String> = values.map(|parameter| method.value(parameter.name).to_string()).collect();
+        let setting =
+            Setting { forecast: method.value("forecast").as_bool().unwrap_or(setting.forecast), ..setting };
+        self.shared(format!("method {} {} {setting:?}", method.id(), values.join(" ")), build)
     }
 
     pub fn feature_table(

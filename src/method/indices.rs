@@ -29,6 +29,8 @@ pub(super) struct Index {
     weighted: Option<Shape>,
 }
 
+pub(super) const FAMILY: &str = "Neighbourhood indices";
+
 pub(super) const INDICES: &[Index] = &[
     Index {
         id: "cn",
@@ -93,6 +95,33 @@ pub(super) const INDICES: &[Index] = &[
         shape: Shape::Ratio(|cn, kx, ky| 2.0 * cn / (kx + ky)),
         weighted: None,
     },
+    Index {
+        id: "hpi",
+        name: "Hub promoted",
+        description: "The share of the less linked node's neighbours that are common.",
+        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\min(k_x, k_y)}",
+        source: "Ravasz et al. 2002",
+        shape: Shape::Ratio(|cn, kx, ky| cn / kx.min(ky)),
+        weighted: None,
+    },
+    Index {
+        id: "hdi",
+        name: "Hub depressed",
+        description: "The share of the better linked node's neighbours that are common.",
+        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\max(k_x, k_y)}",
+        source: "Zhou, Lü and Zhang 2009",
+        shape: Shape::Ratio(|cn, kx, ky| cn / kx.max(ky)),
+        weighted: None,
+    },
+    Index {
+        id: "lhn",
+        name: "Leicht–Holme–Newman",
+        description: "Common neighbours, against how many the degrees would lead one to expect.",
+        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{k_x \, k_y}",
+        source: "Leicht, Holme and Newman 2006",
+        shape: Shape::Ratio(|cn, kx, ky| cn / (kx * ky)),
+        weighted: None,
+    },
 ];
 
 /// The ids of the indices that have a weighted form.
@@ -135,7 +164,7 @@ impl Weighting {
     }
 }
 
-fn summed_weights(graph: &Graph) -> Result<Vec<f64>> {
+pub(super) fn summed_weights(graph: &Graph) -> Result<Vec<f64>> {
     let links = 0..graph.links().len();
     if let Some(weight) = links.clone().flat_map(|link| graph.weights(link)).find(|&&weight| weight < 0.0) {
         fail!(
@@ -160,9 +189,18 @@ pub(super) fn scorer(build: &Build, id: &str, weighting: Option<&Weighting>) -> 
                 graph,
                 Normalised { common: scorer(build, "cn", weighting)?, sizes: sizes(), formula },
             ),
-            Shape::Product => Scorer::new(graph, Product::new(sizes())),
+            Shape::Product => {
+                let mut product = Product::new(sizes());
+                product.degrees = weighting.is_none();
+                Scorer::new(graph, product)
+            }
         })
     })
+}
+
+/// Counts walks of two steps, on any kind of graph.
+pub(super) fn common_neighbours(graph: &Rc<Graph>) -> Rc<Scorer> {
+    Scorer::new(graph, NeighbourSum::with_terms(graph, vec![1.0; graph.nodes]))
 }
 
 pub(super) fn weighted_parameter() -> Parameter {
@@ -173,7 +211,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
     let entry = |index: &Index| MethodInfo {
         id: index.id,
         name: index.name,
-        family: "Neighbourhood indices",
+        family: FAMILY,
         description: index.description,
         formula: index.formula,
         source: index.source,

@@ -1,14 +1,18 @@
 //! Methods by name: the catalogue, their parameters, and building a scorer from them.
 
 mod catalogue;
+mod communities;
 mod context;
+mod history;
 mod indices;
 mod learned;
 mod parameters;
+mod paths;
 mod temporal;
 
 pub use catalogue::{MethodInfo, Needs, list_methods};
-pub(crate) use context::{Build, Context, KnownActivity, Setting};
+pub(crate) use context::{Build, Context, Setting};
+pub(crate) use learned::hide_in_turn;
 pub use parameters::{Parameter, ParameterKind};
 
 use crate::error::{Result, quoted};
@@ -32,6 +36,10 @@ impl Method {
 
     pub fn id(&self) -> &'static str {
         self.info.id
+    }
+
+    pub(crate) fn is_learned(&self) -> bool {
+        self.info.learned
     }
 
     pub(crate) fn given(&self) -> &Value {

@@ -41,6 +41,8 @@ pub enum ParameterKind {
     Layer {
         choices: Vec<&'static str>,
     },
+    /// An object that gives each node's name a string or a number.
+    Groups,
 }
 
 impl Parameter {
@@ -100,6 +102,10 @@ impl Parameter {
         Self::new("layer", Value::Null, ParameterKind::Layer { choices }, about)
     }
 
+    pub(super) fn groups(name: &'static str, about: &'static str) -> Self {
+        Self::new(name, Value::Null, ParameterKind::Groups, about)
+    }
+
     pub(super) fn check(&self, method: &str, value: &Value) -> Result<()> {
         let number = value.as_f64().unwrap_or(f64::NAN);
         let among = |choices: &[&str]| value.as_str().is_some_and(|text| choices.contains(&text));
@@ -113,6 +119,12 @@ impl Parameter {
             &ParameterKind::Integer { min, max } => (
                 number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(&number),
                 format!("a whole number from {min} to {max}"),
+            ),
+            ParameterKind::Groups => (
+                value.as_object().is_some_and(|groups| {
+                    groups.values().all(|group| group.is_string() || group.is_number())
+                }),
+                "an object that gives each node's name a string or a number".into(),
             ),
             ParameterKind::Boolean => (value.is_boolean(), "true or false".into()),
             ParameterKind::Choice { choices } => (among(choices), format!("one of {}", choices.join(", "))),

@@ -9,6 +9,8 @@ use crate::score::blend::Blend;
 use crate::score::synchrony::{Activity, LayerWeight, Synchrony};
 use std::rc::Rc;
 
+pub(super) const FAMILY: &str = "Behavioural synchrony";
+
 fn layering(build: &Build) -> Layering {
     parameters::layering(build.method.value("layer")).unwrap_or(Layering::Stamps)
 }
@@ -17,10 +19,10 @@ fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
     let (context, layering) = (build.context, layering(build));
     context.shared(format!("synchrony {layering:?} {weight:?}"), || {
         let known = context.known_activity.as_ref();
-        let graph = known.map_or(build.graph, |known| &known.graph);
+        let graph = known.unwrap_or(build.graph);
         let make = || Ok(Rc::new(Activity::new(graph, &Layers::new(graph, layering)?)));
         let activity = context.shared(format!("activity {layering:?}"), make)?;
-        let Some(nodes) = known.and_then(|known| known.nodes.as_ref()) else {
+        let Some(nodes) = known.and(context.nodes.as_ref()) else {
             return Ok(Scorer::new(build.graph, Synchrony::new(activity, weight)));
         };
         let observed = Scorer::new(build.graph, Synchrony::new(Rc::new(activity.of_nodes(nodes)), weight));
@@ -57,7 +59,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
     let entry = |id, name, description, formula, parameters, build| MethodInfo {
         id,
         name,
-        family: "Behavioural synchrony",
+        family: FAMILY,
         description,
         formula,
         source: "Duan, Guan, Holme, Yang and Guan 2023",

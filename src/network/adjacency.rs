@@ -33,6 +33,15 @@ impl<T: Copy + Default> Rows<T> {
 }
 
 impl<T> Rows<T> {
+    pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = T>>) -> Self {
+        let mut rows = Self { starts: vec![0], items: Vec::new() };
+        for list in lists {
+            rows.items.extend(list);
+            rows.starts.push(rows.items.len() as u32);
+        }
+        rows
+    }
+
     pub fn rows(&self) -> usize {
         self.starts.len() - 1
     }

@@ -251,6 +251,18 @@ impl Graph {
         Self::new(self.kind, self.nodes, self.clock.clone(), self.copy_events(keep))
     }
 
+    /// A graph of bare links, each made from one of this graph's.
+    pub fn rewired(&self, directed: bool, turn: fn(Pair) -> Pair) -> Self {
+        let turned = self.links().iter().map(|&pair| turn(pair));
+        let mut pairs: Vec<Pair> =
+            turned.map(|(x, y)| if directed || x < y { (x, y) } else { (y, x) }).collect();
+        pairs.sort_unstable();
+        let mut events = Events::with_capacity(pairs.len(), 0, 0);
+        pairs.into_iter().for_each(|pair| events.push(pair, None, None));
+        let kind = if directed { Kind::Directed } else { Kind::Undirected };
+        Self::new(kind, self.nodes, Clock::None { hint: String::new() }, events)
+    }
+
     /// The graph as it stood at time `cut`, and the number each of its nodes has here.
     /// Nodes that had not appeared are left out, so not even their count gets through.
     pub fn until(&self, cut: f64) -> (Self, Vec<Node>) {

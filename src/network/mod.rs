@@ -3,6 +3,7 @@
 mod adjacency;
 mod builder;
 mod clock;
+pub(crate) mod communities;
 mod graph;
 mod labels;
 mod layers;

@@ -14,6 +14,8 @@ pub struct Explanation {
     pub linked: bool,
     pub source_degree: usize,
     pub target_degree: usize,
+    /// What a learned method has to say about its training.
+    pub notes: Vec<crate::network::Note>,
     /// Named amounts that add up to the score.
     pub terms: Vec<Term>,
     /// For a neighbourhood index, or the index inside a blend: terms that add up to the index.

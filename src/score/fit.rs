@@ -47,7 +47,8 @@ pub struct Feature {
     pub name: String,
     pub description: String,
     pub group: FeatureGroup,
-    /// For tree learners: its share of the model's gain. The shares add up to 1.
+    /// For `auto`, its share of what sets links apart from non-links; for tree learners, its share
+    /// of the gain. The shares add up to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub importance: Option<f64>,
 }

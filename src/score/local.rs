@@ -72,6 +72,11 @@ impl NeighbourSum {
         Self { graph: graph.clone(), weights, terms, heaviest }
     }
 
+    /// With each node's term given, and no weights.
+    pub fn with_terms(graph: &Rc<Graph>, terms: Vec<f64>) -> Self {
+        Self { graph: graph.clone(), weights: None, terms, heaviest: Vec::new() }
+    }
+
     /// Calls `visit(z, term)` for each common neighbour.
     #[inline]
     fn each_term(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
@@ -106,6 +111,11 @@ impl Signal for NeighbourSum {
         let mut sum = 0.0;
         self.each_term(pair, |_, term| sum += term);
         Some(sum)
+    }
+
+    /// A link is part of no path between its own ends.
+    fn without_link(&self, link: Pair) -> Option<f64> {
+        self.pair(link).filter(|_| self.weights.is_none())
     }
 
     fn work(&self, x: Node) -> f64 {
@@ -158,6 +168,12 @@ impl Signal for Normalised {
         Some(self.scale(self.common.pair(pair), pair))
     }
 
+    fn without_link(&self, (x, y): Pair) -> Option<f64> {
+        let (common, kx, ky) =
+            (self.common.signal.without_link((x, y))?, self.sizes[0][x as usize], self.sizes[1][y as usize]);
+        Some(if common == 0.0 { 0.0 } else { (self.formula)(common, kx - 1.0, ky - 1.0) })
+    }
+
     fn work(&self, x: Node) -> f64 {
         self.common.signal.work(x)
     }
@@ -179,11 +195,13 @@ impl Signal for Normalised {
 pub(crate) struct Product {
     sizes: [Vec<f64>; 2],
     largest: f64,
+    /// Whether the sizes count links.
+    pub degrees: bool,
 }
 
 impl Product {
     pub fn new(sizes: [Vec<f64>; 2]) -> Self {
-        Self { largest: sizes[1].iter().copied().fold(0.0, f64::max), sizes }
+        Self { largest: sizes[1].iter().copied().fold(0.0, f64::max), sizes, degrees: false }
     }
 }
 
@@ -195,6 +213,10 @@ impl Signal for Product {
 
     fn pair(&self, (x, y): Pair) -> Option<f64> {
         Some(self.sizes[0][x as usize] * self.sizes[1][y as usize])
+    }
+
+    fn without_link(&self, (x, y): Pair) -> Option<f64> {
+        self.degrees.then(|| (self.sizes[0][x as usize] - 1.0) * (self.sizes[1][y as usize] - 1.0))
     }
 
     fn work(&self, _: Node) -> f64 {

@@ -5,8 +5,12 @@ pub(crate) mod candidates;
 pub mod explanation;
 pub mod fit;
 pub(crate) mod local;
+pub(crate) mod parts;
 mod row;
+pub(crate) mod series;
+pub(crate) mod simrank;
 pub(crate) mod synchrony;
+pub(crate) mod three_step;
 pub(crate) mod top;
 
 pub(crate) use row::Row;
@@ -48,9 +52,24 @@ pub(crate) trait Signal {
         None
     }
 
-    /// What was learned, if anything.
-    fn fit(&self) -> Option<&fit::Fit> {
+    /// The scores of pairs sorted by source, when a batch is cheaper than its pairs one by one.
+    fn pairs(&self, _pairs: &[Pair], _progress: &Progress) -> Option<Result<Vec<f64>>> {
         None
+    }
+
+    /// The score that a link would have if it were missing, when that needs no new graph.
+    fn without_link(&self, _link: Pair) -> Option<f64> {
+        None
+    }
+
+    /// Sorted candidates among which to look for the best `wanted`, if not all are worth scoring.
+    fn shortlist(
+        &self,
+        _pool: &candidates::Pool,
+        _wanted: usize,
+        _progress: &Progress,
+    ) -> Result<Option<Vec<Pair>>> {
+        Ok(None)
     }
 
     /// Adds the terms that make a pair's score.
@@ -60,7 +79,9 @@ pub(crate) trait Signal {
 /// A signal on its graph. It keeps its last row, so methods that share a part compute it once.
 pub(crate) struct Scorer {
     pub graph: Rc<Graph>,
-    pub signal: Box<dyn Signal>,
+    pub signal: Rc<dyn Signal>,
+    /// What was learned or chosen, if anything.
+    pub fit: Option<fit::Fit>,
     row: RefCell<Row>,
     /// The source and `from` of the row held.
     held: Cell<Option<Pair>>,
@@ -70,7 +91,20 @@ pub(crate) struct Scorer {
 impl Scorer {
     pub fn new(graph: &Rc<Graph>, signal: impl Signal + 'static) -> Rc<Self> {
         let (row, held, maximum) = Default::default();
-        Rc::new(Self { graph: graph.clone(), signal: Box::new(signal), row, held, maximum })
+        Rc::new(Self { graph: graph.clone(), signal: Rc::new(signal), fit: None, row, held, maximum })
+    }
+
+    /// The same scores, with an account of how they came about.
+    pub fn reporting(&self, fit: fit::Fit) -> Rc<Self> {
+        let (row, held, maximum) = Default::default();
+        Rc::new(Self {
+            graph: self.graph.clone(),
+            signal: self.signal.clone(),
+            fit: Some(fit),
+            row,
+            held,
+            maximum,
+        })
     }
 
     pub fn row(&self, x: Node, from: Node) -> Ref<'_, Row> {
@@ -89,7 +123,8 @@ impl Scorer {
 
     /// The scores from `x` to some targets, from its row or one by one, whichever is less work.
     pub fn gather(&self, x: Node, targets: &[Node]) -> Vec<f64> {
-        let one_by_one = self.signal.factors().is_some() || targets.len() < 16;
+        let one_by_one =
+            self.signal.factors().is_some() || self.signal.work(x) > 100.0 * targets.len() as f64;
         let Some(&from) = targets.iter().min().filter(|_| !one_by_one) else {
             return targets.iter().map(|&y| self.pair((x, y))).collect();
         };
@@ -100,6 +135,9 @@ impl Scorer {
     /// Scores pairs that are sorted by source.
     pub fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
         top::check_work(pairs.chunk_by(|a, b| a.0 == b.0).map(|run| self.signal.setup_work(run[0].0)).sum())?;
+        if let Some(scores) = self.signal.pairs(pairs, progress) {
+            return scores;
+        }
         let mut scores = Vec::with_capacity(pairs.len());
         for chunk in pairs.chunks(1024) {
             progress.report(scores.len(), pairs.len())?;

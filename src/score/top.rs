@@ -101,11 +101,30 @@ impl Leaders {
     }
 }
 
-/// The `count` best candidates of the whole graph.
+/// The `count` best candidates of the whole graph, or of the signal's shortlist if it has one.
+pub(crate) fn best(scorer: &Scorer, pool: &Pool, count: usize, progress: &Progress) -> Result<Vec<Entry>> {
+    let Some(pairs) = scorer.signal.shortlist(pool, count, &progress.between(0.0, 0.4))? else {
+        return within(scorer, pool, count, None, progress);
+    };
+    let mut leaders = Leaders::new(count);
+    pairs
+        .iter()
+        .zip(scorer.pairs(&pairs, &progress.between(0.4, 1.0))?)
+        .for_each(|(&pair, score)| leaders.offer(pair, score));
+    Ok(leaders.into_sorted())
+}
+
+/// The `count` best candidates: exactly, or the best found in `allowance` steps.
 ///
 /// Sources are taken in order of their bounds, so the bar rises early and most are skipped.
-pub(crate) fn best(scorer: &Scorer, pool: &Pool, count: usize, progress: &Progress) -> Result<Vec<Entry>> {
-    let graph = &*scorer.graph;
+pub(crate) fn within(
+    scorer: &Scorer,
+    pool: &Pool,
+    count: usize,
+    allowance: Option<f64>,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    let graph = &*pool.graph;
     let symmetric = !graph.is_directed();
     let mut order: Vec<Entry> =
         graph.all_nodes().map(|x| Entry { pair: (x, x), score: scorer.signal.bound(x) }).collect();
@@ -117,7 +136,7 @@ pub(crate) fn best(scorer: &Scorer, pool: &Pool, count: usize, progress: &Progre
     let mut first_open: Node = 0;
     let mut budget = Budget::default();
     for (position, &Entry { pair: (x, _), score: bound }) in order.iter().enumerate() {
-        if bound == 0.0 || bound < leaders.floor {
+        if bound == 0.0 || bound < leaders.floor || allowance.is_some_and(|steps| budget.spent > steps) {
             break;
         }
         done[x as usize] = symmetric;
@@ -163,7 +182,7 @@ struct Budget {
 }
 
 impl Budget {
-    const TRIAL: f64 = limits::WORK / 200.0;
+    const TRIAL: f64 = limits::WORK / 100.0;
 
     fn spend(&mut self, work: f64, remaining: impl FnOnce() -> f64) -> Result<()> {
         let trial_ends = self.spent < Self::TRIAL && self.spent + work >= Self::TRIAL;

@@ -109,6 +109,14 @@ impl Handle {
         plain(&self.0.explain(source, target, &options(json)?, &progress(callback))?)
     }
 
+    pub fn spurious(&self, json: &str, callback: Option<Function>) -> Outcome {
+        plain(&self.0.spurious(&options(json)?, &progress(callback))?)
+    }
+
+    pub fn split(&self, json: &str) -> Outcome {
+        plain(&self.0.split(&options(json)?)?)
+    }
+
     pub fn fit(&self, json: &str, callback: Option<Function>) -> Outcome {
         plain(&self.0.fit(&options(json)?, &progress(callback))?)
     }

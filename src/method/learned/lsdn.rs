@@ -3,7 +3,7 @@
 use super::learners::{Entry, LEARNERS};
 use super::signal::Learned;
 use super::snapshots::{Similarities, training_table};
-use super::{Table, cache_key, forecast_parameter, forecasts};
+use super::{Table, forecast_parameter, forecasts};
 use crate::error::Result;
 use crate::learn::{Learner, Samples, balance, project, select};
 use crate::method::{Build, Method, MethodInfo, Needs, Parameter};
@@ -16,13 +16,6 @@ use std::rc::Rc;
 /// The fewest rows of each class that a learner is given.
 const FEWEST_OF_A_CLASS: usize = 5;
 const MERITS_REPORTED: usize = 10;
-
-fn class_counts(samples: &Samples) -> ClassCounts {
-    ClassCounts {
-        positives: samples.positives() as f64,
-        negatives: (samples.len() - samples.positives()) as f64,
-    }
-}
 
 fn choose_features(table: &Table) -> (Vec<usize>, Selection) {
     let correlations = select::correlations(&table.samples);
@@ -63,7 +56,7 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
     let table = build
         .context
         .shared(key, || training_table(build, &build.progress.between(0.0, 0.3)).map(Rc::new))?;
-    let before = class_counts(&table.samples);
+    let before = ClassCounts::of(&table.samples);
     if before.positives.min(before.negatives) < FEWEST_OF_A_CLASS as f64 {
         fail!(
             TooLittleData,
@@ -81,7 +74,7 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         None => ((0..width).collect(), None),
     };
     let (values, labels) = (project(&table.samples.values, width, &columns), table.samples.labels.clone());
-    let mut samples = Samples { width: columns.len(), values, labels };
+    let mut samples = Samples { width: columns.len(), values, labels, offsets: Vec::new() };
     if method.flag("balance") {
         samples = samples.pick(&balance::rows(
             &samples.labels,
@@ -91,7 +84,7 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         ));
     }
     let trained = learner.train(&samples, rng, &build.progress.between(0.3, 1.0))?;
-    let classes = Some(Balance { population: table.population, before, after: class_counts(&samples) });
+    let classes = Some(Balance { population: table.population, before, after: ClassCounts::of(&samples) });
     let fit = Fit {
         method: method.id(),
         learner: learner_id.into(),
@@ -100,10 +93,7 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         classes,
         ..Fit::default()
     };
-    Ok(Scorer::new(
-        build.graph,
-        Learned::new(Box::new(Similarities::latest(build)?), columns, trained, &samples, fit, rng),
-    ))
+    Ok(Learned::scorer(build, Box::new(Similarities::latest(build)?), columns, trained, &samples, fit))
 }
 
 fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<Table> {
@@ -150,7 +140,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         parameters: (entry.parameters)().into_iter().chain(stages(false)).collect(),
         needs: Needs::COMMON_NEIGHBOURS,
         learned: true,
-        build: |build| build.context.shared(cache_key(build)?, || train(build)),
+        build: train,
         table: Some(table),
     };
     let choices = LEARNERS.iter().map(|entry| entry.id).collect();

@@ -1,6 +1,7 @@
 //! Methods that train on the observed network: they hide part of it from themselves, describe
 //! pairs by features of the rest, and fit a classifier.
 
+mod auto;
 mod learners;
 mod lsdn;
 mod signal;
@@ -12,11 +13,13 @@ use crate::learn::Samples;
 use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
 use crate::random::Rng;
+use crate::score::candidates::Pool;
 use crate::score::fit::{ClassCounts, Feature};
 use rand::seq::SliceRandom;
 
-pub(super) fn entries() -> Vec<MethodInfo> {
-    lsdn::entries()
+/// `auto`, and LSDN with its rivals.
+pub(super) fn entries() -> (MethodInfo, Vec<MethodInfo>) {
+    (auto::entry(), lsdn::entries())
 }
 
 /// Turns pairs of one graph into rows of numbers.
@@ -33,6 +36,11 @@ trait Features {
 
     /// Roughly how many pairs `x` reaches, and how many steps it costs before the first.
     fn work(&self, x: Node) -> [f64; 2];
+
+    /// As [`crate::score::Signal::shortlist`].
+    fn shortlist(&self, _pool: &Pool, _wanted: usize, _progress: &Progress) -> Result<Option<Vec<Pair>>> {
+        Ok(None)
+    }
 
     /// Appends a row for each of some pairs, which are sorted by source.
     fn fill_pairs(&self, pairs: &[Pair], rows: &mut Vec<f32>, progress: &Progress) -> Result<()> {
@@ -54,6 +62,17 @@ pub(crate) struct Table {
     pub samples: Samples,
     /// How many candidates the rows were drawn from.
     population: ClassCounts,
+    /// For `auto`: the rows of each round, and the log odds of a link in it.
+    rounds: Vec<(std::ops::Range<usize>, f64)>,
+}
+
+impl ClassCounts {
+    fn of(samples: &Samples) -> Self {
+        Self {
+            positives: samples.positives() as f64,
+            negatives: (samples.len() - samples.positives()) as f64,
+        }
+    }
 }
 
 impl Table {
@@ -127,11 +146,12 @@ fn forecast_parameter() -> super::Parameter {
     super::Parameter::boolean("forecast", serde_json::Value::Null, about)
 }
 
-/// The name under which a fitted model is kept: everything that it depends on.
-fn cache_key(build: &Build) -> Result<String> {
-    let values = build.method.info.parameters.iter().filter(|parameter| parameter.name != "forecast");
-    let values: Vec<String> =
-        values.map(|parameter| build.method.value(parameter.name).to_string()).collect();
-    let setting = super::Setting { forecast: forecasts(build)?, ..build.setting };
-    Ok(format!("model {} {} {setting:?}", build.method.id(), values.join(" ")))
+/// Hides each of `parts` random parts of a graph's links in turn: what is left, and what was hidden.
+pub(crate) fn hide_in_turn(
+    graph: &Graph,
+    parts: usize,
+    seed: u32,
+) -> impl Iterator<Item = (Graph, Vec<Pair>)> {
+    let dealt = Parts::new(graph, parts, &mut crate::random::stream(seed.into(), "parts"));
+    (0..parts).map(move |part| dealt.hide(graph, part))
 }

@@ -1,15 +1,23 @@
 //! A trained model as a way of scoring pairs.
 
 use super::Features;
+use crate::error::Result;
 use crate::learn::{Model, Samples, Trained, attribution, project};
+use crate::method::Build;
 use crate::network::{Labels, Node, Pair};
-use crate::random::{Rng, sorted_sample, stream};
+use crate::progress::Progress;
+use crate::random::{sorted_sample, stream};
+use crate::score::candidates::Pool;
 use crate::score::explanation::{Contribution, Explanation, Term};
-use crate::score::fit::Fit;
-use crate::score::{Row, Signal};
+use crate::score::fit::{Feature, Fit};
+use crate::score::{Row, Scorer, Signal};
+use std::rc::Rc;
 
 /// Explanations compare a pair with this many of the training rows that are not links.
 const BACKGROUND_ROWS: usize = 64;
+
+/// Pairs scored at a time.
+const BATCH: usize = 16_384;
 
 pub(super) struct Learned {
     features: Box<dyn Features>,
@@ -17,19 +25,20 @@ pub(super) struct Learned {
     columns: Vec<usize>,
     model: Box<dyn Model>,
     background: Vec<f32>,
-    pub fit: Fit,
+    described: Vec<Feature>,
 }
 
 impl Learned {
     /// `samples` are the rows the model was trained on, already cut down to `columns`.
-    pub fn new(
+    pub fn scorer(
+        build: &Build,
         features: Box<dyn Features>,
         columns: Vec<usize>,
         trained: Trained,
         samples: &Samples,
         mut fit: Fit,
-        rng: &mut Rng,
-    ) -> Self {
+    ) -> Rc<Scorer> {
+        let rng = &mut stream(build.setting.seed.into(), "background");
         let negatives: Vec<usize> = (0..samples.len()).filter(|&row| !samples.labels[row]).collect();
         let drawn = sorted_sample(rng, negatives.len() as u64, BACKGROUND_ROWS);
         let background =
@@ -41,19 +50,33 @@ impl Learned {
         for (&column, importance) in columns.iter().zip(trained.importances.unwrap_or_default()) {
             fit.features[column].importance = Some(importance);
         }
-        Self { features, columns, model: trained.model, background, fit }
+        let learned =
+            Self { features, columns, model: trained.model, background, described: fit.features.clone() };
+        Scorer::new(build.graph, learned).reporting(fit)
+    }
+
+    fn chosen(&self, rows: Vec<f32>) -> Vec<f32> {
+        if self.columns.len() == self.described.len() {
+            rows
+        } else {
+            project(&rows, self.described.len(), &self.columns)
+        }
     }
 
     fn rows(&self, x: Node, targets: &[Node]) -> Vec<f32> {
-        let (width, mut rows) = (self.fit.features.len(), Vec::new());
+        let mut rows = Vec::with_capacity(targets.len() * self.described.len());
         self.features.fill(x, targets, &mut rows);
-        if self.columns.len() == width { rows } else { project(&rows, width, &self.columns) }
+        self.chosen(rows)
+    }
+
+    fn run(&self, rows: &[f32]) -> Vec<f64> {
+        let mut scores = Vec::new();
+        self.model.score(rows, &mut scores);
+        scores
     }
 
     fn scores(&self, x: Node, targets: &[Node]) -> Vec<f64> {
-        let mut scores = Vec::with_capacity(targets.len());
-        targets.chunks(8192).for_each(|targets| self.model.score(&self.rows(x, targets), &mut scores));
-        scores
+        targets.chunks(BATCH).flat_map(|targets| self.run(&self.rows(x, targets))).collect()
     }
 }
 
@@ -69,11 +92,36 @@ impl Signal for Learned {
 
     fn work(&self, x: Node) -> f64 {
         let [pairs, setup] = self.features.work(x);
-        setup + pairs * (self.model.work() + 2.0 * self.fit.features.len() as f64)
+        setup + pairs * (self.model.work() + 2.0 * self.described.len() as f64)
     }
 
-    fn fit(&self) -> Option<&Fit> {
-        Some(&self.fit)
+    fn setup_work(&self, x: Node) -> f64 {
+        self.features.work(x)[1]
+    }
+
+    fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
+        let mut scores = Vec::with_capacity(pairs.len());
+        for (step, batch) in pairs.chunks(BATCH).enumerate() {
+            let reached: Vec<Pair> =
+                batch.iter().copied().filter(|&pair| self.features.reaches(pair)).collect();
+            let mut rows = Vec::new();
+            if let Err(stopped) = self.features.fill_pairs(
+                &reached,
+                &mut rows,
+                &progress.step(step, pairs.len().div_ceil(BATCH)),
+            ) {
+                return Some(Err(stopped));
+            }
+            let mut scored = reached.into_iter().zip(self.run(&self.chosen(rows))).peekable();
+            scores.extend(
+                batch.iter().map(|pair| scored.next_if(|next| next.0 == *pair).map_or(0.0, |next| next.1)),
+            );
+        }
+        Some(Ok(scores))
+    }
+
+    fn shortlist(&self, pool: &Pool, wanted: usize, progress: &Progress) -> Result<Option<Vec<Pair>>> {
+        self.features.shortlist(pool, wanted, progress)
     }
 
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
@@ -81,10 +129,14 @@ impl Signal for Learned {
             return explanation.terms.push(Term::new("more than two hops apart, so ranked last", 0.0));
         }
         let row = self.rows(x, &[y]);
-        let (baseline, shares) =
-            attribution::contributions(&*self.model, &row, &self.background, &mut stream(0, "explain"));
+        let (baseline, shares) = attribution::contributions(
+            &|rows| self.run(rows),
+            &row,
+            &self.background,
+            &mut stream(0, "explain"),
+        );
         let contribution = |place: usize| {
-            let feature = &self.fit.features[self.columns[place]];
+            let feature = &self.described[self.columns[place]];
             let typical =
                 self.background.iter().skip(place).step_by(row.len()).map(|&value| f64::from(value));
             Contribution {

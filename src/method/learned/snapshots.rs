@@ -2,7 +2,7 @@
 
 use super::{Features, Parts, Table, at_most, forecasts};
 use crate::error::Result;
-use crate::method::{Build, Context, Method, parameters};
+use crate::method::{Build, Method, parameters};
 use crate::network::{Graph, Layering, Layers, Node, Pair};
 use crate::progress::Progress;
 use crate::random::{Rng, stream};
@@ -43,7 +43,7 @@ fn view(
     [suffix, wording]: [String; 2],
     group: FeatureGroup,
 ) -> Result<View> {
-    let context = Context::new(graph.clone(), None);
+    let context = build.context.sibling(graph.clone());
     let index = |id| {
         Method::named(id).and_then(|method| {
             Ok((method.clone(), context.scorer(&method, build.setting, &Progress::default())?))

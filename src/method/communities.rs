@@ -1,0 +1,192 @@
+//! Indices that ask more of a common neighbour than its degree: whom else it knows, or which
+//! community it is in. Total neighbours, which has no common-neighbour form, is here too.
+
+use super::{Build, MethodInfo, Needs, Parameter, indices};
+use crate::error::{Result, quoted};
+use crate::network::{Adjacency, Node, communities::louvain};
+use crate::random::stream;
+use crate::score::Scorer;
+use crate::score::local::NeighbourSum;
+use crate::score::parts::{Emit, Pairwise, Parts};
+use std::rc::Rc;
+
+/// Each node's community: as given by name, else detected in the observed links.
+fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
+    let Some(given) = build.method.value("communities").as_object() else {
+        let seed = build.setting.seed;
+        return build.context.shared(format!("communities {seed}"), || {
+            Ok(Rc::new(louvain(build.graph, &mut stream(seed.into(), "louvain"))))
+        });
+    };
+    let mut numbers: indexmap::IndexSet<String, foldhash::fast::FixedState> = Default::default();
+    let number = |x: Node| match given.get(build.context.name(x)) {
+        Some(serde_json::Value::String(name)) => Ok(numbers.insert_full(name.clone()).0 as Node),
+        Some(other) => Ok(numbers.insert_full(other.to_string()).0 as Node),
+        None => fail!(
+            InvalidOption,
+            "Parameter communities has none for node {}. Give every node one.",
+            quoted(build.context.name(x))
+        ),
+    };
+    build.graph.all_nodes().map(number).collect::<Result<_>>().map(Rc::new)
+}
+
+/// Σ term(kz) over the common neighbours in the community of both ends, handed to `finish` with
+/// the row of all common neighbours.
+fn within_community(
+    build: &Build,
+    term: fn(f64) -> f64,
+    finish: impl Fn([&crate::score::Row; 2], &mut Emit) + 'static,
+) -> Result<Rc<Scorer>> {
+    let (graph, community) = (build.graph, communities(build)?);
+    let together = |link: usize, _| {
+        community[graph.links()[link].0 as usize] == community[graph.links()[link].1 as usize]
+    };
+    let inner = Rc::new(graph.filter(together));
+    let terms = graph.all_nodes().map(|z| term(graph.degree(z).max(1) as f64)).collect();
+    let (within, all) =
+        (Scorer::new(&inner, NeighbourSum::with_terms(&inner, terms)), indices::common_neighbours(graph));
+    let costly = all.clone();
+    let signal = Parts::new(
+        move |x| 2.0 * costly.signal.work(x),
+        move |x, emit| finish([&within.row(x, 0), &all.row(x, 0)], emit),
+    );
+    Ok(Scorer::new(graph, signal))
+}
+
+/// A common neighbour z of x and y counts once for each w that is linked to all three.
+fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
+    let (graph, common) = (build.graph.clone(), indices::common_neighbours(build.graph));
+    let clustering = crate::network::statistics::clustering(&graph);
+    let density = move |x: Node| 1.0 + clustering[x as usize] * common.graph.degree(x) as f64;
+    let common = indices::common_neighbours(build.graph);
+    let signal = Parts::new(
+        move |x| common.signal.work(x) * density(x),
+        move |x, emit| {
+            let (neighbours, mut amounts) = (graph.neighbours(), vec![]);
+            for &z in &neighbours[x] {
+                Adjacency::intersect(&neighbours[x], &neighbours[z], |_, at| {
+                    let w = neighbours[z][at];
+                    if z < w {
+                        let amount = 1.0 / graph.degree(z) as f64 + 1.0 / graph.degree(w) as f64;
+                        Adjacency::intersect(&neighbours[z], &neighbours[w], |at, _| {
+                            amounts.push((neighbours[z][at], amount))
+                        });
+                    }
+                });
+                emit("links among the common neighbours", &mut amounts.drain(..));
+            }
+        },
+    );
+    Ok(Scorer::new(build.graph, signal))
+}
+
+fn total_neighbours(build: &Build) -> Result<Rc<Scorer>> {
+    let graph = build.graph.clone();
+    let common = indices::common_neighbours(&graph);
+    let terms = Box::new(move |(x, y): (Node, Node)| {
+        [graph.successors().size(x) as f64, graph.predecessors().size(y) as f64 - common.pair((x, y))]
+    });
+    let names = ["the source's neighbours", "the target's other neighbours"];
+    Ok(Scorer::new(build.graph, Pairwise { nodes: build.graph.nodes, names, terms }))
+}
+
+pub(super) fn entries() -> Vec<MethodInfo> {
+    let given = || {
+        Parameter::groups(
+            "communities",
+            "Each node's community, by name. By default they are detected (Louvain).",
+        )
+    };
+    let needs = Needs { undirected: true, ..Needs::COMMON_NEIGHBOURS };
+    let base = || MethodInfo {
+        family: "Community indices",
+        parameters: vec![given()],
+        needs,
+        ..MethodInfo::blank()
+    };
+    vec![
+        MethodInfo {
+            id: "tn",
+            name: "Total neighbours",
+            family: indices::FAMILY,
+            description: "Counts the nodes linked to either of the two.",
+            formula: r"|\Gamma_x \cup \Gamma_y|",
+            source: "NetworKit's TotalNeighborsIndex",
+            build: total_neighbours,
+            ..MethodInfo::blank()
+        },
+        MethodInfo {
+            id: "cra",
+            name: "Cannistraci resource allocation",
+            description: "Resource allocation in which a common neighbour counts as often as it is linked to other common neighbours.",
+            formula: r"\sum_{z \in \Gamma_x \cap \Gamma_y} \frac{|\Gamma_z \cap \Gamma_x \cap \Gamma_y|}{k_z}",
+            source: "Cannistraci, Alanis-Lobato and Ravasi 2013",
+            parameters: vec![],
+            build: cannistraci,
+            ..base()
+        },
+        MethodInfo {
+            id: "cnsh",
+            name: "Common neighbours with communities",
+            description: "Common neighbours, counted twice if they are in the community of both nodes.",
+            formula: r"|\Gamma_x \cap \Gamma_y| + |W_{xy}|, \quad W_{xy} = \{z \in \Gamma_x \cap \Gamma_y : C_z = C_x = C_y\}",
+            source: "Soundarajan and Hopcroft 2012",
+            build: |build| {
+                within_community(
+                    build,
+                    |_| 1.0,
+                    |[within, all], emit| {
+                        emit("common neighbours", &mut all.entries());
+                        emit("those in the pair's community", &mut within.entries());
+                    },
+                )
+            },
+            ..base()
+        },
+        MethodInfo {
+            id: "rash",
+            name: "Resource allocation with communities",
+            description: "Resource allocation over the common neighbours in the community of both nodes.",
+            formula: r"\sum_{z \in W_{xy}} \frac{1}{k_z}",
+            source: "Soundarajan and Hopcroft 2012",
+            build: |build| {
+                within_community(
+                    build,
+                    |kz| 1.0 / kz,
+                    |[within, _], emit| {
+                        emit("common neighbours in the pair's community", &mut within.entries())
+                    },
+                )
+            },
+            ..base()
+        },
+        MethodInfo {
+            id: "wic",
+            name: "Within and inter cluster",
+            description: "Common neighbours inside the pair's community, against those outside it.",
+            formula: r"\frac{|W_{xy}|}{|\Gamma_x \cap \Gamma_y| - |W_{xy}| + \delta}",
+            source: "Valverde-Rebaza and de Andrade Lopes 2012",
+            parameters: vec![
+                given(),
+                Parameter::within("delta", 0.001, [1e-12, 1e6], "Keeps the denominator above 0."),
+            ],
+            build: |build| {
+                let delta = build.method.number("delta");
+                within_community(
+                    build,
+                    |_| 1.0,
+                    move |[within, all], emit| {
+                        emit(
+                            "inside against outside",
+                            &mut within
+                                .entries()
+                                .map(|(y, inside)| (y, inside / (all.get(y) - inside + delta))),
+                        );
+                    },
+                )
+            },
+            ..base()
+        },
+    ]
+}

@@ -1,0 +1,217 @@
+//! Methods that look further than two hops, and the random baseline.
+
+use super::{Build, MethodInfo, Needs, Parameter, indices};
+use crate::error::Result;
+use crate::network::statistics::{Search, ratio};
+use crate::network::{Graph, Node};
+use crate::random::mix;
+use crate::score::parts::{Pairwise, Parts};
+use crate::score::series::{Series, spectral_radius};
+use crate::score::three_step::ThreeStep;
+use crate::score::{Scorer, simrank};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub(super) fn normalised_three_steps(graph: &Rc<Graph>) -> Rc<Scorer> {
+    Scorer::new(graph, ThreeStep::new(graph, |degree| 1.0 / degree.sqrt()))
+}
+
+/// `share` · cn + `reach` / distance.
+fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
+    let (graph, common) = (build.graph.clone(), indices::common_neighbours(build.graph));
+    let (search, work) =
+        (RefCell::new(Search::new(graph.nodes)), (graph.nodes + graph.successors().items().len()) as f64);
+    let signal = Parts::new(
+        move |_| work,
+        move |x, emit| {
+            if share > 0.0 {
+                emit(
+                    "common neighbours",
+                    &mut common.row(x, 0).entries().map(|(y, count)| (y, share * count)),
+                );
+            }
+            let mut search = search.borrow_mut();
+            search.run(graph.successors(), &[x], u32::MAX);
+            emit(
+                "closeness",
+                &mut search.reached[1..]
+                    .iter()
+                    .map(|&y| (y, reach / f64::from(search.distances[y as usize]))),
+            );
+        },
+    );
+    Scorer::new(build.graph, signal)
+}
+
+fn local_path(build: &Build) -> Result<Rc<Scorer>> {
+    let (graph, epsilon) = (build.graph, build.method.number("epsilon"));
+    let (two, three) =
+        (indices::common_neighbours(graph), Scorer::new(graph, ThreeStep::new(graph, |_| 1.0)));
+    let costly = three.clone();
+    let signal = Parts::new(
+        move |x| costly.signal.work(x),
+        move |x, emit| {
+            emit("two-step walks", &mut two.row(x, 0).entries());
+            emit("three-step walks", &mut three.row(x, 0).entries().map(|(y, count)| (y, epsilon * count)));
+        },
+    );
+    Ok(Scorer::new(graph, signal))
+}
+
+fn katz(build: &Build) -> Result<Rc<Scorer>> {
+    let radius = spectral_radius(build.graph).max(1.0);
+    let beta = build.method.value("beta").as_f64().unwrap_or(0.5 / radius);
+    if beta * radius > 0.999 {
+        fail!(
+            InvalidOption,
+            "Katz's sum has no limit with beta {beta} on this network. Choose beta below {:.3e}, or leave it out.",
+            0.999 / radius
+        );
+    }
+    Ok(Scorer::new(
+        build.graph,
+        Series::new(build.graph, vec![beta; build.graph.nodes], beta * radius, |_| 1.0),
+    ))
+}
+
+fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
+    let (graph, damping) = (build.graph.clone(), build.method.number("damping"));
+    let onward = graph.all_nodes().map(|z| ratio(damping, graph.successors().size(z) as f64)).collect();
+    // Without direction the walk is reversible: the way back is the way there times kx / ky.
+    let back = move |(x, y): (Node, Node)| {
+        if graph.is_directed() { 0.0 } else { ratio(graph.degree(x) as f64, graph.degree(y) as f64) }
+    };
+    Ok(Scorer::new(
+        build.graph,
+        Series::new(build.graph, onward, damping, move |pair| (1.0 - damping) * (1.0 + back(pair))),
+    ))
+}
+
+fn pairwise(build: &Build, name: &'static str, score: impl Fn((Node, Node)) -> f64 + 'static) -> Rc<Scorer> {
+    let graph = build.graph.clone();
+    let terms = Box::new(move |pair| [score(graph.orient(pair))]);
+    Scorer::new(build.graph, Pairwise { nodes: build.graph.nodes, names: [name], terms })
+}
+
+fn simrank(build: &Build) -> Result<Rc<Scorer>> {
+    let (matrix, n) = (
+        simrank::similarities(build.graph, build.method.number("decay"), build.progress)?,
+        build.graph.nodes,
+    );
+    Ok(pairwise(build, "SimRank", move |(x, y)| matrix[x as usize * n + y as usize]))
+}
+
+fn random(build: &Build) -> Result<Rc<Scorer>> {
+    let seed = mix(build.setting.seed.into());
+    Ok(pairwise(build, "chance", move |(x, y)| {
+        (mix(seed ^ (u64::from(x) << 32 | u64::from(y))) >> 11) as f64 / (1u64 << 53) as f64
+    }))
+}
+
+pub(super) fn entries() -> Vec<MethodInfo> {
+    let base = || MethodInfo { family: "Paths and walks", ..MethodInfo::blank() };
+    vec![
+        MethodInfo {
+            id: "path",
+            name: "Shortest path",
+            description: "One over the number of hops between the two nodes, or 0 if there is no path.",
+            formula: r"\frac{1}{d_{xy}}",
+            source: "Liben-Nowell and Kleinberg 2003",
+            build: |build| Ok(closeness(build, 0.0, 1.0)),
+            ..base()
+        },
+        MethodInfo {
+            id: "ccpa",
+            name: "Common-neighbour centrality",
+            description: "Blends common neighbours with closeness, so that farther pairs are ranked too.",
+            formula: r"\alpha \, |\Gamma_x \cap \Gamma_y| + (1 - \alpha) \frac{n}{d_{xy}}",
+            source: "Ahmad, Akhtar, Noor and Shahnaz 2020",
+            parameters: vec![Parameter::within("alpha", 0.8, [0.0, 1.0], "The share of common neighbours.")],
+            build: |build| {
+                let alpha = build.method.number("alpha");
+                Ok(closeness(build, alpha, (1.0 - alpha) * build.graph.nodes as f64))
+            },
+            ..base()
+        },
+        MethodInfo {
+            id: "lp",
+            name: "Local path",
+            description: "Common neighbours, with three-step walks to break the ties.",
+            formula: r"(A^2 + \varepsilon A^3)_{xy}",
+            source: "Lü, Jin and Zhou 2009",
+            parameters: vec![Parameter::within(
+                "epsilon",
+                0.01,
+                [0.0, 1.0],
+                "The weight of a three-step walk.",
+            )],
+            build: local_path,
+            ..base()
+        },
+        MethodInfo {
+            id: "l3",
+            name: "Three-step paths",
+            description: "Paths of three steps, discounted for hubs. It suits networks where unlike nodes link, bipartite ones above all.",
+            formula: r"\sum_{u,v} \frac{A_{xu} A_{uv} A_{vy}}{\sqrt{k_u \, k_v}}",
+            source: "Kovács et al. 2019",
+            build: |build| Ok(normalised_three_steps(build.graph)),
+            ..base()
+        },
+        MethodInfo {
+            id: "katz",
+            name: "Katz",
+            description: "Counts walks of every length, the longer the less.",
+            formula: r"\sum_{l \ge 1} \beta^l (A^l)_{xy}",
+            source: "Katz 1953",
+            parameters: vec![Parameter::between(
+                "beta",
+                serde_json::Value::Null,
+                [0.0, 1.0],
+                "The weight of a step. By default half of the largest for which the sum has a limit.",
+            )],
+            build: katz,
+            ..base()
+        },
+        MethodInfo {
+            id: "pagerank",
+            name: "Rooted PageRank",
+            description: "How often a random walk that keeps restarting at one node is at the other; both ways added, unless directed.",
+            formula: r"q_{xy} + q_{yx}, \quad q_x = (1 - d) \sum_{l \ge 0} d^l \, e_x P^l",
+            source: "Liben-Nowell and Kleinberg 2003",
+            parameters: vec![Parameter::within(
+                "damping",
+                0.85,
+                [0.01, 0.99],
+                "The chance of walking on instead of restarting.",
+            )],
+            build: pagerank,
+            ..base()
+        },
+        MethodInfo {
+            id: "simrank",
+            name: "SimRank",
+            description: "Two nodes are alike if their neighbours are alike. For networks of up to 2,000 nodes.",
+            formula: r"s_{xy} = \frac{C}{k_x \, k_y} \sum_{a \in \Gamma_x} \sum_{b \in \Gamma_y} s_{ab}, \quad s_{xx} = 1",
+            source: "Jeh and Widom 2002",
+            parameters: vec![Parameter::within(
+                "decay",
+                0.8,
+                [0.01, 0.95],
+                "C: how much likeness survives a step.",
+            )],
+            needs: Needs::COMMON_NEIGHBOURS,
+            build: simrank,
+            ..base()
+        },
+        MethodInfo {
+            id: "random",
+            name: "Chance",
+            family: "Baseline",
+            description: "A seeded random number for each pair: the result that any method must beat.",
+            formula: r"U(0, 1)",
+            source: "Liben-Nowell and Kleinberg 2003",
+            build: random,
+            ..base()
+        },
+    ]
+}
