@@ -2,10 +2,16 @@
 
 import { call, checkIdle, glue } from "./core.js";
 import { fail } from "./errors.js";
-import type { MethodInfo, ReadOptions } from "./generated/types.js";
+import type { Inspection, MethodInfo, ReadOptions } from "./generated/types.js";
 import { NetworkMethods } from "./network.js";
-import { linksRequest, type NetworkRequest, type ReadRequest, readRequest } from "./requests.js";
-import type { FileContent, Link } from "./types.js";
+import {
+  inspectRequest,
+  linksRequest,
+  type NetworkRequest,
+  type ReadRequest,
+  readRequest,
+} from "./requests.js";
+import type { FileContent, Links } from "./types.js";
 
 /** A network in this thread's memory. Make one with `readNetwork` or `fromLinks`. */
 export class Network extends NetworkMethods<"direct"> {
@@ -39,8 +45,13 @@ export function readNetwork(input: FileContent, options?: ReadOptions): Network 
 }
 
 /** Makes a network from a program's own links. */
-export function fromLinks(links: Iterable<Link>, options?: ReadOptions): Network {
+export function fromLinks(links: Links, options?: ReadOptions): Network {
   return new Network(linksRequest(links, options));
+}
+
+/** What the reader makes of a file: format, first rows, roles and notes, even if it cannot be read. */
+export function inspect(input: FileContent, options?: ReadOptions): Inspection {
+  return call(glue, inspectRequest(input, options));
 }
 
 /** The catalogue: every method with its formula, parameters and source. */

@@ -3,10 +3,16 @@
 import { fail, LinkcastError, type LinkcastErrorCode } from "./errors.js";
 import type { FileContent, Name } from "./types.js";
 
-export function toJson(value: unknown, what: string, code: LinkcastErrorCode = "invalid-option"): string {
+/** `adapt` may replace a value before it is checked. */
+export function toJson(
+  value: unknown,
+  what: string,
+  code: LinkcastErrorCode = "invalid-option",
+  adapt?: (key: string, item: unknown) => unknown,
+): string {
   // JSON.stringify would turn these into null or drop them, and a default would take their place.
-  function check(this: Record<string, unknown>, key: string, item: unknown): unknown {
-    const original = this[key];
+  function check(this: Record<string, unknown>, key: string, given: unknown): unknown {
+    const [original, item] = [this[key], adapt ? adapt(key, given) : given];
     const broken =
       (typeof item === "number" && !Number.isFinite(item)) ||
       (original instanceof Date && item === null) ||

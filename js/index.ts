@@ -1,5 +1,5 @@
 export { memoryUsage } from "./core.js";
-export { fromLinks, listMethods, type Network, readNetwork } from "./direct.js";
+export { fromLinks, inspect, listMethods, type Network, readNetwork } from "./direct.js";
 export { LinkcastError, type LinkcastErrorCode } from "./errors.js";
 export type * from "./generated/methods.js";
 export type * from "./generated/types.js";
@@ -7,3 +7,4 @@ export { init } from "./load.js";
 export type { FeatureTableOptions, SweepOptions } from "./network.js";
 export { createPool, type Pool, type PooledNetwork, type PoolOptions } from "./pool/pool.js";
 export type * from "./types.js";
+export { toCsv, toJson } from "./write.js";

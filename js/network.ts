@@ -105,6 +105,16 @@ export abstract class NetworkMethods<M extends Mode> {
     return this.run(() => request("enclosingSubgraph", options, toName(source), toName(target)));
   }
 
+  /** The whole network, or the part around some pairs, as nodes and links. */
+  subgraph(options?: Core.NeighbourhoodOptions & Controls<M>): Returned<M, Core.Subgraph> {
+    return this.run(() => request("subgraph", options));
+  }
+
+  /** The network as GEXF, with any `predictions` as edges marked `predicted`. */
+  toGexf(options?: Core.GexfOptions & Controls<M>): Returned<M, string> {
+    return this.run(() => request("toGexf", options));
+  }
+
   /** Hides some links and reports how well each method finds them. */
   evaluate(options?: Core.EvaluateOptions & Controls<M>): Returned<M, Core.Report> {
     return this.run(() => evaluation(options));

@@ -4,6 +4,7 @@ import { checkOptions, toContent, toJson } from "./encode.js";
 import { fail } from "./errors.js";
 import type { Handle } from "./generated/linkcast.js";
 import type { ReadOptions } from "./generated/types.js";
+import { linksToJson } from "./links.js";
 import type { FileContent, Progress } from "./types.js";
 
 export interface Request<Operation extends string = string> {
@@ -42,11 +43,11 @@ export function readRequest(input: FileContent, options?: ReadOptions): ReadRequ
   return request(typeof content === "string" ? "readText" : "read", options, content);
 }
 
+export function inspectRequest(input: FileContent, options?: ReadOptions): Request {
+  const content = toContent(input);
+  return request(typeof content === "string" ? "inspectText" : "inspect", options, content);
+}
+
 export function linksRequest(links: unknown, options?: ReadOptions): ReadRequest {
-  if (typeof links !== "object" || links === null) {
-    fail("invalid-input", "fromLinks takes an array of links. For a file's text, use readNetwork.");
-  }
-  const listed =
-    !Array.isArray(links) && Symbol.iterator in links ? [...(links as Iterable<unknown>)] : links;
-  return request("fromLinks", options, toJson(listed, "The links", "invalid-input"));
+  return request("fromLinks", options, linksToJson(links));
 }

@@ -21,6 +21,12 @@ export type Time = number | string | Date;
 /** `[source, target, time?, weight?]`, or a record with named fields. */
 export type Link = readonly (Name | Time | null | undefined)[] | object;
 
+/**
+ * Links as a program has them: a list of tuples or records, one array a column, d3's
+ * `{ nodes, links }`, a graphology graph, or Cytoscape's elements.
+ */
+export type Links = Iterable<Link> | object;
+
 /** How far a long call has come. */
 export interface Progress {
   done: number;

@@ -38,10 +38,12 @@ pub enum ErrorCode {
 /// A failed call. The message names the cause and the way out.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
 #[error("{message}")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "Problem"))]
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,
     /// The line of the file at fault, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
 }
 

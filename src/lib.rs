@@ -40,6 +40,7 @@ pub use network::{DateOrder, Note, Side, TimeUnit};
 pub use progress::Progress;
 pub use random::Seed;
 pub use read::options::*;
+pub use read::{Format, Inspection, Roles};
 pub use score::candidates::Candidates;
 pub use score::explanation::*;
 pub use score::fit::*;

@@ -2,11 +2,17 @@
 
 import { checkOptions } from "../encode.js";
 import { fail } from "../errors.js";
-import type { MethodInfo, ReadOptions } from "../generated/types.js";
+import type { Inspection, MethodInfo, ReadOptions } from "../generated/types.js";
 import { compile } from "../load.js";
 import { makeDisposable, NetworkMethods } from "../network.js";
-import { linksRequest, type NetworkRequest, type ReadRequest, readRequest } from "../requests.js";
-import type { Controls, FileContent, Link, WasmSource } from "../types.js";
+import {
+  inspectRequest,
+  linksRequest,
+  type NetworkRequest,
+  type ReadRequest,
+  readRequest,
+} from "../requests.js";
+import type { Controls, FileContent, Links, WasmSource } from "../types.js";
 import { evaluateInParallel } from "./repeats.js";
 import { disposed, Scheduler, type Stored } from "./scheduler.js";
 
@@ -59,8 +65,13 @@ export class Pool {
   }
 
   /** Makes a network from a program's own links. */
-  async fromLinks(links: Iterable<Link>, options?: ReadOptions & Controls<"pooled">): Promise<PooledNetwork> {
+  async fromLinks(links: Links, options?: ReadOptions & Controls<"pooled">): Promise<PooledNetwork> {
     return this.#store(linksRequest(links, options));
+  }
+
+  /** What the reader makes of a file: format, first rows, roles and notes, even if it cannot be read. */
+  async inspect(input: FileContent, options?: ReadOptions & Controls<"pooled">): Promise<Inspection> {
+    return this.#scheduler.run(inspectRequest(input, options));
   }
 
   /** The catalogue: every method with its formula, parameters and source. */

@@ -141,7 +141,7 @@ impl Network {
         }
 
         let mut busiest: Vec<Node> = graph.all_nodes().collect();
-        busiest.sort_by_key(|&x| std::cmp::Reverse(graph.degree(x)));
+        crate::sort::by(&mut busiest, &|&a, &b| graph.degree(b).cmp(&graph.degree(a)));
         let mut row_of = vec![usize::MAX; graph.nodes];
         busiest[..rows].iter().enumerate().for_each(|(row, &x)| row_of[x as usize] = row);
         let mut events = vec![0; layers.len()];

@@ -2,6 +2,7 @@
 
 mod describe;
 mod evaluation;
+mod export;
 mod input;
 mod learning;
 mod prediction;
@@ -9,6 +10,7 @@ mod protocol;
 
 pub use describe::*;
 pub use evaluation::*;
+pub use export::*;
 pub use input::{Name, options};
 pub use learning::*;
 pub use prediction::*;

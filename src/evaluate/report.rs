@@ -53,13 +53,13 @@ pub struct MethodResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Vec<Metrics>>,
     /// With `curves: true`; of the first run.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "ignored", skip_serializing_if = "Option::is_none")]
     pub curves: Option<Curves>,
     /// For a trained method.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub classification: Option<Classification>,
     /// For a learned method: what it learned in the first run.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "ignored", skip_serializing_if = "Option::is_none")]
     pub fit: Option<Fit>,
     /// With `candidates: "all"`: among the pairs that were not linked at the cut.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -77,6 +77,11 @@ pub struct PartResult {
     pub positives: f64,
     #[serde(flatten)]
     pub metrics: Metrics,
+}
+
+/// Merging takes curves and training evidence from the first run, so they are never read back.
+fn ignored<'de, D: serde::Deserializer<'de>, T>(deserializer: D) -> Result<Option<T>, D::Error> {
+    serde::de::IgnoredAny::deserialize(deserializer).map(|_| None)
 }
 
 impl Report {

@@ -34,7 +34,7 @@ enum Route {
 /// The distinct values of `factor` over some nodes, with how often each occurs.
 fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
     let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
-    values.sort_unstable_by(f64::total_cmp);
+    crate::sort::floats(&mut values);
     values.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f64)).collect()
 }
 

@@ -35,13 +35,7 @@ impl Builder {
         if let Some(known) = self.names[side].get_index_of(name) {
             return Ok(known as Node);
         }
-        if self.names[0].len() + self.names[1].len() == limits::NODES {
-            fail!(
-                LimitExceeded,
-                "The network has more than {} nodes, the limit. Use a part of it.",
-                limits::NODES
-            );
-        }
+        check_node_count(self.names[0].len() + self.names[1].len() + 1)?;
         Ok(self.names[side].insert_full(name.into()).0 as Node)
     }
 
@@ -77,8 +71,19 @@ impl Builder {
         Ok(())
     }
 
-    /// The times so far.
-    pub fn times(&self) -> &[f64] {
+    /// Declares a node unless a link has already put it on a side.
+    pub fn node_on_either_side(&mut self, name: &str) -> Result<()> {
+        if !self.names[1].contains(name) {
+            self.node(name, Side::Source)?;
+        }
+        Ok(())
+    }
+
+    /// All times, once those that are "since ever" (−∞) have become the earliest known.
+    pub fn settled_times(&mut self) -> &[f64] {
+        let earliest =
+            self.times.iter().copied().filter(|time| time.is_finite()).reduce(f64::min).unwrap_or(0.0);
+        self.times.iter_mut().for_each(|time| *time = time.max(earliest));
         &self.times
     }
 
@@ -121,6 +126,17 @@ impl Builder {
     }
 }
 
+pub(crate) fn check_node_count(count: usize) -> Result<()> {
+    if count > limits::NODES {
+        fail!(
+            LimitExceeded,
+            "The network has more than {} nodes, the limit. Use a part of it.",
+            limits::NODES
+        );
+    }
+    Ok(())
+}
+
 #[inline]
 pub(crate) fn check_event_count(count: usize) -> Result<()> {
     if count > limits::EVENTS {
@@ -155,7 +171,7 @@ fn sort_events(nodes: usize, pairs: Vec<Pair>, times: Vec<f64>, weights: Vec<f64
     let values = |row: u32| (times.get(row as usize).copied(), weights.get(row as usize).copied());
     let mut events = Events::with_capacity(pairs.len(), times.len(), weights.len());
     for rows in order.chunk_by_mut(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
-        rows.sort_unstable_by(|&a, &b| {
+        crate::sort::by(rows, &|&a, &b| {
             values(a).partial_cmp(&values(b)).unwrap_or(std::cmp::Ordering::Equal)
         });
         for &row in &*rows {

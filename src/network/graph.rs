@@ -147,7 +147,7 @@ impl Graph {
     pub fn stamps(&self) -> &[f64] {
         self.stamps.get_or_init(|| {
             let mut stamps = self.events.times.clone();
-            stamps.sort_unstable_by(f64::total_cmp);
+            crate::sort::floats(&mut stamps);
             stamps.dedup();
             stamps.shrink_to_fit();
             stamps
@@ -290,10 +290,10 @@ impl Graph {
     /// last stamp. `None` with fewer than two stamps.
     pub fn cut_hiding(&self, fraction: f64) -> Option<f64> {
         let mut times = self.events.times.clone();
-        let last = times.iter().copied().reduce(f64::max)?;
-        let before_last = times.iter().copied().filter(|&time| time < last).reduce(f64::max)?;
+        crate::sort::floats(&mut times);
+        let last = times.last()?;
+        let before_last = times[..times.partition_point(|time| time < last)].last()?;
         let hidden = ((times.len() as f64 * fraction + 1e-9) as usize).min(times.len() - 1);
-        let position = times.len() - 1 - hidden;
-        Some(times.select_nth_unstable_by(position, f64::total_cmp).1.min(before_last))
+        Some(times[times.len() - 1 - hidden].min(*before_last))
     }
 }

@@ -10,7 +10,7 @@ mod layers;
 pub mod statistics;
 
 pub(crate) use adjacency::{Adjacency, Rows};
-pub(crate) use builder::{Builder, check_event_count};
+pub(crate) use builder::{Builder, check_event_count, check_node_count};
 pub(crate) use clock::{Clock, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
 pub(crate) use graph::{Graph, Kind, Node, Pair};

@@ -1,10 +1,9 @@
-//! Bytes to text: unpacking, then one call to `encoding_rs`.
+//! Bytes to text, in one call to `encoding_rs`.
 
 use crate::error::{Result, quoted};
 use crate::limits;
 use encoding_rs::Encoding;
 use std::borrow::Cow;
-use std::io::Read;
 
 pub(super) fn check_size(bytes: usize) -> Result<()> {
     if bytes > limits::BYTES {
@@ -15,29 +14,6 @@ pub(super) fn check_size(bytes: usize) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Reads a stream to its end, stopping as soon as it passes the limit.
-fn inflate(stream: impl Read, expected: usize, kind: &str) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(limits::BYTES) + 1);
-    let mut stream = stream.take(limits::BYTES as u64);
-    let damaged =
-        |cause| error!(InvalidInput, "The {kind} file is cut short or damaged ({cause}). Download it again.");
-    stream.read_to_end(&mut bytes).map_err(damaged)?;
-    check_size(bytes.len() + stream.into_inner().read(&mut [0]).map_err(damaged)?)?;
-    Ok(bytes)
-}
-
-pub(super) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
-    check_size(bytes.len())?;
-    match *bytes {
-        // A gzip file ends with its unpacked size. It is only a hint: the file may be damaged.
-        [0x1f, 0x8b, .., a, b, c, d] => {
-            let expected = (u32::from_le_bytes([a, b, c, d]) as usize).min(bytes.len().saturating_mul(20));
-            inflate(flate2::bufread::MultiGzDecoder::new(bytes), expected, "gzip").map(Cow::Owned)
-        }
-        _ => Ok(Cow::Borrowed(bytes)),
-    }
 }
 
 pub(super) fn text<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {

@@ -31,6 +31,18 @@ pub(super) fn line_count(text: &str) -> usize {
     1 + text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }
 
+#[inline]
+pub(super) fn check_line(line: &str) -> Result<()> {
+    if line.len() > limits::LINE {
+        fail!(
+            LimitExceeded,
+            "The line is longer than {} bytes, the limit. Put one link on each line.",
+            limits::LINE
+        );
+    }
+    Ok(())
+}
+
 /// Which lines that start with `#` or `%` are comments.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Comments {
@@ -178,14 +190,7 @@ impl RowSource for Delimited<'_> {
         while !text.is_empty() {
             let (start, (line, rest), number) = (text, split_line(text), next_line);
             (text, next_line) = (rest, number + 1);
-            if line.len() > limits::LINE {
-                let failure = error!(
-                    LimitExceeded,
-                    "The line is longer than {} bytes, the limit. Put one link on each line.",
-                    limits::LINE
-                );
-                return Err(failure.at_line(number));
-            }
+            check_line(line).map_err(|failure| failure.at_line(number))?;
             if number <= self.after_line || self.comments.covers(line) {
                 continue;
             }

@@ -99,6 +99,9 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     let mut source = Delimited { text, delimiter, comments, after_line: 0 };
     let sample = Grid::sample(&source, SAMPLE_ROWS)?;
     let rows = sample.to_rows();
+    if let Some(matrix) = super::formats::matrix::table(&source, &rows, options)? {
+        return Ok(matrix);
+    }
     let top = header::find(&rows, options)?;
     let line_of = |row: usize| match (row < sample.len()).then(|| sample.place(row)) {
         Some(Place::Line(line)) => line,
@@ -122,6 +125,8 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     if let Some(kind @ ("sym" | "asym" | "bip")) = konect {
         (table.says_directed, table.says_bipartite) = (kind == "asym", kind == "bip");
         table.name_columns(&["source", "target", "weight", "time"]);
+        table.declared_rows =
+            above.get(1).and_then(|line| line.strip_prefix('%')?.split_whitespace().next()?.parse().ok());
     }
     table.says_directed |= above.iter().any(|line| line.starts_with("# Directed graph"));
 

@@ -46,7 +46,7 @@ pub(super) fn names_ends(row: &[&str], options: &ReadOptions) -> bool {
 fn has_known_names(row: &[&str], below: &[Vec<&str>]) -> bool {
     let names = Names::new(row);
     let Some((source, target)) = names.ends() else { return false };
-    if matches!((&*names.0[source], &*names.0[target]), ("source", "target") | ("from", "to")) {
+    if names.is_plain_header() {
         return true;
     }
     let others = below.iter().filter(|other| other[..] != *row);

@@ -3,11 +3,12 @@
 use super::numbers::{self, MarkEvidence};
 use super::options::{Decimal, ReadOptions};
 use super::profile::is_missing;
-use super::roles::{self, Roles};
-use super::table::{Grid, SAMPLE_ROWS, Table};
+use super::roles::{self, Choice, Roles};
+use super::table::{Format, Grid, NameSet, SAMPLE_ROWS, Table, column};
 use super::times::{Evidence, TimeReader};
+use super::timesets;
 use crate::error::{Error, ErrorCode, Result, quoted};
-use crate::network::{Builder, Clock, Dataset, Note, counted};
+use crate::network::{Builder, Clock, Dataset, Note, Side, counted};
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
@@ -18,6 +19,10 @@ pub(super) struct Loaded {
 }
 
 impl Loaded {
+    pub fn notes(self) -> Vec<Note> {
+        self.builder.notes
+    }
+
     pub fn finish(self) -> Result<Dataset> {
         self.builder.finish(self.clock)
     }
@@ -32,74 +37,106 @@ impl Roles {
     #[inline]
     fn time_cell<'a>(&self, cells: &[&'a str]) -> Option<Cow<'a, str>> {
         let date = cell(cells, self.time?);
-        Some(
-            self.time_of_day.map_or(date.into(), |column| {
-                format!("{date} {}", cell(cells, column)).trim().to_owned().into()
-            }),
-        )
+        Some(match self.time_of_day {
+            Some(column) => format!("{date} {}", cell(cells, column)).trim().to_owned().into(),
+            None => date.into(),
+        })
     }
-}
-
-/// Studies the time and weight columns: the first rows, and the rest too while a spelling is in doubt.
-fn spellings(
-    table: &Table,
-    roles: &Roles,
-    options: &ReadOptions,
-    notes: &mut Vec<Note>,
-) -> Result<(TimeReader, Decimal)> {
-    let (mut times, mut weights, mut seen) = (Evidence::default(), MarkEvidence::default(), 0);
-    table.rows.each(&mut |_, row| {
-        let cells = row.unwrap_or_default();
-        roles.time_cell(cells).inspect(|time| times.see(time));
-        roles.weight.inspect(|&column| weights.see(cell(cells, column)));
-        seen += 1;
-        let open = seen < SAMPLE_ROWS || times.is_open(options) || weights.is_open();
-        Ok(if open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })?;
-    let decimal = options.decimal.map_or_else(|| weights.verdict(table.delimiter), Ok)?;
-    Ok((times.reader(options, table.delimiter, notes)?, decimal))
 }
 
 struct Loader<'t> {
     table: &'t Table<'t>,
     roles: Roles,
     times: TimeReader,
+    /// Whether time cells hold intervals, if they are lists.
+    intervals: bool,
     decimal: Decimal,
+    /// The nodes that the file puts on the target side, where a link may name them first.
+    target_side: NameSet,
     builder: Builder,
     missing_weights: usize,
     repeated_headers: usize,
 }
 
-impl Loader<'_> {
+impl<'t> Loader<'t> {
+    /// Studies the time and weight columns: the first rows, and the rest too while a spelling is in doubt.
+    fn new(table: &'t Table, roles: Roles, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Self> {
+        let (mut times, mut weights, mut seen) = (Evidence::default(), MarkEvidence::default(), 0);
+        let (mut lists, mut stamps) = (false, false);
+        table.rows.each(&mut |_, row| {
+            let cells = row.unwrap_or_default();
+            match roles.time_cell(cells) {
+                Some(list) if timesets::is_timeset(&list) => {
+                    (lists, stamps) = (true, stamps || timesets::is_stamps(&list));
+                    timesets::times(&list, false).iter().flatten().for_each(|time| times.see(time));
+                }
+                Some(time) => times.see(&time),
+                None => {}
+            }
+            roles.weight.inspect(|&column| weights.see(cell(cells, column)));
+            seen += 1;
+            let open = seen < SAMPLE_ROWS || times.is_open(options) || weights.is_open() || lists && !stamps;
+            Ok(if open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        let intervals = lists && !stamps;
+        let message = "Each time interval counts as one event, at its start; one without a start, at the earliest time.";
+        notes.extend(intervals.then(|| Note::new("intervals", message)));
+
+        let mut builder = Builder::new(options.directed, options.bipartite);
+        let placed = |_: &&(String, Side)| table.nodes_have_sides || !options.bipartite;
+        for (name, side) in table.nodes.iter().filter(placed) {
+            builder.node(name, *side)?;
+        }
+        let on_target_side = table.nodes.iter().filter(|node| node.1 == Side::Target);
+        let unordered = options.bipartite && table.format == Format::Json;
+        Ok(Self {
+            decimal: options.decimal.map_or_else(|| weights.verdict(table.delimiter), Ok)?,
+            times: times.reader(options, table.delimiter, notes)?,
+            target_side: on_target_side.filter(|_| unordered).map(|node| node.0.clone()).collect(),
+            missing_weights: 0,
+            repeated_headers: 0,
+            table,
+            roles,
+            intervals,
+            builder,
+        })
+    }
+
+    #[cold]
+    fn check_width(&self, cells: &[&str]) -> Result<()> {
+        let (table, roles) = (self.table, &self.roles);
+        let needed =
+            [Some(roles.source), Some(roles.target), roles.time, roles.weight].into_iter().flatten().max();
+        let short = cells.len() < table.width && (table.header.is_none() || Some(cells.len()) <= needed);
+        if short || cells.iter().skip(table.width).any(|extra| !extra.is_empty()) {
+            fail!(
+                InvalidInput,
+                "The row has {}, where the table has {}.",
+                counted(cells.len(), "cell"),
+                table.width
+            );
+        }
+        Ok(())
+    }
+
     #[inline]
     fn row(&mut self, cells: &[&str]) -> Result<()> {
         let (table, roles) = (self.table, &self.roles);
-        if cells.len() != table.width && table.delimiter.is_some() {
-            let needed = [Some(roles.source), Some(roles.target), roles.time, roles.weight]
-                .into_iter()
-                .flatten()
-                .max();
-            let short = cells.len() < table.width && (table.header.is_none() || Some(cells.len()) <= needed);
-            if short || cells.iter().skip(table.width).any(|extra| !extra.is_empty()) {
-                fail!(
-                    InvalidInput,
-                    "The row has {}, where the table has {}.",
-                    counted(cells.len(), "cell"),
-                    table.width
-                );
-            }
+        if cells.len() != table.width && table.format == Format::Table {
+            self.check_width(cells)?;
         }
-        let (source, target) = (cell(cells, roles.source), cell(cells, roles.target));
+        let (mut source, mut target) = (cell(cells, roles.source), cell(cells, roles.target));
         if source.is_empty() || target.is_empty() {
             fail!(InvalidInput, "The {} is missing.", if source.is_empty() { "source" } else { "target" });
         }
+        if !self.target_side.is_empty() && self.target_side.contains(source) {
+            (source, target) = (target, source);
+        }
         // Files that were joined end to end repeat their header.
-        if table.delimiter.is_some()
-            && table
-                .header
-                .as_ref()
-                .is_some_and(|header| header[roles.source] == source && header[..] == *cells)
-        {
+        let is_header = |header: &Vec<String>| {
+            header[roles.source] == source.trim_start_matches('\u{feff}') && header[1..] == cells[1..]
+        };
+        if table.format == Format::Table && table.header.as_ref().is_some_and(is_header) {
             self.repeated_headers += 1;
             return Ok(());
         }
@@ -112,33 +149,34 @@ impl Loader<'_> {
             },
             None => None,
         };
-        let time = roles.time_cell(cells).map(|text| self.times.read(&text)).transpose()?;
-        self.missing_weights += usize::from(roles.weight.is_some() && weight.is_none());
-        self.builder.event(source, target, time, weight)
+        match roles.time_cell(cells) {
+            Some(list) if timesets::is_timeset(&list) => {
+                let read = |time: &str| {
+                    if time == timesets::ALWAYS { Ok(f64::NEG_INFINITY) } else { self.times.read(time) }
+                };
+                let times: Vec<f64> =
+                    timesets::times(&list, self.intervals)?.into_iter().map(read).collect::<Result<_>>()?;
+                // The weight is the link's, so its events share it.
+                let share = weight.map(|weight| weight / times.len() as f64);
+                times
+                    .into_iter()
+                    .try_for_each(|time| self.builder.event(source, target, Some(time), share))?;
+            }
+            Some(time) => self.builder.event(source, target, Some(self.times.read(&time)?), weight)?,
+            None => self.builder.event(source, target, None, weight)?,
+        }
+        self.missing_weights += usize::from(self.roles.weight.is_some() && weight.is_none());
+        Ok(())
     }
 }
 
-fn kind_notes(table: &Table, options: &ReadOptions) -> impl Iterator<Item = Note> {
-    let direction =
-        "The file gives its links a direction, which was ignored. To keep it, set directed: true.";
-    let sides = "The file describes two kinds of node, which were read as one. To keep them apart, set bipartite: true.";
-    let direction = (table.says_directed && !options.directed && !options.bipartite)
-        .then(|| Note::new("direction-ignored", direction));
-    direction
-        .into_iter()
-        .chain((table.says_bipartite && !options.bipartite).then(|| Note::new("sides-ignored", sides)))
-}
-
-pub(super) fn rows(table: Table, options: &ReadOptions) -> Result<Loaded> {
+/// Decides the columns' roles, and notes what the options leave unused of the file.
+pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
     if options.directed && options.bipartite {
         fail!(
             InvalidOption,
             "Choose directed or bipartite, not both: a bipartite link already runs from source side to target side."
         );
-    }
-    let mut builder = Builder::new(options.directed, options.bipartite);
-    for (name, side) in &table.nodes {
-        builder.node(name, *side)?;
     }
     let sample = Grid::sample(&*table.rows, SAMPLE_ROWS)?;
     if sample.len() == 0 {
@@ -147,36 +185,62 @@ pub(super) fn rows(table: Table, options: &ReadOptions) -> Result<Loaded> {
         })?;
         fail!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.");
     }
-    let choice = roles::choose(&table, &sample.to_rows(), options)?;
-    let mut notes: Vec<Note> =
-        table.notes.iter().cloned().chain(choice.notes).chain(kind_notes(&table, options)).collect();
-    let (times, decimal) = spellings(&table, &choice.roles, options, &mut notes)?;
+    let rows = sample.to_rows();
+    let mut choice = roles::choose(table, &rows, options)?;
+    choice.notes.splice(..0, table.notes.iter().cloned());
 
-    let mut loader = Loader {
-        table: &table,
-        roles: choice.roles,
-        times,
-        decimal,
-        builder,
-        missing_weights: 0,
-        repeated_headers: 0,
+    // Gephi's tables say it in a column.
+    let kind = table.header.iter().flatten().position(|name| name.eq_ignore_ascii_case("type"));
+    let says_directed = table.says_directed
+        || kind.is_some_and(|kind| column(&rows, kind).any(|cell| cell.eq_ignore_ascii_case("directed")));
+    if says_directed && !options.directed && !options.bipartite {
+        let message =
+            "The file gives its links a direction, which was ignored. To keep it, set directed: true.";
+        choice.notes.push(Note::new("direction-ignored", message));
+    }
+    let is_user_item = |header: &Vec<String>| {
+        header[choice.roles.source].to_lowercase().starts_with("user")
+            && !header[choice.roles.target].to_lowercase().starts_with("user")
     };
-    let (mut skipped, mut first_skipped) = (0, None);
+    if (table.says_bipartite || table.header.as_ref().is_some_and(is_user_item)) && !options.bipartite {
+        let message = "The file seems to link two kinds of node, which were read as one. To keep them apart, set bipartite: true.";
+        choice.notes.push(Note::new("sides-ignored", message));
+    }
+    Ok(choice)
+}
+
+pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Result<Loaded> {
+    let mut notes = choice.notes;
+    let mut loader = Loader::new(table, choice.roles, options, &mut notes)?;
+    let (mut rows, mut skipped, mut first_skipped) = (0, 0, None);
     table.rows.each(&mut |place, row| {
-        match row.and_then(|cells| loader.row(cells)).map_err(|failure| place.blame(failure)) {
-            Err(failure) if failure.code != ErrorCode::InvalidInput => return Err(failure),
+        rows += 1;
+        match row.and_then(|cells| loader.row(cells)) {
+            Ok(()) => {}
+            Err(failure) if failure.code != ErrorCode::InvalidInput => return Err(place.blame(failure)),
             Err(failure) if !options.skip_bad_rows => {
                 let message =
                     format!("{} Mend the row, or set skipBadRows to leave such rows out.", failure.message);
-                return Err(Error { message, ..failure });
+                return Err(place.blame(Error { message, ..failure }));
             }
-            Err(failure) => (skipped, first_skipped) = (skipped + 1, first_skipped.take().or(Some(failure))),
-            Ok(()) => {}
+            Err(failure) => {
+                (skipped, first_skipped) =
+                    (skipped + 1, first_skipped.take().or_else(|| Some(place.blame(failure))))
+            }
         }
         Ok(ControlFlow::Continue(()))
     })?;
+    if let Some(declared) = table.declared_rows.filter(|&declared| rows < declared) {
+        fail!(
+            InvalidInput,
+            "The file declares {declared} rows and has {rows}, so it is cut short. Download it again, or remove the count."
+        );
+    }
 
-    let Loader { mut builder, missing_weights, repeated_headers, .. } = loader;
+    let Loader { mut builder, missing_weights, repeated_headers, times, .. } = loader;
+    if options.bipartite && !table.nodes_have_sides {
+        table.nodes.iter().try_for_each(|(name, _)| builder.node_on_either_side(name))?;
+    }
     if let Some(first) = first_skipped {
         notes.push(Note::new(
             "skipped-rows",
@@ -196,7 +260,7 @@ pub(super) fn rows(table: Table, options: &ReadOptions) -> Result<Loaded> {
         ));
     }
     let clock = match choice.roles.time {
-        Some(_) => times.clock(builder.times(), options, &mut notes),
+        Some(_) => times.clock(builder.settled_times(), options, &mut notes),
         None => Clock::None { hint: choice.time_hint },
     };
     builder.notes = notes;

@@ -4,8 +4,9 @@ mod dates;
 mod decode;
 mod delimited;
 mod dialect;
+mod formats;
 mod header;
-mod json;
+mod inspect;
 mod load;
 mod names;
 mod numbers;
@@ -14,7 +15,12 @@ mod profile;
 mod roles;
 mod table;
 mod times;
+mod timesets;
+mod unpack;
 
+pub use inspect::Inspection;
+pub use roles::Roles;
+pub use table::Format;
 pub(crate) use times::time_like;
 
 use crate::error::Result;
@@ -22,31 +28,29 @@ use crate::network::Dataset;
 use options::ReadOptions;
 use table::Table;
 
-fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
-    decode::check_size(text.len())?;
-    dialect::table(text.trim_start_matches('\u{feff}'), options)
+/// The table is dropped before the graph is built, which lowers the peak for a large file.
+fn load(table: Table, options: &ReadOptions) -> Result<load::Loaded> {
+    load::rows(&table, load::choose(&table, options)?, options)
 }
 
 pub(crate) fn bytes(bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
-    let bytes = decode::unpack(bytes)?;
-    let decoded = decode::text(&bytes, options.encoding.as_deref())?;
-    let loaded = load::rows(table(&decoded, options)?, options)?;
-    // The file's bytes go before the graph is built, which lowers the peak for a large file.
-    drop(decoded);
-    drop(bytes);
+    let loaded = {
+        let bytes = unpack::content(bytes)?;
+        load(formats::table(&decode::text(&bytes, options.encoding.as_deref())?, options)?, options)?
+    };
     loaded.finish()
 }
 
 pub(crate) fn text(text: &str, options: &ReadOptions) -> Result<Dataset> {
-    load::rows(table(text, options)?, options)?.finish()
+    load(formats::table(text, options)?, options)?.finish()
 }
 
 /// A program's own links, whose tuples have a fixed order.
 pub(crate) fn links(json: &str, options: &ReadOptions) -> Result<Dataset> {
     decode::check_size(json.len())?;
-    let mut table = json::table(json)?;
+    let mut table = formats::json::table(json)?;
     if table.header.is_none() {
         table.name_columns(&["source", "target", "time", "weight"]);
     }
-    load::rows(table, options)?.finish()
+    load(table, options)?.finish()
 }

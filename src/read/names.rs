@@ -41,17 +41,30 @@ fn numbered_pair(names: &[String]) -> Option<(usize, usize)> {
     })
 }
 
+/// Whether a column of this name could be a time or a weight.
+pub(super) fn has_role(name: &str) -> bool {
+    let names = Names::new(&[name]);
+    names.times().chain(names.weights()).next().is_some()
+}
+
 pub(super) struct Names(pub Vec<String>);
 
 impl Names {
     pub fn new<T: AsRef<str>>(header: &[T]) -> Self {
-        Self(header.iter().map(|name| simplify(name.as_ref())).collect())
+        Self(header.iter().take(1000).map(|name| simplify(name.as_ref())).collect())
     }
 
     /// The source and target columns, by their usual names.
     pub fn usual_ends(&self) -> Option<(usize, usize)> {
         let source = matching(&self.0, SOURCES).next()?;
         Some((source, matching(&self.0, TARGETS).find(|&target| target != source)?))
+    }
+
+    /// Whether the ends have the two names that no one would give to nodes.
+    pub fn is_plain_header(&self) -> bool {
+        self.usual_ends().is_some_and(|(source, target)| {
+            matches!((&*self.0[source], &*self.0[target]), ("source", "target") | ("from", "to"))
+        })
     }
 
     pub fn ends(&self) -> Option<(usize, usize)> {

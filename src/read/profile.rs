@@ -29,7 +29,8 @@ impl<'a> Profile<'a> {
         };
         let numbers = most(numbers::is_number).then(|| filled.clone().filter_map(numbers::either).collect());
         Self {
-            dates: numbers.is_none() && most(|cell| dates::parse(cell).is_some()),
+            dates: numbers.is_none()
+                && most(|cell| dates::parse(cell).is_some() || super::timesets::is_timeset(cell)),
             times_of_day: most(|cell| dates::time_of_day(cell).is_some()),
             distinct: filled.clone().collect(),
             numbers,
@@ -79,7 +80,7 @@ impl<'a> Profile<'a> {
     /// the low end, and either rising down the file or differing between rows of one pair.
     pub fn ticks_like_a_clock(&self, source: &Self, target: &Self) -> bool {
         let mut sorted = self.values().to_vec();
-        sorted.sort_unstable_by(f64::total_cmp);
+        crate::sort::floats(&mut sorted);
         let [lowest, .., highest] = sorted[..] else { return false };
         let spread = sorted[sorted.len() / 2] - lowest >= (highest - lowest) / 10.0;
         let mut first_seen: HashMap<(&str, &str), &str> = HashMap::default();

@@ -9,13 +9,23 @@ use std::ops::ControlFlow;
 /// How many rows are studied to work out a table's columns.
 pub(super) const SAMPLE_ROWS: usize = 5_000;
 
+pub(super) type NameSet = indexmap::IndexSet<String, foldhash::fast::FixedState>;
+
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub enum Format {
     Table,
+    /// An adjacency matrix with labels.
+    Matrix,
     Json,
+    JsonLines,
+    Graphml,
+    Gexf,
+    Gml,
+    Pajek,
+    MatrixMarket,
 }
 
 /// Where a row came from.
@@ -52,6 +62,10 @@ pub(super) struct Table<'a> {
     pub rows: Box<dyn RowSource + 'a>,
     /// Nodes that the format lists, with or without links.
     pub nodes: Vec<(String, Side)>,
+    /// Whether the sides in `nodes` are known. If not, the links tell.
+    pub nodes_have_sides: bool,
+    /// How many rows the file says it has.
+    pub declared_rows: Option<usize>,
     /// Whether the file says that its links have direction.
     pub says_directed: bool,
     /// Whether the file says that it has two sides.
@@ -69,6 +83,8 @@ impl<'a> Table<'a> {
             width,
             rows: Box::new(rows),
             nodes,
+            nodes_have_sides: true,
+            declared_rows: None,
             says_directed,
             says_bipartite,
             notes,

@@ -41,6 +41,10 @@ impl PartialEq for Entry {
 
 impl Eq for Entry {}
 
+fn sort_exactly(entries: &mut [Entry]) {
+    entries.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.pair.cmp(&b.pair)));
+}
+
 /// Keeps the best `size` entries offered.
 pub(crate) struct Leaders {
     heap: BinaryHeap<Entry>,
@@ -83,12 +87,12 @@ impl Leaders {
     /// Best first. Ties are not transitive, so they are resolved after an exact sort.
     pub fn into_sorted(self) -> Vec<Entry> {
         let mut entries = self.heap.into_vec();
-        entries.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+        sort_exactly(&mut entries);
         for ties in entries.chunk_by_mut(|a, b| tied(a.score, b.score)) {
             // One score for the whole tie keeps the list from rising by a rounding error.
             let score = ties[0].score;
             ties.iter_mut().for_each(|entry| entry.score = score);
-            ties.sort_unstable_by_key(|entry| entry.pair);
+            sort_exactly(ties);
         }
         entries
     }
@@ -128,7 +132,7 @@ pub(crate) fn within(
     let symmetric = !graph.is_directed();
     let mut order: Vec<Entry> =
         graph.all_nodes().map(|x| Entry { pair: (x, x), score: scorer.signal.bound(x) }).collect();
-    order.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.pair.cmp(&b.pair)));
+    sort_exactly(&mut order);
 
     let mut leaders = Leaders::new(count);
     // Without direction, a source that is done has already offered all its pairs.

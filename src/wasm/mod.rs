@@ -1,7 +1,7 @@
 //! The JavaScript boundary. Options arrive as JSON, which lets serde reject unknown keys; results
 //! leave as plain objects. Each binding is one call and a repackaging.
 
-use crate::{EvaluateOptions, Name, Network, Progress, Report, Result, options};
+use crate::{EvaluateOptions, Inspection, Name, Network, Progress, Report, Result, options};
 use js_sys::Function;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -43,6 +43,16 @@ fn progress(callback: Option<Function>) -> Progress {
 #[wasm_bindgen(js_name = listMethods)]
 pub fn list_methods() -> Outcome {
     plain(&crate::list_methods())
+}
+
+#[wasm_bindgen]
+pub fn inspect(bytes: &[u8], json: &str) -> Outcome {
+    plain(&Inspection::of(bytes, &options(json)?))
+}
+
+#[wasm_bindgen(js_name = inspectText)]
+pub fn inspect_text(text: &str, json: &str) -> Outcome {
+    plain(&Inspection::of_text(text, &options(json)?))
 }
 
 #[wasm_bindgen(js_name = mergeReports)]
@@ -115,6 +125,15 @@ impl Handle {
 
     pub fn split(&self, json: &str) -> Outcome {
         plain(&self.0.split(&options(json)?)?)
+    }
+
+    pub fn subgraph(&self, json: &str) -> Outcome {
+        plain(&self.0.subgraph(&options(json)?)?)
+    }
+
+    #[wasm_bindgen(js_name = toGexf)]
+    pub fn to_gexf(&self, json: &str) -> Outcome<String> {
+        Ok(self.0.to_gexf(&options(json)?)?)
     }
 
     pub fn fit(&self, json: &str, callback: Option<Function>) -> Outcome {

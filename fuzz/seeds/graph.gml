@@ -1,0 +1,1 @@
+graph [ directed 1 node [ id 1 label "a" bipartite 0 ] node [ id 2 label "b" bipartite 1 ] edge [ source 1 target 2 value 3 ] ]

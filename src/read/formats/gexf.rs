@@ -1,0 +1,146 @@
+//! GEXF, with time as spells, bounds or Gephi's lists. It reaches the loader as a `timeset` column.
+
+use super::listing::{Direction, Link, Listing, NodeFacts};
+use super::xml::{self, Element};
+use crate::error::Result;
+use crate::network::{Note, counted};
+use crate::read::options::ReadOptions;
+use crate::read::table::{Format, NameSet, Place, Table};
+use crate::read::timesets;
+use std::ops::ControlFlow;
+
+#[derive(Default)]
+struct Reader {
+    listing: Listing,
+    /// Declared attributes as "class id", and their titles.
+    attribute_ids: NameSet,
+    titles: Vec<String>,
+    nodes: Vec<NodeFacts>,
+    link: Link,
+    /// When the open link's spells start, and when it does itself.
+    spells: Vec<String>,
+    dynamic: bool,
+    own_export: bool,
+    predicted: usize,
+}
+
+/// When an element starts to exist, if it says anything about time.
+fn starts(element: &Element) -> Result<Vec<String>> {
+    let owned = |times: Vec<&str>| times.into_iter().map(str::to_owned).collect();
+    Ok(match (element.get("timestamps"), element.get("intervals")) {
+        (Some(list), _) => owned(timesets::times(list, false)?),
+        (_, Some(list)) => owned(timesets::times(list, true)?),
+        _ => {
+            let start = ["start", "startopen", "timestamp"].into_iter().find_map(|name| element.get(name));
+            owned(
+                start
+                    .or(element.get("end").or(element.get("endopen")).and(Some(timesets::ALWAYS)))
+                    .into_iter()
+                    .collect(),
+            )
+        }
+    })
+}
+
+impl Reader {
+    fn title(&self, class: &str, value: &Element) -> String {
+        let id = value.get("for").or(value.get("id")).unwrap_or_default();
+        self.attribute_ids
+            .get_index_of(&format!("{class} {id}"))
+            .map_or(id, |known| &self.titles[known])
+            .into()
+    }
+
+    fn open(&mut self, open: &[Element]) -> Result<()> {
+        let [.., owner, parent, element] = open else { return Ok(()) };
+        match (&element.name[..], &owner.name[..]) {
+            ("edges", _) => self.listing.direction = Direction::named(parent.get("defaultedgetype")),
+            ("attribute", _)
+                if self.attribute_ids.insert(format!(
+                    "{} {}",
+                    parent.owned("class"),
+                    element.owned("id")
+                )) =>
+            {
+                self.titles.push(element.owned("title"));
+            }
+            ("node", _) => self.nodes.push(NodeFacts {
+                label: element
+                    .get("label")
+                    .filter(|label| !label.trim().is_empty())
+                    .map(|label| label.trim().into()),
+                side: None,
+            }),
+            ("edge", _) => {
+                let attributes = element
+                    .get("weight")
+                    .map(|weight| ("weight".into(), weight.into()))
+                    .into_iter()
+                    .collect();
+                let ends = [element.owned("source"), element.owned("target")];
+                self.link = Link { ends, direction: Direction::named(element.get("type")), attributes };
+                self.spells.clear();
+            }
+            ("spell" | "slice", "edge") => self.spells.extend(starts(element)?),
+            ("attvalue", "edge") => {
+                self.link.attributes.push((self.title("edge", element), element.owned("value")))
+            }
+            ("attvalue", "node") => {
+                let title = self.title("node", element);
+                self.nodes
+                    .last_mut()
+                    .into_iter()
+                    .filter(|_| title == "bipartite")
+                    .for_each(|node| node.see(&title, &element.owned("value")));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, element: &Element) -> Result<()> {
+        match &element.name[..] {
+            "creator" => self.own_export = element.text.trim() == "Linkcast",
+            "node" => self.listing.node(&element.owned("id"), self.nodes.pop().unwrap_or_default())?,
+            "edge"
+                if self.own_export
+                    && self
+                        .link
+                        .attributes
+                        .iter()
+                        .any(|(name, value)| name == "predicted" && value == "true") =>
+            {
+                self.predicted += 1;
+            }
+            "edge" => {
+                if self.spells.is_empty() {
+                    self.spells = starts(element)?;
+                }
+                self.dynamic |= !self.spells.is_empty();
+                self.link.attributes.push(("timeset".into(), timesets::spell(&self.spells)));
+                self.listing.link(Place::Line(element.line), &self.link)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
+    let mut reader = Reader::default();
+    xml::walk(text, &mut |open, opening| {
+        if opening { reader.open(open) } else { open.last().map_or(Ok(()), |element| reader.close(element)) }
+            .map(ControlFlow::Continue)
+    })?;
+    if reader.predicted > 0 {
+        let message = format!(
+            "Left out {} that Linkcast predicted and nobody observed.",
+            counted(reader.predicted, "link")
+        );
+        reader.listing.notes.push(Note::new("predicted-links", message));
+    }
+    if !reader.dynamic {
+        reader.listing.forget("timeset");
+    }
+    reader.listing.finish(Format::Gexf, options)
+}

@@ -1,0 +1,141 @@
+//! Pajek's `.net`: numbered vertices, then arcs and edges as pairs, lists or a matrix.
+
+use super::listing::{Direction, Link, Listing, NodeFacts};
+use crate::error::{Result, quoted};
+use crate::network::{Side, check_node_count};
+use crate::read::delimited::{Unquoter, check_line, lines};
+use crate::read::options::{Delimiter, ReadOptions};
+use crate::read::table::{Format, Place, Table};
+use crate::read::{numbers, timesets};
+
+#[derive(Default)]
+struct Reader {
+    listing: Listing,
+    section: String,
+    vertices: usize,
+    /// In a two-mode network, how many vertices are on the first side.
+    first_side: Option<usize>,
+    /// Vertices numbered from 0 occur, though Pajek's own start at 1.
+    labels: Vec<Option<String>>,
+    matrix_rows: usize,
+}
+
+impl Reader {
+    fn vertex(&self, cell: &str) -> Result<usize> {
+        let number = cell.parse().ok().filter(|&number| number <= self.vertices);
+        number.ok_or_else(|| {
+            error!(InvalidInput, "{} is not a vertex number from 1 to {}.", quoted(cell), self.vertices)
+        })
+    }
+
+    fn link(&mut self, line: usize, ends: [usize; 2], attributes: Vec<(String, String)>) -> Result<()> {
+        let direction = match self.section.starts_with("*edges") || self.first_side.is_some() {
+            true => Direction::Undirected,
+            false => Direction::Directed,
+        };
+        self.listing
+            .link(Place::Line(line), &Link { ends: ends.map(|end| end.to_string()), direction, attributes })
+    }
+
+    fn begin(&mut self, cells: &[String]) -> Result<()> {
+        self.section = cells[0].to_ascii_lowercase();
+        if self.section == "*vertices" && !self.labels.is_empty() {
+            // A project file goes on with partitions and vectors, which number the vertices again.
+            self.section.clear();
+        } else if self.section == "*network" && !self.labels.is_empty() {
+            fail!(AmbiguousInput, "The file holds more than one network. Save the one you want by itself.");
+        } else if self.section == "*vertices" {
+            let count = |at: usize| cells.get(at).and_then(|cell| cell.parse().ok());
+            self.vertices = count(1)
+                .ok_or_else(|| error!(InvalidInput, "*Vertices must be followed by their number."))?;
+            check_node_count(self.vertices)?;
+            (self.first_side, self.labels) =
+                (count(2).filter(|&first| first < self.vertices), vec![None; self.vertices + 1]);
+        }
+        Ok(())
+    }
+
+    fn row(&mut self, line: usize, cells: &[String]) -> Result<()> {
+        let weight = |cell: &String| ("weight".to_owned(), cell.clone());
+        match &self.section[..] {
+            "*vertices" => {
+                let vertex = self.vertex(&cells[0])?;
+                self.labels[vertex] = cells.get(1).or(cells.first()).cloned();
+            }
+            "*edges" | "*arcs" => {
+                // A leading "3:" names a relation.
+                let cells = &cells[usize::from(cells[0].ends_with(':'))..];
+                let [source, target, rest @ ..] = cells else {
+                    fail!(InvalidInput, "The link has one end, so the file may be cut short.")
+                };
+                let mut attributes: Vec<_> =
+                    rest.first().filter(|cell| numbers::is_number(cell)).map(weight).into_iter().collect();
+                // Times are written [1,4-6,9-*].
+                if let Some((_, times)) = rest.concat().split_once('[') {
+                    let starts = times
+                        .split([',', ']'])
+                        .filter_map(|span| span.split('-').next())
+                        .filter(|start| !start.is_empty());
+                    attributes.push((
+                        "timeset".into(),
+                        timesets::spell(&starts.map(str::to_owned).collect::<Vec<_>>()),
+                    ));
+                }
+                self.link(line, [self.vertex(source)?, self.vertex(target)?], attributes)?;
+            }
+            "*edgeslist" | "*arcslist" => {
+                for target in &cells[1..] {
+                    self.link(line, [self.vertex(&cells[0])?, self.vertex(target)?], Vec::new())?;
+                }
+            }
+            "*matrix" => {
+                let (skipped, source) = (self.first_side.unwrap_or(0), self.matrix_rows + 1);
+                if cells.len() != self.vertices - skipped || source > self.first_side.unwrap_or(self.vertices)
+                {
+                    fail!(InvalidInput, "The matrix does not have one row and one column for each vertex.");
+                }
+                self.matrix_rows = source;
+                for (target, cell) in
+                    (skipped + 1..).zip(cells).filter(|(_, cell)| numbers::either(cell) != Some(0.0))
+                {
+                    self.link(line, [source, target], vec![weight(cell)])?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
+    let (mut reader, mut unquoter) = (Reader::default(), Unquoter::new(Delimiter::Blanks));
+    for (number, line) in
+        lines(text).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']))
+    {
+        let mut read = || {
+            check_line(line)?;
+            match &unquoter.row(line)?.0[..] {
+                [] => Ok(()),
+                cells if cells[0].starts_with('*') => reader.begin(cells),
+                cells => reader.row(number, cells),
+            }
+        };
+        read().map_err(|failure| failure.at_line(number))?;
+    }
+    if reader.matrix_rows > 0 && reader.matrix_rows < reader.first_side.unwrap_or(reader.vertices) {
+        fail!(
+            InvalidInput,
+            "The matrix has fewer rows than there are vertices, so the file is cut short. Download it again."
+        );
+    }
+    let first = usize::from(reader.labels.first().is_none_or(Option::is_none));
+    for (vertex, label) in reader.labels.into_iter().enumerate().skip(first).take(reader.vertices) {
+        let side =
+            reader.first_side.map(|count| if vertex < first + count { Side::Source } else { Side::Target });
+        reader.listing.node(
+            &vertex.to_string(),
+            NodeFacts { label: label.or_else(|| Some(vertex.to_string())), side },
+        )?;
+    }
+    reader.listing.finish(Format::Pajek, options)
+}
