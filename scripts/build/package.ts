@@ -2,7 +2,8 @@
 
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 import { run, runTool } from "../shell.js";
@@ -14,7 +15,10 @@ const WASM = `${GENERATED}/linkcast.wasm`;
 
 function compileCore(): void {
   const env = wasmEnvironment();
-  run("cargo", ["build", "--locked", "--lib", "--release", "--target", TARGET], env);
+  // Panic messages name source files, and must not name the builder's home folder.
+  const remap = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}/registry/src=crates`;
+  const flags = `target.${TARGET}.rustflags=[${JSON.stringify(remap)}]`;
+  run("cargo", ["build", "--locked", "--lib", "--release", "--target", TARGET, "--config", flags], env);
   const compiled = `${env.CARGO_TARGET_DIR}/${TARGET}/release/linkcast.wasm`;
   const digest = createHash("sha256").update(readFileSync(compiled)).digest("hex");
   const stamp = `${GENERATED}/${digest}`;
@@ -26,7 +30,9 @@ function compileCore(): void {
     ["run", "--locked", "--quiet", "--package", "bindgen", "--profile", "tool", compiled, GENERATED],
     env,
   );
-  runTool(`wasm-opt -O1 --strip-debug --strip-producers ${GENERATED}/linkcast_bg.wasm -o ${WASM}`);
+  runTool(
+    `wasm-opt -O1 --reorder-functions-by-name --strip-debug --strip-producers ${GENERATED}/linkcast_bg.wasm -o ${WASM}`,
+  );
   writeFileSync(stamp, "");
 }
 

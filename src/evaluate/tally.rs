@@ -7,9 +7,9 @@ use crate::metrics::Buckets;
 use crate::network::{Graph, Node};
 use crate::progress::Progress;
 use crate::random::stream;
-use crate::score::Scorer;
-use crate::score::candidates::{Candidates, Pool};
+use crate::score::candidates::{Candidates, Pool, Targets};
 use crate::score::top::check_work;
+use crate::score::{Row, Scorer};
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
 
@@ -77,6 +77,19 @@ fn by_histogram(contender: &Contender, pool: &Pool, factors: [&[f64]; 2]) -> Vec
     tally
 }
 
+/// Targets reached through one neighbour lie together and score alike, so runs are counted whole.
+fn count_row(row: &Row, targets: &Targets, buckets: &Buckets, tally: &mut [f64]) {
+    let (mut current, mut count) = (0.0, 0u32);
+    for (y, score) in row.entries() {
+        if score != current {
+            tally[buckets.find(current)] += f64::from(count);
+            (current, count) = (score, 0);
+        }
+        count += u32::from(targets.contains(y));
+    }
+    tally[buckets.find(current)] += f64::from(count);
+}
+
 /// One pass over the sources serves all methods, so those that share a part compute its row once.
 /// Pairs that score 0 are not visited: they are what is left of the population.
 fn by_sweep(
@@ -91,9 +104,7 @@ fn by_sweep(
         progress.report(x as usize, counts.len())?;
         pool.visit(x, pool.graph.targets(x), |targets| {
             for (Contender { scorer, buckets }, tally) in contenders.iter().zip(&mut tallies) {
-                for (y, score) in scorer.row(x, targets.range.start).entries() {
-                    tally[buckets.find(score)] += f64::from(u8::from(targets.contains(y)));
-                }
+                count_row(&scorer.row(x, targets.range.start), targets, buckets, tally);
             }
         });
     }

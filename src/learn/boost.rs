@@ -30,7 +30,7 @@ impl Boosting {
         let start = libm::log(samples.positives() as f64 / (samples.len() - samples.positives()) as f64);
         let (trees, losses, importances) =
             self.fit(samples, &vec![start; samples.len()], &vec![false; samples.len()], rng, progress)?;
-        let model = Ensemble { width: samples.width, trees, starting_margin: Some(start) };
+        let model = Ensemble::new(samples.width, trees, Some(start));
         Ok(Trained { importances: Some(importances), ..Trained::new(model, losses) })
     }
 

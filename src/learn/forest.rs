@@ -43,7 +43,7 @@ impl Forest {
             grower.rows = (0..count).filter(|&row| draws[row as usize] > 0).collect();
             trees.push(grower.grow(1.0, rng, |_, _| {}));
         }
-        let model = Ensemble { width: samples.width, trees, starting_margin: None };
+        let model = Ensemble::new(samples.width, trees, None);
         Ok(Trained { importances: Some(grower.importances()), ..Trained::new(model, Vec::new()) })
     }
 }

@@ -5,6 +5,7 @@ pub mod balance;
 mod bayes;
 mod bins;
 mod boost;
+mod flat;
 mod forest;
 mod grower;
 mod knn;

@@ -104,10 +104,6 @@ pub fn train(
     let boosting = Boosting { trees: 200, leaves: 15, rate: 0.1, leaf_rows: 100, lambda: 20.0 };
     let held_out: Vec<bool> = groups.iter().map(|group| group.is_multiple_of(HELD_OUT)).collect();
     let (trees, losses, _) = boosting.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
-    let model = Stacked {
-        floors,
-        linear,
-        trees: Ensemble { width: samples.width, trees, starting_margin: Some(0.0) },
-    };
+    let model = Stacked { floors, linear, trees: Ensemble::new(samples.width, trees, Some(0.0)) };
     Ok(Trained { importances: Some(importances(&model, samples, rng)), ..Trained::new(model, losses) })
 }

@@ -1,5 +1,6 @@
 //! Grown trees, and running rows through them.
 
+use super::flat::{self, FlatTree};
 use super::{FLOOR, Model, confidence};
 
 /// A row goes to node `left` if its feature is at most `threshold`, else to `left + 1`.
@@ -67,14 +68,23 @@ impl Tree {
 
 /// Trees whose values are averaged into a probability, or added to a starting margin.
 pub struct Ensemble {
-    pub width: usize,
-    pub trees: Vec<Tree>,
-    pub starting_margin: Option<f64>,
+    width: usize,
+    trees: Vec<Tree>,
+    /// The same trees in a faster form, if all are small.
+    flat: Option<Vec<FlatTree>>,
+    starting_margin: Option<f64>,
 }
 
 impl Ensemble {
+    pub fn new(width: usize, trees: Vec<Tree>, starting_margin: Option<f64>) -> Self {
+        Self { width, flat: trees.iter().map(FlatTree::new).collect(), trees, starting_margin }
+    }
+
     /// Adds all trees' values for each row to `sums`.
     pub fn add(&self, rows: &[f32], sums: &mut [f64]) {
+        if let Some(trees) = &self.flat {
+            return flat::add(trees, rows, self.width, sums);
+        }
         // A batch stays in cache while every tree sees it.
         let batch = (4096 / self.width).next_multiple_of(ABREAST).max(ABREAST);
         for (rows, sums) in rows.chunks(self.width * batch).zip(sums.chunks_mut(batch)) {

@@ -14,6 +14,8 @@ pub(crate) struct Builder {
     bipartite: bool,
     /// The second set is used for the target side of a bipartite network only.
     names: [Names; 2],
+    /// The numbers of names short enough to be their own key, which saves following a pointer.
+    short_names: foldhash::HashMap<u64, Node>,
     pairs: Vec<Pair>,
     /// Empty, or one per pair.
     times: Vec<f64>,
@@ -32,6 +34,17 @@ impl Builder {
     #[inline]
     pub fn node(&mut self, name: &str, side: Side) -> Result<Node> {
         let side = usize::from(self.bipartite && side == Side::Target);
+        if name.len() > 7 {
+            return self.number(name, side);
+        }
+        let key = name.bytes().fold(2 + side as u64, |key, byte| key << 8 | u64::from(byte));
+        match self.short_names.get(&key) {
+            Some(&known) => Ok(known),
+            None => self.number(name, side).inspect(|&node| _ = self.short_names.insert(key, node)),
+        }
+    }
+
+    fn number(&mut self, name: &str, side: usize) -> Result<Node> {
         if let Some(known) = self.names[side].get_index_of(name) {
             return Ok(known as Node);
         }
@@ -99,6 +112,7 @@ impl Builder {
             notes.push(Note::new("self-loops", format!("Dropped {rows} linking a node to itself.")));
         }
 
+        notes.extend(look_alikes(&sources));
         let boundary = bipartite.then_some(sources.len());
         let mut names = Vec::with_capacity(sources.len() + targets.len());
         let source_numbers = number_in_order(sources, &mut names);
@@ -149,6 +163,25 @@ pub(crate) fn check_event_count(count: usize) -> Result<()> {
     Ok(())
 }
 
+/// Names are exact, so "Ann" and "ann." are two nodes. Where that is likely a slip, this says so.
+fn look_alikes(names: &Names) -> Option<Note> {
+    let mut seen: foldhash::HashMap<u64, Node> = Default::default();
+    let simplified = |name: &str| {
+        let bytes = name.trim_end_matches('.').bytes().filter(|byte| !byte.is_ascii_whitespace());
+        bytes.fold(0, |hash, byte| crate::random::mix(hash ^ u64::from(byte.to_ascii_lowercase())))
+    };
+    let mut worded = names
+        .iter()
+        .zip(0..)
+        .filter(|(name, _)| name.len() > 2 && name.bytes().any(|byte| byte.is_ascii_alphabetic()));
+    let (name, other) = worded.find_map(|(name, node)| Some((name, seen.insert(simplified(name), node)?)))?;
+    let [first, second] = [&names[other as usize], name].map(|name| crate::error::quoted(name));
+    Some(Note::new(
+        "similar-names",
+        format!("{first} and {second} are different nodes. If they are one, spell it one way."),
+    ))
+}
+
 /// Appends `names` to `sorted` in order, and returns where each went.
 fn number_in_order(names: Names, sorted: &mut Vec<Box<str>>) -> Vec<Node> {
     let mut entries: Vec<(Box<str>, usize)> = names.into_iter().zip(0..).collect();
@@ -165,18 +198,23 @@ fn number_in_order(names: Names, sorted: &mut Vec<Box<str>>) -> Vec<Node> {
 fn sort_events(nodes: usize, pairs: Vec<Pair>, times: Vec<f64>, weights: Vec<f64>) -> Events {
     let by_target =
         Rows::group(nodes, pairs.iter().zip(0u32..).map(|(pair, row)| (pair.1, row))).into_items();
-    let mut order =
-        Rows::group(nodes, by_target.iter().map(|&row| (pairs[row as usize].0, row))).into_items();
+    let order = Rows::group(nodes, by_target.iter().map(|&row| (pairs[row as usize].0, row))).into_items();
     drop(by_target);
-    let values = |row: u32| (times.get(row as usize).copied(), weights.get(row as usize).copied());
     let mut events = Events::with_capacity(pairs.len(), times.len(), weights.len());
-    for rows in order.chunk_by_mut(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
-        crate::sort::by(rows, &|&a, &b| {
-            values(a).partial_cmp(&values(b)).unwrap_or(std::cmp::Ordering::Equal)
-        });
-        for &row in &*rows {
-            let (time, weight) = values(row);
-            events.push(pairs[row as usize], time, weight);
+    let mut own: Vec<(f64, f64)> = Vec::new();
+    for rows in order.chunk_by(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
+        let value = |values: &[f64], row: u32| values.get(row as usize).copied().unwrap_or_default();
+        own.clear();
+        own.extend(rows.iter().map(|&row| (value(&times, row), value(&weights, row))));
+        if !own.is_sorted() {
+            crate::sort::by(&mut own, &|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        }
+        for &(time, weight) in &own {
+            events.push(
+                pairs[rows[0] as usize],
+                (!times.is_empty()).then_some(time),
+                (!weights.is_empty()).then_some(weight),
+            );
         }
     }
     events

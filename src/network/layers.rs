@@ -48,6 +48,9 @@ pub(crate) struct Layers {
     pub numbers: Vec<f64>,
     /// Each layer's first stamp.
     pub starts: Vec<f64>,
+    /// Time cut into equal slices, each listing the layers that start in it, to shorten searches.
+    slices: Rows<()>,
+    slices_per_unit: f64,
 }
 
 impl Layers {
@@ -71,7 +74,7 @@ impl Layers {
                 )
             })
         };
-        let mut layers = Self { numbers: Vec::new(), starts: Vec::new() };
+        let (mut numbers, mut starts) = (Vec::new(), Vec::new());
         for (position, &time) in stamps.iter().enumerate() {
             let offset = match layering {
                 Layering::Stamps => position as f64,
@@ -87,12 +90,17 @@ impl Layers {
                     "The layer width is too small for these times. Give layer a larger number."
                 );
             }
-            if layers.numbers.last() != Some(&(offset + 1.0)) {
-                layers.numbers.push(offset + 1.0);
-                layers.starts.push(time);
+            if numbers.last() != Some(&(offset + 1.0)) {
+                numbers.push(offset + 1.0);
+                starts.push(time);
             }
         }
-        Ok(layers)
+        let slices_per_unit = (starts.len() as f64 / (last - first)).min(f64::MAX);
+        let slices = Rows::group(
+            starts.len() + 2,
+            starts.iter().map(|start| (((start - first) * slices_per_unit) as u32, ())),
+        );
+        Ok(Self { numbers, starts, slices, slices_per_unit })
     }
 
     pub fn len(&self) -> usize {
@@ -101,7 +109,8 @@ impl Layers {
 
     /// The position of the layer that holds one of the graph's own times.
     pub fn position(&self, time: f64) -> usize {
-        self.starts.partition_point(|&start| start <= time) - 1
+        let near = self.slices.span(((time - self.starts[0]) * self.slices_per_unit) as u32);
+        near.start + self.starts[near].partition_point(|&start| start <= time) - 1
     }
 
     /// Each layer's distinct links as indices, ascending. Direction is ignored: of two opposite

@@ -44,6 +44,12 @@ impl Roles {
     }
 }
 
+/// A name without what a spreadsheet or pandas adds: non-breaking spaces, and ".0" after an integer.
+fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
+    let name = name.strip_suffix(".0").filter(|_| float).unwrap_or(name);
+    if name.contains('\u{a0}') { name.replace('\u{a0}', " ").into() } else { name.into() }
+}
+
 struct Loader<'t> {
     table: &'t Table<'t>,
     roles: Roles,
@@ -128,6 +134,14 @@ impl<'t> Loader<'t> {
         let (mut source, mut target) = (cell(cells, roles.source), cell(cells, roles.target));
         if source.is_empty() || target.is_empty() {
             fail!(InvalidInput, "The {} is missing.", if source.is_empty() { "source" } else { "target" });
+        }
+        let plain;
+        if table.format == Format::Table
+            && (self.roles.float_ends != [false; 2] || !source.is_ascii() || !target.is_ascii())
+        {
+            plain =
+                [(source, 0), (target, 1)].map(|(name, end)| plain_name(name, self.roles.float_ends[end]));
+            (source, target) = (&plain[0], &plain[1]);
         }
         if !self.target_side.is_empty() && self.target_side.contains(source) {
             (source, target) = (target, source);

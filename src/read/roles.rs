@@ -26,6 +26,9 @@ pub struct Roles {
     /// Times of day that go with a column of dates.
     #[serde(skip)]
     pub(super) time_of_day: Option<usize>,
+    /// Which end, if only one, has all its whole-number ids written as 1.0, 2.0…
+    #[serde(skip)]
+    pub(super) float_ends: [bool; 2],
 }
 
 pub(super) struct Choice {
@@ -73,7 +76,7 @@ fn given(table: &Table, columns: &Columns) -> Result<Roles> {
             "Option columns gives a node column a second role. Name a different column for each."
         );
     }
-    Ok(Roles { source, target, time, weight, time_of_day: None })
+    Ok(Roles { source, target, time, weight, ..Roles::default() })
 }
 
 /// Whether `first` is a time or a row number in front of the node columns `second` and `third`.
@@ -178,7 +181,7 @@ fn inferred(table: &Table, profiles: &[Profile], names: &Names) -> Result<Roles>
         target,
         time,
         weight: named_weight.or_else(|| unnamed.clone().find(is_weight)),
-        time_of_day: None,
+        ..Roles::default()
     })
 }
 
@@ -196,6 +199,13 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
     };
     let beside = |&column: &usize| profiles.get(column).is_some_and(|own| own.times_of_day);
     roles.time_of_day = roles.time.filter(dated).map(|time| time + 1).filter(beside);
+
+    let ends = [roles.source, roles.target]
+        .map(|end| super::table::column(rows, end).filter(|cell| !cell.is_empty()));
+    let all_whole = |end: usize, suffix: &str| {
+        ends[end].clone().all(|cell| cell.strip_suffix(suffix).is_some_and(|id| id.parse::<i64>().is_ok()))
+    };
+    roles.float_ends = [0, 1].map(|end| all_whole(end, ".0") && all_whole(1 - end, ""));
 
     let used = [Some(roles.source), Some(roles.target), roles.time, roles.weight, roles.time_of_day];
     let could_be_time = |&column: &usize| {
@@ -217,6 +227,12 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
     };
 
     let mut notes = Vec::new();
+    if roles.float_ends != [false; 2] {
+        notes.push(Note::new(
+            "float-ids",
+            "One node column writes its ids as 1.0 and the other as 1. Read them as the same.",
+        ));
+    }
     if options.columns.is_none() && (table.width > 2 || table.header.is_none()) {
         let labelled =
             ["the source", "the target", "the time", "the weight", "the time of day"].into_iter().zip(used);

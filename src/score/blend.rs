@@ -46,6 +46,15 @@ impl Signal for Blend {
         Some(self.active().fold(0.0, |sum, half| sum + half.factor * half.scorer.pair(pair)))
     }
 
+    fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
+        Some(self.active().try_fold(vec![0.0; pairs.len()], |mut sums, half| {
+            sums.iter_mut()
+                .zip(half.scorer.pairs(pairs, progress)?)
+                .for_each(|(sum, value)| *sum += half.factor * value);
+            Ok(sums)
+        }))
+    }
+
     fn work(&self, x: Node) -> f64 {
         self.active().map(|half| half.scorer.signal.work(x)).sum()
     }

@@ -45,7 +45,7 @@ pub(crate) struct Targets<'a> {
 }
 
 impl Targets<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, y: Node) -> bool {
         self.range.contains(&y) && !self.barred[y as usize] && self.two_hop.is_none_or(|row| row.get(y) > 0.0)
     }

@@ -42,6 +42,11 @@ pub(crate) trait Signal {
         0.0
     }
 
+    /// Roughly how many steps [`Self::pair`] takes from `x`, after any setup.
+    fn pair_work(&self, _x: Node) -> f64 {
+        100.0
+    }
+
     /// No pair that has `x` as its source (or, without direction, as either end) scores more.
     fn bound(&self, _x: Node) -> f64 {
         f64::INFINITY
@@ -86,17 +91,19 @@ pub(crate) struct Scorer {
     /// The source and `from` of the row held.
     held: Cell<Option<Pair>>,
     maximum: Cell<Option<f64>>,
+    /// The last short list of pairs, and their scores. Blends ask their halves for the same ones.
+    listed: RefCell<(Vec<Pair>, Vec<f64>)>,
 }
 
 impl Scorer {
     pub fn new(graph: &Rc<Graph>, signal: impl Signal + 'static) -> Rc<Self> {
-        let (row, held, maximum) = Default::default();
-        Rc::new(Self { graph: graph.clone(), signal: Rc::new(signal), fit: None, row, held, maximum })
+        let (row, held, maximum, listed) = Default::default();
+        Rc::new(Self { graph: graph.clone(), signal: Rc::new(signal), fit: None, row, held, maximum, listed })
     }
 
     /// The same scores, with an account of how they came about.
     pub fn reporting(&self, fit: fit::Fit) -> Rc<Self> {
-        let (row, held, maximum) = Default::default();
+        let (row, held, maximum, listed) = Default::default();
         Rc::new(Self {
             graph: self.graph.clone(),
             signal: self.signal.clone(),
@@ -104,6 +111,7 @@ impl Scorer {
             row,
             held,
             maximum,
+            listed,
         })
     }
 
@@ -123,8 +131,8 @@ impl Scorer {
 
     /// The scores from `x` to some targets, from its row or one by one, whichever is less work.
     pub fn gather(&self, x: Node, targets: &[Node]) -> Vec<f64> {
-        let one_by_one =
-            self.signal.factors().is_some() || self.signal.work(x) > 100.0 * targets.len() as f64;
+        let one_by_one = self.signal.factors().is_some()
+            || self.signal.work(x) > self.signal.pair_work(x) * targets.len() as f64;
         let Some(&from) = targets.iter().min().filter(|_| !one_by_one) else {
             return targets.iter().map(|&y| self.pair((x, y))).collect();
         };
@@ -134,6 +142,16 @@ impl Scorer {
 
     /// Scores pairs that are sorted by source.
     pub fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
+        if pairs.is_empty() || pairs.len() > 100_000 {
+            return self.score_pairs(pairs, progress);
+        }
+        if self.listed.borrow().0 != pairs {
+            self.listed.replace((pairs.to_vec(), self.score_pairs(pairs, progress)?));
+        }
+        Ok(self.listed.borrow().1.clone())
+    }
+
+    fn score_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
         top::check_work(pairs.chunk_by(|a, b| a.0 == b.0).map(|run| self.signal.setup_work(run[0].0)).sum())?;
         if let Some(scores) = self.signal.pairs(pairs, progress) {
             return scores;

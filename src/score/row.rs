@@ -16,16 +16,18 @@ impl Row {
     pub fn reset(&mut self, nodes: usize) {
         if self.values.len() != nodes {
             (self.values, self.targets) = (vec![0.0; nodes], vec![0; nodes + 1]);
-        } else if self.len > nodes / 8 {
+        } else if self.len > nodes / 16 {
             self.values.fill(0.0);
         } else {
-            self.targets[..self.len].iter().for_each(|&y| self.values[y as usize] = 0.0);
+            for &y in &self.targets[..self.len] {
+                self.values[y as usize] = 0.0;
+            }
         }
         self.len = 0;
     }
 
     /// Adds amounts, none of them negative.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, amounts: impl Iterator<Item = (Node, f64)>) {
         let (values, targets, mut len) = (&mut self.values[..], &mut self.targets[..], self.len);
         for (y, amount) in amounts {

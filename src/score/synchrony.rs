@@ -16,6 +16,10 @@ pub(crate) struct Activity {
     partners: Vec<u32>,
     /// Each layer's nodes, ascending, with their partner counts.
     by_layer: Rows<(Node, u32)>,
+    /// Like the items of `by_node`: where the layer's later nodes lie among the items of `by_layer`.
+    later: Vec<(u32, u32)>,
+    /// For each node, the sizes of its layers added up.
+    reach: Vec<f64>,
     numbers: Vec<f64>,
     /// m_i: each layer's distinct links.
     link_counts: Vec<u32>,
@@ -48,10 +52,20 @@ impl Activity {
     ) -> Self {
         let by_node = Rows::group(nodes, entries.iter().map(|&(x, layer, _)| (x, layer)));
         let partners = Rows::group(nodes, entries.iter().map(|&(x, _, count)| (x, count))).into_items();
-        let (layers, counts) = (&by_node, &partners);
-        let transposed = (0..nodes as Node)
-            .flat_map(|x| layers.span(x).map(move |slot| (layers.items()[slot], (x, counts[slot]))));
-        Self { by_layer: Rows::group(numbers.len(), transposed), by_node, partners, numbers, link_counts }
+        let mut transposed = Vec::with_capacity(entries.len());
+        for x in 0..nodes as Node {
+            transposed.extend(by_node.span(x).map(|slot| (by_node.items()[slot], (x, partners[slot]))));
+        }
+        let by_layer = Rows::group(numbers.len(), transposed.iter().copied());
+        let (mut later, mut reach, mut passed) =
+            (Vec::with_capacity(entries.len()), vec![0.0; nodes], vec![0; numbers.len()]);
+        for (layer, (x, _)) in transposed {
+            let span = by_layer.span(layer);
+            passed[layer as usize] += 1;
+            later.push((span.start as u32 + passed[layer as usize], span.end as u32));
+            reach[x as usize] += span.len() as f64;
+        }
+        Self { by_layer, by_node, partners, later, reach, numbers, link_counts }
     }
 
     fn vector(&self, x: Node) -> impl Iterator<Item = (u32, u32)> {
@@ -123,10 +137,15 @@ impl Synchrony {
 
 impl Signal for Synchrony {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        for (layer, count) in self.activity.vector(x) {
-            let own = self.squared_weights[layer as usize] * f64::from(count);
-            let active = self.activity.by_layer[layer].iter().rev().take_while(|&&(y, _)| y >= from);
-            row.add(active.map(|&(y, count)| (y, own * f64::from(count))));
+        let Activity { by_node, partners, by_layer, later, .. } = &*self.activity;
+        for slot in by_node.span(x) {
+            let (layer, (start, end)) = (by_node.items()[slot], later[slot]);
+            let active =
+                if from > x { &by_layer.items()[start as usize..end as usize] } else { &by_layer[layer] };
+            if !active.is_empty() {
+                let own = self.squared_weights[layer as usize] * f64::from(partners[slot]);
+                row.add(active.iter().map(|&(y, count)| (y, own * f64::from(count))));
+            }
         }
         let own = self.scales[x as usize];
         row.scale(|y| own * self.scales[y as usize]);
@@ -137,7 +156,11 @@ impl Signal for Synchrony {
     }
 
     fn work(&self, x: Node) -> f64 {
-        self.activity.by_node[x].iter().map(|&layer| self.activity.by_layer.size(layer) as f64).sum()
+        self.activity.reach[x as usize]
+    }
+
+    fn pair_work(&self, x: Node) -> f64 {
+        50.0 + 4.0 * self.activity.by_node.size(x) as f64
     }
 
     fn bound(&self, x: Node) -> f64 {

@@ -137,6 +137,10 @@ pub(crate) fn within(
     let mut leaders = Leaders::new(count);
     // Without direction, a source that is done has already offered all its pairs.
     let mut done = vec![false; graph.nodes + 1];
+    order
+        .iter()
+        .filter(|source| source.score == 0.0)
+        .for_each(|source| done[source.pair.0 as usize] = symmetric);
     let mut first_open: Node = 0;
     let mut budget = Budget::default();
     for (position, &Entry { pair: (x, _), score: bound }) in order.iter().enumerate() {

@@ -122,6 +122,8 @@ describe("tables as people write them", () => {
     ["NetworkX attributes", "a b {'weight': 3} / b c {}", "a~b b~c"],
     ["R's row names", '"from" "to" / "1" "a" "b c" / "2" "b c" "d"', "a~b c b c~d"],
     ["a relation between the ends", "a likes b / b likes c", "a~b b~c"],
+    ["ids that pandas made floats in one column", "1,2.0 / 2,3.0", "1~2 2~3"],
+    ["a non-breaking space", "a b,c / a\u00a0b,d", "a b~c a b~d"],
     ["joined files", "source,target / a,b / source,target / b,c", "a~b b~c"],
     ["nodes called like a header", "node1,node2 / node2,node3", "node1~node2 node2~node3"],
     ["time first, without a header", "10 1 2 / 20 2 3 / 30 1 3", "1~2 1~3 2~3"],
@@ -147,6 +149,9 @@ describe("tables as people write them", () => {
     expect(read(bytes, { encoding: "windows-1252" }).nodes()).toContain("Zoë");
     expect(read(Buffer.from("\ufeffZoë\tb", "utf16le")).nodes()).toContain("Zoë");
   });
+
+  test("names that differ only in case are pointed out", () =>
+    expect(codes(read("Ann,bob / ann,cy"))).toContain("similar-names"));
 
   test("declared direction and nodes without links are not lost silently", () => {
     const text =

@@ -29,8 +29,11 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             (height, width, (height as u64).saturating_mul(width as u64))
         }
         _ => {
-            return Err(error!(InvalidInput, "This line should give the matrix's rows, columns and entries.")
-                .at_line(size_line));
+            return Err(error!(
+                InvalidInput,
+                "This line should give the matrix's rows, columns and entries."
+            )
+            .at_line(size_line));
         }
     };
     check_node_count(height.max(width))?;

@@ -208,12 +208,17 @@ impl Measures {
         Ok(())
     }
 
-    fn recency(&mut self, purpose: Purpose) {
+    fn recency(&mut self, purpose: Purpose) -> Result<()> {
         let (graph, links) = (self.graph.clone(), 0..self.graph.links().len());
-        let mut times: Vec<f64> = links.clone().flat_map(|link| graph.times(link)).copied().collect();
-        crate::sort::floats(&mut times);
+        let layers = Layers::new(&graph, Layering::Stamps)?;
+        let mut so_far = vec![0.0; layers.len()];
+        links
+            .clone()
+            .flat_map(|link| graph.times(link))
+            .for_each(|&time| so_far[layers.position(time)] += 1.0);
+        (1..so_far.len()).for_each(|layer| so_far[layer] += so_far[layer - 1]);
         // An event's age is the share of all events that came after it.
-        let age = |time: &f64| 1.0 - times.partition_point(|other| other <= time) as f64 / times.len() as f64;
+        let age = |&time: &f64| 1.0 - so_far[layers.position(time)] / graph.event_count() as f64;
         let ages =
             crate::network::Rows::from_lists(links.clone().map(|link| graph.times(link).iter().map(age)));
         let per_link = |value: &dyn Fn(&[f64]) -> f64| {
@@ -260,6 +265,7 @@ impl Measures {
                 history::of_links(&graph, "", |link| latest[link]),
             );
         }
+        Ok(())
     }
 
     pub fn new(build: &Build, graph: &Rc<Graph>, purpose: Purpose) -> Result<Self> {
@@ -278,7 +284,7 @@ impl Measures {
             measures.synchrony()?;
         }
         if purpose.forecast {
-            measures.recency(purpose);
+            measures.recency(purpose)?;
         }
         Ok(measures)
     }
