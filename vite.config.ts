@@ -5,6 +5,7 @@ writeSamples();
 
 export default defineConfig({
   base: "./",
+  worker: { format: "es" },
   publicDir: "www/public",
   build: { outDir: "site", target: "es2022", chunkSizeWarningLimit: 2500, reportCompressedSize: false },
 });

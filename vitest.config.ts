@@ -5,7 +5,7 @@ export default defineConfig({
     include: ["tests/**/*.test.{js,ts}"],
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    expect: { poll: { timeout: 60_000 } },
+    expect: { poll: { timeout: 30_000 } },
     // The built package is tested as Node loads it, not through Vite.
     server: { deps: { external: [/\/dist\//] } },
   },

@@ -24,7 +24,7 @@ pub struct Summary {
     pub weighted: bool,
     /// In a bipartite network, how many of the nodes are on the source side.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub source_nodes: Option<Node>,
+    pub source_nodes: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeSpan>,
     pub notes: Vec<Note>,

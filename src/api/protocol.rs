@@ -33,6 +33,8 @@ pub struct SplitData<'a> {
     pub observed: Vec<LinkEvent<'a>>,
     /// The links to find. After a time cut these are the new ones.
     pub hidden: Vec<(&'a str, &'a str)>,
+    /// After a time cut: the observed links that occur again.
+    pub repeated: Vec<(&'a str, &'a str)>,
 }
 
 /// One row of a network. Dates are given as seconds since 1970.
@@ -84,9 +86,20 @@ impl Network {
                 observed.extend((0..graph.repeats(link)).map(event));
             }
         }
-        let hidden =
-            fold.hidden.iter().filter(|&&pair| !graph.has_link(pair)).map(|&pair| names(pair)).collect();
-        Ok(SplitData { seed, nodes: graph.all_nodes().map(|x| names((x, x)).0).collect(), observed, hidden })
+        let [hidden, repeated] = [false, true].map(|linked| {
+            fold.hidden
+                .iter()
+                .filter(|&&pair| graph.has_link(pair) == linked)
+                .map(|&pair| names(pair))
+                .collect()
+        });
+        Ok(SplitData {
+            seed,
+            nodes: graph.all_nodes().map(|x| names((x, x)).0).collect(),
+            observed,
+            hidden,
+            repeated,
+        })
     }
 
     pub(super) fn own_scorer(&self, own: &OwnScores, fold: &Fold) -> Result<Rc<Scorer>> {

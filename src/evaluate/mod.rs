@@ -178,7 +178,7 @@ pub(crate) fn run(
     progress: &Progress,
 ) -> Result<Report> {
     let classes = Classes::new(fold, protocol.candidates)?;
-    let mut scorers = Vec::new();
+    let mut contenders = Vec::new();
     let mut scores = Vec::new();
     for (step, method) in methods.iter().enumerate() {
         let progress = progress.between(0.0, 0.5).step(step, methods.len());
@@ -188,16 +188,14 @@ pub(crate) fn run(
             }
             Entrant::Own(_, scorer) => scorer.clone(),
         };
+        let route =
+            tally::route(&scorer, &classes.never_linked, protocol.negatives, classes.counts.iter().sum())?;
         let score = |pairs: &[Pair]| scorer.pairs(pairs, &progress.between(0.8, 1.0));
-        scores.push([score(&classes.new)?, score(&classes.repeated)?, score(&classes.lapsed)?]);
-        scorers.push(scorer);
+        let listed = [score(&classes.new)?, score(&classes.repeated)?, score(&classes.lapsed)?];
+        let buckets = Buckets::new(listed[0].iter().chain(&listed[1]).copied().chain([THRESHOLD]));
+        contenders.push(Contender { scorer, buckets, route });
+        scores.push(listed);
     }
-    let contenders: Vec<Contender> = (scorers.iter().zip(&scores))
-        .map(|(scorer, [new, repeated, _])| Contender {
-            scorer,
-            buckets: Buckets::new(new.iter().chain(repeated).copied().chain([THRESHOLD])),
-        })
-        .collect();
     let pool = (&classes.never_linked, &classes.counts[..]);
     let tallies = tally::negatives(
         &contenders,
@@ -212,8 +210,11 @@ pub(crate) fn run(
     let results =
         (0..methods.len()).map(|i| result(&methods[i], &contenders[i], &scores[i], &tallies[i], protocol, k));
     let sampled = tallies.iter().any(|tally| tally.sampled);
-    let mut notes: Vec<Note> =
-        scorers.iter().flat_map(|scorer| &scorer.fit).flat_map(|fit| fit.notes.clone()).collect();
+    let mut notes: Vec<Note> = contenders
+        .iter()
+        .flat_map(|contender| &contender.scorer.fit)
+        .flat_map(|fit| fit.notes.clone())
+        .collect();
     if protocol.known_activity {
         let message = "Known activity is on: activity vectors include the hidden events. That is a leak, so \
                        the synchrony methods look better here than they can be in use.";

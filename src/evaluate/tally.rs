@@ -10,13 +10,21 @@ use crate::random::stream;
 use crate::score::candidates::{Candidates, Pool, Targets};
 use crate::score::top::check_work;
 use crate::score::{Row, Scorer};
+use std::rc::Rc;
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
 
+impl Negatives {
+    fn sample_size(self) -> usize {
+        if let Self::Sample(size) = self { size } else { DEFAULT_SAMPLE }
+    }
+}
+
 /// A method, and the buckets between its positives.
-pub(super) struct Contender<'a> {
-    pub scorer: &'a Scorer,
+pub(super) struct Contender {
+    pub scorer: Rc<Scorer>,
     pub buckets: Buckets,
+    pub route: Route,
 }
 
 pub(super) struct Tally {
@@ -25,7 +33,7 @@ pub(super) struct Tally {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Route {
+pub(super) enum Route {
     Sweep,
     Histogram,
     Sample,
@@ -43,7 +51,8 @@ fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
     [histogram(a, graph.partners(targets.start)), histogram(b, targets)]
 }
 
-fn route(scorer: &Scorer, pool: &Pool, wanted: Negatives, population: u64) -> Result<Route> {
+/// How to count a method's negatives, or a refusal if there is no affordable way.
+pub(super) fn route(scorer: &Scorer, pool: &Pool, wanted: Negatives, population: u64) -> Result<Route> {
     let factors = scorer.signal.factors().filter(|_| pool.kind != Candidates::TwoHop);
     let (exact, work) = match factors.map(|factors| histograms(&pool.graph, factors)) {
         Some([a, b]) => (Route::Histogram, a.len() as f64 * b.len() as f64),
@@ -57,7 +66,12 @@ fn route(scorer: &Scorer, pool: &Pool, wanted: Negatives, population: u64) -> Re
             work > limits::EXACT_WORK && work > 2.0 * setup() && population > DEFAULT_SAMPLE as u64
         }
     };
-    if sample { Ok(Route::Sample) } else { check_work(work).map(|()| exact) }
+    let sources = |size: usize| (size as f64 / pool.graph.nodes as f64).min(1.0);
+    if sample {
+        check_work(setup() * sources(wanted.sample_size())).map(|()| Route::Sample)
+    } else {
+        check_work(work).map(|()| exact)
+    }
 }
 
 /// Counts all pairs from the two histograms, then takes out those that are not negatives.
@@ -103,7 +117,7 @@ fn by_sweep(
     for x in pool.graph.all_nodes().filter(|&x| counts[x as usize] > 0 && !contenders.is_empty()) {
         progress.report(x as usize, counts.len())?;
         pool.visit(x, pool.graph.targets(x), |targets| {
-            for (Contender { scorer, buckets }, tally) in contenders.iter().zip(&mut tallies) {
+            for (Contender { scorer, buckets, .. }, tally) in contenders.iter().zip(&mut tallies) {
                 count_row(&scorer.row(x, targets.range.start), targets, buckets, tally);
             }
         });
@@ -124,26 +138,20 @@ pub(super) fn negatives(
     progress: &Progress,
 ) -> Result<Vec<Tally>> {
     let population: u64 = counts.iter().sum();
-    let routes: Vec<Route> = contenders
-        .iter()
-        .map(|contender| route(contender.scorer, pool, wanted, population))
-        .collect::<Result<_>>()?;
-    let swept: Vec<&Contender> = contenders
-        .iter()
-        .zip(&routes)
-        .filter(|(_, route)| **route == Route::Sweep)
-        .map(|(one, _)| one)
-        .collect();
+    let swept: Vec<&Contender> =
+        contenders.iter().filter(|contender| contender.route == Route::Sweep).collect();
     let sweep_share = swept.len() as f64 / contenders.len() as f64;
     let mut swept = by_sweep(&swept, pool, counts, &progress.between(0.0, sweep_share))?.into_iter();
 
-    let size = if let Negatives::Sample(size) = wanted { size } else { DEFAULT_SAMPLE };
-    let sample = routes
-        .contains(&Route::Sample)
+    let size = wanted.sample_size();
+    let sample = contenders
+        .iter()
+        .any(|contender| contender.route == Route::Sample)
         .then(|| pool.sample(counts, size, &mut stream(seed.into(), "negatives")));
     let sample = sample.unwrap_or_default();
     let mut tallies = Vec::new();
-    for (step, (contender, &route)) in contenders.iter().zip(&routes).enumerate() {
+    for (step, contender) in contenders.iter().enumerate() {
+        let route = contender.route;
         let progress = progress.between(sweep_share, 1.0).step(step, contenders.len());
         let negatives = match (route, contender.scorer.signal.factors()) {
             (Route::Histogram, Some(factors)) => by_histogram(contender, pool, factors),

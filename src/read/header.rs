@@ -56,7 +56,7 @@ fn has_known_names(row: &[&str], below: &[Vec<&str>]) -> bool {
         Some(_) => *label == row[source] || *label == row[target],
         None => *label == row[source] || *label == row[target] || stem(label) == stem(row[source]),
     };
-    !row.iter().any(|cell| is_value(cell)) && !labels.any(|label| is_kin(label))
+    !row.iter().any(|cell| is_value(cell)) && !labels.any(is_kin)
 }
 
 /// Whether `row` has words above a column of numbers or dates, and no value of its own.

@@ -39,11 +39,10 @@ fn malformed(cause: impl std::fmt::Display) -> Error {
     error!(InvalidInput, "The XML is not valid ({cause}). Export the file again.")
 }
 
+type Visitor<'a> = dyn FnMut(&[Element], bool) -> Result<ControlFlow<()>> + 'a;
+
 /// Tells `visit` of each element, with its ancestors before it, as it opens (true) and closes (false).
-pub(super) fn walk(
-    text: &str,
-    visit: &mut dyn FnMut(&[Element], bool) -> Result<ControlFlow<()>>,
-) -> Result<()> {
+pub(super) fn walk(text: &str, visit: &mut Visitor) -> Result<()> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut open, mut line, mut counted): (Vec<Element>, usize, usize) = (Vec::new(), 1, 0);

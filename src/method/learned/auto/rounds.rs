@@ -192,8 +192,11 @@ fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Re
 pub fn training_table(build: &Build, purpose: Purpose, progress: &Progress) -> Result<Table> {
     let (graph, rng, mut table) =
         (build.graph, &mut stream(build.setting.seed.into(), "auto"), Table::default());
-    let mut cuts: Vec<(f64, f64)> =
-        CUTS.iter().filter_map(|&hidden| Some((hidden, graph.cut_hiding(hidden)?))).collect();
+    let mut cuts: Vec<(f64, f64)> = CUTS
+        .iter()
+        .filter(|_| purpose.forecast)
+        .filter_map(|&hidden| Some((hidden, graph.cut_hiding(hidden)?)))
+        .collect();
     cuts.dedup_by_key(|cut| cut.1);
     // A large network gives enough links in fewer rounds, and each round costs a pass over it.
     let needed = (2.0 * MOST_POSITIVES * PARTS as f64 / graph.links().len().max(1) as f64).ceil() as usize;
@@ -203,8 +206,8 @@ pub fn training_table(build: &Build, purpose: Purpose, progress: &Progress) -> R
     let negatives = (50_000.0 / graph.links().len().max(1) as f64).clamp(4.0, 30.0);
     let dealt = Parts::new(graph, PARTS, rng);
     for index in 0..rounds {
-        let round = if purpose.forecast {
-            round_after_cut(build, purpose, cuts[index].0, cuts[index].1)?
+        let round = if let Some(&(hidden, cut)) = cuts.get(index) {
+            round_after_cut(build, purpose, hidden, cut)?
         } else {
             let (rest, links) = dealt.hide(graph, index);
             Round {

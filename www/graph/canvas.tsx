@@ -1,0 +1,121 @@
+/** A whole network on WebGL. sigma and graphology load on first use. */
+
+import type { Subgraph } from "linkcast";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type Sigma from "sigma";
+import { resolve } from "../charts/colours.js";
+import { dark } from "../state/settings.js";
+import { type Mark, type Point, radii } from "./layout.js";
+
+export const hasWebGl: () => boolean = (() => {
+  let known: boolean | undefined;
+  return () => (known ??= document.createElement("canvas").getContext("webgl2") !== null);
+})();
+
+interface Props {
+  graph: Subgraph;
+  points: Point[];
+  marks: Mark[];
+  alternative: string;
+  onPick(node: number): void;
+}
+
+export function Canvas({ graph, points, marks, alternative, onPick }: Props): JSX.Element {
+  const holder = useRef<HTMLDivElement>(null);
+  const [sigma, setSigma] = useState<Sigma | undefined>(undefined);
+  const picked = useRef(onPick);
+  picked.current = onPick;
+  const isDark = dark.value;
+
+  useEffect(() => {
+    let renderer: Sigma | undefined;
+    let gone = false;
+    void Promise.all([import("sigma"), import("graphology")]).then(
+      async ([{ default: Renderer }, { default: Graph }]) => {
+        const drawn = new Graph({ multi: true });
+        const large = graph.nodes.length > 800;
+        const [line, sizes] = [
+          resolve("var(--faint-link)"),
+          radii(graph.degrees, large ? 0.8 : 2, large ? 6 : 10),
+        ];
+        for (const [node, label] of graph.nodes.entries())
+          drawn.addNode(node, { label, size: sizes[node], x: 0, y: 0 });
+        for (const [at, [source, target]] of graph.ends.entries()) {
+          drawn.addEdge(source, target, { size: large ? 0.5 : 1, color: line });
+          if (at % 15_000 === 14_999) await new Promise((resume) => setTimeout(resume));
+        }
+        if (gone || !holder.current) return;
+        renderer = new Renderer(drawn, holder.current, {
+          hideEdgesOnMove: graph.ends.length > 10_000,
+          allowInvalidContainer: true,
+          minEdgeThickness: 1,
+          labelColor: { color: resolve("var(--ink)") },
+          labelFont: getComputedStyle(document.body).fontFamily,
+          labelSize: 12,
+          labelWeight: "600",
+          stagePadding: 16,
+          labelRenderedSizeThreshold: 5,
+          defaultDrawNodeHover: (context, { x, y, size, label }, { labelFont }) => {
+            context.font = `600 13px ${labelFont}`;
+            context.fillStyle = resolve("var(--ink)");
+            context.fillRect(x + size + 2, y - 11, context.measureText(label ?? "").width + 10, 22);
+            context.fillStyle = resolve("var(--surface)");
+            context.fillText(label ?? "", x + size + 7, y + 5);
+          },
+        });
+        renderer.on("clickNode", ({ node }) => node.startsWith("mark") || picked.current(Number(node)));
+        setSigma(renderer);
+      },
+    );
+    return () => {
+      gone = true;
+      renderer?.kill();
+      setSigma(undefined);
+    };
+  }, [graph, isDark]);
+
+  useEffect(() => {
+    const drawn = sigma?.getGraph();
+    if (!drawn) return;
+    const involved = new Set(marks.flatMap((mark) => mark.ends));
+    const [lit, plain] = [resolve("var(--structure)"), resolve("var(--node)")];
+    drawn.updateEachNodeAttributes((key, attributes) => {
+      if (key.startsWith("mark")) return attributes;
+      const [x, y] = points[Number(key)] ?? [0, 0];
+      return { ...attributes, x, y, color: involved.has(Number(key)) ? lit : plain };
+    });
+    // Marks are edges between invisible nodes that move, as sigma indexes the whole graph again for each edge that is dropped.
+    for (let at = 0; at < marks.length || drawn.hasEdge(`mark ${at}`); at++) {
+      const mark = marks[at];
+      const style = mark
+        ? { hidden: false, size: mark.width, color: resolve(mark.colour) }
+        : { hidden: true };
+      const ends = [`mark ${at} from`, `mark ${at} to`] as const;
+      for (const [end, key] of ends.entries()) {
+        const [x, y] = points[mark?.ends[end] ?? 0] ?? [0, 0];
+        drawn.mergeNode(key, { x, y, size: 0, color: "#00000000" });
+      }
+      drawn.mergeEdgeWithKey(`mark ${at}`, ...ends, style);
+    }
+  }, [sigma, points, marks]);
+
+  const zoom = (how: "animatedZoom" | "animatedUnzoom" | "animatedReset") => (): void =>
+    void sigma?.getCamera()[how]();
+  return (
+    <div class="canvas">
+      <div ref={holder} role="img" aria-label={alternative} />
+      <div class="zoom">
+        <button type="button" aria-label="Zoom in" onClick={zoom("animatedZoom")}>
+          +
+        </button>
+        <button type="button" aria-label="Zoom out" onClick={zoom("animatedUnzoom")}>
+          −
+        </button>
+        <button type="button" onClick={zoom("animatedReset")}>
+          Fit
+        </button>
+      </div>
+    </div>
+  );
+}
