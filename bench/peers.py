@@ -86,7 +86,7 @@ def top_pairs(path: str, small: bool) -> dict:
         return best(np.triu(scores * (matrix.toarray() == 0), 1).ravel())
 
     def with_networkx() -> list[float]:
-        pairs = ((x, y) for x in plain for y in set().union(*map(plain.adj.get, plain[x])) - set(plain[x]) if x < y)
+        pairs = [(x, y) for x in plain for y in set().union(*map(plain.adj.get, plain[x])) - set(plain[x]) if x < y]
         return nlargest(100, (score for _, _, score in nx.adamic_adar_index(plain, pairs)))
 
     slow = {"NetworKit": with_networkit, "igraph": with_igraph, "NetworkX": with_networkx}

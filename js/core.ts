@@ -11,8 +11,7 @@ export async function instantiate(module: WebAssembly.Module): Promise<void> {
   memory = (await glue.default({ module_or_path: module })).memory;
 }
 
-/** The size of this thread's WebAssembly memory in bytes. It grows as needed and never shrinks. */
-export function memoryUsage(): number {
+export function memorySize(): number {
   return memory?.buffer.byteLength ?? 0;
 }
 

@@ -1,6 +1,6 @@
 /** The synchronous API, which runs on the caller's thread. */
 
-import { call, checkIdle, glue } from "./core.js";
+import { call, checkIdle, glue, memorySize } from "./core.js";
 import { fail } from "./errors.js";
 import type { Inspection, MethodInfo, ReadOptions } from "./generated/types.js";
 import { NetworkMethods } from "./network.js";
@@ -57,4 +57,9 @@ export function inspect(input: FileContent, options?: ReadOptions): Inspection {
 /** The catalogue: every method with its formula, parameters and source. */
 export function listMethods(): MethodInfo[] {
   return call(glue, { operation: "listMethods", inputs: [] });
+}
+
+/** The size of this thread's WebAssembly memory in bytes. It grows as needed and never shrinks. */
+export function memoryUsage(): number {
+  return memorySize();
 }

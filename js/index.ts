@@ -1,5 +1,4 @@
-export { memoryUsage } from "./core.js";
-export { fromLinks, inspect, listMethods, type Network, readNetwork } from "./direct.js";
+export { fromLinks, inspect, listMethods, memoryUsage, type Network, readNetwork } from "./direct.js";
 export { LinkcastError, type LinkcastErrorCode } from "./errors.js";
 export type * from "./generated/methods.js";
 export type * from "./generated/types.js";

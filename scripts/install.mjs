@@ -13,6 +13,9 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 const installed = "node_modules/.package-lock.json";
+// As npm's own `prepare` step, this runs when npm has just installed everything.
+const isPreparing = process.env.npm_lifecycle_event === "prepare" && existsSync("node_modules");
+if (isPreparing) process.exit(0);
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync("package-lock.json").mtimeMs) {
   const { status } = spawnSync("npm ci --ignore-scripts --include=dev", { stdio: "inherit", shell: true });
   process.exit(status ?? 1);

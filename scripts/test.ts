@@ -7,4 +7,5 @@ if (!output("cargo", ["--version"]))
 if (!process.env.LINKCAST_DATA)
   console.log("LINKCAST_DATA is not set, so the tests on real data sets are skipped.");
 run("cargo", ["test", "--locked"]);
+run("cargo", ["run", "--locked", "--example", "predict"]);
 runTool("vitest run");

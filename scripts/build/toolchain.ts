@@ -14,7 +14,7 @@ function hasTarget(env: NodeJS.ProcessEnv): boolean {
 
 /** The environment to run cargo in. Its target folder is apart, as the compiler may differ from the native one. */
 export function wasmEnvironment(): NodeJS.ProcessEnv {
-  const own = { ...process.env, CARGO_TARGET_DIR: "target/wasm" };
+  const own = { ...process.env, CARGO_TARGET_DIR: join(process.env.CARGO_TARGET_DIR ?? "target", "wasm") };
   if (hasTarget(own)) return own;
 
   const prefix = join(cacheFolder, `rust-${CONDA_RUST}`);

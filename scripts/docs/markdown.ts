@@ -9,18 +9,18 @@ export function table(header: Cell[], rows: Cell[][]): string {
   return [line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n");
 }
 
-/** `text` with what stands between `<!-- name -->` and `<!-- /name -->` replaced. */
-export function withSection(text: string, name: string, content: string): string {
-  const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];
+/** Replaces what stands between `<!-- name -->` and `<!-- /name -->` in a page. */
+export function writeSection(page: string, name: string, content: string): void {
+  const [text, open, close] = [readFileSync(page, "utf8"), `<!-- ${name} -->`, `<!-- /${name} -->`];
   const [start, end] = [text.indexOf(open), text.indexOf(close)];
-  if (start < 0 || end < start) throw new Error(`The page has no section "${name}".`);
-  return `${text.slice(0, start)}${open}\n${content}\n${text.slice(end)}`;
+  if (start < 0 || end < start) throw new Error(`${page} has no section "${name}".`);
+  writeFileSync(page, `${text.slice(0, start)}${open}\n${content}\n\n${text.slice(end)}`);
 }
 
 /** Prints a section and writes it into its page. */
 export function publish(page: string, name: string, content: string): void {
   console.log(`\n${name}\n${content}`);
-  writeFileSync(page, withSection(readFileSync(page, "utf8"), name, content));
+  writeSection(page, name, content);
 }
 
 export const percent = (share: number): string => (100 * share).toFixed(1);
