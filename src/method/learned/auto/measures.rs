@@ -9,7 +9,7 @@ use crate::score::fit::{
     Feature,
     FeatureGroup::{self, Structure, Timing},
 };
-use crate::score::local::{NeighbourSum, Product, Weights};
+use crate::score::local::{NeighbourSum, Normalised, Product, Weights};
 use crate::score::synchrony::{Activity, LayerWeight, Synchrony};
 use std::rc::Rc;
 
@@ -18,9 +18,9 @@ use std::rc::Rc;
 const TIME_SCALES: [(f64, &str); 3] = [(0.02, "short"), (0.1, "medium"), (0.4, "long")];
 const LAYERINGS: [(Layering, &str); 4] = [
     (Layering::Stamps, "the same instants"),
-    (Layering::Count(3000), "the same moments"),
-    (Layering::Count(200), "the same short periods"),
-    (Layering::Count(15), "the same long periods"),
+    (Layering::Count(1000), "the same moments"),
+    (Layering::Count(100), "the same short periods"),
+    (Layering::Count(10), "the same long periods"),
 ];
 
 /// A number for each node, which gives two features: one for each end.
@@ -197,11 +197,29 @@ impl Measures {
         }
     }
 
+    /// How much of the two nodes' contact is with partners that they share.
+    fn shared_contact(&mut self, contacts: &[f64]) {
+        let softened: Vec<f64> = contacts.iter().map(|&count| libm::log1p(count)).collect();
+        for (name, wording, weights) in [
+            ("contactShare", "counting each contact", contacts),
+            ("partnerShare", "counting frequent partners a little more", &softened),
+        ] {
+            let (common, totals) = (Self::sum(&self.graph, Some(weights), |_| 1.0), self.totals(weights));
+            let share = Normalised {
+                common,
+                sizes: [totals.clone(), totals],
+                formula: |shared, x, y| shared / (x + y),
+            };
+            let description = format!("The share of time spent with common neighbours, {wording}");
+            self.pair(name, &description, Timing, Scorer::new(&self.graph.clone(), share)).nominates = false;
+        }
+    }
+
     fn synchrony(&mut self) -> Result<()> {
         let graph = self.graph.clone();
         for (number, (layering, wording)) in (1..).zip(LAYERINGS) {
             let activity = Rc::new(Activity::new(&graph, &Layers::new(&graph, layering)?));
-            let scorer = Scorer::new(&graph, Synchrony::new(activity, LayerWeight::Equal));
+            let scorer = Scorer::new(&graph, Synchrony::new(activity, LayerWeight::Quiet { c: 2.0 }));
             self.pair(&format!("synchrony{number}"), &format!("Being active in {wording}"), Timing, scorer)
                 .nominates = number == 1;
         }
@@ -281,6 +299,7 @@ impl Measures {
             let contacts: Vec<f64> =
                 (0..graph.links().len()).map(|link| graph.repeats(link) as f64).collect();
             measures.weights("contacts", "contacts", Timing, &contacts, purpose);
+            measures.shared_contact(&contacts);
             measures.synchrony()?;
         }
         if purpose.forecast {
