@@ -5,6 +5,7 @@ use super::{Clock, Dataset, Graph, Kind, Labels, Node, Note, Pair, Rows, Side, c
 use crate::error::Result;
 use crate::limits;
 use indexmap::IndexSet;
+use std::cmp::Ordering;
 
 type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
 
@@ -37,7 +38,10 @@ impl Builder {
         if name.len() > 7 {
             return self.number(name, side);
         }
-        let key = name.bytes().fold(2 + side as u64, |key, byte| key << 8 | u64::from(byte));
+        let mut key = 2 + side as u64;
+        for &byte in name.as_bytes() {
+            key = key << 8 | u64::from(byte);
+        }
         match self.short_names.get(&key) {
             Some(&known) => Ok(known),
             None => self.number(name, side).inspect(|&node| _ = self.short_names.insert(key, node)),
@@ -76,7 +80,9 @@ impl Builder {
         }
         self.pairs.push(pair);
         // Adding zero turns -0 into 0, so that equal times have equal bits.
-        self.times.extend(time.map(|time| time + 0.0));
+        if let Some(time) = time {
+            self.times.push(time + 0.0);
+        }
         if weight.is_some() || !self.weights.is_empty() {
             self.weights.resize(count, 1.0);
             self.weights.push(weight.unwrap_or(1.0));
@@ -94,9 +100,11 @@ impl Builder {
 
     /// All times, once those that are "since ever" (−∞) have become the earliest known.
     pub fn settled_times(&mut self) -> &[f64] {
-        let earliest =
-            self.times.iter().copied().filter(|time| time.is_finite()).reduce(f64::min).unwrap_or(0.0);
-        self.times.iter_mut().for_each(|time| *time = time.max(earliest));
+        if self.times.contains(&f64::NEG_INFINITY) {
+            let earliest =
+                self.times.iter().copied().filter(|time| time.is_finite()).reduce(f64::min).unwrap_or(0.0);
+            self.times.iter_mut().for_each(|time| *time = time.max(earliest));
+        }
         &self.times
     }
 
@@ -198,23 +206,25 @@ fn number_in_order(names: Names, sorted: &mut Vec<Box<str>>) -> Vec<Node> {
 fn sort_events(nodes: usize, pairs: Vec<Pair>, times: Vec<f64>, weights: Vec<f64>) -> Events {
     let by_target =
         Rows::group(nodes, pairs.iter().zip(0u32..).map(|(pair, row)| (pair.1, row))).into_items();
-    let order = Rows::group(nodes, by_target.iter().map(|&row| (pairs[row as usize].0, row))).into_items();
+    let mut order =
+        Rows::group(nodes, by_target.iter().map(|&row| (pairs[row as usize].0, row))).into_items();
     drop(by_target);
     let mut events = Events::with_capacity(pairs.len(), times.len(), weights.len());
-    let mut own: Vec<(f64, f64)> = Vec::new();
-    for rows in order.chunk_by(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
-        let value = |values: &[f64], row: u32| values.get(row as usize).copied().unwrap_or_default();
-        own.clear();
-        own.extend(rows.iter().map(|&row| (value(&times, row), value(&weights, row))));
-        if !own.is_sorted() {
-            crate::sort::by(&mut own, &|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        }
-        for &(time, weight) in &own {
-            events.push(
-                pairs[rows[0] as usize],
-                (!times.is_empty()).then_some(time),
-                (!weights.is_empty()).then_some(weight),
-            );
+    let mut own: Vec<f64> = Vec::new();
+    for rows in order.chunk_by_mut(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
+        let pair = pairs[rows[0] as usize];
+        if weights.is_empty() && !times.is_empty() {
+            // Bare times can be sorted as numbers, which is several times faster.
+            own.clear();
+            own.extend(rows.iter().map(|&row| times[row as usize]));
+            if !own.is_sorted() {
+                crate::sort::floats(&mut own);
+            }
+            own.iter().for_each(|&time| events.push(pair, Some(time), None));
+        } else {
+            let event = |&row: &u32| (times.get(row as usize).copied(), weights.get(row as usize).copied());
+            crate::sort::by(rows, &|a, b| event(a).partial_cmp(&event(b)).unwrap_or(Ordering::Equal));
+            rows.iter().map(event).for_each(|(time, weight)| events.push(pair, time, weight));
         }
     }
     events

@@ -47,8 +47,12 @@ impl Events {
             self.links.push(pair);
         }
         self.starts[self.links.len()] += 1;
-        self.times.extend(time);
-        self.weights.extend(weight);
+        if let Some(time) = time {
+            self.times.push(time);
+        }
+        if let Some(weight) = weight {
+            self.weights.push(weight);
+        }
     }
 }
 

@@ -82,6 +82,28 @@ impl Delimiter {
     }
 }
 
+/// Splits the first line of `text` in one pass, and returns what follows it, if the line is as bare
+/// as those of large files are: ASCII cells, none empty, without blanks, quotes or comment marks.
+#[inline]
+fn split_bare<'a>(text: &'a str, separator: u8, cells: &mut Vec<&'a str>) -> Option<&'a str> {
+    let mut start = 0;
+    for (at, &byte) in text.as_bytes()[..text.len().min(limits::LINE)].iter().enumerate() {
+        if (b'&'..=b'z').contains(&byte) && byte != separator {
+            continue;
+        }
+        if at == start || !(byte == separator || byte == b'\n' || byte == b'\r') {
+            return None;
+        }
+        cells.push(&text[start..at]);
+        start = at + 1;
+        if byte != separator {
+            let windows = byte == b'\r' && text.as_bytes().get(start) == Some(&b'\n');
+            return Some(&text[start + usize::from(windows)..]);
+        }
+    }
+    None
+}
+
 /// Splits a line that has no quotes.
 #[inline]
 fn split_plain<'a>(line: &'a str, delimiter: Delimiter, cells: &mut Vec<&'a str>) {
@@ -187,7 +209,18 @@ impl RowSource for Delimited<'_> {
         let mut unquoter = Unquoter::new(self.delimiter);
         let (mut text, mut next_line, mut cells) = (self.text, 1, Vec::new());
         let mut next_quote = 0;
+        let separator = self.delimiter.byte();
         while !text.is_empty() {
+            cells.clear();
+            if next_line > self.after_line
+                && let Some(rest) = split_bare(text, separator, &mut cells)
+            {
+                if visit(Place::Line(next_line), Ok(&cells))?.is_break() {
+                    break;
+                }
+                (text, next_line) = (rest, next_line + 1);
+                continue;
+            }
             let (start, (line, rest), number) = (text, split_line(text), next_line);
             (text, next_line) = (rest, number + 1);
             check_line(line).map_err(|failure| failure.at_line(number))?;

@@ -34,7 +34,7 @@ fn cell<'a>(cells: &[&'a str], column: usize) -> &'a str {
 }
 
 impl Roles {
-    #[inline]
+    #[inline(always)]
     fn time_cell<'a>(&self, cells: &[&'a str]) -> Option<Cow<'a, str>> {
         let date = cell(cells, self.time?);
         Some(match self.time_of_day {
@@ -44,8 +44,10 @@ impl Roles {
     }
 }
 
-/// A name without what a spreadsheet or pandas adds: non-breaking spaces, and ".0" after an integer.
+/// A name without what tools add: non-breaking spaces, ".0" after an integer, and the byte-order
+/// mark of a file that was joined to another.
 fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
+    let name = name.trim_start_matches('\u{feff}');
     let name = name.strip_suffix(".0").filter(|_| float).unwrap_or(name);
     if name.contains('\u{a0}') { name.replace('\u{a0}', " ").into() } else { name.into() }
 }
@@ -147,9 +149,7 @@ impl<'t> Loader<'t> {
             (source, target) = (target, source);
         }
         // Files that were joined end to end repeat their header.
-        let is_header = |header: &Vec<String>| {
-            header[roles.source] == source.trim_start_matches('\u{feff}') && header[1..] == cells[1..]
-        };
+        let is_header = |header: &Vec<String>| header[roles.source] == source && header[1..] == cells[1..];
         if table.format == Format::Table && table.header.as_ref().is_some_and(is_header) {
             self.repeated_headers += 1;
             return Ok(());
@@ -163,20 +163,20 @@ impl<'t> Loader<'t> {
             },
             None => None,
         };
-        match roles.time_cell(cells) {
-            Some(list) if timesets::is_timeset(&list) => {
+        match roles.time_cell(cells).as_deref() {
+            Some(list) if timesets::is_timeset(list) => {
                 let read = |time: &str| {
                     if time == timesets::ALWAYS { Ok(f64::NEG_INFINITY) } else { self.times.read(time) }
                 };
                 let times: Vec<f64> =
-                    timesets::times(&list, self.intervals)?.into_iter().map(read).collect::<Result<_>>()?;
+                    timesets::times(list, self.intervals)?.into_iter().map(read).collect::<Result<_>>()?;
                 // The weight is the link's, so its events share it.
                 let share = weight.map(|weight| weight / times.len() as f64);
                 times
                     .into_iter()
                     .try_for_each(|time| self.builder.event(source, target, Some(time), share))?;
             }
-            Some(time) => self.builder.event(source, target, Some(self.times.read(&time)?), weight)?,
+            Some(time) => self.builder.event(source, target, Some(self.times.read(time)?), weight)?,
             None => self.builder.event(source, target, None, weight)?,
         }
         self.missing_weights += usize::from(self.roles.weight.is_some() && weight.is_none());

@@ -6,9 +6,13 @@ use crate::error::{Result, quoted};
 /// Larger values are mistakes, and their products would overflow.
 const LARGEST: f64 = 1e100;
 
-#[inline]
+#[inline(always)]
 fn plain(text: &str) -> Option<f64> {
-    if let Ok(whole) = text.parse::<i64>() {
+    // Most times are short runs of digits, which the general parser is slow at.
+    let digit = |sum: u64, byte: u8| byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0'));
+    if (1..=18).contains(&text.len())
+        && let Some(whole) = text.bytes().try_fold(0, digit)
+    {
         return Some(whole as f64);
     }
     text.parse().ok().filter(|value: &f64| value.abs() <= LARGEST)
@@ -29,7 +33,7 @@ fn respelled(text: &str, decimal: Decimal) -> Option<f64> {
     plain(&if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     let quick = if decimal == Decimal::Point || !text.contains('.') { plain(text) } else { None };
     quick.or_else(|| text.ends_with(|c: char| c.is_ascii_digit()).then(|| respelled(text, decimal))?)

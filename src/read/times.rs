@@ -96,7 +96,7 @@ pub(super) enum TimeReader {
 }
 
 impl TimeReader {
-    #[inline]
+    #[inline(always)]
     pub fn read(self, cell: &str) -> Result<f64> {
         let time = match self {
             Self::Numbers(decimal) => numbers::parse(cell, decimal),
@@ -123,8 +123,15 @@ impl TimeReader {
         if let Self::Dates(order) = self {
             return Clock::Dates { order };
         }
-        let (lowest, highest) =
-            times.iter().fold((f64::MAX, f64::MIN), |(low, high), &time| (low.min(time), high.max(time)));
+        let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
+        for &time in times {
+            if time < lowest {
+                lowest = time;
+            }
+            if time > highest {
+                highest = time;
+            }
+        }
         let whole = highest < 1e4 && times.iter().all(|time| time.fract() == 0.0);
         let evident =
             evident_unit(lowest, highest, whole).filter(|_| options.time_unit.is_none() && !times.is_empty());
