@@ -68,7 +68,7 @@ export async function racedJobs(load: Load, checked: linkcast.Pair[]): Promise<R
       .evaluate({ methods: PAPER_METHODS })
       .results.flatMap((result) => [result.auc, result.averagePrecision, result.rankingScore]);
   const read: Job = () => linkcast.readNetwork(email).dispose();
-const counted = fresh(email, 1, (network) => [network.summary().links]);
+  const counted = fresh(email, 1, (network) => [network.summary().links]);
   // The rows are made beforehand, as they are for scikit-learn.
   const train = (method: "forest" | "boost"): Timing => {
     const network = linkcast.readNetwork(facebook);

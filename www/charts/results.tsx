@@ -109,24 +109,33 @@ export function BarChart({
       {...(legend ? { legend } : {})}
       inputs={[JSON.stringify(bars)]}
       draw={(Plot, width) => {
-        const fitted = (bar: Bar): string => {
-          const room = Math.floor(width / 6.5) - shown(bar.value).length - 4;
-          return text({
-            ...bar,
-            label: bar.label.length > room ? `${bar.label.slice(0, room)}…` : bar.label,
-          });
-        };
+        // In ems. Every bar gets room for as many lines as the longest label needs.
+        const lineWidth = (width - 50) / 13.5;
+        const extra = 13 * Math.max(0, ...bars.map((bar) => Math.floor(text(bar).length / 2 / lineWidth)));
         return {
-          height: 36 * bars.length + 50,
-          marginLeft: 10,
-          marginRight: 16,
+          height: (36 + extra) * bars.length + 50,
+          marginLeft: 18,
+          marginRight: 28,
           marginTop: 6,
           x: { label: axis, ticks: 4, nice: true, zero: true, ...(domain ? { domain } : {}) },
           y: { axis: null, type: "band", padding: 0 },
           color: { type: "identity" },
           marks: [
-            Plot.barX(bars, { x: "value", y: (_, at) => at, fill: "colour", insetTop: 19, insetBottom: 6 }),
-            Plot.text(bars, { y: (_, at) => at, text: fitted, frameAnchor: "left", dy: -8 }),
+            Plot.barX(bars, {
+              x: "value",
+              y: (_, at) => at,
+              fill: "colour",
+              insetTop: 19 + extra,
+              insetBottom: 6,
+            }),
+            Plot.text(bars, {
+              y: (_, at) => at,
+              text,
+              lineWidth,
+              frameAnchor: "left",
+              lineAnchor: "bottom",
+              dy: extra / 2 - 3,
+            }),
           ],
         };
       }}

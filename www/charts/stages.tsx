@@ -28,9 +28,14 @@ export function Correlations({ fit }: { fit: Fit }): JSX.Element {
         style: { fontSize: few ? "12px" : "9px" },
         x: { domain: names, tickRotate: few ? -40 : -90, label: "Feature" },
         y: { domain: names, label: "Feature" },
-        opacity: { domain: [0, 1], range: [0.03, 0.6] },
+        opacity: { type: "identity" },
         marks: [
-          Plot.cell(cells, { x: "x", y: "y", fill: STRUCTURE, fillOpacity: (cell) => Math.abs(cell.value) }),
+          Plot.cell(cells, {
+            x: "x",
+            y: "y",
+            fill: STRUCTURE,
+            fillOpacity: (cell) => 0.03 + 0.5 * Math.abs(cell.value),
+          }),
           few
             ? Plot.text(cells, {
                 x: "x",

@@ -37,7 +37,7 @@ export function ActivityStrips({
           x: {
             label: "Time layer",
             domain: [0.5, layerCount + 0.5],
-            ticks: Math.min(layerCount, 6),
+            ticks: Math.min(layerCount, Math.floor(width / 90)),
             tickFormat: "d",
           },
           y: {

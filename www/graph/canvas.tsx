@@ -40,29 +40,50 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
           radii(graph.degrees, large ? 0.8 : 2, large ? 6 : 10),
         ];
         for (const [node, label] of graph.nodes.entries())
-          drawn.addNode(node, { label, size: sizes[node], x: 0, y: 0 });
+          drawn.addNode(node, { label, name: label, size: sizes[node], x: 0, y: 0 });
         for (const [at, [source, target]] of graph.ends.entries()) {
           drawn.addEdge(source, target, { size: large ? 0.5 : 1, color: line });
           if (at % 15_000 === 14_999) await new Promise((resume) => setTimeout(resume));
         }
         if (gone || !holder.current) return;
+        const [ink, surface] = [resolve("var(--ink)"), resolve("var(--surface)")];
+        // From afar only the ends of predictions are named; closer up, every node that has room.
+        let close = false;
         renderer = new Renderer(drawn, holder.current, {
+          nodeReducer: (_, node) => (close || node.lit ? node : { ...node, label: null }),
           hideEdgesOnMove: graph.ends.length > 10_000,
           allowInvalidContainer: true,
           minEdgeThickness: 1,
-          labelColor: { color: resolve("var(--ink)") },
+
           labelFont: getComputedStyle(document.body).fontFamily,
-          labelSize: 12,
-          labelWeight: "600",
+
           stagePadding: 16,
-          labelRenderedSizeThreshold: 5,
-          defaultDrawNodeHover: (context, { x, y, size, label }, { labelFont }) => {
-            context.font = `600 13px ${labelFont}`;
-            context.fillStyle = resolve("var(--ink)");
-            context.fillRect(x + size + 2, y - 11, context.measureText(label ?? "").width + 10, 22);
-            context.fillStyle = resolve("var(--surface)");
-            context.fillText(label ?? "", x + size + 7, y + 5);
+          labelRenderedSizeThreshold: 0,
+          labelGridCellSize: 70,
+          defaultDrawNodeLabel: (context, { x, y, size, label }, { labelFont }) => {
+            if (!label) return;
+            Object.assign(context, {
+              font: `600 12px ${labelFont}`,
+              lineWidth: 3,
+              lineJoin: "round",
+              strokeStyle: surface,
+              fillStyle: ink,
+            });
+            context.strokeText(label, x + size + 3, y + 4);
+            context.fillText(label, x + size + 3, y + 4);
           },
+          defaultDrawNodeHover: (context, { x, y, size, name = "" }, { labelFont }) => {
+            context.font = `600 13px ${labelFont}`;
+            context.fillStyle = ink;
+            context.fillRect(x + size + 2, y - 11, context.measureText(name).width + 10, 22);
+            context.fillStyle = surface;
+            context.fillText(name, x + size + 7, y + 5);
+          },
+        });
+        renderer.getCamera().on("updated", ({ ratio }) => {
+          if (close === ratio < 0.6) return;
+          close = !close;
+          renderer?.scheduleRefresh();
         });
         renderer.on("clickNode", ({ node }) => node.startsWith("mark") || picked.current(Number(node)));
         setSigma(renderer);
@@ -79,11 +100,12 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
     const drawn = sigma?.getGraph();
     if (!drawn) return;
     const involved = new Set(marks.flatMap((mark) => mark.ends));
-    const [lit, plain] = [resolve("var(--structure)"), resolve("var(--node)")];
+    const [bright, plain] = [resolve("var(--structure)"), resolve("var(--node)")];
     drawn.updateEachNodeAttributes((key, attributes) => {
       if (key.startsWith("mark")) return attributes;
       const [x, y] = points[Number(key)] ?? [0, 0];
-      return { ...attributes, x, y, color: involved.has(Number(key)) ? lit : plain };
+      const lit = involved.has(Number(key));
+      return { ...attributes, x, y, lit, color: lit ? bright : plain };
     });
     // Marks are edges between invisible nodes that move, as sigma indexes the whole graph again for each edge that is dropped.
     for (let at = 0; at < marks.length || drawn.hasEdge(`mark ${at}`); at++) {

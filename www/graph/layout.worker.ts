@@ -24,7 +24,6 @@ self.onmessage = ({ data: { nodes, ends } }: MessageEvent<LayoutRequest>) => {
     barnesHutTheta: 1.2,
     slowDown: 2,
     gravity: 0.2,
-    linLogMode: nodes <= 800,
   };
   for (const iterations of nodes > 800 ? [40, 80, 130] : [400]) {
     forceAtlas2.assign(graph, { iterations, settings });

@@ -106,13 +106,13 @@ export function Neighbours(): JSX.Element {
                 {METHODS.map((method, at) => (
                   <tr key={method}>
                     <th scope="row">
-                      <label>
+                      <label class="option">
                         <input
                           type="radio"
                           name="index"
                           checked={method === shown}
                           onChange={() => setShown(method)}
-                        />{" "}
+                        />
                         {infoOf(method)?.name}
                       </label>
                     </th>

@@ -36,6 +36,7 @@ function Charts({ profile, span }: { profile: ActivityProfile; span: TimeSpan })
     cut(Math.ceil(1000 * (bins.find((bin) => (+bin.from + +bin.to) / 2 > x)?.fromHere ?? 0)) / 1000);
   const x = {
     label: "Time",
+    domain: [bins[0]?.from, bins.at(-1)?.to],
     ticks: 5,
     ...(typeof place(0) === "number" ? { tickFormat: span.last < 1e4 ? "~f" : "~s" } : {}),
   };
@@ -105,7 +106,7 @@ function Charts({ profile, span }: { profile: ActivityProfile; span: TimeSpan })
             label: "Best-linked nodes",
             labelAnchor: "top",
             tickSize: 0,
-            tickFormat: (row: number) => profile.nodes[row]?.node.slice(0, 11),
+            tickFormat: (row: number) => profile.nodes[row]?.node.replace(/^(.{10}).{2,}$/su, "$1…"),
           },
           opacity: { type: "sqrt", domain: [0, most] },
           marks: [Plot.barX(cells, { x1: "from", x2: "to", y: "row", fill: TIMING, fillOpacity: "own" })],

@@ -32,7 +32,7 @@ function Reasons({ why, method }: { why: Explanation; method: Method }): JSX.Ele
     colour: why.activity && label !== "index" ? TIMING : STRUCTURE,
   }));
   const bars = (features ?? terms.sort((a, b) => b.value - a.value)).slice(0, MOST_BARS);
-  const signed = (value: number): string => `${value < 0 ? "" : "+"}${brief(value)}`;
+  const signed = (value: number): string => `${value < 0 ? "−" : "+"}${brief(Math.abs(value))}`;
   return (
     <>
       <p class="verdict" role="status">
@@ -45,7 +45,7 @@ function Reasons({ why, method }: { why: Explanation; method: Method }): JSX.Ele
         </Message>
       ))}
       {info && !why.notes.some((note) => note.code === "too-small-to-learn") && (
-        <Formula tex={`s_{xy} = ${info.formula}`} label="The formula" />
+        <Formula tex={`\\text{score} = ${info.formula}`} label="The formula" />
       )}
       {info && (
         <Formula
