@@ -117,11 +117,8 @@ fn split_plain<'a>(line: &'a str, delimiter: Delimiter, cells: &mut Vec<&'a str>
     }
     for cell in line.split_ascii_whitespace() {
         match cell.as_bytes() {
-            // A comment, or the attributes that NetworkX writes, runs to the end of the line.
+            // A comment runs to the end of the line.
             [b'#'] if cells.len() >= 2 => break,
-            [b'{', b'}' | b'\'', ..] if cells.len() >= 2 => {
-                return cells.push(line[cell.as_ptr().addr() - line.as_ptr().addr()..].trim());
-            }
             [first, .., last] if first.is_ascii() && last.is_ascii() => cells.push(cell),
             _ => cells.push(cell.trim()),
         }

@@ -2,7 +2,7 @@
 
 use super::delimited::{Comments, Delimited, lines};
 use super::options::{Delimiter, ReadOptions};
-use super::table::{Format, Grid, Place, SAMPLE_ROWS, Table};
+use super::table::{Format, Grid, Place, RowSource, SAMPLE_ROWS, Table};
 use super::{header, numbers};
 use crate::error::Result;
 use crate::network::{Note, counted};
@@ -91,7 +91,36 @@ fn commented_header(
     })
 }
 
+/// Whether the first row is no link but the numbers of nodes and of links, as `34 78` or `34 34 78`.
+fn gives_size(source: &Delimited, rows: &[Vec<&str>]) -> Result<bool> {
+    let whole = |cell: &&str| cell.parse::<usize>().ok();
+    let Some((first, below)) = rows.split_first().filter(|(first, _)| first.len() <= 3) else {
+        return Ok(false);
+    };
+    let (Some(nodes), Some(links)) = (first.first().and_then(whole), first.last().and_then(whole)) else {
+        return Ok(false);
+    };
+    let mut ids = below.iter().flat_map(|row| row.iter().take(2));
+    let repeats = first.len() == 2 || first.get(1) == first.first();
+    if links <= nodes
+        || links < below.len()
+        || !repeats
+        || !ids.all(|id| whole(id).is_none_or(|id| id <= nodes))
+    {
+        return Ok(false);
+    }
+    let mut count = 0;
+    source.each(&mut |_, _| {
+        count += 1;
+        Ok(std::ops::ControlFlow::Continue(()))
+    })?;
+    Ok(links > 3 && count - 1 == links)
+}
+
 pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
+    if options.columns.is_none() {
+        super::lookalikes::check_text(text)?;
+    }
     let comments = options
         .comments
         .map_or_else(|| comments(text), |all| if all { Comments::All } else { Comments::None });
@@ -102,7 +131,10 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     if let Some(matrix) = super::formats::matrix::table(&source, &rows, options)? {
         return Ok(matrix);
     }
-    let top = header::find(&rows, options)?;
+    let top = match gives_size(&source, &rows)? {
+        true => header::Top { titles: 1, header: None, width: usual_width(&rows).0 },
+        false => header::find(&rows, options)?,
+    };
     let line_of = |row: usize| match (row < sample.len()).then(|| sample.place(row)) {
         Some(Place::Line(line)) => line,
         _ => usize::MAX,

@@ -1,12 +1,12 @@
 //! Tells titles and a header from the first link.
 
 use super::dialect::usual_width;
-use super::names::Names;
+use super::names::{self, Names};
 use super::options::{Column, ReadOptions};
 use super::table::column;
 use super::{dates, numbers};
 use crate::error::{Result, quoted};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 /// How far down a header is looked for.
 const MOST_TITLES: usize = 20;
@@ -20,6 +20,11 @@ pub(super) struct Top {
 
 fn is_value(cell: &str) -> bool {
     numbers::is_number(cell) || dates::parse(cell).is_some()
+}
+
+/// A label without the number that ends it.
+fn stem(label: &str) -> &str {
+    label.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
 /// The headers that the caller gave for the two ends, if any.
@@ -51,7 +56,7 @@ fn has_known_names(row: &[&str], below: &[Vec<&str>]) -> bool {
     }
     let others = below.iter().filter(|other| other[..] != *row);
     let mut labels = others.flat_map(|other| [other.get(source), other.get(target)]).flatten();
-    let stem = |label: &str| label.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+
     let is_kin = |label: &&str| match names.usual_ends() {
         Some(_) => *label == row[source] || *label == row[target],
         None => *label == row[source] || *label == row[target] || stem(label) == stem(row[source]),
@@ -69,20 +74,53 @@ fn has_words_over_values(row: &[&str], below: &[Vec<&str>]) -> bool {
         && (0..row.len()).any(|position| !row[position].is_empty() && of_values(position))
 }
 
-/// pandas names the columns of a bare table 0, 1, 2…, after an empty cell for its index.
-fn is_default_numbering(row: &[&str]) -> bool {
-    row.len() > 2
-        && row[0].is_empty()
-        && row[1..].iter().zip(0..).all(|(cell, number)| cell.parse() == Ok(number))
+/// Whether `row` has a program's own names, such as 0, 1 or V1, V2, unlike the labels below it.
+fn has_default_names(row: &[&str], below: &[Vec<&str>]) -> bool {
+    let Some(own) = row.first().map(|first| stem(first)).filter(|_| row.len() > 1) else { return false };
+    let counts_from =
+        |first: usize| row.iter().zip(first..).all(|(cell, number)| *cell == format!("{own}{number}"));
+    let is_kin = |label: &str| stem(label) == own || own.is_empty() && is_value(label);
+    (counts_from(0) || counts_from(1))
+        && below.len() > 1
+        && !column(below, 0).chain(column(below, 1)).any(is_kin)
 }
 
-/// Whether the first row alone links two labels that appear nowhere else.
-fn first_stands_apart(rows: &[Vec<&str>]) -> bool {
+/// pandas and R leave the cell above their index column empty.
+fn is_above_an_index(row: &[&str], below: &[Vec<&str>]) -> bool {
+    row.len() > 2 && row[0].is_empty() && !row[1..].contains(&"") && are_row_numbers(below)
+}
+
+/// R's `write.table` has no cell at all above its row numbers.
+fn lacks_index_cell(row: &[&str], below: &[Vec<&str>]) -> bool {
+    let rising = || column(below, 0).map(|cell| cell.parse::<u32>().ok()).is_sorted();
+    row.len() > 1
+        && row.len() + 1 == usual_width(below).0
+        && below.len() > 1
+        && are_row_numbers(below)
+        && rising()
+}
+
+fn are_row_numbers(rows: &[Vec<&str>]) -> bool {
+    let numbers: Option<HashSet<u32>> = column(rows, 0).map(|cell| cell.parse().ok()).collect();
+    numbers.is_some_and(|numbers| numbers.len() == rows.len())
+}
+
+/// What a first row of words is, when its labels appear nowhere else: a header if both name kinds of
+/// node, and open to doubt (`None`) if one does or if hardly any other row stands apart like it.
+fn is_lone_header(rows: &[Vec<&str>]) -> Option<bool> {
     let mut uses: HashMap<&str, u32> = HashMap::default();
     column(rows, 0).chain(column(rows, 1)).for_each(|label| *uses.entry(label).or_default() += 1);
-    let apart = |row: &Vec<&str>| row.iter().take(2).all(|label| uses.get(label) == Some(&1));
-    let plain_words = rows[0].iter().all(|cell| !cell.contains(|c: char| c.is_ascii_digit()));
-    rows.len() >= 10 && plain_words && apart(&rows[0]) && !rows[1..].iter().any(apart)
+    let apart = |row: &&Vec<&str>| row.iter().take(2).all(|label| uses.get(label) == Some(&1));
+    let has_digits = rows[0].iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    if rows.len() < 2 || has_digits || !apart(&&rows[0]) {
+        return Some(false);
+    }
+    let others_apart = rows[1..].iter().filter(apart).count();
+    match rows[0].iter().take(2).filter(|cell| names::is_kind_of_node(cell)).count() {
+        2 => Some(true),
+        0 if rows.len() < 10 || others_apart * 30 > rows.len() => Some(false),
+        _ => None,
+    }
 }
 
 pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
@@ -91,11 +129,10 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
     let with_header = |titles: usize| {
         let mut header: Vec<String> = rows[titles].iter().map(|&cell| cell.into()).collect();
         let below = &rows[titles + 1..];
-        // R writes row numbers without a header cell above them.
-        let numbered = column(below, 0).all(|cell| cell.parse::<u32>().is_ok());
-        let distinct = column(below, 0).collect::<foldhash::HashSet<_>>().len() == below.len();
-        let counts_up = below.len() > 1 && below[0][0] == "1" && below[1][0] == "2";
-        if header.len() + 1 == usual_width(below).0 && numbered && distinct && counts_up {
+        // JODIE's files have one name for all their last columns.
+        if header.last().is_some_and(|name| name.ends_with("features")) {
+            header.resize(header.len().max(usual_width(below).0), String::new());
+        } else if lacks_index_cell(&rows[titles], below) {
             header.insert(0, String::new());
         }
         Ok(Top { titles, width: header.len(), header: Some(header) })
@@ -106,8 +143,14 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         let below = &rows[position + 1..];
         let named = has_requested(row, options) && filled(row) > 1 || has_known_names(row, below);
         let fits = row.len().abs_diff(width) <= 1 && filled(row) > 1;
+        let by_a_program = || {
+            has_default_names(row, below)
+                || is_above_an_index(row, below)
+                || below.len() > 3 && lacks_index_cell(row, below) && !row.iter().any(|cell| is_value(cell))
+        };
         if options.header != Some(false)
-            && (named && (fits || Names::new(row).usual_ends().is_some()) || is_default_numbering(row))
+            && (named && (fits || Names::new(row).usual_ends().is_some())
+                || position == titles && by_a_program())
         {
             let better_below = row.len() != width
                 && below.iter().take(3).any(|next| next.len() == width && has_known_names(next, &[]));
@@ -130,14 +173,15 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
     let Some((first, below)) = rows[titles.min(rows.len())..].split_first() else {
         return Ok(Top { titles: 0, header: None, width });
     };
-    match options.header {
+    let evident =
+        || if has_words_over_values(first, below) { Some(true) } else { is_lone_header(&rows[titles..]) };
+    match options.header.or_else(evident) {
         Some(true) => with_header(titles),
-        None if has_words_over_values(first, below) => with_header(titles),
-        None if first_stands_apart(&rows[titles..]) => fail!(
+        Some(false) => Ok(Top { titles, header: None, width }),
+        None => fail!(
             AmbiguousInput,
             "The first row ({}) may be a header or a link: its names appear nowhere else. Set header to true or false.",
             quoted(&first.join(", "))
         ),
-        _ => Ok(Top { titles, header: None, width }),
     }
 }

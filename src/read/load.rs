@@ -149,7 +149,9 @@ impl<'t> Loader<'t> {
             (source, target) = (target, source);
         }
         // Files that were joined end to end repeat their header.
-        let is_header = |header: &Vec<String>| header[roles.source] == source && header[1..] == cells[1..];
+        let is_header = |header: &Vec<String>| {
+            header[roles.source] == source && header[1..] == cells[1..] && !numbers::is_number(source)
+        };
         if table.format == Format::Table && table.header.as_ref().is_some_and(is_header) {
             self.repeated_headers += 1;
             return Ok(());
@@ -200,6 +202,9 @@ pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
         fail!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.");
     }
     let rows = sample.to_rows();
+    if options.columns.is_none() {
+        super::lookalikes::check_rows(table, &rows)?;
+    }
     let mut choice = roles::choose(table, &rows, options)?;
     choice.notes.splice(..0, table.notes.iter().cloned());
 

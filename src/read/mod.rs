@@ -8,6 +8,7 @@ mod formats;
 mod header;
 mod inspect;
 mod load;
+mod lookalikes;
 mod names;
 mod numbers;
 pub mod options;

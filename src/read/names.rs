@@ -8,6 +8,12 @@ const TIMES: &str = "timestamp time ts t datetime date unixtime unixts epoch cre
                      day start starttime startdate begin onset snapshot timestep step layer period week month";
 const WEIGHTS: &str = "weight w wt value count strength rating frequency freq amount n";
 
+/// Names that do not say which end they are.
+const KINDS: &str = "id name node vertex person friend contact partner colleague member group actor film character \
+  student teacher course employee manager company country city airport station team player opponent winner loser \
+  gene protein tf regulator bait prey predator drug disease species plant pollinator host word tag source target \
+  user item movie author paper product customer";
+
 /// Lower case, letters and digits only, and without a unit in brackets: "Time (s)" is "time".
 pub(super) fn simplify(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or_default();
@@ -47,6 +53,10 @@ pub(super) fn has_role(name: &str) -> bool {
     names.times().chain(names.weights()).next().is_some()
 }
 
+pub(super) fn is_kind_of_node(name: &str) -> bool {
+    matching(&[simplify(name)], KINDS).next().is_some()
+}
+
 pub(super) struct Names(pub Vec<String>);
 
 impl Names {
@@ -67,8 +77,14 @@ impl Names {
         })
     }
 
+    /// A numbered pair wins where it comes first: author1, author2, paper, subject.
     pub fn ends(&self) -> Option<(usize, usize)> {
-        self.usual_ends().or_else(|| numbered_pair(&self.0))
+        match (self.usual_ends(), numbered_pair(&self.0)) {
+            (Some(usual), Some(pair)) if pair.1 < usual.0.min(usual.1) && !self.is_plain_header() => {
+                Some(pair)
+            }
+            (usual, pair) => usual.or(pair),
+        }
     }
 
     pub fn times(&self) -> impl Iterator<Item = usize> {

@@ -4,7 +4,7 @@ use super::names::Names;
 use super::options::{Column, Columns, ReadOptions};
 use super::profile::Profile;
 use super::table::Table;
-use crate::error::{Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::network::Note;
 use serde::Serialize;
 
@@ -90,7 +90,12 @@ fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
     let (here, next) = (first.overlap(second), second.overlap(third));
     let in_order = first.is_ascending() || first.ticks_like_a_clock(second, third);
     let names_follow = !second.is_numeric() && !third.is_numeric() && (next > 0.0 || first.counts_rows());
+    // Row numbers soon outnumber the ids beside them.
+    let is_index = first.counts_rows()
+        && next >= 0.2
+        && first.distinct.len() * 5 > second.distinct.union(&third.distinct).count() * 6;
     names_follow
+        || is_index
         || first.is_on_the_calendar() && !second.is_on_the_calendar()
         || first.counts_rows()
             && first.distinct.len() > 20
@@ -99,6 +104,35 @@ fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
         || in_order
             && next >= 0.2
             && (next > 2.5 * here || first.loops(second) >= 3 && second.loops(third) == 0 && next >= here)
+}
+
+/// Whether the middle column names a relation between the other two, as in "a likes b"; `None` if it may.
+fn is_relation([first, middle, last]: [&Profile; 3]) -> Option<bool> {
+    if middle.is_numeric() || last.dates || first.overlap(middle) > 0.0 {
+        return Some(false);
+    }
+    let (kinds, shared) = (middle.distinct.len(), first.overlap(last));
+    let could_be_ends = match (first.is_numeric(), last.is_numeric()) {
+        (true, true) => shared >= 0.2 && first.loops(last) * 2 < first.distinct.len(),
+        (_, false) if shared > 0.0 => return Some(true),
+        (false, last) => !last,
+        // Ids, then a constant, then text: more likely a key and its properties.
+        (true, false) => return (kinds > 1 || last.distinct.len() < 10).then_some(false),
+    };
+    match could_be_ends {
+        true if kinds == 1 && last.distinct.len() > 1 => Some(true),
+        true if kinds * 5 <= last.distinct.len() => None,
+        _ => Some(false),
+    }
+}
+
+fn unclear(table: &Table) -> Error {
+    error!(
+        AmbiguousInput,
+        "No header says which columns hold the nodes. Name them with the columns option, \
+         as in {{ source: …, target: … }}. The columns are {}.",
+        list_columns(table)
+    )
 }
 
 fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<(usize, usize)> {
@@ -113,12 +147,7 @@ fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<
         columns = (0..profiles.len()).collect();
     }
     if table.header.is_some() && columns.len() > WIDEST_GUESS {
-        fail!(
-            AmbiguousInput,
-            "No header says which columns hold the nodes. Name them with the columns option, \
-             as in {{ source: …, target: … }}. The columns are {}.",
-            list_columns(table)
-        );
+        return Err(unclear(table));
     }
     let mut rest = &columns[..];
     while let [first, second, third, ..] = *rest
@@ -126,20 +155,17 @@ fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<
     {
         rest = &rest[1..];
     }
-    match *rest {
-        // Something else lies between the two ends, as in "a likes b".
-        [first, second, third, ..]
-            if !profiles[third].is_numeric()
-                && profiles[first].overlap(&profiles[second]) == 0.0
-                && profiles[first].overlap(&profiles[third]) > 0.0 =>
-        {
-            Ok((first, third))
-        }
-        [source, target, ..] => Ok((source, target)),
-        _ => fail!(
+    let [source, target, ref others @ ..] = *rest else {
+        fail!(
             InvalidInput,
             "The rows have one column, and a link needs two. Separate source and target by a comma, semicolon, tab, bar or blank."
-        ),
+        );
+    };
+    let Some(&third) = others.first() else { return Ok((source, target)) };
+    match is_relation([source, target, third].map(|column| &profiles[column])) {
+        Some(true) => Ok((source, third)),
+        Some(false) => Ok((source, target)),
+        None => Err(unclear(table)),
     }
 }
 
@@ -223,7 +249,7 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
             roles.source,
             roles.target
         ),
-        None => "Add a time column, or choose a method that does without.".into(),
+        None => "Add a time column, or choose a method and a split that do without.".into(),
     };
 
     let mut notes = Vec::new();
@@ -233,7 +259,7 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
             "One node column writes its ids as 1.0 and the other as 1. Read them as the same.",
         ));
     }
-    if options.columns.is_none() && (table.width > 2 || table.header.is_none()) {
+    if options.columns.is_none() {
         let labelled =
             ["the source", "the target", "the time", "the weight", "the time of day"].into_iter().zip(used);
         let mut parts: Vec<String> = labelled

@@ -26,6 +26,8 @@ pub enum Format {
     Gml,
     Pajek,
     MatrixMarket,
+    /// An edge list with attributes, as NetworkX writes it.
+    Networkx,
 }
 
 /// Where a row came from.

@@ -179,7 +179,7 @@ impl Signal for Normalised {
     }
 
     fn bound(&self, x: Node) -> f64 {
-        if self.sizes[0][x as usize] == 0.0 { 0.0 } else { 1.0 }
+        if self.common.graph.successors().size(x) == 0 { 0.0 } else { 1.0 }
     }
 
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {

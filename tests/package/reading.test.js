@@ -55,6 +55,13 @@ describeBoth("kinds of network", (api) => {
     );
   });
 
+  test("a node whose links all weigh 0 is still predicted for", async () => {
+    const network = await api.readNetwork(lines("source,target,weight / a,b,1 / b,c,0"));
+    expect(await network.predict({ method: { id: "jaccard", weighted: true } })).toEqual([
+      { source: "a", target: "c", score: 1 },
+    ]);
+  });
+
   test("inspect shows a file that cannot be read", async () => {
     expect(await api.inspect(lines("Report / when;sender;receiver / 01/02/2024;a;b"))).toMatchObject({
       format: "table",
@@ -119,7 +126,28 @@ describe("tables as people write them", () => {
   test.each([
     ["hashtags", "#rust,#wasm / #wasm,js", "#rust~#wasm #wasm~js"],
     ["a header in a comment", "# FromNodeId\tToNodeId / 1\t2", "1~2"],
-    ["NetworkX attributes", "a b {'weight': 3} / b c {}", "a~b b~c"],
+    ["NetworkX attributes", "a b {'weight': 3, 'kind': 'x, y'} / b c {}", "a~b b~c"],
+    ["pandas' default names and index", ",0,1 / 0,0,1 / 1,0,2 / 2,1,2", "0~1 0~2 1~2"],
+    ["pandas' default names alone", "0,1 / a,b / b,c", "a~b b~c"],
+    ["pandas' index alone", "0,7,8 / 1,7,9 / 2,8,9 / 3,8,7 / 4,9,7", "7~8 7~9 8~9"],
+    ["R's default names", '"","V1","V2" / "1","a","b" / "2","b","c"', "a~b b~c"],
+    [
+      "R's default names, without a corner",
+      '"V1" "V2" / "1" 1 2 / "2" 1 3 / "3" 2 3 / "4" 3 4',
+      "1~2 1~3 2~3 3~4",
+    ],
+    ["kinds of node as a header", "name,friend / a,b / b,c", "a~b b~c"],
+    ["a numbered pair before other known names", "author1,author2,paper,subject / a,b,p,bio", "a~b"],
+    ["a relation between numbers", "1 pp 2 / 2 pp 3", "1~2 2~3"],
+    ["a relation between two sides", "d1 treats x / d2 treats y", "d1~x d2~y"],
+    [
+      "one name for many last columns",
+      "user_id,item_id,list_of_features / 0,1,0.1,0.2 / 1,2,0.3,0.4",
+      "0~1 1~2",
+    ],
+    ["a first line of counts", "4 5 / 1 2 / 1 3 / 2 3 / 2 4 / 3 4", "1~2 1~3 2~3 2~4 3~4"],
+    ["pandas' JSON by row", '{"0":{"source":"a","target":"b"},"1":{"source":"b","target":"c"}}', "a~b b~c"],
+    ["joined files with byte-order marks", "a,b / \ufeffb,c", "a~b b~c"],
     ["R's row names", '"from" "to" / "1" "a" "b c" / "2" "b c" "d"', "a~b c b c~d"],
     ["a relation between the ends", "a likes b / b likes c", "a~b b~c"],
     ["ids that pandas made floats in one column", "1,2.0 / 2,3.0", "1~2 2~3"],
@@ -133,6 +161,12 @@ describe("tables as people write them", () => {
       "Boston~New York Boston~San Jose",
     ],
   ])("%s", (_, text, links) => expect(linksOf(read(text))).toBe(links));
+
+  test("NetworkX's attributes give times and weights", () => {
+    const network = read("a,b,{'weight': np.float64(0.5), 'time': 4} / b,c,{'time': 9, 'weight': 2}");
+    expect(network.summary().time).toMatchObject({ first: 4, last: 9 });
+    expectClose(network.score([["a", "c"]], { method: { id: "cn", weighted: true } }), [2.5]);
+  });
 
   test("a bad row is an error with its line, or skipped and counted on request", async () => {
     const text = "from,to,time / a,b,1 /  / # note / b,c,soon / c / c,d,3 / d,e,4 / e,f,5";
@@ -188,6 +222,26 @@ test.each([
   ],
   ["a cut KONECT file", "% sym unweighted / % 3 3 3 / 1 2", "invalid-input", /cut short/],
   ["a matrix without labels", "0,1,0,1 / 1,0,1,0 / 0,1,0,0 / 1,0,0,0", "ambiguous-input", /matrix/],
+  ["a matrix with column labels only", "a,b,c / 0,1,0 / 1,0,1 / 0,1,0", "ambiguous-input", /matrix/],
+  [
+    "a matrix with numbered columns",
+    "0,1,2,3 / 0,1,0,1 / 1,0,1,0 / 0,1,0,0 / 1,0,0,0",
+    "ambiguous-input",
+    /matrix/,
+  ],
+  ["a matrix in JSON", "[[0,1,0],[1,0,1],[0,1,0]]", "ambiguous-input", /matrix/],
+  [
+    "sources in one row and targets in the next",
+    "[[0,0,0,1,1,2,2,3,3],[1,2,3,2,4,3,4,4,5]]",
+    "ambiguous-input",
+    /Transpose/,
+  ],
+  ["an adjacency list", "a b c d / b c d / c d / d", "ambiguous-input", /adjacency list/],
+  ["printed tuples", "(1, 2) / (2, 3)", "ambiguous-input", /tuples/],
+  ["DOT", "graph { / a -- b; / }", "invalid-input", /DOT/],
+  ["LGL", "# a / b 1 / c 1 / # b / c 1 / # c / d 1", "invalid-input", /LGL/],
+  ["NetworkX names with blanks", "a b {} / Ann Lee b {}", "invalid-input", /Line 2/],
+  ["a first row that may be a header", "gene,boss / a,b / b,c", "ambiguous-input", /header/],
   ["1,500 beside semicolons", "from;to;weight / a;b;1,500", "ambiguous-input", /decimal/],
   ["a web page", "<!DOCTYPE html><html><body>", "invalid-input", /web page/],
   ["deep nesting", "[".repeat(100000), "limit-exceeded", /64/],

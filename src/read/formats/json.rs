@@ -153,6 +153,17 @@ fn document(value: &RawValue) -> Result<Table<'_>> {
     if object.values().all(|value| scalar(value).is_none()) && has_ends {
         return columns(&object);
     }
+    // pandas can key its records by row.
+    let is_link = |value: &&RawValue| {
+        is_object(value)
+            && fields(value).is_ok_and(|record| {
+                Names::new(&record.keys().collect::<Vec<_>>()).usual_ends().is_some()
+                    && record.values().all(|cell| scalar(cell).is_some())
+            })
+    };
+    if object.values().next().is_some_and(is_link) {
+        return records::table(object.into_values().collect(), Vec::new());
+    }
     // An envelope around the real content.
     let holds_links =
         |value: &&RawValue| is_list(value) && value.get()[1..].trim_start().starts_with(['[', '{']);

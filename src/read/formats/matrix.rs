@@ -49,18 +49,6 @@ fn column_labels(rows: &[Vec<&str>]) -> Option<(NameSet, bool)> {
     (corner == Some(&"") && named_rows && Names::new(labels).ends().is_none()).then_some((columns, same))
 }
 
-fn is_bare_matrix(rows: &[Vec<&str>]) -> bool {
-    let square = rows
-        .first()
-        .is_some_and(|first| first.len() >= 4 && (first.len() == rows.len() || first.len() > 100));
-    let zeros = rows.iter().flatten().filter(|cell| numbers::either(cell) == Some(0.0)).count();
-    square
-        && rows
-            .iter()
-            .all(|row| row.len() == rows[0].len() && row.iter().all(|cell| numbers::is_number(cell)))
-        && zeros >= rows.len()
-}
-
 /// `rows` are the first rows of `source`.
 pub(in crate::read) fn table(
     source: &Delimited,
@@ -71,12 +59,6 @@ pub(in crate::read) fn table(
         return Ok(None);
     }
     let Some((columns, square)) = column_labels(rows) else {
-        if is_bare_matrix(rows) {
-            fail!(
-                AmbiguousInput,
-                "This looks like an adjacency matrix without labels. Add a first row and column of node names or, if it is a list of links, set columns."
-            );
-        }
         return Ok(None);
     };
     let (mut entries, mut row_labels, mut in_body) = (Grid::default(), NameSet::default(), false);

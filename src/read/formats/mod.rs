@@ -7,6 +7,7 @@ pub(super) mod json;
 mod listing;
 pub(super) mod matrix;
 mod matrix_market;
+mod networkx;
 mod pajek;
 mod records;
 mod xml;
@@ -80,6 +81,8 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
         pajek::table(text, options)
     } else if gml::is_gml(start) {
         gml::table(text, options)
+    } else if first_statement.is_some_and(networkx::is_row) {
+        networkx::table(text, options)
     } else {
         dialect::table(text, options)
     }
