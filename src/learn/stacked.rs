@@ -60,25 +60,47 @@ impl Model for Stacked {
     }
 }
 
-/// Each feature's share of how far the model moves a link's log odds from a non-link's.
-fn importances(model: &Stacked, samples: &Samples, rng: &mut Rng) -> Vec<f64> {
+/// Each feature's share of how far the model moves a link's log odds above a non-link's.
+///
+/// Features that are much alike get large weights that cancel, which would favour the family with
+/// the most of them. So a family gets what its members add on balance, and shares that by their size.
+fn importances(model: &Stacked, samples: &Samples, families: &[usize], rng: &mut Rng) -> Vec<f64> {
     let (links, others): (Vec<usize>, Vec<usize>) = (0..samples.len()).partition(|&row| samples.labels[row]);
-    let mut totals = vec![0.0; samples.width];
+    // A non-link is drawn as often as the sampling made it rare, so that it is a typical one.
+    let mut total = 0.0;
+    let running: Vec<f64> = others
+        .iter()
+        .map(|&row| {
+            total += libm::exp(samples.offsets[row]);
+            total
+        })
+        .collect();
+    let mut sizes = vec![0.0; samples.width];
+    let (mut gross, mut net) = (sizes.clone(), sizes.clone());
     for _ in 0..200 {
-        let [link, other] =
-            [&links, &others].map(|rows| samples.row(rows[rng.random_range(0..rows.len() as u32) as usize]));
+        let link = samples.row(links[rng.random_range(0..links.len() as u32) as usize]);
+        let drawn = rng.random::<f64>() * total;
+        let other = samples.row(others[running.partition_point(|&sum| sum < drawn)]);
         let (_, shares) = attribution::contributions(&|rows| model.margins(rows), link, other, rng);
-        totals.iter_mut().zip(shares).for_each(|(total, share)| *total += share.abs());
+        for ((size, &family), share) in sizes.iter_mut().zip(families).zip(shares) {
+            *size += share.abs();
+            gross[family] += share.abs();
+            net[family] += share;
+        }
     }
-    let all = totals.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    totals.into_iter().map(|total| total / all).collect()
+    let all: f64 = net.iter().map(|net| net.abs()).sum();
+    let share = |(size, &family): (f64, &usize)| {
+        size * net[family].abs() / (gross[family] * all).max(f64::MIN_POSITIVE)
+    };
+    sizes.into_iter().zip(families).map(share).collect()
 }
 
-/// Features must not be negative. Rows with equal `groups` are held out together. `c` is as
-/// for logistic regression.
+/// Features must not be negative. Rows with equal `groups` are held out together. `families` gives each
+/// feature's kind, counted from 0. `c` is as for logistic regression.
 pub fn train(
     samples: &Samples,
     groups: &[u64],
+    families: &[usize],
     c: f64,
     rng: &mut Rng,
     progress: &Progress,
@@ -105,5 +127,8 @@ pub fn train(
     let held_out: Vec<bool> = groups.iter().map(|group| group.is_multiple_of(HELD_OUT)).collect();
     let (trees, losses, _) = boosting.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
     let model = Stacked { floors, linear, trees: Ensemble::new(samples.width, trees, Some(0.0)) };
-    Ok(Trained { importances: Some(importances(&model, samples, rng)), ..Trained::new(model, losses) })
+    Ok(Trained {
+        importances: Some(importances(&model, samples, families, rng)),
+        ..Trained::new(model, losses)
+    })
 }

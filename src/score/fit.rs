@@ -34,9 +34,9 @@ pub struct Fit {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub enum FeatureGroup {
-    /// Who is linked to whom.
+    /// Who is linked to whom, and how often.
     Structure,
-    /// When, and how often.
+    /// When.
     Timing,
 }
 

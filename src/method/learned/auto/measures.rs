@@ -210,8 +210,9 @@ impl Measures {
                 sizes: [totals.clone(), totals],
                 formula: |shared, x, y| shared / (x + y),
             };
-            let description = format!("The share of time spent with common neighbours, {wording}");
-            self.pair(name, &description, Timing, Scorer::new(&self.graph.clone(), share)).nominates = false;
+            let description = format!("The share of contact that is with common neighbours, {wording}");
+            self.pair(name, &description, Structure, Scorer::new(&self.graph.clone(), share)).nominates =
+                false;
         }
     }
 
@@ -298,7 +299,7 @@ impl Measures {
         if build.graph.is_temporal() {
             let contacts: Vec<f64> =
                 (0..graph.links().len()).map(|link| graph.repeats(link) as f64).collect();
-            measures.weights("contacts", "contacts", Timing, &contacts, purpose);
+            measures.weights("contacts", "contacts", Structure, &contacts, purpose);
             measures.shared_contact(&contacts);
             measures.synchrony()?;
         }

@@ -80,7 +80,9 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         table.pairs.iter().map(|&(x, y)| crate::random::mix(u64::from(x) << 32 | u64::from(y))).collect();
     // The future drifts away from the past, so a forecast is held to smaller weights.
     let c = if purpose.forecast { 0.01 } else { 0.5 };
-    let trained = stacked::train(&table.samples, &groups, c, rng, &build.progress.between(0.6, 1.0))?;
+    let families: Vec<usize> = table.features.iter().map(|feature| feature.group as usize).collect();
+    let trained =
+        stacked::train(&table.samples, &groups, &families, c, rng, &build.progress.between(0.6, 1.0))?;
     let classes = Some(Balance {
         population: table.population,
         before: ClassCounts::of(&table.samples),
