@@ -65,6 +65,7 @@ test("Compare's forms, question, leak switch and panels", async () => {
   await step(page, "Compare");
   await page.getByLabel("Which links come next?").check();
   await page.getByLabel("Add a method").selectOption("lstv");
+  await page.getByRole("button", { name: "Add", exact: true }).click();
   await page.locator("summary", { hasText: "LSTV" }).click();
   await page.getByLabel("layer", { exact: true }).fill("50");
   await page.keyboard.press("Enter");
@@ -89,6 +90,10 @@ test("on noise, no method is said to win", async () => {
   await shows(
     await open('#v=1&view=compare&sample=noise&methods=["ra","pa","lstv"]'),
     "No method clearly beats chance",
+  );
+  await shows(
+    await open('#v=1&view=compare&sample=noise&methods=["ra"]&panel=auto'),
+    "no better than chance",
   );
 });
 
@@ -139,6 +144,43 @@ test("a bad file leaves the work in place, and can be corrected", async () => {
   await shows(page, "3 nodes, 2 links.");
   await page.getByRole("switch", { name: "Directed" }).check();
   await shows(page, "2 directed links");
+});
+
+test("names stay out of the link when a sample fails to replace a user's file", async () => {
+  const page = await withFile("#v=1&method=ra");
+  await page.route("**/samples/routes.csv", (route) => route.fulfill({ status: 500 }));
+  await step(page, "Data");
+  await page.getByRole("button", { name: /US routes/ }).click();
+  await shows(page, /did not download.*mine.csv is still in use/s);
+  await step(page, "Predict");
+  await page.locator(".ranked tbody a").first().click();
+  await shows(page, "a score of");
+  expect(page.url()).toMatch(/#v=1&view=explain&sample=own&method=ra&explainer=ra$/);
+  await page.unrouteAll();
+  await step(page, "Data");
+  await page.getByRole("button", { name: /US routes/ }).click();
+  await expect.poll(() => page.locator("h1").innerText()).toBe("US routes, 2008");
+});
+
+test("Back returns to earlier files and options, and a method that no longer suits gives way", async () => {
+  const page = await withFile("#v=1&method=lstv");
+  await upload(page, "static.csv", "a,b\nb,c");
+  await expect.poll(() => pairs(page)).toEqual(["a – c"]);
+  await step(page, "Data");
+  await page.getByRole("switch", { name: "Directed" }).check();
+  await shows(page, "2 directed links");
+  await page.goBack();
+  await shows(page, "3 nodes, 2 links");
+  await page.goBack();
+  await page.goBack();
+  await expect.poll(() => pairs(page)).toEqual(named(network.predict({ method: "lstv", top: 20 })));
+});
+
+test("typing survives a running job", async () => {
+  const page = await open('#v=1&view=compare&repeats=100&methods=["auto","lstv"]');
+  await page.locator("summary", { hasText: "LSTV" }).click();
+  await page.getByLabel("layer", { exact: true }).pressSequentially("12345", { delay: 400 });
+  expect(await page.getByLabel("layer", { exact: true }).inputValue()).toBe("12345");
 });
 
 test("pasting, fetching, generators and the draggable cut", async () => {

@@ -135,8 +135,9 @@ export function Learning(): JSX.Element {
               <>
                 <p role="status">
                   On links it has never seen, LSDN has an AUC of {fixed(lsdn?.auc ?? 0)}. Plain resource
-                  allocation has {fixed(ra?.auc ?? 0)}. Notice how much better the precision looks when the
-                  test set is balanced too.
+                  allocation has {fixed(ra?.auc ?? 0)}.{" "}
+                  {classification.trueRatio.recall > 0 &&
+                    " Notice how much better the precision looks when the test set is balanced too."}
                 </p>
                 <div class="columns">
                   <Confusion title="At the true class ratio" decisions={classification.trueRatio} />

@@ -135,7 +135,7 @@ export function Neighbours(): JSX.Element {
           Start again
         </button>
       </p>
-      <TryIt question="Link E to B. Why does resource allocation now think less of D–G, when their count of common neighbours has not changed?">
+      <TryIt question="Link E to B. D and G still share the same two neighbours. Why does resource allocation now think less of them?">
         E is one of their common neighbours, and it now has more links. Resource allocation shares one unit
         among all of a neighbour's links, so knowing someone who knows everyone counts for little.
       </TryIt>

@@ -35,10 +35,8 @@ export function Synchrony(): JSX.Element {
       );
     }),
   );
-  const toggle = (event: string): void => {
-    const next = events.includes(event) ? events.filter((other) => other !== event) : [...events, event];
-    if (next.length > 0) setEvents(next);
-  };
+  const toggle = (event: string): void =>
+    setEvents(events.includes(event) ? events.filter((other) => other !== event) : [...events, event]);
   const nameOf = (why: Explanation): string => why.source + why.target;
   const chosen = job.value?.find((why) => nameOf(why) === picked) ?? job.value?.[0];
   const ends = ([x, y]: Iterable<string>): [number, number] => [Number(x) - 1, Number(y) - 1];
@@ -85,6 +83,7 @@ export function Synchrony(): JSX.Element {
                       type="checkbox"
                       aria-label={`${x} meets ${y} at time ${time}`}
                       checked={events.includes(`${x}${y}${time}`)}
+                      disabled={events.join() === `${x}${y}${time}`}
                       onChange={() => toggle(`${x}${y}${time}`)}
                     />
                   </td>

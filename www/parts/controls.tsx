@@ -1,7 +1,7 @@
 /** Labelled form controls, on the browser's own. */
 
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import { type Settings, toLink } from "../state/link.js";
 import { settings, update } from "../state/settings.js";
 
@@ -55,6 +55,16 @@ export function Field({
       {children(id)}
     </div>
   );
+}
+
+/** Props for a text box that keeps what is being typed, however often the page is drawn meanwhile. */
+export function useDraft(value: string): {
+  value: string;
+  onInput(event: { currentTarget: HTMLInputElement }): void;
+} {
+  const [typed, setTyped] = useState(value);
+  useEffect(() => setTyped(value), [value]);
+  return { value: typed, onInput: (event) => setTyped(event.currentTarget.value) };
 }
 
 export function Select<T>({

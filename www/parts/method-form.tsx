@@ -4,7 +4,7 @@ import type { Method, MethodId, Parameter, Summary } from "linkcast";
 import type { JSX } from "preact";
 import { catalogue } from "../state/engine.js";
 import { idOf, infoOf, obstacle } from "../state/protocol.js";
-import { type Choice, Field, Select } from "./controls.js";
+import { type Choice, Field, Select, useDraft } from "./controls.js";
 import { Formula, Prose } from "./formula.js";
 
 export function MethodSelect({
@@ -14,7 +14,7 @@ export function MethodSelect({
   onChange,
 }: {
   label: string;
-  value?: MethodId;
+  value: MethodId | undefined;
   summary: Summary;
   onChange(id: MethodId): void;
 }): JSX.Element {
@@ -60,6 +60,7 @@ function ParameterField({
   onChange(value: unknown): void;
 }): JSX.Element | null {
   const { name, description, accepts, default: usual } = parameter;
+  const draft = useDraft(String(value ?? ""));
   if (accepts.type === "groups") return null;
   if (accepts.type === "boolean" || accepts.type === "choice") {
     const values: unknown[] = accepts.type === "choice" ? accepts.choices : [true, false];
@@ -85,7 +86,7 @@ function ParameterField({
             size={8}
             list={`${id}-units`}
             placeholder={String(usual ?? "automatic")}
-            value={String(value ?? "")}
+            {...draft}
             onChange={(event) => commit(event.currentTarget.value.trim())}
           />
           <datalist id={`${id}-units`}>

@@ -1,9 +1,9 @@
 import type { Side } from "linkcast";
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Dataset } from "../state/dataset.js";
 import { useJob } from "../state/engine.js";
-import { Field } from "./controls.js";
+import { Field, useDraft } from "./controls.js";
 
 const SUGGESTIONS = 30;
 
@@ -17,8 +17,7 @@ interface Props {
 
 /** A box for a node's name, which suggests names as one types. */
 export function NodeSearch({ data, label, side, value, onChange }: Props): JSX.Element {
-  const [typed, setTyped] = useState(value);
-  useEffect(() => setTyped(value), [value]);
+  const draft = useDraft(value);
   const all = useJob(["nodes", data.key], () => data.network.nodes()).value;
   const { sourceNodes } = data.summary;
   const names = useMemo(
@@ -30,7 +29,7 @@ export function NodeSearch({ data, label, side, value, onChange }: Props): JSX.E
           : all?.slice(sourceNodes)) ?? [],
     [all, side, sourceNodes],
   );
-  const lower = typed.trim().toLowerCase();
+  const lower = draft.value.trim().toLowerCase();
   const matches = useMemo(() => names.filter((name) => name.toLowerCase().includes(lower)), [names, lower]);
   const commit = (text: string): void => {
     const name = names.includes(text)
@@ -48,8 +47,7 @@ export function NodeSearch({ data, label, side, value, onChange }: Props): JSX.E
             list={`${id}-names`}
             autoComplete="off"
             placeholder={names[0] && `such as ${names[0]}`}
-            value={typed}
-            onInput={(event) => setTyped(event.currentTarget.value)}
+            {...draft}
             onChange={(event) => commit(event.currentTarget.value)}
           />
           <datalist id={`${id}-names`}>

@@ -4,8 +4,8 @@ import { batch, computed, signal } from "@preact/signals";
 import type { PooledNetwork, ReadOptions, Summary } from "linkcast";
 import { findSample } from "../samples/list.js";
 import { messageOf, pool } from "./engine.js";
-import { DEFAULTS } from "./link.js";
-import { linkWarning, settings, update } from "./settings.js";
+import { DEFAULTS, type Settings } from "./link.js";
+import { amend, linkWarning, settings, update } from "./settings.js";
 
 /** A file and how to read it. */
 export interface Source {
@@ -13,6 +13,8 @@ export interface Source {
   id: string;
   name: string;
   own: boolean;
+  /** The settings that ask for this file. */
+  origin: Partial<Settings> & { sample: string };
   bytes: Uint8Array;
   options: ReadOptions;
 }
@@ -33,9 +35,37 @@ export const failure = signal<{ name: string; message: string; source?: Source |
   undefined,
 );
 
-let lastOwn: Source | undefined;
+/** What belonged to the previous network. */
+export const FRESH = { file: "", node: "", pair: [], read: {}, generator: {}, side: "source" as const };
 
-async function open(name: string, obtain: (signal: AbortSignal) => Promise<Source>): Promise<boolean> {
+/** The user's latest files by id, oldest first, so that Back can return to them. */
+const ownFiles = new Map<string, Source>();
+let files = 0;
+
+function remember(source: Source): void {
+  ownFiles.delete(source.id);
+  ownFiles.set(source.id, source);
+  let held = [...ownFiles.values()].reduce((sum, file) => sum + file.bytes.length, 0);
+  for (const [id, { bytes }] of ownFiles) {
+    if (held <= MOST_BYTES) return;
+    held -= bytes.length;
+    ownFiles.delete(id);
+  }
+}
+
+const keyOf = (id: string, options: ReadOptions): string => JSON.stringify([id, options]);
+const settingsOf = ({ origin, options }: Source): Partial<Settings> => ({
+  ...FRESH,
+  ...origin,
+  read: options,
+});
+
+/** Reads a file and puts it in use, calling `after` in the same step. Gives false if it cannot be read. */
+async function open(
+  name: string,
+  obtain: (signal: AbortSignal) => Promise<Source>,
+  after?: (source: Source) => void,
+): Promise<boolean> {
   loading.peek()?.cancel();
   const controller = new AbortController();
   const { signal } = controller;
@@ -43,40 +73,42 @@ async function open(name: string, obtain: (signal: AbortSignal) => Promise<Sourc
   loading.value = attempt;
   let source: Source | undefined;
   try {
-    source = await obtain(signal);
+    const obtained = await obtain(signal);
+    source = obtained;
     const network = await pool.readNetwork(source.bytes, { ...source.options, signal });
     const summary = await network.summary();
     if (signal.aborted) network.dispose();
     signal.throwIfAborted();
     dataset.peek()?.network.dispose();
-    dataset.value = { key: JSON.stringify([source.id, source.options]), source, network, summary };
-    failure.value = undefined;
+    batch(() => {
+      dataset.value = { key: keyOf(obtained.id, obtained.options), source: obtained, network, summary };
+      failure.value = undefined;
+      after?.(obtained);
+    });
     return true;
   } catch (error) {
-    if (!signal.aborted) failure.value = { name, message: messageOf(error), source };
-    return false;
+    // Unless another file is on its way, the settings go back to describing the one in use.
+    const kept = loading.peek() === attempt ? dataset.peek() : undefined;
+    const failed = !signal.aborted;
+    if (kept && kept.key !== keyOf(...wantedNow())) amend(settingsOf(kept.source));
+    if (failed) failure.value = { name, message: messageOf(error), source };
+    return !failed;
   } finally {
     if (loading.peek() === attempt) loading.value = undefined;
   }
 }
-
-/** What belonged to the previous network. */
-export const FRESH = { node: "", pair: [], read: {}, generator: {}, side: "source" as const };
 
 async function openOwn(
   name: string,
   obtain: (signal: AbortSignal) => Promise<Source>,
   view: "data" | "predict",
 ): Promise<void> {
-  const opened = await open(name, obtain);
-  batch(() => {
-    if (opened) lastOwn = dataset.peek()?.source;
-    if (opened) update({ ...FRESH, sample: "own", view });
-    else if (failure.peek()) update({ view: "data" });
-  });
+  const use = (source: Source): void => {
+    remember(source);
+    update({ ...settingsOf(source), view });
+  };
+  if (!(await open(name, obtain, use))) update({ view: "data" });
 }
-
-let files = 0;
 
 /** Opens a user's file, pasted text or download, and goes straight to its predictions. */
 export function openFile(name: string, obtain: (signal: AbortSignal) => Blob | Promise<Blob>): Promise<void> {
@@ -84,13 +116,10 @@ export function openFile(name: string, obtain: (signal: AbortSignal) => Blob | P
     const blob = await obtain(signal);
     if (blob.size > MOST_BYTES)
       throw new Error("The file is larger than 512 MiB, the limit. Use a part of it.");
-    return {
-      id: `own ${files++}`,
-      name,
-      own: true,
-      bytes: new Uint8Array(await blob.arrayBuffer()),
-      options: {},
-    };
+    // History outlives a reload, so a counter would come to name another file.
+    const id = `own ${performance.timeOrigin} ${files++}`;
+    const bytes = new Uint8Array(await blob.arrayBuffer());
+    return { id, name, own: true, origin: { sample: "own", file: id }, bytes, options: {} };
   };
   return openOwn(name, read, "predict");
 }
@@ -113,40 +142,45 @@ export function openAddress(address: string): Promise<void> {
 /** Reads a file again with other options. */
 export function reread(source: Source, options: ReadOptions): void {
   if (source.own) void openOwn(source.name, async () => ({ ...source, options }), "data");
-  else update({ ...FRESH, generator: settings.value.generator, read: options });
+  else update(settingsOf({ ...source, options }));
 }
 
-const wanted = computed(() => {
-  const { sample, generator, seed, read, view } = settings.value;
-  return view === "lessons"
-    ? undefined
-    : JSON.stringify([sample, generator, findSample(sample)?.sliders && seed, read]);
-});
+/** The id of the file that the settings ask for, and how to read it. */
+function wantedNow(): [string, ReadOptions] {
+  const { sample, file, generator, seed, read } = settings.value;
+  return [
+    sample === "own" ? file : JSON.stringify([sample, generator, findSample(sample)?.sliders && seed]),
+    read,
+  ];
+}
+
+const wanted = computed(() => (settings.value.view === "lessons" ? undefined : keyOf(...wantedNow())));
 
 wanted.subscribe((key) => {
   if (key === undefined) return;
-  const { sample: id, generator, seed, read: options } = settings.peek();
-  const own = id === "own" ? lastOwn : undefined;
-  if (own) return void (dataset.peek()?.source === own || open(own.name, async () => own));
-  const known = findSample(id);
-  if (!known) {
+  const [[id, options], { sample: name, generator, seed }] = [wantedNow(), settings.peek()];
+  const [own, sample] = [ownFiles.get(id), findSample(name)];
+  if (dataset.peek()?.key === key) {
+    loading.peek()?.cancel();
+    failure.value = undefined;
+  } else if (own) {
+    void open(own.name, async () => ({ ...own, options }));
+  } else if (sample) {
+    const origin = { sample: name, generator, ...(sample.sliders && { seed }) };
+    void open(sample.name, async () => ({
+      id,
+      name: `${name}.csv`,
+      own: false,
+      origin,
+      bytes: await sample.load(generator, seed),
+      options,
+    }));
+  } else {
     const reason =
-      id === "own"
+      name === "own"
         ? "was made with someone's own file, which never goes into a link"
         : "names a sample that is not here";
     linkWarning.value = `This link ${reason}. Its settings are shown on a sample: drop the file here to see the same results.`;
+    amend({ ...FRESH, sample: DEFAULTS.sample });
   }
-  const sample = known ?? findSample(DEFAULTS.sample);
-  const source = {
-    id: JSON.stringify([sample?.id, generator, sample?.sliders && seed]),
-    name: `${sample?.id}.csv`,
-    own: false,
-    options,
-  };
-  if (!sample || dataset.peek()?.key === JSON.stringify([source.id, options])) {
-    loading.peek()?.cancel();
-    failure.value = undefined;
-    return;
-  }
-  void open(sample.name, async () => ({ ...source, bytes: await sample.load(generator, seed) }));
 });

@@ -38,6 +38,10 @@ export interface Job<T> extends JobState<T> {
   retry(): void;
 }
 
+/** The result for the current inputs, once it is complete. */
+export const finished = <T>(job: Job<T>): T | undefined =>
+  job.progress === undefined && !job.cancelled ? job.value : undefined;
+
 const results = new Map<string, unknown>();
 const MOST_RESULTS = 100;
 /** Stopping a job ends its worker and the models in it, so one that is nearly done may finish. */

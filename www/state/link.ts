@@ -12,6 +12,8 @@ export interface Settings {
   bare: boolean;
   /** A sample's id, or "own". */
   sample: string;
+  /** Which of the files opened in this tab is meant by "own". */
+  file: string;
   generator: Record<string, number>;
   read: ReadOptions;
   question: "missing" | "next";
@@ -45,6 +47,7 @@ export const DEFAULTS: Settings = {
   lesson: "",
   bare: false,
   sample: "flights",
+  file: "",
   generator: {},
   read: {},
   question: "missing",
@@ -69,7 +72,7 @@ export const DEFAULTS: Settings = {
 const VERSION = "1";
 
 /** With a user's own file these would give away names or columns, so they stay out of the link. */
-const PRIVATE: (keyof Settings)[] = ["node", "pair", "read"];
+const PRIVATE: (keyof Settings)[] = ["file", "node", "pair", "read"];
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);

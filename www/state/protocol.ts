@@ -31,6 +31,15 @@ export function obstacle({ needs }: MethodInfo, summary: Summary): string | unde
   return needs.undirected && summary.directed ? "not for directed links" : undefined;
 }
 
+function suits(method: Method, summary: Summary): boolean {
+  const info = infoOf(method);
+  return !info || !obstacle(info, summary);
+}
+
+/** A method that was chosen for an earlier network gives way to `auto` if it does not suit this one. */
+export const usable = (method: Method, summary: Summary): Method =>
+  suits(method, summary) ? method : "auto";
+
 export const asksNext = (summary: Summary): boolean =>
   settings.value.question === "next" && summary.time !== undefined;
 
@@ -42,7 +51,8 @@ export function candidatesFor(summary: Summary): Candidates {
 }
 
 export function comparedMethods(summary: Summary): Method[] {
-  if (settings.value.methods.length) return settings.value.methods;
+  const chosen = settings.value.methods.filter((method) => suits(method, summary));
+  if (chosen.length) return chosen;
   if (candidatesFor(summary) === "all") return ["auto", "edgebank", "recency", "frequency"];
   if (summary.bipartite) return ["auto", "l3", "pa"];
   return ["auto", "ra", "cn", "pa", summary.time ? "lstv" : "l3"];

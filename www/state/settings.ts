@@ -24,6 +24,12 @@ export function update(change: Partial<Settings>): void {
   write("pushState");
 }
 
+/** Corrects the current step, which asked for something that could not be had. */
+export function amend(change: Partial<Settings>): void {
+  settings.value = { ...settings.value, ...change };
+  write("replaceState");
+}
+
 /** Changes settings from a slider: a whole drag is one step. */
 export function slide(change: Partial<Settings>): void {
   if (pendingWrite) settings.value = { ...settings.value, ...change };

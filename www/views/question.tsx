@@ -1,12 +1,13 @@
 import type { Summary } from "linkcast";
 import type { JSX } from "preact";
-import { Field, Segmented, Select } from "../parts/controls.js";
+import { Field, Segmented, Select, useDraft } from "../parts/controls.js";
 import { asksNext, candidatesFor } from "../state/protocol.js";
 import { settings, update } from "../state/settings.js";
 
 /** The question that Compare, Predict and Explain all answer. */
 export function Question({ summary }: { summary: Summary }): JSX.Element {
   const next = asksNext(summary);
+  const draft = useDraft(String(settings.value.seed));
   const setSeed = ({ valueAsNumber: seed, validity }: HTMLInputElement): void => {
     if (validity.valid) update({ seed });
   };
@@ -40,7 +41,7 @@ export function Question({ summary }: { summary: Summary }): JSX.Element {
             required
             min={0}
             max={4294967295}
-            value={settings.value.seed}
+            {...draft}
             onChange={(event) => setSeed(event.currentTarget)}
           />
         )}

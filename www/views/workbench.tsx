@@ -20,7 +20,7 @@ function Heading({ data: { source, summary } }: { data: Dataset }): JSX.Element 
   const kind = directed ? "directed link" : bipartite ? "two-sided link" : "link";
   return (
     <div>
-      <h1>{source.own ? source.name : findSample(source.name.replace(".csv", ""))?.name}</h1>
+      <h1>{source.own ? source.name : findSample(source.origin.sample)?.name}</h1>
       <p class="muted">
         {counted(nodes, "node")}, {counted(links, kind)}
         {time && `, ${counted(events, "timed event")}`}.{" "}
@@ -34,6 +34,8 @@ function Heading({ data: { source, summary } }: { data: Dataset }): JSX.Element 
 
 export function Workbench({ view }: { view: (typeof VIEWS)[number] }): JSX.Element {
   const [data, failed, busy] = [dataset.value, failure.value, loading.value];
+  // While a sample replaces a user's file, its names must not be chosen into a link that is public.
+  const leaving = data?.source.own && settings.value.sample !== "own";
   const Answer = view === "data" ? undefined : ANSWERS[view];
   return (
     <>
@@ -78,7 +80,7 @@ export function Workbench({ view }: { view: (typeof VIEWS)[number] }): JSX.Eleme
       )}
       {!Answer && <DataStep />}
       {Answer && data && <Question summary={data.summary} />}
-      {Answer && data && <Answer key={data.key} data={data} />}
+      {Answer && data && !leaving && <Answer key={data.key} data={data} />}
       {Answer && !data && !busy && (
         <Message kind="hint">
           No network is loaded. Open a file, or <Link to={{ view: "data" }}>choose a sample</Link>.

@@ -13,6 +13,7 @@ import { type Job, useJob } from "../../state/engine.js";
 import { comparedMethods, idOf, infoOf, nameOf, oneEvaluation } from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
 import { Notes } from "../data/preview.js";
+import { beatsChance } from "./verdict.js";
 
 type Blend = Extract<MethodSettings, { id: "lstv" }>;
 
@@ -20,21 +21,26 @@ type Blend = Extract<MethodSettings, { id: "lstv" }>;
 const asCompared = (data: Dataset, id: "lstv" | "lsdn" | "auto"): Method =>
   comparedMethods(data.summary).find((method) => idOf(method) === id) ?? id;
 
-function useRun(data: Dataset, method: Method): Job<MethodResult | undefined> {
+function useRun(data: Dataset, method: Method): Job<(MethodResult & { positives: number }) | undefined> {
   const options = { ...oneEvaluation(data.summary), methods: [method] };
-  return useJob(
-    ["run", data.key, options],
-    async (controls) => (await data.network.evaluate({ ...options, ...controls })).results[0],
-  );
+  return useJob(["run", data.key, options], async (controls) => {
+    const {
+      results: [result],
+      positives,
+    } = await data.network.evaluate({ ...options, ...controls });
+    return result && { ...result, positives };
+  });
 }
 
 export function AlphaPanel({ data }: { data: Dataset }): JSX.Element {
-  const { alpha, index } = settings.value;
+  const { alpha } = settings.value;
+  const { bipartite } = data.summary;
+  const index = bipartite ? "pa" : settings.value.index;
   const compared = asCompared(data, "lstv");
   const blend = {
     ...(typeof compared === "string" ? {} : compared),
     id: "lstv",
-    index: data.summary.bipartite ? "pa" : index,
+    index,
   } as Blend;
   const options = { ...oneEvaluation(data.summary), methods: [blend] };
   const sweep = useJob(["sweep", data.key, options], (controls) =>
@@ -59,7 +65,7 @@ export function AlphaPanel({ data }: { data: Dataset }): JSX.Element {
           label="Blended with"
           value={index}
           onChange={(index) => update({ index })}
-          choices={indices.map((id) => [id, nameOf(id as Method)] as const)}
+          choices={indices.map((id) => [id, nameOf(id as Method), bipartite && id !== "pa"] as const)}
         />
       </div>
       <Outcome job={sweep} doing="Sweeping α">
@@ -104,7 +110,16 @@ export function LsdnPanel({ data }: { data: Dataset }): JSX.Element {
   );
 }
 
-function Importances({ fit }: { fit: Fit }): JSX.Element {
+function driver(timing: number): string {
+  if (timing === 0) return "Without time stamps, structure is all there is to learn from.";
+  const verdict =
+    Math.abs(timing - 0.5) < 1 / 6
+      ? "Both matter here"
+      : `${timing > 0.5 ? "Timing" : "Structure"} drives this network`;
+  return `${verdict}: structure carries ${percent(1 - timing)} of what sets links apart, and timing ${percent(timing)}.`;
+}
+
+function Importances({ fit, useful }: { fit: Fit; useful: boolean }): JSX.Element {
   if (!fit.trained) return <Message kind="hint">{fit.notes[0]?.message} Try a larger network.</Message>;
   const bars = fit.features.map(({ description, group, importance = 0 }) => ({
     label: description,
@@ -115,9 +130,9 @@ function Importances({ fit }: { fit: Fit }): JSX.Element {
   return (
     <>
       <p>
-        {timing === 0
-          ? "Without time stamps, structure is all there is to learn from."
-          : `${timing > 0.5 ? "Timing" : "Structure"} drives this network: structure carries ${percent(1 - timing)} of what sets links apart, and timing ${percent(timing)}.`}
+        {useful
+          ? driver(timing)
+          : "Auto does no better than chance here, so what it leans on below is noise."}
       </p>
       <Notes notes={fit.notes} />
       <BarChart
@@ -134,7 +149,9 @@ function Importances({ fit }: { fit: Fit }): JSX.Element {
 export function AutoPanel({ data }: { data: Dataset }): JSX.Element {
   return (
     <Outcome job={useRun(data, asCompared(data, "auto"))} doing="Training auto">
-      {(result) => result?.fit && <Importances fit={result.fit} />}
+      {(result) =>
+        result?.fit && <Importances fit={result.fit} useful={beatsChance(result.auc, result.positives)} />
+      }
     </Outcome>
   );
 }

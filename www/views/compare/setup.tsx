@@ -1,5 +1,6 @@
-import type { Method, Summary } from "linkcast";
+import type { Method, MethodId, Summary } from "linkcast";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { percent } from "../../format.js";
 import { Select, Slider, Switch } from "../../parts/controls.js";
 import { Disclosure } from "../../parts/disclosure.js";
@@ -10,6 +11,7 @@ import { settings, slide, update } from "../../state/settings.js";
 
 export function Setup({ summary }: { summary: Summary }): JSX.Element {
   const { hidden, future, repeats, knownActivity } = settings.value;
+  const [extra, setExtra] = useState<MethodId | undefined>(undefined);
   const methods = comparedMethods(summary);
   const replace = (at: number, ...others: Method[]): void =>
     update({ methods: methods.toSpliced(at, 1, ...others) });
@@ -70,7 +72,12 @@ export function Setup({ summary }: { summary: Summary }): JSX.Element {
           </li>
         ))}
       </ul>
-      <MethodSelect label="Add a method" summary={summary} onChange={(id) => replace(methods.length, id)} />
+      <div class="row">
+        <MethodSelect label="Add a method" value={extra} summary={summary} onChange={setExtra} />
+        <button type="button" disabled={!extra} onClick={() => extra && replace(methods.length, extra)}>
+          Add
+        </button>
+      </div>
     </Card>
   );
 }

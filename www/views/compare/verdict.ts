@@ -12,17 +12,20 @@ function standardError(auc: number, positives: number): number {
   return Math.sqrt(((2 * bounded ** 2) / (1 + bounded) - bounded ** 2) / positives);
 }
 
+const isApart = (higher: number, lower: number, positives: number): boolean =>
+  higher - lower > 1.96 * Math.hypot(standardError(higher, positives), standardError(lower, positives));
+
+export const beatsChance = (auc: number, positives: number, chance = 0.5): boolean =>
+  isApart(auc, Math.max(chance, 0.5), positives);
+
 /** Whether `first`'s lead in AUC is beyond noise: by paired runs if there are several. */
-export function isClearLead(first: MethodResult, second: MethodResult, positives: number): boolean {
+function isClearLead(first: MethodResult, second: MethodResult, positives: number): boolean {
   const lead = first.auc - second.auc;
   const gaps = first.runs?.map((run, at) => run.auc - (second.runs?.[at]?.auc ?? second.auc)) ?? [];
-  const unpaired = Math.hypot(standardError(first.auc, positives), standardError(second.auc, positives));
-  if (gaps.length < 2) return lead > 1.96 * unpaired;
+  if (isApart(first.auc, second.auc, positives)) return true;
+  if (gaps.length < 2) return false;
   const variance = gaps.reduce((sum, gap) => sum + (gap - lead) ** 2, 0) / (gaps.length - 1);
-  return (
-    lead > 1.96 * unpaired ||
-    (variance > 0 && lead > (CRITICAL[gaps.length - 2] ?? 2.2) * Math.sqrt(variance / gaps.length))
-  );
+  return variance > 0 && lead > (CRITICAL[gaps.length - 2] ?? 2.2) * Math.sqrt(variance / gaps.length);
 }
 
 export interface Entrant {
@@ -35,13 +38,7 @@ export function verdict(entrants: Entrant[], chance: MethodResult, positives: nu
   if (!first) return "No method gave a result. See the reasons below, and choose others.";
   const auc = fixed(first.result.auc);
   // The best of several tries is held to the stricter, unpaired test.
-  if (
-    !isClearLead(
-      { ...first.result, runs: undefined },
-      { ...chance, auc: Math.max(chance.auc, 0.5) },
-      positives,
-    )
-  ) {
+  if (!beatsChance(first.result.auc, positives, chance.auc)) {
     return `No method clearly beats chance: the best AUC, ${auc} for ${first.name}, is within noise of guessing.`;
   }
   if (!second) return `${first.name} has an AUC of ${auc}, clearly above chance.`;

@@ -7,7 +7,7 @@ import { Segmented } from "../../parts/controls.js";
 import { CopyAsCode, SaveButton } from "../../parts/export.js";
 import { Card, Message, Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
-import { type JobControls, useJob } from "../../state/engine.js";
+import { finished, type JobControls, useJob } from "../../state/engine.js";
 import { comparedMethods, fullEvaluation, infoOf, nameOf } from "../../state/protocol.js";
 import { settings, update } from "../../state/settings.js";
 import { AlphaPanel, AutoPanel, LsdnPanel } from "./panels.js";
@@ -16,7 +16,7 @@ import { ResultsTable, type Row } from "./table.js";
 import { verdict } from "./verdict.js";
 
 /** Reports by network and options, so that adding a method does not run the others again. */
-const finished = new WeakMap<Dataset, Map<string, Report>>();
+const reportsOf = new WeakMap<Dataset, Map<string, Report>>();
 
 /** Evaluates each method by itself, quick ones first, so that rows fill in and one failure spoils nothing. */
 async function compare(
@@ -26,8 +26,8 @@ async function compare(
   controls: JobControls,
   show: (rows: Row[]) => void,
 ): Promise<Row[]> {
-  const known = finished.get(data) ?? new Map<string, Report>();
-  finished.set(data, known);
+  const known = reportsOf.get(data) ?? new Map<string, Report>();
+  reportsOf.set(data, known);
   let rows: Row[] = methods.map((method) => ({ method }));
   const effort = (method: Method): number => (infoOf(method)?.learned ? 20 : 1);
   const total = methods.reduce((sum, method) => sum + effort(method), 0);
@@ -131,7 +131,7 @@ export function CompareView({ data }: { data: Dataset }): JSX.Element {
     compare(data, methods, options, controls, show),
   );
   const report = joined(job.value);
-  const done = job.progress === undefined && !job.cancelled ? report : undefined;
+  const done = finished(job) && report;
   const legend = series(report?.results.map((result) => nameOf(result.method)) ?? []).map((entry, at) =>
     report?.results[at]?.method === "random" ? { ...entry, colour: MUTED, dash: "1 3" } : entry,
   );

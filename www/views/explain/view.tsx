@@ -11,8 +11,8 @@ import { Card, Message, Outcome } from "../../parts/job.js";
 import { MethodForm, MethodSelect } from "../../parts/method-form.js";
 import { NodeSearch } from "../../parts/node-search.js";
 import type { Dataset } from "../../state/dataset.js";
-import { useJob } from "../../state/engine.js";
-import { idOf, infoOf, nameOf, scoring } from "../../state/protocol.js";
+import { finished, useJob } from "../../state/engine.js";
+import { idOf, infoOf, nameOf, scoring, usable } from "../../state/protocol.js";
 import { settings, update } from "../../state/settings.js";
 import { Enclosure } from "./enclosure.js";
 import { worked } from "./worked.js";
@@ -71,120 +71,110 @@ function Reasons({ why, method }: { why: Explanation; method: Method }): JSX.Ele
   );
 }
 
-function PairCards({
-  data,
+function Surroundings({
+  data: { network, summary, key },
   pair,
-  children,
+  method,
 }: {
   data: Dataset;
   pair: [string, string];
-  children: JSX.Element;
+  method: Method;
 }): JSX.Element {
-  const { network, summary, key } = data;
-  const { explainer } = settings.value;
-  const options = scoring(explainer, summary);
-  const reasons = useJob(["explain", key, pair, options], async (controls) => ({
-    method: explainer,
-    why: await network.explain(...pair, { ...options, ...controls }),
-  }));
-  const layer = typeof explainer === "object" && "layer" in explainer ? explainer.layer : undefined;
-  const surroundings = useJob(["surroundings", key, pair, layer], async (controls) => ({
+  const layer = typeof method === "object" && "layer" in method ? method.layer : undefined;
+  const job = useJob(["surroundings", key, pair, layer], async (controls) => ({
     graph: await network.enclosingSubgraph(...pair, { limit: 48, ...controls }),
     plain: await network.explain(...pair, { method: summary.bipartite ? "pa" : "cn", ...controls }),
     timing:
       summary.time && (await network.explain(...pair, { method: { id: "synchrony", layer }, ...controls })),
   }));
-  const why = reasons.value?.why;
-  const timing = surroundings.value?.timing;
-  const tools = (
-    <>
-      <SaveButton file="terms.csv" of="the terms" content={why && (() => toCsv(why.terms))} />
-      <CopyAsCode source={data.source} call={["explain", ...pair, options]} />
-    </>
-  );
+  if (job.error)
+    return <p class="muted">Choose two different nodes of this network to see their surroundings.</p>;
   return (
-    <>
-      <Card title="Why this score" tools={tools}>
-        {children}
-        <Outcome job={reasons} doing="Scoring the pair">
-          {(value) => <Reasons {...value} />}
-        </Outcome>
-      </Card>
-      <Card title="Around the pair">
-        {surroundings.error ? (
-          <p class="muted">Choose two different nodes of this network to see their surroundings.</p>
-        ) : (
-          <Outcome job={surroundings} doing="Finding neighbours">
-            {({ graph, plain }) => (
-              <Enclosure
-                graph={graph}
-                linked={plain.linked}
-                common={new Set(plain.commonNeighbours.map(({ node }) => node))}
-              />
-            )}
-          </Outcome>
-        )}
-        {timing?.activity && (
-          <ActivityStrips names={[timing.source, timing.target]} activity={timing.activity} />
-        )}
-        {timing && (
-          <p class="muted">
-            Their synchrony is {fixed(timing.score)}, where 1 means always active together and 0 never.
-          </p>
-        )}
-      </Card>
-    </>
+    <Outcome job={job} doing="Finding neighbours">
+      {({ graph, plain, timing }) => (
+        <>
+          <Enclosure
+            graph={graph}
+            linked={plain.linked}
+            common={new Set(plain.commonNeighbours.map(({ node }) => node))}
+          />
+          {timing?.activity && (
+            <ActivityStrips names={[timing.source, timing.target]} activity={timing.activity} />
+          )}
+          {timing && (
+            <p class="muted">
+              Their synchrony is {fixed(timing.score)}, where 1 means always active together and 0 never.
+            </p>
+          )}
+        </>
+      )}
+    </Outcome>
   );
 }
 
 export function ExplainView({ data }: { data: Dataset }): JSX.Element {
-  const { pair: chosen, explainer } = settings.value;
+  const { network, summary, key } = data;
+  const { pair: chosen, explainer, check } = settings.value;
+  const method = usable(explainer, summary);
   // Until a pair is chosen, a quick index suggests one.
-  const suggestion = useJob(["suggestion", data.key], (controls) =>
-    data.network.predict({ method: data.summary.bipartite ? "pa" : "ra", top: 1, ...controls }),
+  const suggested = useJob(["suggestion", key], (controls) =>
+    network.predict({ method: summary.bipartite ? "pa" : "ra", top: 1, ...controls }),
+  ).value?.[0];
+  const [source = "", target = ""] = chosen.length ? chosen : [suggested?.source, suggested?.target];
+  const named = source !== "" && target !== "";
+  const options = scoring(method, summary);
+  const job = useJob(["explain", key, source, target, options], async (controls) =>
+    named ? { method, why: await network.explain(source, target, { ...options, ...controls }) } : undefined,
   );
-  const [source = "", target = ""] = chosen.length
-    ? chosen
-    : [suggestion.value?.[0]?.source, suggestion.value?.[0]?.target];
-  const controls = (
+  const why = finished(job)?.why;
+  const tools = named && (
     <>
-      <div class="row">
-        <NodeSearch
-          data={data}
-          label="First node"
-          side="source"
-          value={source}
-          onChange={(name) => update({ pair: [name, target] })}
-        />
-        <NodeSearch
-          data={data}
-          label="Second node"
-          side="target"
-          value={target}
-          onChange={(name) => update({ pair: [source, name] })}
-        />
-        <MethodSelect
-          label="Method"
-          value={idOf(explainer)}
-          summary={data.summary}
-          onChange={(explainer) => update({ explainer })}
-        />
-      </div>
-      <Disclosure summary="About this method, and its settings">
-        <MethodForm method={explainer} onChange={(explainer) => update({ explainer })} />
-      </Disclosure>
+      <SaveButton file="terms.csv" of="the terms" content={why && (() => toCsv(why.terms))} />
+      <CopyAsCode source={data.source} call={["explain", source, target, options]} />
     </>
   );
   return (
     <div class="cards">
-      {source && target ? (
-        <PairCards data={data} pair={[source, target]}>
-          {controls}
-        </PairCards>
-      ) : (
-        <Card title="Why this score">
-          {controls}
-          <Message kind="hint">Name two nodes, or choose a pair under Predict.</Message>
+      <Card title="Why this score" tools={tools}>
+        <div class="row">
+          <NodeSearch
+            data={data}
+            label="First node"
+            side="source"
+            value={source}
+            onChange={(name) => update({ pair: [name, target] })}
+          />
+          <NodeSearch
+            data={data}
+            label="Second node"
+            side="target"
+            value={target}
+            onChange={(name) => update({ pair: [source, name] })}
+          />
+          <MethodSelect
+            label="Method"
+            value={idOf(method)}
+            summary={summary}
+            onChange={(explainer) => update({ explainer })}
+          />
+        </div>
+        <Disclosure summary="About this method, and its settings">
+          <MethodForm method={method} onChange={(explainer) => update({ explainer })} />
+        </Disclosure>
+        {!named && <Message kind="hint">Name two nodes, or choose a pair under Predict.</Message>}
+        {named && check && (
+          <Message kind="hint">
+            This score uses the whole network. The check under Predict hides some links first, so its scores
+            differ.
+          </Message>
+        )}
+        <Outcome job={job} doing="Scoring the pair">
+          {(value) => value && <Reasons {...value} />}
+        </Outcome>
+      </Card>
+      {named && (
+        <Card title="Around the pair">
+          <Surroundings data={data} pair={[source, target]} method={method} />
         </Card>
       )}
     </div>

@@ -8,8 +8,8 @@ import { Card, Message, Outcome, Scroller } from "../../parts/job.js";
 import { MethodForm, MethodSelect } from "../../parts/method-form.js";
 import { NodeSearch } from "../../parts/node-search.js";
 import type { Dataset } from "../../state/dataset.js";
-import { type JobControls, useJob } from "../../state/engine.js";
-import { asksNext, idOf, oneSplit, scoring } from "../../state/protocol.js";
+import { finished, type JobControls, useJob } from "../../state/engine.js";
+import { asksNext, idOf, oneSplit, scoring, usable } from "../../state/protocol.js";
 import { settings, update } from "../../state/settings.js";
 import { NetworkMap, type Ranking } from "./map.js";
 
@@ -96,14 +96,15 @@ function RankedList({
 }
 
 export function PredictView({ data }: { data: Dataset }): JSX.Element {
-  const { method, top, node, side, check } = settings.value;
+  const { top, node, side, check } = settings.value;
   const { summary } = data;
+  const method = usable(settings.value.method, summary);
   const focus = node ? { node, ...(summary.bipartite ? { side } : {}) } : {};
   const options: PredictOptions = check
     ? { method, ...oneSplit(summary), top }
     : { ...scoring(method, summary), ...focus, top };
   const job = useJob(["predict", data.key, options], (controls) => rank(data, options, controls));
-  const pairs = job.progress === undefined && !job.cancelled ? job.value?.pairs : undefined;
+  const pairs = finished(job)?.pairs;
   const tools = (
     <>
       <SaveButton file="predictions.csv" of="the predictions" content={pairs && (() => toCsv(pairs))} />
