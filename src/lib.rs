@@ -19,6 +19,7 @@ mod api;
 mod evaluate;
 mod learn;
 pub mod limits;
+mod memory;
 mod method;
 mod metrics;
 mod network;

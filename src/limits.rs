@@ -14,6 +14,8 @@ pub const SAMPLE: usize = 20_000_000;
 pub const EXACT_WORK: f64 = 4e9;
 /// Steps past which a job is refused.
 pub const WORK: f64 = 2e11;
+/// Bytes that one method may need while it is built. WebAssembly has 4 GiB in all.
+pub const MEMORY: f64 = 3e9;
 /// Bytes in one row of a table.
 pub const LINE: usize = 1 << 20;
 /// Levels of nesting in JSON, XML and GML.

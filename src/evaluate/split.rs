@@ -30,6 +30,7 @@ pub(crate) struct Fold {
 impl Fold {
     pub fn new(whole: &Context, hide: &Hide, known_activity: bool) -> Result<Self> {
         let (graph, links) = (&whole.graph, whole.graph.links());
+        crate::memory::make_room(graph.bytes([20.0, 30.0, 16.0]))?;
         let without = |hidden: Vec<Pair>| {
             let mut kept = vec![true; links.len()];
             hidden.iter().filter_map(|&pair| graph.link_index(pair)).for_each(|link| kept[link] = false);

@@ -4,12 +4,10 @@
 use super::Method;
 use super::learned::Table;
 use crate::error::Result;
+use crate::memory::{self, Cache};
 use crate::network::{Graph, Labels, Node, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
-use indexmap::IndexMap;
-use std::any::Any;
-use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(crate) struct Context {
@@ -19,8 +17,7 @@ pub(crate) struct Context {
     pub(super) nodes: Option<Rc<[Node]>>,
     /// The synchrony paper's leak: the whole network, for activity vectors alone.
     pub(super) known_activity: Option<Rc<Graph>>,
-    /// Least recently used first.
-    cache: RefCell<IndexMap<String, Rc<dyn Any>, foldhash::fast::FixedState>>,
+    pub(super) cache: Cache,
 }
 
 /// The question being asked, which a learned method trains for.
@@ -45,7 +42,7 @@ pub(crate) struct Build<'a> {
 
 impl Context {
     pub fn new(graph: Rc<Graph>, labels: Rc<Labels>) -> Self {
-        Self { graph, labels, nodes: None, known_activity: None, cache: RefCell::default() }
+        Self { graph, labels, nodes: None, known_activity: None, cache: Cache::new() }
     }
 
     /// Another graph on the same nodes, with nothing computed yet.
@@ -87,7 +84,17 @@ impl Context {
         let values: Vec<String> = values.map(|parameter| method.value(parameter.name).to_string()).collect();
         let setting =
             Setting { forecast: method.value("forecast").as_bool().unwrap_or(setting.forecast), ..setting };
-        self.shared(format!("method {} {} {setting:?}", method.id(), values.join(" ")), build)
+        let key = format!("method {} {} {setting:?}", method.id(), values.join(" "));
+        if method.is_learned() {
+            self.cache.get(key, self.training_bytes(), build)
+        } else {
+            self.shared(key, build)
+        }
+    }
+
+    /// The most memory that a learned method takes, as measured on networks of several shapes.
+    fn training_bytes(&self) -> f64 {
+        self.graph.bytes(if self.graph.is_temporal() { [800.0, 130.0, 200.0] } else { [400.0, 100.0, 0.0] })
     }
 
     pub fn feature_table(
@@ -105,24 +112,16 @@ impl Context {
                 method.id()
             );
         };
+        memory::make_room(self.training_bytes())?;
         table(&Build { context: self, graph: &self.graph, method, setting, progress }, pairs)
     }
 
-    /// The value kept under `key`, made now if there is none. A key names one type only.
+    /// The value kept under `key`, made now if there is none, for values of a few numbers a node or link.
     pub(super) fn shared<T: 'static>(
         &self,
         key: String,
         make: impl FnOnce() -> Result<Rc<T>>,
     ) -> Result<Rc<T>> {
-        let kept = self.cache.borrow_mut().shift_remove(&key);
-        let value = kept.and_then(|value| value.downcast().ok()).map_or_else(make, Ok)?;
-        // A value can be as large as the graph, so a large graph keeps fewer.
-        let capacity = (20_000_000 / (self.graph.nodes + self.graph.event_count()).max(1)).clamp(4, 96);
-        let mut cache = self.cache.borrow_mut();
-        if cache.len() >= capacity {
-            cache.shift_remove_index(0);
-        }
-        cache.insert(key, value.clone());
-        Ok(value)
+        self.cache.get(key, self.graph.bytes([60.0, 16.0, 0.0]), make)
     }
 }

@@ -21,7 +21,8 @@ fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
         let known = context.known_activity.as_ref();
         let graph = known.unwrap_or(build.graph);
         let make = || Ok(Rc::new(Activity::new(graph, &Layers::new(graph, layering)?)));
-        let activity = context.shared(format!("activity {layering:?}"), make)?;
+        let activity =
+            context.cache.get(format!("activity {layering:?}"), graph.bytes([20.0, 0.0, 140.0]), make)?;
         let Some(nodes) = known.and(context.nodes.as_ref()) else {
             return Ok(Scorer::new(build.graph, Synchrony::new(activity, weight)));
         };

@@ -123,6 +123,11 @@ impl Graph {
         self.events.starts[self.events.links.len()] as usize
     }
 
+    /// An estimate of memory, from the bytes for each node, link and event.
+    pub fn bytes(&self, [node, link, event]: [f64; 3]) -> f64 {
+        node * self.nodes as f64 + link * self.links().len() as f64 + event * self.event_count() as f64
+    }
+
     fn span(&self, link: usize) -> Range<usize> {
         self.events.starts[link] as usize..self.events.starts[link + 1] as usize
     }

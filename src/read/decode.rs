@@ -16,6 +16,12 @@ pub(super) fn check_size(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Makes room for the rows of some text, which take a few times its size up to the limit on rows.
+pub(super) fn make_room(text: &str) -> Result<()> {
+    check_size(text.len())?;
+    crate::memory::make_room((3.0 * text.len() as f64).min(60.0 * limits::EVENTS as f64))
+}
+
 pub(super) fn text<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
     let label = label.unwrap_or("utf-8");
     let Some(encoding) = Encoding::for_label_no_replacement(label.as_bytes()) else {

@@ -48,7 +48,7 @@ pub(crate) fn text(text: &str, options: &ReadOptions) -> Result<Dataset> {
 
 /// A program's own links, whose tuples have a fixed order.
 pub(crate) fn links(json: &str, options: &ReadOptions) -> Result<Dataset> {
-    decode::check_size(json.len())?;
+    decode::make_room(json)?;
     let mut table = formats::json::table(json)?;
     if table.header.is_none() {
         table.name_columns(&["source", "target", "time", "weight"]);

@@ -223,7 +223,11 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
         profiles.get(time).is_some_and(|own| own.dates)
             && rows.iter().all(|row| row.get(time).is_none_or(|cell| !cell.contains(':')))
     };
-    let beside = |&column: &usize| profiles.get(column).is_some_and(|own| own.times_of_day);
+    let beside = |&column: &usize| {
+        column != roles.source
+            && column != roles.target
+            && profiles.get(column).is_some_and(|own| own.times_of_day)
+    };
     roles.time_of_day = roles.time.filter(dated).map(|time| time + 1).filter(beside);
 
     let ends = [roles.source, roles.target]
@@ -265,7 +269,7 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
         let mut parts: Vec<String> = labelled
             .filter_map(|(role, column)| Some(format!("{} as {role}", table.column_name(column?))))
             .collect();
-        let unused = table.width - parts.len();
+        let unused = (0..table.width).filter(|&column| !used.contains(&Some(column))).count();
         parts.extend(
             (unused > 0).then(|| format!("and left {} unused", crate::network::counted(unused, "column"))),
         );

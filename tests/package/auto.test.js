@@ -1,6 +1,6 @@
 import { fromLinks, readNetwork } from "linkcast";
 import { describe, expect, test } from "vitest";
-import { lines } from "../support/apis.js";
+import { expectFailure, lines } from "../support/apis.js";
 import { communities, DATA, dataFile, random, withoutTime } from "../support/networks.js";
 
 const aucs = (network, options) => network.evaluate(options).results.map((result) => result.auc);
@@ -95,4 +95,18 @@ describe.skipIf(!DATA)("on real networks", () => {
     const exact = new Set(top(false));
     expect(top(true).filter((pair) => exact.has(pair)).length).toBeGreaterThanOrEqual(95);
   });
+});
+
+test("a network too large to train on is refused beforehand, and stays usable", async () => {
+  const nodes = Array.from({ length: 4e6 }, (_, node) => node);
+  const network = fromLinks({
+    nodes,
+    links: [
+      [1, 2, 1],
+      [2, 3, 2],
+    ],
+  });
+  await expectFailure(() => network.predict(), "limit-exceeded", /GB.*"ra"/);
+  expect(network.predict({ method: "ra", top: 1 })).toEqual([{ source: "1", target: "3", score: 0.5 }]);
+  network.dispose();
 });

@@ -147,6 +147,7 @@ describe("tables as people write them", () => {
     ],
     ["a first line of counts", "4 5 / 1 2 / 1 3 / 2 3 / 2 4 / 3 4", "1~2 1~3 2~3 2~4 3~4"],
     ["pandas' JSON by row", '{"0":{"source":"a","target":"b"},"1":{"source":"b","target":"c"}}', "a~b b~c"],
+    ["a node named like a time of day", "2024-05-01,11:00,3", "11:00~3"],
     ["joined files with byte-order marks", "a,b / \ufeffb,c", "a~b b~c"],
     ["R's row names", '"from" "to" / "1" "a" "b c" / "2" "b c" "d"', "a~b c b c~d"],
     ["a relation between the ends", "a likes b / b likes c", "a~b b~c"],

@@ -61,10 +61,11 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         fail!(
             TooLittleData,
             "\"{}\" has too little to learn from: {} links and {} non-links within two hops, where it needs \
-             {FEWEST_OF_A_CLASS} of each. Use a larger network, or an index such as \"ra\".",
+             {FEWEST_OF_A_CLASS} of each. Use {}a larger network, or an index such as \"ra\".",
             method.id(),
             before.positives,
-            before.negatives
+            before.negatives,
+            if forecast { "forecast: false, " } else { "" }
         );
     }
 

@@ -178,6 +178,9 @@ fn add_round(
         .partition(|pair| links.binary_search(pair).is_ok());
     positives.extend(&new);
     positives.sort_unstable();
+    if positives.is_empty() {
+        return Ok(());
+    }
 
     let pool = pool.without(new);
     let counts = pool.counts()?;

@@ -50,7 +50,7 @@ fn is_json(start: &str) -> bool {
 }
 
 pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
-    super::decode::check_size(text.len())?;
+    super::decode::make_room(text)?;
     let text = text.trim_start_matches('\u{feff}');
     let start = text.trim_start();
     let first_statement = lines(start)
