@@ -143,11 +143,7 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         let below = &rows[position + 1..];
         let named = has_requested(row, options) && filled(row) > 1 || has_known_names(row, below);
         let fits = row.len().abs_diff(width) <= 1 && filled(row) > 1;
-        let by_a_program = || {
-            has_default_names(row, below)
-                || is_above_an_index(row, below)
-                || below.len() > 3 && lacks_index_cell(row, below) && !row.iter().any(|cell| is_value(cell))
-        };
+        let by_a_program = || has_default_names(row, below) || is_above_an_index(row, below);
         if options.header != Some(false)
             && (named && (fits || Names::new(row).usual_ends().is_some())
                 || position == titles && by_a_program())

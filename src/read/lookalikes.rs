@@ -34,13 +34,16 @@ pub(super) fn check_text(text: &str) -> Result<()> {
 
 fn is_matrix(rows: &[Vec<&str>]) -> bool {
     let size = rows.first().map_or(0, Vec::len);
-    let is_zero = |cell: &&str| numbers::either(cell) == Some(0.0);
+    let numeric = |row: &Vec<&str>| row.len() == size && row.iter().all(|cell| numbers::is_number(cell));
+    if size < 3 || size != rows.len() && size <= 100 || !rows.iter().all(numeric) {
+        return false;
+    }
+    let (is_zero, side) = (|cell: &str| numbers::either(cell) == Some(0.0), 0..size.min(rows.len()));
+    let hollow = side.clone().all(|i| is_zero(rows[i][i]));
+    let mirrored = side.clone().all(|i| (0..i).all(|j| rows[i][j] == rows[j][i]));
+    let sparse = rows.iter().flatten().filter(|cell| is_zero(cell)).count() * 2 > size * rows.len();
     // Three links with three columns are square too, so that size needs more to go on.
-    let mirrored = || (0..3).all(|i| is_zero(&rows[i][i]) && rows[i][(i + 1) % 3] == rows[(i + 1) % 3][i]);
-    (size == rows.len() || size > 100)
-        && rows.iter().all(|row| row.len() == size && row.iter().all(|cell| numbers::is_number(cell)))
-        && (size > 3 || size == 3 && mirrored())
-        && rows.iter().flatten().copied().filter(is_zero).count() >= rows.len()
+    if size == 3 { hollow && mirrored } else { hollow || mirrored || sparse }
 }
 
 /// A row of numbers that are all different: the ids of a matrix's columns, and not its entries.

@@ -38,6 +38,10 @@ impl<'a> Profile<'a> {
         }
     }
 
+    pub fn rows(&self) -> usize {
+        self.cells.len()
+    }
+
     pub fn is_numeric(&self) -> bool {
         self.numbers.is_some()
     }

@@ -79,6 +79,17 @@ fn given(table: &Table, columns: &Columns) -> Result<Roles> {
     Ok(Roles { source, target, time, weight, ..Roles::default() })
 }
 
+/// Whether `first` numbers the rows of a list of ids, which it soon outnumbers. `None` if the ids
+/// are so few that the three could as well be a child, its parent and a weight.
+fn is_index([first, second, third]: [&Profile; 3]) -> Option<bool> {
+    let ids = second.distinct.union(&third.distinct).count();
+    if !first.counts_rows() || first.rows() < 5 || second.overlap(third) < 0.2 || first.rows() * 5 <= ids * 6
+    {
+        return Some(false);
+    }
+    (third.distinct.len() > 10).then_some(true)
+}
+
 /// Whether `first` is a time or a row number in front of the node columns `second` and `third`.
 fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
     if first.dates || first.times_of_day || first.distinct.is_empty() {
@@ -90,12 +101,12 @@ fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
     let (here, next) = (first.overlap(second), second.overlap(third));
     let in_order = first.is_ascending() || first.ticks_like_a_clock(second, third);
     let names_follow = !second.is_numeric() && !third.is_numeric() && (next > 0.0 || first.counts_rows());
-    // Row numbers soon outnumber the ids beside them.
-    let is_index = first.counts_rows()
-        && next >= 0.2
-        && first.distinct.len() * 5 > second.distinct.union(&third.distinct).count() * 6;
+    // A few rows overlap by chance, so there the first column must share nothing with the others.
+    let stands_apart = next > 2.5 * here
+        && second.distinct.len() > 1
+        && (first.rows() >= 20 || first.rows() > 2 && here + first.overlap(third) == 0.0);
     names_follow
-        || is_index
+        || is_index([first, second, third]) == Some(true)
         || first.is_on_the_calendar() && !second.is_on_the_calendar()
         || first.counts_rows()
             && first.distinct.len() > 20
@@ -103,7 +114,7 @@ fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
             && !third.is_on_the_calendar()
         || in_order
             && next >= 0.2
-            && (next > 2.5 * here || first.loops(second) >= 3 && second.loops(third) == 0 && next >= here)
+            && (stands_apart || first.loops(second) >= 3 && second.loops(third) == 0 && next >= here)
 }
 
 /// Whether the middle column names a relation between the other two, as in "a likes b"; `None` if it may.
@@ -120,8 +131,8 @@ fn is_relation([first, middle, last]: [&Profile; 3]) -> Option<bool> {
         (true, false) => return (kinds > 1 || last.distinct.len() < 10).then_some(false),
     };
     match could_be_ends {
-        true if kinds == 1 && last.distinct.len() > 1 => Some(true),
-        true if kinds * 5 <= last.distinct.len() => None,
+        true if kinds == 1 && last.is_numeric() => Some(true),
+        true if kinds * 3 <= last.distinct.len() => None,
         _ => Some(false),
     }
 }
@@ -137,10 +148,10 @@ fn unclear(table: &Table) -> Error {
 
 fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<(usize, usize)> {
     let named: Vec<usize> = names.times().chain(names.weights()).collect();
-    let is_index =
+    let is_named_index =
         |column: usize| matches!(names.0.get(column).map(String::as_str), Some("" | "index" | "unnamed0"));
     let open = |column: &usize| {
-        !named.contains(column) && !is_index(*column) && !profiles[*column].distinct.is_empty()
+        !named.contains(column) && !is_named_index(*column) && !profiles[*column].distinct.is_empty()
     };
     let mut columns: Vec<usize> = (0..profiles.len()).filter(open).collect();
     if columns.len() < 2 {
@@ -162,7 +173,8 @@ fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<
         );
     };
     let Some(&third) = others.first() else { return Ok((source, target)) };
-    match is_relation([source, target, third].map(|column| &profiles[column])) {
+    let three = [source, target, third].map(|column| &profiles[column]);
+    match is_index(three).and(is_relation(three)) {
         Some(true) => Ok((source, third)),
         Some(false) => Ok((source, target)),
         None => Err(unclear(table)),

@@ -129,7 +129,9 @@ describe("tables as people write them", () => {
     ["NetworkX attributes", "a b {'weight': 3, 'kind': 'x, y'} / b c {}", "a~b b~c"],
     ["pandas' default names and index", ",0,1 / 0,0,1 / 1,0,2 / 2,1,2", "0~1 0~2 1~2"],
     ["pandas' default names alone", "0,1 / a,b / b,c", "a~b b~c"],
-    ["pandas' index alone", "0,7,8 / 1,7,9 / 2,8,9 / 3,8,7 / 4,9,7", "7~8 7~9 8~9"],
+    ["a few sorted rows with weights", "1 2 1 / 1 3 2 / 4 2 3", "1~2 1~3 2~4"],
+    ["a star with kinds of link", "b,a,foe / c,a,friend / d,a,friend", "a~b a~c a~d"],
+    ["a title above a path", "My data / 0 1 0.5 / 1 2 0.8 / 2 3 0.6 / 3 4 0.7", "0~1 1~2 2~3 3~4"],
     ["R's default names", '"","V1","V2" / "1","a","b" / "2","b","c"', "a~b b~c"],
     [
       "R's default names, without a corner",
@@ -139,7 +141,7 @@ describe("tables as people write them", () => {
     ["kinds of node as a header", "name,friend / a,b / b,c", "a~b b~c"],
     ["a numbered pair before other known names", "author1,author2,paper,subject / a,b,p,bio", "a~b"],
     ["a relation between numbers", "1 pp 2 / 2 pp 3", "1~2 2~3"],
-    ["a relation between two sides", "d1 treats x / d2 treats y", "d1~x d2~y"],
+
     [
       "one name for many last columns",
       "user_id,item_id,list_of_features / 0,1,0.1,0.2 / 1,2,0.3,0.4",
@@ -162,6 +164,13 @@ describe("tables as people write them", () => {
       "Boston~New York Boston~San Jose",
     ],
   ])("%s", (_, text, links) => expect(linksOf(read(text))).toBe(links));
+
+  test("row numbers without a header are left out", () => {
+    const links = communities({ nodes: 40, events: 200 }).map(([x, y]) => [x.slice(1), y.slice(1)]);
+    expect(linksOf(read(links.map((link, row) => `${row},${link}`).join("\n")))).toBe(
+      linksOf(fromLinks(links)),
+    );
+  });
 
   test("NetworkX's attributes give times and weights", () => {
     const network = read("a,b,{'weight': np.float64(0.5), 'time': 4} / b,c,{'time': 9, 'weight': 2}");
@@ -243,6 +252,12 @@ test.each([
   ["LGL", "# a / b 1 / c 1 / # b / c 1 / # c / d 1", "invalid-input", /LGL/],
   ["NetworkX names with blanks", "a b {} / Ann Lee b {}", "invalid-input", /Line 2/],
   ["a first row that may be a header", "gene,boss / a,b / b,c", "ambiguous-input", /header/],
+  [
+    "what may be a relation or a hub",
+    "d1 treats x / d2 treats y / d3 treats z",
+    "ambiguous-input",
+    /columns/,
+  ],
   ["1,500 beside semicolons", "from;to;weight / a;b;1,500", "ambiguous-input", /decimal/],
   ["a web page", "<!DOCTYPE html><html><body>", "invalid-input", /web page/],
   ["deep nesting", "[".repeat(100000), "limit-exceeded", /64/],
