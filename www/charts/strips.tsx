@@ -1,6 +1,7 @@
 import type { ActivityVectors } from "linkcast";
 import type { JSX } from "preact";
 import { fixed } from "../format.js";
+import { spread } from "../graph/layout.js";
 import { Chart } from "./chart.js";
 import { MUTED, TIMING } from "./colours.js";
 
@@ -29,7 +30,7 @@ export function ActivityStrips({
         const strokeWidth = Math.min(Math.max((0.7 * (width - 60)) / layerCount, 1), 28);
         const strip = (rows: typeof all, style: object) => {
           // Thousands of layers share a pixel, so a long strip is thinned.
-          const drawn = rows.filter((_, at) => at % Math.ceil(rows.length / 3000) === 0);
+          const drawn = spread(rows, 3000);
           return Plot.ruleX(drawn, { x: "layer", y1: "up", y2: "down", strokeWidth, ...style });
         };
         return {

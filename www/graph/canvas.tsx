@@ -6,12 +6,15 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type Sigma from "sigma";
 import { resolve } from "../charts/colours.js";
 import { dark } from "../state/settings.js";
-import { type Mark, type Point, radii } from "./layout.js";
+import { type Mark, type Point, radii, spread } from "./layout.js";
 
 export const hasWebGl: () => boolean = (() => {
   let known: boolean | undefined;
   return () => (known ??= document.createElement("canvas").getContext("webgl2") !== null);
 })();
+
+/** More known links than this are a blur, and slow to draw without a graphics card. */
+export const MOST_DRAWN = 12_000;
 
 interface Props {
   graph: Subgraph;
@@ -31,8 +34,12 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
   useEffect(() => {
     let renderer: Sigma | undefined;
     let gone = false;
-    void Promise.all([import("sigma"), import("graphology")]).then(
-      async ([{ default: Renderer }, { default: Graph }]) => {
+    void Promise.all([import("sigma"), import("sigma/rendering"), import("graphology")]).then(
+      ([
+        { default: Renderer },
+        { EdgeLineProgram, EdgeRectangleProgram, NodePointProgram },
+        { default: Graph },
+      ]) => {
         const drawn = new Graph({ multi: true });
         const large = graph.nodes.length > 800;
         const [line, sizes] = [
@@ -41,17 +48,22 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
         ];
         for (const [node, label] of graph.nodes.entries())
           drawn.addNode(node, { label, name: label, size: sizes[node], x: 0, y: 0 });
-        for (const [at, [source, target]] of graph.ends.entries()) {
-          drawn.addEdge(source, target, { size: large ? 0.5 : 1, color: line });
-          if (at % 15_000 === 14_999) await new Promise((resume) => setTimeout(resume));
-        }
+        for (const [source, target] of spread(graph.ends, MOST_DRAWN))
+          drawn.addEdge(source, target, { size: 1, color: line });
         if (gone || !holder.current) return;
         const [ink, surface] = [resolve("var(--ink)"), resolve("var(--surface)")];
         // From afar only the ends of predictions are named; closer up, every node that has room.
         let close = false;
         renderer = new Renderer(drawn, holder.current, {
-          nodeReducer: (_, node) => (close || node.lit ? node : { ...node, label: null }),
-          hideEdgesOnMove: graph.ends.length > 10_000,
+          nodeReducer: (_, node) =>
+            close ? { ...node, forceLabel: node.lit } : node.lit ? node : { ...node, label: null },
+          // Programs draw in this order, so marks lie on top.
+          edgeProgramClasses: {
+            line: graph.ends.length > 3000 ? EdgeLineProgram : EdgeRectangleProgram,
+            mark: EdgeRectangleProgram,
+          },
+          nodeProgramClasses: large ? { circle: NodePointProgram } : {},
+          hideEdgesOnMove: large,
           allowInvalidContainer: true,
           minEdgeThickness: 1,
 
@@ -83,7 +95,7 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
         renderer.getCamera().on("updated", ({ ratio }) => {
           if (close === ratio < 0.6) return;
           close = !close;
-          renderer?.scheduleRefresh();
+          renderer?.setSetting("labelRenderedSizeThreshold", close ? 6 : 0);
         });
         renderer.on("clickNode", ({ node }) => node.startsWith("mark") || picked.current(Number(node)));
         setSigma(renderer);
@@ -118,7 +130,7 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
         const [x, y] = points[mark?.ends[end] ?? 0] ?? [0, 0];
         drawn.mergeNode(key, { x, y, size: 0, color: "#00000000" });
       }
-      drawn.mergeEdgeWithKey(`mark ${at}`, ...ends, style);
+      drawn.mergeEdgeWithKey(`mark ${at}`, ...ends, { ...style, type: "mark" });
     }
   }, [sigma, points, marks]);
 

@@ -35,3 +35,7 @@ export function radii(degrees: number[], smallest: number, largest: number): num
   const most = degrees.reduce((a, b) => Math.max(a, b), 1);
   return degrees.map((degree) => smallest + (largest - smallest) * Math.sqrt(degree / most));
 }
+
+/** At most `most` of some items, evenly spaced. */
+export const spread = <T>(items: T[], most: number): T[] =>
+  items.filter((_, at) => at % Math.ceil(items.length / most) === 0);

@@ -6,9 +6,9 @@ import { useMemo } from "preact/hooks";
 import { Legend } from "../../charts/chart.js";
 import { HIDDEN, INK, PREDICTED, STRUCTURE } from "../../charts/colours.js";
 import { counted } from "../../format.js";
-import { Canvas, hasWebGl } from "../../graph/canvas.js";
+import { Canvas, hasWebGl, MOST_DRAWN } from "../../graph/canvas.js";
 import { Drawing } from "../../graph/drawing.js";
-import { type Mark, type Point, radii, useLayout } from "../../graph/layout.js";
+import { type Mark, type Point, radii, spread, useLayout } from "../../graph/layout.js";
 import { Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
 import { useJob } from "../../state/engine.js";
@@ -28,9 +28,11 @@ function marksOf(graph: Subgraph, { pairs, missed = [] }: Ranking): Mark[] {
     const [from, to] = [places.get(`true ${source}`), places.get(`${!graph.sources} ${target}`)];
     return from === undefined || to === undefined ? [] : [{ ends: [from, to], ...style }];
   };
-  const spread = missed.filter((_, at) => at % Math.ceil(missed.length / MOST_MISSED) === 0);
+
   return [
-    ...spread.flatMap(([source, target]) => mark(source, target, { colour: HIDDEN, width: 1, dash: "2 3" })),
+    ...spread(missed, MOST_MISSED).flatMap(([source, target]) =>
+      mark(source, target, { colour: HIDDEN, width: 1, dash: "2 3" }),
+    ),
     ...pairs.flatMap(({ source, target, found }) =>
       mark(source, target, found ? { colour: INK, width: 3.5 } : { colour: PREDICTED, width: 2.5 }),
     ),
@@ -101,7 +103,15 @@ export function NetworkMap({ data, ranking }: { data: Dataset; ranking: Ranking 
       <Outcome job={job} doing="Fetching the network">
         {(graph) => <Picture graph={graph} ranking={ranking} whole={whole} />}
       </Outcome>
-      <Legend entries={[...legend, { label: "Known link", colour: "var(--node)" }]} />
+      <Legend
+        entries={[
+          ...legend,
+          {
+            label: `Known link${whole && data.summary.links > MOST_DRAWN ? " (some of them)" : ""}`,
+            colour: "var(--node)",
+          },
+        ]}
+      />
       <p class="muted">
         Larger nodes have more links.{" "}
         {whole
