@@ -58,10 +58,9 @@ fn within_community(
 fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
     let (graph, common) = (build.graph.clone(), indices::common_neighbours(build.graph));
     let clustering = crate::network::statistics::clustering(&graph);
-    let density = move |x: Node| 1.0 + clustering[x as usize] * common.graph.degree(x) as f64;
-    let common = indices::common_neighbours(build.graph);
+
     let signal = Parts::new(
-        move |x| common.signal.work(x) * density(x),
+        move |x| common.signal.work(x) * (1.0 + clustering[x as usize] * common.graph.degree(x) as f64),
         move |x, emit| {
             let (neighbours, mut amounts) = (graph.neighbours(), vec![]);
             for &z in &neighbours[x] {

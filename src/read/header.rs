@@ -56,7 +56,6 @@ fn has_known_names(row: &[&str], below: &[Vec<&str>]) -> bool {
     }
     let others = below.iter().filter(|other| other[..] != *row);
     let mut labels = others.flat_map(|other| [other.get(source), other.get(target)]).flatten();
-
     let is_kin = |label: &&str| match names.usual_ends() {
         Some(_) => *label == row[source] || *label == row[target],
         None => *label == row[source] || *label == row[target] || stem(label) == stem(row[source]),

@@ -66,9 +66,7 @@ export function Canvas({ graph, points, marks, alternative, onPick }: Props): JS
           hideEdgesOnMove: large,
           allowInvalidContainer: true,
           minEdgeThickness: 1,
-
           labelFont: getComputedStyle(document.body).fontFamily,
-
           stagePadding: 16,
           labelRenderedSizeThreshold: 0,
           labelGridCellSize: 70,

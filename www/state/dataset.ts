@@ -12,12 +12,13 @@ export interface Source {
   /** Tells files apart, even of one name. */
   id: string;
   name: string;
-  own: boolean;
   /** The settings that ask for this file. */
   origin: Partial<Settings> & { sample: string };
   bytes: Uint8Array;
   options: ReadOptions;
 }
+
+export const isOwn = (source: Source): boolean => source.origin.sample === "own";
 
 export interface Dataset {
   key: string;
@@ -119,7 +120,7 @@ export function openFile(name: string, obtain: (signal: AbortSignal) => Blob | P
     // History outlives a reload, so a counter would come to name another file.
     const id = `own ${performance.timeOrigin} ${files++}`;
     const bytes = new Uint8Array(await blob.arrayBuffer());
-    return { id, name, own: true, origin: { sample: "own", file: id }, bytes, options: {} };
+    return { id, name, origin: { sample: "own", file: id }, bytes, options: {} };
   };
   return openOwn(name, read, "predict");
 }
@@ -141,7 +142,7 @@ export function openAddress(address: string): Promise<void> {
 
 /** Reads a file again with other options. */
 export function reread(source: Source, options: ReadOptions): void {
-  if (source.own) void openOwn(source.name, async () => ({ ...source, options }), "data");
+  if (isOwn(source)) void openOwn(source.name, async () => ({ ...source, options }), "data");
   else update(settingsOf({ ...source, options }));
 }
 
@@ -170,7 +171,6 @@ wanted.subscribe((key) => {
     void open(sample.name, async () => ({
       id,
       name: `${name}.csv`,
-      own: false,
       origin,
       bytes: await sample.load(generator, seed),
       options,

@@ -40,6 +40,9 @@ function suits(method: Method, summary: Summary): boolean {
 export const usable = (method: Method, summary: Summary): Method =>
   suits(method, summary) ? method : "auto";
 
+/** The shares of the events that a time cut may hide, as a slider's range. */
+export const FUTURE_RANGE = { min: 0.02, max: 0.8, step: 0.01 };
+
 export const asksNext = (summary: Summary): boolean =>
   settings.value.question === "next" && summary.time !== undefined;
 

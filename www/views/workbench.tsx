@@ -3,7 +3,7 @@ import { counted } from "../format.js";
 import { Link } from "../parts/controls.js";
 import { Message, Working } from "../parts/job.js";
 import { findSample } from "../samples/list.js";
-import { type Dataset, dataset, failure, loading } from "../state/dataset.js";
+import { type Dataset, dataset, failure, isOwn, loading } from "../state/dataset.js";
 import { VIEWS } from "../state/link.js";
 import { settings } from "../state/settings.js";
 import { CompareView } from "./compare/view.js";
@@ -20,7 +20,7 @@ function Heading({ data: { source, summary } }: { data: Dataset }): JSX.Element 
   const kind = directed ? "directed link" : bipartite ? "two-sided link" : "link";
   return (
     <div>
-      <h1>{source.own ? source.name : findSample(source.origin.sample)?.name}</h1>
+      <h1>{isOwn(source) ? source.name : findSample(source.origin.sample)?.name}</h1>
       <p class="muted">
         {counted(nodes, "node")}, {counted(links, kind)}
         {time && `, ${counted(events, "timed event")}`}.{" "}
@@ -35,7 +35,7 @@ function Heading({ data: { source, summary } }: { data: Dataset }): JSX.Element 
 export function Workbench({ view }: { view: (typeof VIEWS)[number] }): JSX.Element {
   const [data, failed, busy] = [dataset.value, failure.value, loading.value];
   // While a sample replaces a user's file, its names must not be chosen into a link that is public.
-  const leaving = data?.source.own && settings.value.sample !== "own";
+  const leaving = data && isOwn(data.source) && settings.value.sample !== "own";
   const Answer = view === "data" ? undefined : ANSWERS[view];
   return (
     <>

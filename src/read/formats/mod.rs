@@ -23,6 +23,11 @@ fn starts_with(text: &str, prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
+/// The numbered lines that are neither empty nor comments.
+fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines(text).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']))
+}
+
 fn check_nesting(depth: usize) -> Result<()> {
     if depth > limits::NESTING {
         fail!(
@@ -53,9 +58,7 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     super::decode::make_room(text)?;
     let text = text.trim_start_matches('\u{feff}');
     let start = text.trim_start();
-    let first_statement = lines(start)
-        .map(|(_, line)| line.trim())
-        .find(|line| !line.is_empty() && !line.starts_with(['%', '#']));
+    let first_statement = statements(start).next().map(|(_, line)| line.trim());
     if is_json(start) {
         json::table(text)
     } else if ["<?xml", "<!--", "<!doctype", "<html", "<graphml", "<gexf"]

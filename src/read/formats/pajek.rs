@@ -3,7 +3,7 @@
 use super::listing::{Direction, Link, Listing, NodeFacts};
 use crate::error::{Result, quoted};
 use crate::network::{Side, check_node_count};
-use crate::read::delimited::{Unquoter, check_line, lines};
+use crate::read::delimited::{Unquoter, check_line};
 use crate::read::options::{Delimiter, ReadOptions};
 use crate::read::table::{Format, Place, Table};
 use crate::read::{numbers, timesets};
@@ -109,9 +109,7 @@ impl Reader {
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
     let (mut reader, mut unquoter) = (Reader::default(), Unquoter::new(Delimiter::Blanks));
-    for (number, line) in
-        lines(text).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']))
-    {
+    for (number, line) in super::statements(text) {
         let mut read = || {
             check_line(line)?;
             match &unquoter.row(line)?.0[..] {

@@ -6,7 +6,7 @@ import { Select, Slider, Switch } from "../../parts/controls.js";
 import { Disclosure } from "../../parts/disclosure.js";
 import { Card } from "../../parts/job.js";
 import { MethodForm, MethodSelect } from "../../parts/method-form.js";
-import { asksNext, comparedMethods, nameOf } from "../../state/protocol.js";
+import { asksNext, comparedMethods, FUTURE_RANGE, nameOf } from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
 
 export function Setup({ summary }: { summary: Summary }): JSX.Element {
@@ -20,9 +20,7 @@ export function Setup({ summary }: { summary: Summary }): JSX.Element {
       {asksNext(summary) ? (
         <Slider
           label="Latest events hidden"
-          min={0.02}
-          max={0.8}
-          step={0.01}
+          {...FUTURE_RANGE}
           value={future}
           shown={percent(future)}
           onChange={(future) => slide({ future })}

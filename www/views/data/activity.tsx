@@ -9,9 +9,8 @@ import { Slider } from "../../parts/controls.js";
 import { Card, Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
 import { useJob } from "../../state/engine.js";
+import { FUTURE_RANGE } from "../../state/protocol.js";
 import { settings, slide } from "../../state/settings.js";
-
-const [LEAST, MOST] = [0.02, 0.8];
 
 function Charts({ profile, span }: { profile: ActivityProfile; span: TimeSpan }): JSX.Element {
   const { future } = settings.value;
@@ -31,7 +30,7 @@ function Charts({ profile, span }: { profile: ActivityProfile; span: TimeSpan })
   });
   const firstHidden = bins.find((bin) => bin.fromHere <= future + 1e-9) ?? bins.at(-1);
   const cut = (future: number): void =>
-    slide({ question: "next", future: Math.min(Math.max(future, LEAST), MOST) });
+    slide({ question: "next", future: Math.min(Math.max(future, FUTURE_RANGE.min), FUTURE_RANGE.max) });
   const dragTo = (x: number): void =>
     cut(Math.ceil(1000 * (bins.find((bin) => (+bin.from + +bin.to) / 2 > x)?.fromHere ?? 0)) / 1000);
   const x = {
@@ -82,9 +81,7 @@ function Charts({ profile, span }: { profile: ActivityProfile; span: TimeSpan })
       />
       <Slider
         label="Events after the cut"
-        min={LEAST}
-        max={MOST}
-        step={0.01}
+        {...FUTURE_RANGE}
         value={future}
         shown={percent(future)}
         onChange={cut}

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { brief, count, moment } from "../../format.js";
 import { CopyAsCode, SaveButton } from "../../parts/export.js";
 import { Card, Facts, Outcome } from "../../parts/job.js";
-import { type Dataset, dataset, failure } from "../../state/dataset.js";
+import { type Dataset, dataset, failure, isOwn } from "../../state/dataset.js";
 import { useJob } from "../../state/engine.js";
 import { Activity } from "./activity.js";
 import { Preview } from "./preview.js";
@@ -56,12 +56,13 @@ export function DataStep(): JSX.Element {
   const [data, unread] = [dataset.value, failure.value?.source];
   const source = unread ?? data?.source;
   // A file that needs correcting comes first.
+  const first = unread !== undefined && isOwn(unread);
   return (
     <div class="cards">
-      {unread?.own && <Preview key={unread.id} source={unread} notes={undefined} />}
+      {first && <Preview key={unread.id} source={unread} notes={undefined} />}
       <OwnData />
       <Samples />
-      {source && !unread?.own && (
+      {source && !first && (
         <Preview key={source.id} source={source} notes={unread ? undefined : data?.summary.notes} />
       )}
       {data && <Statistics data={data} />}

@@ -56,5 +56,5 @@ function filledIn({ id, formula }: MethodInfo, why: Explanation, weighted: boole
 
 export function worked(info: MethodInfo, why: Explanation, weighted = false): string {
   const [steps, result] = [filledIn(info, why, weighted), number(why.score)];
-  return `\\text{score} =  ${steps === result ? "" : `${steps} = `}\\mathbf{${result}}`;
+  return `\\text{score} = ${steps === result ? "" : `${steps} = `}\\mathbf{${result}}`;
 }
