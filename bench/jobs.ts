@@ -23,6 +23,9 @@ const PAPER_METHODS: linkcast.Method[] = [
   ...(["lstd", "lstv", "lstdv", "lsthv"] as const).flatMap((id) => INDICES.map((index) => ({ id, index }))),
 ];
 
+/** The peers keep every node, as the literature does. */
+export const PEERS_SPLIT = { kind: "random", isolated: "keep" } as const;
+
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
@@ -65,8 +68,8 @@ export async function racedJobs(load: Load, checked: linkcast.Pair[]): Promise<R
   const top: Job = (network) => network.predict({ method: "aa" }).map((pair) => pair.score);
   const metrics: Job = (network) =>
     network
-      .evaluate({ methods: PAPER_METHODS })
-      .results.flatMap((result) => [result.auc, result.averagePrecision, result.rankingScore]);
+      .evaluate({ methods: PAPER_METHODS, split: PEERS_SPLIT })
+      .results.flatMap((result) => [result.auc, result.averagePrecision ?? Number.NaN, result.rankingScore]);
   const read: Job = () => linkcast.readNetwork(email).dispose();
   const counted = fresh(email, 1, (network) => [network.summary().links]);
   // The rows are made beforehand, as they are for scikit-learn.
@@ -113,7 +116,7 @@ export async function ownJobs(load: Load): Promise<Record<string, Timing>> {
   const rivals: linkcast.Method[] = ["lsdn", "tree", "forest", "bayes", "knn", "svm", "mlp"];
   return {
     alpha: warm(email, 15, (network, run) =>
-      network.evaluate({ methods: [{ id: "lstv", alpha: (run + 1) / 17 }] }),
+      network.evaluate({ methods: [{ id: "lstv", alpha: (run + 1) / 17 }], split: { kind: "random" } }),
     ),
     nodeRa: node("ra"),
     nodeLstv: node("lstv"),
@@ -145,7 +148,7 @@ export function scaleJob(bytes: Uint8Array, method: linkcast.Method): Scale {
   const read = lap();
   network.predict({ method });
   const predict = lap();
-  const { sampled } = network.evaluate({ methods: [method] });
+  const { sampled } = network.evaluate({ methods: [method], split: { kind: "random" } });
   return { read, predict, evaluate: lap(), sampled, megabytes: linkcast.memoryUsage() / 2 ** 20 };
 }
 

@@ -8,7 +8,7 @@ import { dataFile, dataPath, wanted } from "../scripts/data.js";
 import { type Cell, mean, publish, table } from "../scripts/docs/markdown.js";
 import { quit } from "../scripts/shell.js";
 import { inChromium, runPeers } from "./hosts.js";
-import { FILES, ownJobs, poolJobs, racedJobs, type Scale, type Timing } from "./jobs.js";
+import { FILES, ownJobs, PEERS_SPLIT, poolJobs, racedJobs, type Scale, type Timing } from "./jobs.js";
 import { heavyTailed, star } from "./shapes.js";
 
 const PAGE = "docs/speed.md";
@@ -43,7 +43,7 @@ async function race(): Promise<void> {
   const checked = pairs.filter((_, row) => row % 100 === 0);
   const peers = await runPeers({
     ...Object.fromEntries(Object.entries(FILES).map(([name, file]) => [name, dataPath(file)])),
-    hidden: readNetwork(dataFile(FILES.email)).split({ observed: false }).hidden,
+    hidden: readNetwork(dataFile(FILES.email)).split({ split: PEERS_SPLIT, observed: false }).hidden,
     checked: facebook.featureTable({ method: "forest", pairs: checked }).rows,
     rows,
     labels,

@@ -15,7 +15,7 @@ export function memorySize(): number {
   return memory?.buffer.byteLength ?? 0;
 }
 
-export function checkIdle(): void {
+function checkIdle(): void {
   if (busy)
     fail("busy", "Linkcast cannot be called from its own progress callback. Wait for the call to return.");
 }
@@ -48,6 +48,16 @@ export function call<T>(target: object, { operation, inputs, onProgress, signal 
     );
   } finally {
     busy = false;
+  }
+}
+
+/** Frees a network. One that was in use when the instance trapped cannot be freed, and is let go. */
+export function release(handle: glue.Handle | undefined): void {
+  checkIdle();
+  try {
+    handle?.free();
+  } catch {
+    // The call that trapped has reported it.
   }
 }
 

@@ -1,6 +1,6 @@
 /** The synchronous API, which runs on the caller's thread. */
 
-import { call, checkIdle, glue, memorySize } from "./core.js";
+import { call, glue, memorySize, release } from "./core.js";
 import { fail } from "./errors.js";
 import type { Inspection, MethodInfo, ReadOptions } from "./generated/types.js";
 import { NetworkMethods } from "./network.js";
@@ -33,8 +33,7 @@ export class Network extends NetworkMethods<"direct"> {
   }
 
   dispose(): void {
-    checkIdle();
-    this.#handle?.free();
+    release(this.#handle);
     this.#handle = undefined;
   }
 }

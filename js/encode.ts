@@ -51,9 +51,18 @@ export function toName(name: Name): string {
 }
 
 export function toBytes(source: unknown): Uint8Array | undefined {
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  const isBuffer = Object.prototype.toString.call(source) === "[object ArrayBuffer]";
-  return isBuffer ? new Uint8Array(source as ArrayBuffer) : undefined;
+  try {
+    if (ArrayBuffer.isView(source))
+      return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+    const isBuffer = Object.prototype.toString.call(source) === "[object ArrayBuffer]";
+    return isBuffer ? new Uint8Array(source as ArrayBuffer) : undefined;
+  } catch (cause) {
+    return fail(
+      "invalid-input",
+      "The buffer is detached: its bytes were transferred elsewhere. Pass a copy.",
+      cause,
+    );
+  }
 }
 
 /** The core's own limit, checked here so that an oversized file is never copied into it. */

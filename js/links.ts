@@ -21,6 +21,15 @@ function adapt(key: string, item: unknown): unknown {
   return unusable && !MEANINGFUL.test(key) ? undefined : item;
 }
 
+/** 0, 1, 1, 2, 2, 3 could be three pairs, two triples, or all sources and then all targets. */
+function refuseFlatList(): never {
+  return fail(
+    "invalid-input",
+    "A flat list does not say where one link ends and the next begins. Pass pairs, as in [[0, 1], [1, 2]], " +
+      "or one array a column, as in { source, target }. For a file's bytes, use readNetwork.",
+  );
+}
+
 export function linksToJson(links: unknown): string {
   if (typeof links !== "object" || links === null) {
     fail(
@@ -32,7 +41,10 @@ export function linksToJson(links: unknown): string {
   const cytoscape = links as { elements?: unknown; jsons?: unknown };
   if (typeof cytoscape.elements === "function") return linksToJson(cytoscape.elements());
   if (typeof cytoscape.jsons === "function") return linksToJson(cytoscape.jsons());
+  if (ArrayBuffer.isView(links)) refuseFlatList();
   const listed =
     !Array.isArray(links) && Symbol.iterator in links ? [...(links as Iterable<unknown>)] : links;
+  if (Array.isArray(listed) && listed.length > 2 && listed.every((item) => typeof item !== "object"))
+    refuseFlatList();
   return toJson(listed, "The links", "invalid-input", adapt);
 }

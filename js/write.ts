@@ -3,10 +3,15 @@
 import { fail } from "./errors.js";
 import type { Report } from "./generated/types.js";
 
+/**
+ * A spreadsheet runs such a cell as a formula, and an apostrophe before it keeps it text. The reader
+ * takes one apostrophe off again, so a name that has its own gets another.
+ */
+const FORMULA = /^'*(\s*[=+\-@＝＋－＠]|[\t\r])/;
+
 function cell(value: unknown): string {
   if (typeof value !== "string") return String(value ?? "");
-  // A spreadsheet runs a cell that starts with one of these as a formula; an apostrophe keeps it text.
-  const text = /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(value) ? `'${value}` : value;
+  const text = FORMULA.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]|^[\s#%]|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
@@ -27,12 +32,21 @@ function rowsOf({ results, notes: _, ...protocol }: Report): object[] {
   }));
 }
 
-/** Predictions, a report (one row a method) or any list of records, as CSV. */
+function isReport(value: unknown): value is Report {
+  return Array.isArray((value as Report | undefined)?.results);
+}
+
+/** Predictions, one report or several (a row for each method), or any list of records, as CSV. */
 export function toCsv(data: readonly object[] | Report): string {
-  if (!Array.isArray(data) && !Array.isArray((data as Report | undefined)?.results)) {
-    fail("invalid-option", "toCsv takes predictions or a report.");
+  const items: unknown = isReport(data) ? [data] : data;
+  if (
+    !Array.isArray(items) ||
+    items.some((item) => typeof item !== "object" || item === null || Array.isArray(item))
+  ) {
+    fail("invalid-option", "toCsv takes predictions, reports or other records with named fields.");
   }
-  const rows = ("results" in data ? rowsOf(data) : data).map((row) => new Map(flatten(row)));
+  const records: object[] = items.flatMap((item) => (isReport(item) ? rowsOf(item) : [item]));
+  const rows = records.map((record) => new Map(flatten(record)));
   const names = new Set(rows.length === 0 ? ["source", "target", "score"] : []);
   for (const row of rows) for (const name of row.keys()) names.add(name);
   const lines = [[...names], ...rows.map((row) => [...names].map((name) => row.get(name)))];

@@ -33,7 +33,7 @@ mod wasm;
 
 pub use api::*;
 pub use error::{Error, ErrorCode, Result};
-pub use evaluate::{Negatives, report::*};
+pub use evaluate::{Isolated, Negatives, report::*};
 pub use method::{Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods};
 pub use metrics::{Classification, Confusion, Curves, Decisions, Metrics};
 pub use network::statistics::Statistics;

@@ -1,5 +1,7 @@
 //! Keeps results for later calls, and makes sure beforehand that a large job will fit. Running out
 //! of memory would end the WebAssembly instance, and every network in it.
+//!
+//! What is kept is not estimated: the allocator counts the bytes in use.
 
 use crate::error::Result;
 use crate::limits;
@@ -8,30 +10,34 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-const CHUNK: usize = 32 << 20;
 const MOST_ENTRIES: usize = 96;
-/// A cache holds about this many bytes besides its newest entry.
-const BUDGET: f64 = 5e8;
+/// Cached values are dropped while they and a new job would take more than this many bytes.
+const COMFORTABLE: f64 = 1.5e9;
+/// WebAssembly has 4.29e9 bytes. The rest is left for gaps between allocations.
+const USABLE: f64 = 3.7e9;
 
-/// Values with their estimated bytes, least recently used first.
-type Entries = RefCell<IndexMap<String, (Rc<dyn Any>, f64), foldhash::fast::FixedState>>;
+/// Least recently used first.
+type Entries = RefCell<IndexMap<String, Rc<dyn Any>, foldhash::fast::FixedState>>;
 
 thread_local! {
     /// All networks share one memory, so any of them may need what the others have cached.
     static CACHES: RefCell<Vec<Weak<Entries>>> = RefCell::default();
 }
 
-/// Whether `bytes` could be allocated now. They are not written, so asking costs no real memory.
-fn fits(bytes: f64) -> bool {
-    let reserve = |_| {
-        let mut chunk = Vec::<u8>::new();
-        chunk.try_reserve_exact(CHUNK).ok().map(|()| chunk)
-    };
-    let chunks: Option<Vec<Vec<u8>>> = (0..(bytes / CHUNK as f64) as usize).map(reserve).collect();
-    std::hint::black_box(chunks).is_some()
+#[cfg(target_arch = "wasm32")]
+fn bytes_in_use() -> f64 {
+    #[global_allocator]
+    static ALLOCATOR: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, usize::MAX);
+    ALLOCATOR.allocated() as f64
 }
 
-/// Makes room for a job of about `bytes`, emptying the caches if need be, or refuses it.
+/// A native program chooses its own allocator, and has no 4 GiB ceiling.
+#[cfg(not(target_arch = "wasm32"))]
+fn bytes_in_use() -> f64 {
+    0.0
+}
+
+/// Makes room for a job of about `bytes`, dropping cached values if need be, or refuses it.
 pub(crate) fn make_room(bytes: f64) -> Result<()> {
     let gigabytes = bytes / 1e9;
     if bytes > limits::MEMORY {
@@ -42,17 +48,20 @@ pub(crate) fn make_room(bytes: f64) -> Result<()> {
             limits::MEMORY / 1e9
         );
     }
-    if !fits(bytes) {
+    let is_tight = || bytes_in_use() + bytes > COMFORTABLE;
+    if is_tight() {
         let caches: Vec<Rc<Entries>> =
             CACHES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
-        caches.iter().for_each(|cache| drop(cache.take()));
-        if !fits(bytes) {
-            fail!(
-                LimitExceeded,
-                "This job needs about {gigabytes:.1} GB of memory, and less is left. Dispose of other networks, \
-                 or run fewer methods at a time."
-            );
+        for cache in caches {
+            while is_tight() && cache.borrow_mut().shift_remove_index(0).is_some() {}
         }
+    }
+    if bytes_in_use() + bytes > USABLE {
+        fail!(
+            LimitExceeded,
+            "This job needs about {gigabytes:.1} GB of memory, and less is left. Dispose of other networks, \
+             or run fewer methods at a time."
+        );
     }
     Ok(())
 }
@@ -76,34 +85,31 @@ impl Cache {
         bytes: f64,
         make: impl FnOnce() -> Result<Rc<T>>,
     ) -> Result<Rc<T>> {
-        let value = match self.take(&key, bytes)?.and_then(|value| value.downcast().ok()) {
+        let kept = self.0.borrow_mut().shift_remove(&key);
+        let value = match kept.and_then(|value| value.downcast().ok()) {
             Some(value) => value,
-            None => make()?,
+            None => {
+                make_room(bytes)?;
+                make()?
+            }
         };
-        self.0.borrow_mut().insert(key, (value.clone(), bytes));
-        Ok(value)
-    }
-
-    /// Takes a value out or, if there is none, makes room for it.
-    fn take(&self, key: &str, bytes: f64) -> Result<Option<Rc<dyn Any>>> {
         let mut entries = self.0.borrow_mut();
-        if let Some((value, _)) = entries.shift_remove(key) {
-            return Ok(Some(value));
-        }
-        while entries.len() >= MOST_ENTRIES || entries.values().map(|entry| entry.1).sum::<f64>() > BUDGET {
+        if entries.len() >= MOST_ENTRIES {
             entries.shift_remove_index(0);
         }
-        drop(entries);
-        make_room(bytes).map(|()| None)
+        entries.insert(key, value.clone());
+        Ok(value)
     }
 }
 
 #[test]
-fn a_cache_keeps_what_its_budget_allows() {
+fn a_cache_drops_its_least_recently_used_value() {
     let cache = Cache::new();
-    let get = |key: &str, value: u8| *cache.get(key.into(), 0.4 * BUDGET, || Ok(Rc::new(value))).unwrap();
-    assert_eq!([get("a", 1), get("b", 2), get("c", 3), get("a", 0)], [1, 2, 3, 1]);
-    assert_eq!([get("d", 4), get("a", 0), get("b", 0)], [4, 1, 0]);
-    let refused = cache.get::<u8>("e".into(), 2.0 * limits::MEMORY, || unreachable!());
+    let get = |key: usize, value: u8| *cache.get(key.to_string(), 0.0, || Ok(Rc::new(value))).unwrap();
+    for key in 0..MOST_ENTRIES {
+        get(key, 1);
+    }
+    assert_eq!([get(0, 2), get(MOST_ENTRIES, 2), get(0, 2), get(1, 2)], [1, 2, 1, 2]);
+    let refused = cache.get::<u8>("large".into(), 2.0 * limits::MEMORY, || unreachable!());
     assert_eq!(refused.unwrap_err().code, crate::ErrorCode::LimitExceeded);
 }

@@ -36,7 +36,7 @@ proptest! {
     }
 
     #[test]
-    fn metrics_follow_the_definitions(events in events(), directed: bool, mode in 0..4, k in 1usize..4) {
+    fn metrics_follow_the_definitions(events in events(), directed: bool, keep: bool, mode in 0..4, k in 1usize..4) {
         let fast = network(&events, json!({ "directed": directed }));
         let candidates = ["unlinked", "two-hop", "unlinked", "all"][mode as usize];
         let whole = Naive { nodes: naive::ends(&events), directed, events: events.clone() };
@@ -44,14 +44,14 @@ proptest! {
             let chosen = Naive { nodes: vec![], directed, events: events[..3].to_vec() };
             let (hidden, left) = events.iter().partition(|event| chosen.linked(event.0, event.1));
             let links: Vec<_> = chosen.events.iter().map(|event| [name(event.0), name(event.1)]).collect();
-            (json!({ "kind": "given", "links": links }), hidden, left)
+            (json!({ "kind": "given", "links": links, "isolated": if keep { "keep" } else { "drop" } }), hidden, left)
         } else {
             let (hidden, left) = events.iter().partition(|event| event.2 > 50);
             (json!({ "kind": "time", "at": 50 }), hidden, left)
         };
         prop_assume!(!left.is_empty());
         let hidden = Naive { nodes: vec![], directed, events: hidden };
-        let left = Naive { nodes: if mode < 2 { whole.nodes } else { naive::ends(&left) }, directed, events: left };
+        let left = Naive { nodes: if mode < 2 && keep { whole.nodes } else { naive::ends(&left) }, directed, events: left };
         let common = left.scores(&json!({ "id": "cn" }));
         let class = |wanted: bool| -> Vec<usize> {
             let ranked = |i: usize, x, y| mode == 3 || !left.linked(x, y) && (mode != 1 || common[i] > 0.0);
@@ -72,7 +72,7 @@ proptest! {
             let pick = |class: &[usize]| class.iter().map(|&i| scores[i]).collect::<Vec<_>>();
             let wanted = naive::metrics(&pick(&positives), &pick(&negatives), report.k);
             let got = result.metrics;
-            for (got, wanted) in [got.auc, got.average_precision, got.ranking_score, got.precision_at_k].into_iter().zip(wanted) {
+            for (got, wanted) in [got.auc, got.average_precision.unwrap(), got.ranking_score, got.precision_at_k.unwrap()].into_iter().zip(wanted) {
                 prop_assert!(close(got, wanted), "{method}: {got} for {wanted}");
             }
         }

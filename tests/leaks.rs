@@ -38,6 +38,27 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(2))]
+
+    /// The hidden links differ in number and place, and some are all that their nodes have.
+    #[test]
+    fn networks_with_one_observed_part_give_the_same_scores(events in groups(), timed: bool) {
+        let predictions = |hidden: &[Event], method: &Value| {
+            let whole = network(&[&events[..], hidden].concat(), json!({}));
+            let links: Vec<_> = hidden.iter().map(|event| [name(event.0), name(event.1)]).collect();
+            let split = if timed { json!({ "kind": "time", "at": 200 }) } else { json!({ "kind": "given", "links": links }) };
+            let settings = options(json!({ "method": method, "split": split, "top": 5000 }));
+            json!(whole.predict(&settings, &Default::default()).unwrap())
+        };
+        for method in learned().as_array().unwrap().iter().chain(&paper_methods()) {
+            let few = predictions(&[(0, 40, 300)], method);
+            let many = predictions(&[(5, 50, 201), (7, 90, 400), (91, 92, 250), (20, 60, 999)], method);
+            prop_assert_eq!(few, many, "{}", method);
+        }
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
@@ -76,7 +97,7 @@ proptest! {
         let (before, after) = (report(&events), report(&renamed));
         prop_assume!(before.is_ok());
         for (a, b) in before?.results.iter().zip(after?.results) {
-            prop_assert!(close(a.metrics.auc, b.metrics.auc) && close(a.metrics.average_precision, b.metrics.average_precision));
+            prop_assert!(close(a.metrics.auc, b.metrics.auc) && close(a.metrics.average_precision.unwrap(), b.metrics.average_precision.unwrap()));
         }
     }
 }

@@ -3,7 +3,8 @@
 import type { TimeSpan } from "linkcast";
 
 export const count = (value: number): string => Math.round(value).toLocaleString("en");
-export const fixed = (value: number): string => value.toFixed(3);
+/** A dash stands for a metric that was left out. */
+export const fixed = (value: number | undefined): string => value?.toFixed(3) ?? "–";
 export const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
 export const counted = (value: number, noun: string): string =>
   `${count(value)} ${noun}${Math.round(value) === 1 ? "" : "s"}`;

@@ -23,6 +23,7 @@ export function publish(page: string, name: string, content: string): void {
   writeSection(page, name, content);
 }
 
-export const percent = (share: number): string => (100 * share).toFixed(1);
+export const percent = (share: number | undefined): string =>
+  share === undefined ? "" : (100 * share).toFixed(1);
 export const mean = (values: number[]): number =>
   values.reduce((sum, value) => sum + value, 0) / values.length;

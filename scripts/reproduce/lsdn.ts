@@ -8,6 +8,7 @@ import { type Panel, saveFigure } from "./figure.js";
 
 const PAGE = "docs/papers.md";
 const PAPER_AUC = { lsdn: 99, forest: 97, tree: 89, bayes: 82, mlp: 81, knn: 66, svm: 64 };
+const AS_PUBLISHED = { kind: "random", isolated: "keep" } as const;
 const RIVALS = Object.keys(PAPER_AUC) as (keyof typeof PAPER_AUC)[];
 
 function decisions({ classification }: MethodResult, set: "trueRatio" | "balanced"): Cell[] {
@@ -19,12 +20,13 @@ function decisions({ classification }: MethodResult, set: "trueRatio" | "balance
 
 async function compare(network: PooledNetwork): Promise<void> {
   const methods: Method[] = [...RIVALS, "ra"];
-  const near = await network.evaluate({ methods, candidates: "two-hop", curves: true });
-  const all = await network.evaluate({ methods });
+  const near = await network.evaluate({ methods, split: AS_PUBLISHED, candidates: "two-hop", curves: true });
+  const all = await network.evaluate({ methods, split: AS_PUBLISHED });
+  const dropped = await network.evaluate({ methods });
   const rows = near.results.map((result, at) => [
     `\`${result.label}\``,
     Object.values(PAPER_AUC)[at] ?? "",
-    ...[result.auc, all.results[at]?.auc ?? Number.NaN, result.averagePrecision].map(percent),
+    ...[result.auc, all.results[at]?.auc, dropped.results[at]?.auc, result.averagePrecision].map(percent),
     decisions(result, "trueRatio")
       .join(" / ")
       .replace(/^[ /]+$/, ""),
@@ -37,6 +39,7 @@ async function compare(network: PooledNetwork): Promise<void> {
     "AUC in the paper",
     "AUC, two-hop",
     "AUC, all pairs",
+    'The same with `"drop"`',
     "AP",
     "True ratio: P / R / F / accuracy",
     "Balanced",
@@ -65,7 +68,7 @@ async function ablate(network: PooledNetwork): Promise<void> {
   const stages = [true, false].flatMap((select) =>
     [true, false].map((balance) => ({ id: "lsdn" as const, select, balance })),
   );
-  const { results } = await network.evaluate({ methods: stages, candidates: "two-hop" });
+  const { results } = await network.evaluate({ methods: stages, split: AS_PUBLISHED, candidates: "two-hop" });
   const rows = results.map((result, at) => [
     stages[at]?.select ? (result.fit?.chosen.map((name) => `\`${name}\``).join(", ") ?? "") : "off",
     stages[at]?.balance ? "on" : "off",

@@ -16,7 +16,7 @@ const DATA_SETS = {
 const INDICES = ["cn", "jaccard", "pa", "aa", "ra"] as const;
 const MODELS = ["LS", "LSTD", "LSTV", "LSTDV", "LSTHV"];
 const ALPHAS = Array.from({ length: 11 }, (_, step) => step / 10);
-const split = { kind: "random", fraction: 0.1, repeats: 10 } as const;
+const split = { kind: "random", fraction: 0.1, repeats: 10, isolated: "keep" } as const;
 
 interface Point {
   model: string | undefined;
@@ -31,6 +31,8 @@ interface Measured {
   knownActivity: boolean;
   models: Point[];
   sweep: Point[];
+  /** The mean AUC of LS and of LSTV when nodes left without a link are dropped. */
+  dropped: number[];
 }
 
 async function measure(name: string, network: PooledNetwork, knownActivity: boolean): Promise<Measured> {
@@ -44,9 +46,19 @@ async function measure(name: string, network: PooledNetwork, knownActivity: bool
     split,
     knownActivity,
   });
+  const dropped = [];
+  for (const methods of [INDICES, blends.slice(5, 10)]) {
+    const { results } = await network.evaluate({
+      methods,
+      split: { ...split, isolated: "drop" },
+      knownActivity,
+    });
+    dropped.push(mean(results.map((result) => result.auc)));
+  }
   return {
     name,
     knownActivity,
+    dropped,
     models: compared.results.map((result, i) => ({
       ...result,
       model: MODELS[Math.floor(i / 5)],
@@ -115,6 +127,7 @@ function summarise(measured: Measured): string[] {
     ...MODELS.map((model) => percent(auc(model))),
     ...gains,
     String(ALPHAS[ranks.indexOf(Math.min(...ranks))]),
+    measured.dropped.map(percent).join(" / "),
   ];
 }
 
@@ -160,7 +173,10 @@ export async function reproduceSynchrony(pool: Pool): Promise<void> {
   publish(
     PAGE,
     "models",
-    table(["", ...MODELS, "LSTV − LS", "with `ra`", "Best α"], [...leakFree, ...known].map(summarise)),
+    table(
+      ["", ...MODELS, "LSTV − LS", "with `ra`", "Best α", 'LS / LSTV with `"drop"`'],
+      [...leakFree, ...known].map(summarise),
+    ),
   );
   drawModels("synchrony-4", MODELS.slice(0, 3), [leakFree, known]);
   drawModels("synchrony-5", MODELS.slice(2), [leakFree, known]);

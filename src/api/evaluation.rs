@@ -3,8 +3,9 @@
 use super::{Name, Network, OwnScores};
 use crate::error::Result;
 use crate::evaluate::report::Report;
-use crate::evaluate::{self, Entrant, Fold, Hide, Negatives, Protocol};
-use crate::method::{Method, Setting};
+use crate::evaluate::{self, Entrant, Fold, Hide, Isolated, Negatives, Protocol};
+use crate::method::{Method, Setting, USUAL_MISSING};
+use crate::network::Side;
 use crate::progress::Progress;
 use crate::random::{Seed, mix};
 use crate::read;
@@ -27,11 +28,15 @@ pub enum Split {
         fraction: Option<f64>,
         #[serde(default)]
         repeats: Option<u32>,
+        #[serde(default)]
+        isolated: Isolated,
     },
     /// These pairs, with all their events.
     Given {
         #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Pair[]"))]
         links: Vec<(Name, Name)>,
+        #[serde(default)]
+        isolated: Isolated,
     },
     /// Every event later than `at`, or the last `fraction` of the events (default 0.2).
     Time {
@@ -43,9 +48,19 @@ pub enum Split {
     },
 }
 
-impl Default for Split {
-    fn default() -> Self {
-        Self::Random { fraction: None, repeats: None }
+impl Split {
+    /// The question that the split asks.
+    pub(super) fn setting(&self, seed: u32, candidates: Candidates) -> Setting {
+        let missing = match self {
+            Self::Random { fraction: Some(fraction), .. } => *fraction,
+            _ => USUAL_MISSING,
+        };
+        Setting {
+            seed,
+            forecast: matches!(self, Self::Time { .. }),
+            repeats: candidates == Candidates::All,
+            missing,
+        }
     }
 }
 
@@ -60,8 +75,9 @@ pub struct EvaluateOptions {
     /// The caller's own scores for this split (see `split`). Their results follow those of `methods`.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly OwnScores[]"))]
     pub scores: Vec<OwnScores>,
-    /// Default: a random tenth of the links, once.
-    pub split: Split,
+    /// Default: the last fifth of the events if the network has two time stamps or more, else a
+    /// random tenth of the links.
+    pub split: Option<Split>,
     pub candidates: Candidates,
     /// Sample this many non-links, or insist on `"all"`. Default: all, unless that is too much work.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | \"all\""))]
@@ -72,17 +88,18 @@ pub struct EvaluateOptions {
     pub curves: bool,
     /// Build activity vectors from all events, hidden ones too. A leak, for reproducing the paper.
     pub known_activity: bool,
-    pub seed: Seed,
+    /// Needed with `scores` and a random split. Otherwise it has a fixed default.
+    pub seed: Option<Seed>,
 }
 
 impl EvaluateOptions {
     /// How many runs the split asks for.
     pub fn repeats(&self) -> Result<u32> {
         match self.split {
-            Split::Random { repeats: Some(repeats), .. } if !(1..=MOST_REPEATS).contains(&repeats) => {
+            Some(Split::Random { repeats: Some(repeats), .. }) if !(1..=MOST_REPEATS).contains(&repeats) => {
                 fail!(InvalidOption, "Option split.repeats must be from 1 to {MOST_REPEATS}, not {repeats}.")
             }
-            Split::Random { repeats: Some(repeats), .. } => Ok(repeats),
+            Some(Split::Random { repeats: Some(repeats), .. }) => Ok(repeats),
             _ => Ok(1),
         }
     }
@@ -110,23 +127,46 @@ fn repeat_seed(seed: u32, repeat: u32) -> u32 {
 }
 
 impl Network {
+    /// The given split, or the one that asks what `predict` answers.
+    pub(super) fn split_or_default(&self, split: &Option<Split>) -> Split {
+        match split {
+            Some(split) => split.clone(),
+            None if self.graph().can_forecast() => Split::Time { at: None, fraction: None },
+            None => Split::Random { fraction: None, repeats: None, isolated: Isolated::Drop },
+        }
+    }
+
     fn hide(&self, split: &Split, seed: u32) -> Result<Hide> {
         let graph = self.graph();
         Ok(match split {
-            Split::Random { fraction, .. } => {
-                Hide::Random { fraction: share(*fraction, 0.1)?, seed: seed.into() }
-            }
-            Split::Given { links } => {
-                let mut pairs = self.find_pairs(links)?;
+            Split::Random { fraction, isolated, .. } => Hide::Random {
+                fraction: share(*fraction, USUAL_MISSING)?,
+                seed: seed.into(),
+                isolated: *isolated,
+            },
+            Split::Given { links, isolated } => {
+                let mut pairs = Vec::new();
+                let mut unknown = foldhash::HashSet::default();
+                for (Name(source), Name(target)) in links {
+                    if self.labels.find(source, Side::Source).is_ok()
+                        && self.labels.find(target, Side::Target).is_ok()
+                    {
+                        pairs.push(graph.orient(self.labels.find_pair(source, target)?));
+                    } else if graph.kind == crate::network::Kind::Undirected && target < source {
+                        unknown.insert((target, source));
+                    } else {
+                        unknown.insert((source, target));
+                    }
+                }
                 pairs.sort_unstable();
                 pairs.dedup();
-                Hide::Pairs(pairs)
+                Hide::Pairs { pairs, unknown: unknown.len(), isolated: *isolated }
             }
             Split::Time { at, fraction } => {
                 graph.require_time("A time split")?;
                 Hide::After(match (at, fraction) {
                     (Some(_), Some(_)) => fail!(InvalidOption, "A time split takes at or fraction, not both."),
-                    (Some(at), None) => read::time_like(&at.0, &graph.clock)?,
+                    (Some(at), None) => self.spacing.float(read::time_like(&at.0, &graph.clock)?),
                     _ => graph.cut_hiding(share(*fraction, 0.2)?).ok_or_else(|| {
                         error!(TooLittleData, "All events have one time stamp, so there is no later part to hide. Use a random split.")
                     })?,
@@ -152,7 +192,10 @@ impl Network {
         if repeats == 1 {
             return self.evaluate_repeat(options, 0, progress);
         }
-        let options = &EvaluateOptions { seed: Seed::Fixed(options.seed.draw()?), ..options.clone() };
+        let options = &EvaluateOptions {
+            seed: Some(Seed::Fixed(options.seed.unwrap_or_default().draw()?)),
+            ..options.clone()
+        };
         let run =
             |repeat| self.evaluate_repeat(options, repeat, &progress.step(repeat as usize, repeats as usize));
         let runs: Vec<Report> = (0..repeats).map(run).collect::<Result<_>>()?;
@@ -170,12 +213,17 @@ impl Network {
             .methods
             .clone()
             .unwrap_or_else(|| options.scores.is_empty().then(Method::default).into_iter().collect());
-        let forecast = matches!(options.split, Split::Time { .. });
+        let split = self.split_or_default(&options.split);
+        let forecast = matches!(split, Split::Time { .. });
         let repeats = options.candidates == Candidates::All;
-        if !options.scores.is_empty() && (options.repeats()? > 1 || options.seed == Seed::Random) {
+        let is_drawn = matches!(split, Split::Random { .. });
+        if !options.scores.is_empty()
+            && is_drawn
+            && (options.repeats()? > 1 || !matches!(options.seed, Some(Seed::Fixed(_))))
+        {
             fail!(
                 InvalidOption,
-                "Option scores holds for one split, and on any other it would have seen the hidden links. Use one repeat and the seed of that split."
+                "Option scores holds for one split, and on any other it would have seen the hidden links. Use one repeat, and pass the seed that split() returned."
             );
         }
         if methods.is_empty() && options.scores.is_empty() {
@@ -200,8 +248,8 @@ impl Network {
         if options.known_activity {
             self.graph().require_time("Option knownActivity")?;
         }
-        let seed = options.seed.draw()?;
-        let setting = Setting { seed: repeat_seed(seed, repeat), forecast, repeats };
+        let seed = options.seed.unwrap_or_default().draw()?;
+        let setting = split.setting(repeat_seed(seed, repeat), options.candidates);
         let &EvaluateOptions { candidates, negatives, k, known_activity, .. } = options;
         let protocol = Protocol {
             setting,
@@ -211,7 +259,7 @@ impl Network {
             curves: options.curves && repeat == 0,
             known_activity,
         };
-        let fold = self.fold(&options.split, setting.seed, known_activity)?;
+        let fold = self.fold(&split, setting.seed, known_activity)?;
         let own =
             options.scores.iter().map(|own| Ok(Entrant::Own(own.name.clone(), self.own_scorer(own, &fold)?)));
         let entrants: Vec<Entrant> = methods

@@ -2,7 +2,7 @@
 
 use super::{Name, Network, Subgraph};
 use crate::error::Result;
-use crate::network::{Clock, Kind, Node};
+use crate::network::{Clock, DATES_AS_SECONDS, Kind, Node};
 use quick_xml::escape::escape;
 use serde::Deserialize;
 use std::fmt::Write;
@@ -77,7 +77,10 @@ impl Network {
         let find = |pair: &ScoredPair| {
             Ok((graph.orient(self.labels.find_pair(&pair.source.0, &pair.target.0)?), pair.score))
         };
-        let predictions = options.predictions.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let mut predictions = options.predictions.iter().map(find).collect::<Result<Vec<_>>>()?;
+        // `predictEach` can give a pair from both of its ends.
+        let mut seen = foldhash::HashSet::default();
+        predictions.retain(|&(pair, _)| seen.insert(pair));
         let mut text = String::new();
         self.write_gexf(&predictions, &mut text)
             .map_err(|_| error!(LimitExceeded, "The network is too large to write."))?;
@@ -87,10 +90,18 @@ impl Network {
     fn write_gexf(&self, predictions: &[((Node, Node), f64)], out: &mut String) -> std::fmt::Result {
         let graph = self.graph();
         let direction = if graph.is_directed() { "directed" } else { "undirected" };
+        // NetworkX knows GEXF's dates but not its date-times, so times of day are written as numbers.
+        let dated = matches!(graph.clock, Clock::Dates { .. });
+        let whole_days = dated && graph.stamps().iter().all(|&time| !graph.clock.spell(time).contains('T'));
         let mode = match graph.clock {
             Clock::None { .. } => r#"mode="static""#,
-            Clock::Numbers { .. } => r#"mode="dynamic" timeformat="double""#,
-            Clock::Dates { .. } => r#"mode="dynamic" timeformat="dateTime""#,
+            _ if whole_days => r#"mode="dynamic" timeformat="date""#,
+            _ => r#"mode="dynamic" timeformat="double""#,
+        };
+        let description = if dated && !whole_days {
+            format!("<description>{DATES_AS_SECONDS}</description>")
+        } else {
+            String::new()
         };
         let side = if graph.is_bipartite() {
             r#"<attributes class="node"><attribute id="bipartite" title="bipartite" type="integer"/></attributes>"#
@@ -101,7 +112,7 @@ impl Network {
             out,
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">
-<meta><creator>Linkcast</creator></meta>
+<meta><creator>Linkcast</creator>{description}</meta>
 <graph defaultedgetype="{direction}" {mode}>{side}
 <attributes class="edge">
 <attribute id="predicted" title="predicted" type="boolean"><default>false</default></attribute>
@@ -138,8 +149,10 @@ impl Network {
             }
             write!(out, ">{}", scores[link].map(|score| scored(score, false)).unwrap_or_default())?;
             if graph.is_temporal() {
-                let spell =
-                    |&time: &f64| format!(r#"<spell start="{0}" end="{0}"/>"#, graph.clock.spell(time));
+                let spell = |&time: &f64| {
+                    let time = if whole_days { graph.clock.spell(time) } else { time.to_string() };
+                    format!(r#"<spell start="{time}" end="{time}"/>"#)
+                };
                 write!(out, "<spells>{}</spells>", graph.times(link).iter().map(spell).collect::<String>())?;
             }
             writeln!(out, "</edge>")?;

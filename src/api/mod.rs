@@ -19,7 +19,7 @@ pub use protocol::*;
 use crate::error::Result;
 use crate::evaluate::{Fold, Hide};
 use crate::method::Context;
-use crate::network::{Dataset, Graph, Labels, Note, Pair};
+use crate::network::{Dataset, Graph, Labels, Note, Pair, Spacing};
 use crate::read::{self, options::ReadOptions};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,6 +27,7 @@ use std::rc::Rc;
 /// A network, with the models and maxima that earlier calls computed from it.
 pub struct Network {
     labels: Rc<Labels>,
+    spacing: Spacing,
     notes: Vec<Note>,
     whole: Context,
     /// The last split (and whether activity was known), for calls that ask for it again.
@@ -49,11 +50,12 @@ impl Network {
         read::links(json, options).map(Self::new)
     }
 
-    fn new(Dataset { labels, graph, notes }: Dataset) -> Self {
+    fn new(Dataset { labels, graph, spacing, notes }: Dataset) -> Self {
         let labels = Rc::new(labels);
         Self {
             whole: Context::new(Rc::new(graph), labels.clone()),
             labels,
+            spacing,
             notes,
             last_fold: RefCell::default(),
         }

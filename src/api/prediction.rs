@@ -81,7 +81,8 @@ impl Network {
     pub(super) fn setting(&self, candidates: Candidates, seed: Seed) -> Result<Setting> {
         Ok(Setting {
             seed: seed.draw()?,
-            forecast: self.graph().is_temporal(),
+            forecast: self.graph().can_forecast(),
+            missing: crate::method::USUAL_MISSING,
             repeats: candidates == Candidates::All,
         })
     }
@@ -148,10 +149,7 @@ impl Network {
         if options.node.is_some() {
             fail!(InvalidOption, "predict takes node or split, not both.");
         }
-        let setting = Setting {
-            forecast: matches!(split, Split::Time { .. }),
-            ..self.setting(options.candidates, options.seed)?
-        };
+        let setting = split.setting(options.seed.draw()?, options.candidates);
         let fold = self.fold(split, setting.seed, false)?;
         let scorer = fold.observed.scorer(&options.method, setting, &progress.between(0.0, 0.5))?;
         let best = top::best(

@@ -16,7 +16,7 @@ use std::rc::Rc;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct SplitOptions {
     /// As for `evaluate`. With repeats, this is the first.
-    pub split: Split,
+    pub split: Option<Split>,
     pub seed: Seed,
     /// Set to false to get only the hidden links.
     pub observed: Option<bool>,
@@ -69,7 +69,7 @@ impl Network {
     /// The split that `evaluate` makes from the same options.
     pub fn split(&self, options: &SplitOptions) -> Result<SplitData<'_>> {
         let seed = options.seed.draw()?;
-        let fold = self.fold(&options.split, seed, false)?;
+        let fold = self.fold(&self.split_or_default(&options.split), seed, false)?;
         let (graph, context) = (&fold.observed.graph, &fold.observed);
         let names = |pair: Pair| self.names(context.original_pair(pair));
         let mut observed = Vec::new();

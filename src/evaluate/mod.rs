@@ -1,16 +1,18 @@
 //! Judges methods on one fold: score the positives, tally the negatives, compute the metrics.
 
 pub mod report;
+mod sample;
 mod split;
 pub(crate) mod spurious;
 mod tally;
 
+pub use split::Isolated;
 pub(crate) use split::{Fold, Hide};
 
 use crate::error::Result;
 use crate::limits;
 use crate::method::{Method, Setting};
-use crate::metrics::{Buckets, Counts, THRESHOLD};
+use crate::metrics::{Buckets, Counts, Strata, THRESHOLD};
 use crate::network::{Note, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
@@ -18,7 +20,7 @@ use crate::score::candidates::{Candidates, Pool};
 use report::{MethodResult, PartResult, Report};
 use serde_json::Value;
 use std::rc::Rc;
-use tally::{Contender, Tally};
+use tally::Contender;
 
 /// How many non-links to rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
@@ -103,6 +105,10 @@ impl Classes {
                     "after the cut there is no new link between nodes seen before it. \
                      Cut earlier, or rank repeated links with candidates: \"all\""
                 }
+                None if fold.unreachable > 0 => {
+                    "each has an end that is unknown or left without a link. Hide other links, \
+                     or use a larger network"
+                }
                 None => "the split hides none. Name at least one pair",
             };
             fail!(TooLittleData, "There is no hidden link to find: {reason}.");
@@ -126,12 +132,12 @@ impl Classes {
     }
 }
 
-fn part(positives: &[f64], negatives: &[f64], k: Option<usize>) -> Option<PartResult> {
-    let (found, others) = (positives.iter().sum::<f64>(), negatives.iter().sum::<f64>().round());
+fn part(positives: &[f64], negatives: &Strata, k: Option<usize>) -> Option<PartResult> {
+    let (found, others) = (positives.iter().sum::<f64>(), negatives.negatives().iter().sum::<f64>().round());
     (found > 0.0 && others > 0.0).then(|| PartResult {
         candidates: found + others,
         positives: found,
-        metrics: Counts { positives, negatives }.metrics(k.map_or(found, |k| k as f64)),
+        metrics: negatives.metrics(positives, None, k.map_or(found, |k| k as f64)),
     })
 }
 
@@ -140,7 +146,7 @@ fn result(
     entrant: &Entrant,
     contender: &Contender,
     listed: &[Vec<f64>; 3],
-    tally: &Tally,
+    tally: &Strata,
     protocol: &Protocol,
     k: f64,
 ) -> MethodResult {
@@ -152,22 +158,28 @@ fn result(
     };
     let joined = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + b).collect::<Vec<_>>();
     let counts =
-        Counts { positives: &joined(&new, &repeated), negatives: &joined(&tally.negatives, &lapsed) };
+        Counts { positives: &joined(&new, &repeated), negatives: &joined(&tally.negatives(), &lapsed) };
+    let metrics = tally.metrics(counts.positives, Some(&lapsed), k);
+    let head_is_sure = metrics.average_precision.is_some();
     let apart = protocol.candidates == Candidates::All;
     MethodResult {
         method,
         label,
-        metrics: counts.metrics(k),
-        sampled: tally.sampled,
+        metrics,
+        sampled: tally.is_sampled(),
         sd: None,
         runs: None,
-        curves: protocol.curves.then(|| counts.curves()),
+        curves: protocol.curves.then(|| {
+            let mut curves = counts.curves();
+            curves.precision_recall.retain(|_| head_is_sure);
+            curves
+        }),
         classification: fit
-            .filter(|fit| fit.trained)
+            .filter(|fit| fit.trained && head_is_sure)
             .map(|_| counts.classification(contender.buckets.find(THRESHOLD))),
         fit: fit.cloned(),
-        new: apart.then(|| part(&new, &tally.negatives, protocol.k)).flatten(),
-        repeated: apart.then(|| part(&repeated, &lapsed, protocol.k)).flatten(),
+        new: apart.then(|| part(&new, tally, protocol.k)).flatten(),
+        repeated: apart.then(|| part(&repeated, &Strata::exact(lapsed.clone()), protocol.k)).flatten(),
     }
 }
 
@@ -200,6 +212,7 @@ pub(crate) fn run(
     let tallies = tally::negatives(
         &contenders,
         pool,
+        &classes.new,
         protocol.negatives,
         protocol.setting.seed,
         &progress.between(0.5, 1.0),
@@ -207,9 +220,10 @@ pub(crate) fn run(
 
     let (positives, candidates) = (classes.positives(), classes.positives() + classes.negatives());
     let k = protocol.k.map_or(positives, |k| (k as f64).min(candidates));
-    let results =
-        (0..methods.len()).map(|i| result(&methods[i], &contenders[i], &scores[i], &tallies[i], protocol, k));
-    let sampled = tallies.iter().any(|tally| tally.sampled);
+    let results: Vec<MethodResult> = (0..methods.len())
+        .map(|i| result(&methods[i], &contenders[i], &scores[i], &tallies[i], protocol, k))
+        .collect();
+    let sampled = tallies.iter().any(Strata::is_sampled);
     let mut notes: Vec<Note> = contenders
         .iter()
         .flat_map(|contender| &contender.scorer.fit)
@@ -221,21 +235,36 @@ pub(crate) fn run(
         notes.push(Note::new("known-activity", message));
     }
     if sampled {
-        let message = "Results marked as sampled rank a uniform sample of the non-links. Their AUC is \
-                       unbiased; average precision and precision at k are rough and tend to be too high.";
+        let message = "Results marked as sampled count the head of the ranking exactly, and sample the rest.";
         notes.push(Note::new("sampled", message));
+    }
+    for MethodResult { label, metrics, .. } in &results {
+        if metrics.average_precision.and(metrics.precision_at_k).is_none() {
+            let message = format!(
+                "Some metrics of {label} are left out: too much of the top of its ranking lies in the sampled part to place \
+                 them within 10%. Ask for more negatives, or for \"all\"."
+            );
+            notes.push(Note::new("metrics-left-out", message));
+        }
+    }
+    if fold.never_linked > 0 {
+        let message = format!(
+            "The split names {} that the network does not link. Each counts as a link to find.",
+            crate::network::counted(fold.never_linked, "pair")
+        );
+        notes.push(Note::new("not-links", message));
     }
     Ok(Report {
         seed: protocol.setting.seed,
         candidates,
         positives,
         lost: classes.lost as f64,
-        unreachable: fold.unreachable,
+        unreachable: fold.unreachable as f64,
         k,
         sampled,
         known_activity: protocol.known_activity,
         cut: fold.cut,
         notes,
-        results: results.collect(),
+        results,
     })
 }

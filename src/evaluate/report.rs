@@ -18,8 +18,8 @@ pub struct Report {
     pub positives: f64,
     /// Hidden links that `candidates: "two-hop"` leaves out.
     pub lost: f64,
-    /// Later links with an end that had not appeared by the cut. They are not scored.
-    pub unreachable: usize,
+    /// Hidden links with an end that is not in what the split leaves. They are not scored.
+    pub unreachable: f64,
     /// The k of precision and recall at k.
     pub k: f64,
     /// Whether any result is estimated from a sample of the non-links.
@@ -95,6 +95,7 @@ impl Report {
         merged.candidates = average(|run| run.candidates);
         merged.positives = average(|run| run.positives);
         merged.lost = average(|run| run.lost);
+        merged.unreachable = average(|run| run.unreachable);
         merged.k = average(|run| run.k);
         merged.sampled = runs.iter().any(|run| run.sampled);
         for note in runs.iter().flat_map(|run| &run.notes) {

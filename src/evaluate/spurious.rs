@@ -17,7 +17,10 @@ const FEWEST_PARTS: usize = 10;
 /// The neighbourhood indices know their score without a link. Other methods are rebuilt without it:
 /// one link at a time if that is affordable, else along with a random part of the others.
 pub(crate) fn scores(context: &Context, method: &Method, seed: u32, progress: &Progress) -> Result<Vec<f64>> {
-    let (graph, setting) = (&context.graph, Setting { seed, forecast: false, repeats: false });
+    let (graph, setting) = (
+        &context.graph,
+        Setting { seed, forecast: false, repeats: false, missing: crate::method::USUAL_MISSING },
+    );
     let mut parts = FEWEST_PARTS;
     if !method.is_learned() {
         let scorer = context.scorer(method, setting, &Progress::default())?;

@@ -1,10 +1,11 @@
 //! Counts the negatives of each method into buckets, by the cheapest route that is exact.
 
 use super::Negatives;
+use super::sample::{self, Population};
 use crate::error::Result;
 use crate::limits;
-use crate::metrics::Buckets;
-use crate::network::{Graph, Node};
+use crate::metrics::{Buckets, Strata};
+use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
 use crate::random::stream;
 use crate::score::candidates::{Candidates, Pool, Targets};
@@ -13,10 +14,12 @@ use crate::score::{Row, Scorer};
 use std::rc::Rc;
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
+/// With fewer draws, even the AUC and the ranking score could be a tenth off.
+const SMALLEST_SAMPLE: usize = 3_000;
 
 impl Negatives {
     fn sample_size(self) -> usize {
-        if let Self::Sample(size) = self { size } else { DEFAULT_SAMPLE }
+        if let Self::Sample(size) = self { size.max(SMALLEST_SAMPLE) } else { DEFAULT_SAMPLE }
     }
 }
 
@@ -25,11 +28,6 @@ pub(super) struct Contender {
     pub scorer: Rc<Scorer>,
     pub buckets: Buckets,
     pub route: Route,
-}
-
-pub(super) struct Tally {
-    pub negatives: Vec<f64>,
-    pub sampled: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +58,7 @@ pub(super) fn route(scorer: &Scorer, pool: &Pool, wanted: Negatives, population:
     };
     let setup = || pool.graph.all_nodes().map(|x| scorer.signal.setup_work(x)).sum::<f64>();
     let sample = match wanted {
-        Negatives::Sample(size) => (size as u64) < population,
+        Negatives::Sample(_) => (wanted.sample_size() as u64) < population,
         Negatives::All => false,
         Negatives::Automatic => {
             work > limits::EXACT_WORK && work > 2.0 * setup() && population > DEFAULT_SAMPLE as u64
@@ -133,10 +131,11 @@ fn by_sweep(
 pub(super) fn negatives(
     contenders: &[Contender],
     (pool, counts): (&Pool, &[u64]),
+    positives: &[Pair],
     wanted: Negatives,
     seed: u32,
     progress: &Progress,
-) -> Result<Vec<Tally>> {
+) -> Result<Vec<Strata>> {
     let population: u64 = counts.iter().sum();
     let swept: Vec<&Contender> =
         contenders.iter().filter(|contender| contender.route == Route::Sweep).collect();
@@ -153,15 +152,15 @@ pub(super) fn negatives(
     for (step, contender) in contenders.iter().enumerate() {
         let route = contender.route;
         let progress = progress.between(sweep_share, 1.0).step(step, contenders.len());
-        let negatives = match (route, contender.scorer.signal.factors()) {
-            (Route::Histogram, Some(factors)) => by_histogram(contender, pool, factors),
+        tallies.push(match (route, contender.scorer.signal.factors()) {
+            (Route::Histogram, Some(factors)) => Strata::exact(by_histogram(contender, pool, factors)),
             (Route::Sample, _) => {
-                let tally = contender.buckets.tally(&contender.scorer.pairs(&sample, &progress)?);
-                tally.into_iter().map(|count| count * population as f64 / sample.len() as f64).collect()
+                let candidates = &Pool::new(&pool.graph, pool.kind)?;
+                let population = Population { candidates, positives, negatives: population, drawn: &sample };
+                sample::strata(&contender.scorer, &contender.buckets, &population, &progress)?
             }
-            _ => swept.next().unwrap_or_default(),
-        };
-        tallies.push(Tally { negatives, sampled: route == Route::Sample });
+            _ => Strata::exact(swept.next().unwrap_or_default()),
+        });
     }
     Ok(tallies)
 }

@@ -54,7 +54,7 @@ fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
 }
 
 /// Solves a symmetric positive definite system of which the lower triangle is given, by Cholesky.
-fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
+pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
     let size = vector.len();
     for i in 0..size {
         for j in 0..=i {

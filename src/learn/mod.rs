@@ -5,6 +5,7 @@ pub mod balance;
 mod bayes;
 mod bins;
 mod boost;
+pub mod chance;
 mod flat;
 mod forest;
 mod grower;

@@ -3,6 +3,7 @@
 //! The regression orders pairs smoothly at the very top, where trees alone have few rows and
 //! give ties. The trees stop when held-out rows stop improving.
 
+use super::chance::Calibration;
 use super::linear::{self, Linear, Loss};
 use super::trees::Ensemble;
 use super::{Boosting, Model, Samples, Trained, attribution, confidence};
@@ -25,6 +26,7 @@ struct Stacked {
     floors: Vec<f32>,
     linear: Linear,
     trees: Ensemble,
+    calibration: Calibration,
 }
 
 /// A float's bits, read as an integer, are a piecewise linear logarithm.
@@ -52,7 +54,8 @@ impl Stacked {
 
 impl Model for Stacked {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        scores.extend(self.margins(rows).into_iter().map(confidence));
+        scores
+            .extend(self.margins(rows).into_iter().map(|margin| confidence(self.calibration.apply(margin))));
     }
 
     fn work(&self) -> f64 {
@@ -102,6 +105,7 @@ pub fn train(
     groups: &[u64],
     families: &[usize],
     c: f64,
+    calibrate: &dyn Fn(&Samples, &[f64]) -> Calibration,
     rng: &mut Rng,
     progress: &Progress,
 ) -> Result<Trained> {
@@ -126,7 +130,10 @@ pub fn train(
     let boosting = Boosting { trees: 200, leaves: 15, rate: 0.1, leaf_rows: 100, lambda: 20.0 };
     let held_out: Vec<bool> = groups.iter().map(|group| group.is_multiple_of(HELD_OUT)).collect();
     let (trees, losses, _) = boosting.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
-    let model = Stacked { floors, linear, trees: Ensemble::new(samples.width, trees, Some(0.0)) };
+    let trees = Ensemble::new(samples.width, trees, Some(0.0));
+    let mut model = Stacked { floors, linear, trees, calibration: Calibration::shift(0.0) };
+    let unseen = samples.pick(&(0..samples.len()).filter(|&row| held_out[row]).collect::<Vec<_>>());
+    model.calibration = calibrate(&unseen, &model.margins(&unseen.values));
     Ok(Trained {
         importances: Some(importances(&model, samples, families, rng)),
         ..Trained::new(model, losses)

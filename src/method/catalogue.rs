@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-/// What a method asks of the data.
+/// What a method asks of the data, with its default parameters.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -20,6 +20,9 @@ pub(crate) struct Context {
     pub(super) cache: Cache,
 }
 
+/// The share of the true links that is taken to be missing, and that a random split hides.
+pub(crate) const USUAL_MISSING: f64 = 0.1;
+
 /// The question being asked, which a learned method trains for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Setting {
@@ -28,6 +31,8 @@ pub(crate) struct Setting {
     pub forecast: bool,
     /// Links that repeat count too.
     pub repeats: bool,
+    /// The share of the true links that is absent.
+    pub missing: f64,
 }
 
 /// Everything a catalogue entry is given to build its scorer.
@@ -73,7 +78,7 @@ impl Context {
 
     /// A method's scorer, which is kept for later calls with the same settings.
     pub fn scorer(&self, method: &Method, setting: Setting, progress: &Progress) -> Result<Rc<Scorer>> {
-        method.info.needs.check(method.id(), &self.graph)?;
+        method.needs().check(method.id(), &self.graph)?;
         let build =
             || (method.info.build)(&Build { context: self, graph: &self.graph, method, setting, progress });
         // Blends are cheap given their halves, and a slider's many would push the models out.
@@ -104,7 +109,7 @@ impl Context {
         setting: Setting,
         progress: &Progress,
     ) -> Result<Table> {
-        method.info.needs.check(method.id(), &self.graph)?;
+        method.needs().check(method.id(), &self.graph)?;
         let Some(table) = method.info.table else {
             fail!(
                 NotApplicable,

@@ -11,7 +11,7 @@ mod paths;
 mod temporal;
 
 pub use catalogue::{MethodInfo, Needs, list_methods};
-pub(crate) use context::{Build, Context, Setting};
+pub(crate) use context::{Build, Context, Setting, USUAL_MISSING};
 pub(crate) use learned::hide_in_turn;
 pub use parameters::{Parameter, ParameterKind};
 
@@ -40,6 +40,13 @@ impl Method {
 
     pub(crate) fn is_learned(&self) -> bool {
         self.info.learned
+    }
+
+    /// What it asks of the data. A blend asks for what its index does.
+    fn needs(&self) -> Needs {
+        let index = list_methods().iter().find(|info| info.id == self.text("index"));
+        let common_neighbours = index.unwrap_or(self.info).needs.common_neighbours;
+        Needs { common_neighbours, ..self.info.needs }
     }
 
     pub(crate) fn given(&self) -> &Value {

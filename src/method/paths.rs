@@ -6,7 +6,7 @@ use crate::network::statistics::{Search, ratio};
 use crate::network::{Graph, Node};
 use crate::random::mix;
 use crate::score::parts::{Pairwise, Parts};
-use crate::score::series::{Series, spectral_radius};
+use crate::score::series::{Series, spectral_radius, total_weights};
 use crate::score::three_step::ThreeStep;
 use crate::score::{Scorer, simrank};
 use std::cell::RefCell;
@@ -76,14 +76,21 @@ fn katz(build: &Build) -> Result<Rc<Scorer>> {
 
 fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
     let (graph, damping) = (build.graph.clone(), build.method.number("damping"));
-    let onward = graph.all_nodes().map(|z| ratio(damping, graph.successors().size(z) as f64)).collect();
+    let onward: Vec<f64> =
+        graph.all_nodes().map(|z| ratio(damping, graph.successors().size(z) as f64)).collect();
+    // A walk restarts at a dead end too, which only makes its trips shorter than 1 / (1 − damping).
+    let trips = if graph.is_directed() {
+        total_weights(&graph, &onward, damping)
+    } else {
+        vec![1.0 / (1.0 - damping); graph.nodes]
+    };
     // Without direction the walk is reversible: the way back is the way there times kx / ky.
     let back = move |(x, y): (Node, Node)| {
         if graph.is_directed() { 0.0 } else { ratio(graph.degree(x) as f64, graph.degree(y) as f64) }
     };
     Ok(Scorer::new(
         build.graph,
-        Series::new(build.graph, onward, damping, move |pair| (1.0 - damping) * (1.0 + back(pair))),
+        Series::new(build.graph, onward, damping, move |pair| (1.0 + back(pair)) / trips[pair.0 as usize]),
     ))
 }
 
@@ -94,6 +101,8 @@ fn pairwise(build: &Build, name: &'static str, score: impl Fn((Node, Node)) -> f
 }
 
 fn simrank(build: &Build) -> Result<Rc<Scorer>> {
+    let n = build.graph.nodes.min(simrank::MOST_NODES) as f64;
+    crate::memory::make_room(simrank::BYTES_PER_PAIR * n * n)?;
     let (matrix, n) = (
         simrank::similarities(build.graph, build.method.number("decay"), build.progress)?,
         build.graph.nodes,
@@ -176,7 +185,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             id: "pagerank",
             name: "Rooted PageRank",
             description: "How often a random walk that keeps restarting at one node is at the other; both ways added, unless directed.",
-            formula: r"q_{xy} + q_{yx}, \quad q_x = (1 - d) \sum_{l \ge 0} d^l \, e_x P^l",
+            formula: r"q_{xy} + q_{yx}, \quad q_x \propto \sum_{l \ge 0} d^l \, e_x P^l",
             source: "Liben-Nowell and Kleinberg 2003",
             parameters: vec![Parameter::within(
                 "damping",

@@ -65,7 +65,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         formula,
         source: "Duan, Guan, Holme, Yang and Guan 2023",
         parameters,
-        needs: Needs::TIME,
+        needs: Needs { common_neighbours: id != "synchrony", ..Needs::TIME },
         learned: false,
         table: None,
         build,

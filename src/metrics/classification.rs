@@ -57,7 +57,7 @@ impl Counts<'_> {
             f_score: 2.0 * hits / (hits + alarms + positives),
             accuracy: (hits + negatives - alarms) / (positives + negatives),
             auc: ranking.auc,
-            average_precision: ranking.average_precision,
+            average_precision: ranking.average_precision.unwrap_or_default(),
             confusion: Confusion {
                 true_positives: hits,
                 false_positives: alarms,

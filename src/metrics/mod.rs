@@ -21,27 +21,33 @@ macro_rules! numeric_fields {
 mod buckets;
 mod classification;
 mod curves;
+mod strata;
 
 pub(crate) use buckets::{Buckets, tied};
 pub(crate) use classification::THRESHOLD;
 pub use classification::{Classification, Confusion, Decisions};
 pub use curves::Curves;
+pub(crate) use strata::Strata;
 
 use serde::{Deserialize, Serialize};
 
-/// How well a method ranks the positives.
+/// How well a method ranks the positives. The last three are left out if a sample of the non-links
+/// cannot place them within a tenth of their exact values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Metrics {
     /// The chance that a positive outscores a negative, ties counting half.
     pub auc: f64,
-    /// The area under the step-wise precision-recall curve.
-    pub average_precision: f64,
     /// The positives' mean rank as a share of the candidates. Lower is better.
     pub ranking_score: f64,
-    pub precision_at_k: f64,
-    pub recall_at_k: f64,
+    /// The area under the step-wise precision-recall curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub average_precision: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision_at_k: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recall_at_k: Option<f64>,
 }
 
 /// Positives and negatives per bucket, lowest scores first. Counts are fractional when sampled.
@@ -78,10 +84,10 @@ impl Counts<'_> {
         }
         Metrics {
             auc: (wins / (all_positives * all_negatives)).clamp(0.0, 1.0),
-            average_precision: precisions / all_positives,
+            average_precision: Some(precisions / all_positives),
             ranking_score: ranks / all_positives / (all_positives + all_negatives),
-            precision_at_k: hits_at_k / k,
-            recall_at_k: hits_at_k / all_positives,
+            precision_at_k: Some(hits_at_k / k),
+            recall_at_k: Some(hits_at_k / all_positives),
         }
     }
 }
@@ -91,7 +97,15 @@ pub(crate) trait Fields: Sized {
     fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self;
 }
 
-numeric_fields!(Metrics: auc, average_precision, ranking_score, precision_at_k, recall_at_k);
+impl Fields for Option<f64> {
+    /// Absent if any run lacks it.
+    fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
+        let values: Option<Vec<f64>> = records.iter().map(|record| **record).collect();
+        Some(summarise(&values?))
+    }
+}
+
+numeric_fields!(Metrics: auc, ranking_score; average_precision, precision_at_k, recall_at_k);
 
 pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64

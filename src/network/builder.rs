@@ -1,7 +1,7 @@
 //! Collects rows in any order and turns them into the one canonical [`Dataset`].
 
 use super::graph::Events;
-use super::{Clock, Dataset, Graph, Kind, Labels, Node, Note, Pair, Rows, Side, counted};
+use super::{Clock, Dataset, Graph, Instant, Kind, Labels, Node, Note, Pair, Rows, Side, Spacing, counted};
 use crate::error::Result;
 use crate::limits;
 use indexmap::IndexSet;
@@ -20,6 +20,8 @@ pub(crate) struct Builder {
     pairs: Vec<Pair>,
     /// Empty, or one per pair.
     times: Vec<f64>,
+    /// What rounding left over of each time, as far as the last that had any.
+    remainders: Vec<f32>,
     /// Empty, or one per pair.
     weights: Vec<f64>,
     self_loops: usize,
@@ -62,7 +64,7 @@ impl Builder {
         &mut self,
         source: &str,
         target: &str,
-        time: Option<f64>,
+        time: Option<Instant>,
         weight: Option<f64>,
     ) -> Result<()> {
         let count = self.pairs.len();
@@ -81,7 +83,11 @@ impl Builder {
         self.pairs.push(pair);
         // Adding zero turns -0 into 0, so that equal times have equal bits.
         if let Some(time) = time {
-            self.times.push(time + 0.0);
+            self.times.push(time.nearest + 0.0);
+            if time.remainder != 0.0 {
+                self.remainders.resize(count, 0.0);
+                self.remainders.push(time.remainder);
+            }
         }
         if weight.is_some() || !self.weights.is_empty() {
             self.weights.resize(count, 1.0);
@@ -110,7 +116,15 @@ impl Builder {
 
     pub fn finish(self, clock: Clock) -> Result<Dataset> {
         let Self {
-            directed, bipartite, names: [sources, targets], mut pairs, times, weights, mut notes, ..
+            directed,
+            bipartite,
+            names: [sources, targets],
+            mut pairs,
+            mut times,
+            remainders,
+            weights,
+            mut notes,
+            ..
         } = self;
         if sources.is_empty() {
             fail!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.");
@@ -131,6 +145,15 @@ impl Builder {
             *pair = if directed || x < y { (x, y) } else { (y, x) };
         }
 
+        let mut spacing = Spacing::default();
+        if !remainders.is_empty() {
+            let exact = |(row, &nearest): (usize, &f64)| Instant {
+                nearest,
+                remainder: remainders.get(row).copied().unwrap_or(0.0),
+            };
+            spacing = Spacing::new(times.iter().enumerate().map(exact).collect());
+            times = times.iter().enumerate().map(|time| spacing.float(exact(time))).collect();
+        }
         let events = sort_events(names.len(), pairs, times, weights);
         let kind = match boundary {
             Some(sources) => Kind::Bipartite { sources: sources as Node },
@@ -144,7 +167,7 @@ impl Builder {
             let message = format!("Merged {} naming an earlier pair{order}.", counted(repeated, "row"));
             notes.push(Note::new("repeated-links", message));
         }
-        Ok(Dataset { labels: Labels::new(names, boundary), graph, notes })
+        Ok(Dataset { labels: Labels::new(names, boundary), graph, spacing, notes })
     }
 }
 

@@ -3,6 +3,9 @@
 use serde::Deserialize;
 use time::{Date, Month};
 
+/// What an export says of itself when it writes dates as numbers.
+pub(crate) const DATES_AS_SECONDS: &str = "Times are seconds since 1970-01-01T00:00:00Z.";
+
 const DAY: f64 = 86_400.0;
 const EPOCH_JULIAN_DAY: i32 = 2_440_588;
 

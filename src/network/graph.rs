@@ -272,10 +272,20 @@ impl Graph {
         Self::new(kind, self.nodes, Clock::None { hint: String::new() }, events)
     }
 
-    /// The graph as it stood at time `cut`, and the number each of its nodes has here.
-    /// Nodes that had not appeared are left out, so not even their count gets through.
+    /// Whether time passes in it, so that there is a future to ask about.
+    pub fn can_forecast(&self) -> bool {
+        self.events.times.iter().any(|&time| time != self.events.times[0])
+    }
+
+    /// The past: the graph as it stood at time `cut`, and the number each of its nodes has here.
     pub fn until(&self, cut: f64) -> (Self, Vec<Node>) {
-        let mut events = self.copy_events(|_, time| time <= cut);
+        self.filter_linked(|_, time| time <= cut)
+    }
+
+    /// As [`Self::filter`], but nodes left without a link are left out, so not even their count gets
+    /// through. Also returns the number that each remaining node has here.
+    pub fn filter_linked(&self, keep: impl FnMut(usize, f64) -> bool) -> (Self, Vec<Node>) {
+        let mut events = self.copy_events(keep);
         let mut seen = vec![false; self.nodes];
         for &(x, y) in &events.links {
             (seen[x as usize], seen[y as usize]) = (true, true);

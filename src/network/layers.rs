@@ -28,6 +28,28 @@ impl Layering {
         ("year", Self::Year),
     ];
 
+    /// How long a layer lasts, in the numbers of a clock. Months and years have their mean length.
+    pub fn duration(self, clock: &super::Clock) -> Result<f64> {
+        const DAY: f64 = 86_400.0;
+        const YEAR: f64 = 365.2425 * DAY;
+        let seconds = match self {
+            Self::Width(width) => return Ok(width),
+            Self::Hour => 3600.0,
+            Self::Week => 7.0 * DAY,
+            Self::Month => YEAR / 12.0,
+            Self::Year => YEAR,
+            _ => DAY,
+        };
+        match clock.unit() {
+            Some(super::TimeUnit::Year) => Ok(seconds / YEAR),
+            Some(unit) => Ok(seconds / unit.seconds(1.0)),
+            None => fail!(
+                InvalidOption,
+                "A calendar period needs to know what the time stamps count. Read the network with timeUnit, or give a number."
+            ),
+        }
+    }
+
     /// Counts calendar periods from a fixed origin.
     fn period(self, seconds: f64) -> Option<f64> {
         let date = civil_date(seconds)?;

@@ -5,15 +5,17 @@ mod builder;
 mod clock;
 pub(crate) mod communities;
 mod graph;
+mod instant;
 mod labels;
 mod layers;
 pub mod statistics;
 
 pub(crate) use adjacency::{Adjacency, Rows};
 pub(crate) use builder::{Builder, check_event_count, check_node_count};
-pub(crate) use clock::{Clock, civil_seconds};
+pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
 pub(crate) use graph::{Graph, Kind, Node, Pair};
+pub(crate) use instant::{Instant, Spacing};
 pub(crate) use labels::Labels;
 pub use labels::Side;
 pub(crate) use layers::{Layering, Layers};
@@ -43,5 +45,6 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 pub(crate) struct Dataset {
     pub labels: Labels,
     pub graph: Graph,
+    pub spacing: Spacing,
     pub notes: Vec<Note>,
 }

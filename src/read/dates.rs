@@ -1,6 +1,6 @@
 //! Dates in ISO 8601 and in the spellings of spreadsheets. Without an offset they are UTC.
 
-use crate::network::{DateOrder, civil_seconds};
+use crate::network::{DateOrder, Instant, civil_seconds};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -31,14 +31,17 @@ pub(super) struct Spelled {
 
 impl Spelled {
     /// Seconds since 1970, if the date exists when read in its own order or else in `order`.
-    pub fn resolve(&self, order: DateOrder) -> Option<f64> {
+    pub fn resolve(&self, order: DateOrder) -> Option<Instant> {
         let [year, month, day] = match (self.order.unwrap_or(order), self.parts) {
             (DateOrder::Ymd, parts) => parts,
             (DateOrder::Dmy, [day, month, year]) | (DateOrder::Mdy, [month, day, year]) => [year, month, day],
         };
         // POSIX's rule for two-digit years.
         let century = [2000, 1900][usize::from(year >= 69)] * i32::from(self.short_year);
-        Some(civil_seconds(year + century, month.try_into().ok()?, day.try_into().ok()?)? + self.seconds)
+        let midnight = civil_seconds(year + century, month.try_into().ok()?, day.try_into().ok()?)?;
+        // Whole nanoseconds, so that one instant has one value whatever its offset.
+        let fraction = (self.seconds.rem_euclid(1.0) * 1e9).round() / 1e9;
+        Some(Instant::sum(midnight + self.seconds.floor(), fraction))
     }
 }
 

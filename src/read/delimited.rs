@@ -208,6 +208,8 @@ impl RowSource for Delimited<'_> {
         let mut next_quote = 0;
         let separator = self.delimiter.byte();
         while !text.is_empty() {
+            let blank_lines = text.bytes().take_while(|&byte| byte == b'\n').count();
+            (text, next_line) = (&text[blank_lines..], next_line + blank_lines);
             cells.clear();
             if next_line > self.after_line
                 && let Some(rest) = split_bare(text, separator, &mut cells)

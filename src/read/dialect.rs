@@ -121,10 +121,23 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     if options.columns.is_none() {
         super::lookalikes::check_text(text)?;
     }
+    // Blank lines and comments may be most of the file, so they are passed over only once.
+    let is_row = |line: &&str| {
+        !line.trim_ascii().is_empty() && (options.comments == Some(false) || !Comments::Spaced.covers(line))
+    };
+    let head: Vec<&str> = lines(text).map(|(_, line)| line).filter(is_row).take(SAMPLE_ROWS).collect();
+    if head.is_empty() {
+        return Err(super::table::no_links());
+    }
+    let head = head.join("\n");
     let comments = options
         .comments
-        .map_or_else(|| comments(text), |all| if all { Comments::All } else { Comments::None });
-    let delimiter = options.delimiter.map_or_else(|| delimiter(text, comments), Ok)?;
+        .map_or_else(|| comments(&head), |all| if all { Comments::All } else { Comments::None });
+    let delimiter = match options.delimiter {
+        Some(delimiter) => delimiter,
+        // A fault in the rows is reported later, with its true line number.
+        None => delimiter(&head, comments).unwrap_or(Delimiter::Comma),
+    };
     let mut source = Delimited { text, delimiter, comments, after_line: 0 };
     let sample = Grid::sample(&source, SAMPLE_ROWS)?;
     let rows = sample.to_rows();

@@ -8,7 +8,7 @@ use super::table::{Format, Grid, NameSet, SAMPLE_ROWS, Table, column};
 use super::times::{Evidence, TimeReader};
 use super::timesets;
 use crate::error::{Error, ErrorCode, Result, quoted};
-use crate::network::{Builder, Clock, Dataset, Note, Side, counted};
+use crate::network::{Builder, Clock, Dataset, Instant, Note, Side, counted};
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
@@ -52,7 +52,19 @@ fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
     if name.contains('\u{a0}') { name.replace('\u{a0}', " ").into() } else { name.into() }
 }
 
+/// A name without the apostrophe that keeps a spreadsheet from running it as a formula.
+fn unguarded(name: &str) -> &str {
+    let is_formula = |rest: &&str| {
+        let rest = rest.trim_start_matches('\'');
+        rest.starts_with(['\t', '\r'])
+            || rest.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
+    name.strip_prefix('\'').filter(is_formula).unwrap_or(name)
+}
+
 struct Loader<'t> {
+    /// Whether the table has the header that `toCsv` writes, and so its guards against formulas.
+    guarded: bool,
     table: &'t Table<'t>,
     roles: Roles,
     times: TimeReader,
@@ -101,6 +113,10 @@ impl<'t> Loader<'t> {
             decimal: options.decimal.map_or_else(|| weights.verdict(table.delimiter), Ok)?,
             times: times.reader(options, table.delimiter, notes)?,
             target_side: on_target_side.filter(|_| unordered).map(|node| node.0.clone()).collect(),
+            guarded: table.format == Format::Table
+                && table.header.as_ref().is_some_and(|header| {
+                    header[roles.source] == "source" && header[roles.target] == "target"
+                }),
             missing_weights: 0,
             repeated_headers: 0,
             table,
@@ -137,6 +153,9 @@ impl<'t> Loader<'t> {
         if source.is_empty() || target.is_empty() {
             fail!(InvalidInput, "The {} is missing.", if source.is_empty() { "source" } else { "target" });
         }
+        if self.guarded {
+            (source, target) = (unguarded(source), unguarded(target));
+        }
         let plain;
         if table.format == Format::Table
             && (self.roles.float_ends != [false; 2] || !source.is_ascii() || !target.is_ascii())
@@ -168,9 +187,13 @@ impl<'t> Loader<'t> {
         match roles.time_cell(cells).as_deref() {
             Some(list) if timesets::is_timeset(list) => {
                 let read = |time: &str| {
-                    if time == timesets::ALWAYS { Ok(f64::NEG_INFINITY) } else { self.times.read(time) }
+                    if time == timesets::ALWAYS {
+                        Ok(f64::NEG_INFINITY.into())
+                    } else {
+                        self.times.read(time)
+                    }
                 };
-                let times: Vec<f64> =
+                let times: Vec<Instant> =
                     timesets::times(list, self.intervals)?.into_iter().map(read).collect::<Result<_>>()?;
                 // The weight is the link's, so its events share it.
                 let share = weight.map(|weight| weight / times.len() as f64);
@@ -199,7 +222,7 @@ pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
         table.rows.each(&mut |place, row| {
             row.map(|_| ControlFlow::Break(())).map_err(|failure| place.blame(failure))
         })?;
-        fail!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.");
+        return Err(super::table::no_links());
     }
     let rows = sample.to_rows();
     if options.columns.is_none() {
@@ -279,6 +302,10 @@ pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Resu
         ));
     }
     let clock = match choice.roles.time {
+        Some(_) if table.times_are_dates => {
+            builder.settled_times();
+            Clock::Dates { order: None }
+        }
         Some(_) => times.clock(builder.settled_times(), options, &mut notes),
         None => Clock::None { hint: choice.time_hint },
     };

@@ -72,6 +72,8 @@ pub(super) struct Table<'a> {
     pub says_directed: bool,
     /// Whether the file says that it has two sides.
     pub says_bipartite: bool,
+    /// Whether the file says that its numeric times are dates, as seconds since 1970.
+    pub times_are_dates: bool,
     pub notes: Vec<Note>,
 }
 
@@ -89,6 +91,7 @@ impl<'a> Table<'a> {
             declared_rows: None,
             says_directed,
             says_bipartite,
+            times_are_dates: false,
             notes,
         }
     }
@@ -177,4 +180,8 @@ impl RowSource for Grid {
 /// The cells of one column; empty where a row is too short.
 pub(super) fn column<'r>(rows: &'r [Vec<&'r str>], column: usize) -> impl Iterator<Item = &'r str> + Clone {
     rows.iter().map(move |row| row.get(column).copied().unwrap_or_default())
+}
+
+pub(super) fn no_links() -> Error {
+    error!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.")
 }

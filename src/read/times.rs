@@ -4,7 +4,19 @@ use super::dates;
 use super::numbers::{self, MarkEvidence};
 use super::options::{Decimal, Delimiter, ReadOptions};
 use crate::error::{Result, quoted};
-use crate::network::{Clock, DateOrder, Note, TimeUnit};
+use crate::network::{Clock, DateOrder, Instant, Note, TimeUnit};
+
+/// Floats hold every whole number below this.
+const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+#[inline(always)]
+fn number(cell: &str, decimal: Decimal) -> Option<Instant> {
+    let nearest = numbers::parse(cell, decimal)?;
+    if nearest.abs() < EXACT_FLOATS {
+        return Some(nearest.into());
+    }
+    Some(cell.parse().map_or(nearest.into(), Instant::whole))
+}
 
 /// The unit of times that can only be epoch times or calendar years.
 pub(super) fn evident_unit(lowest: f64, highest: f64, whole: bool) -> Option<TimeUnit> {
@@ -97,9 +109,9 @@ pub(super) enum TimeReader {
 
 impl TimeReader {
     #[inline(always)]
-    pub fn read(self, cell: &str) -> Result<f64> {
+    pub fn read(self, cell: &str) -> Result<Instant> {
         let time = match self {
-            Self::Numbers(decimal) => numbers::parse(cell, decimal),
+            Self::Numbers(decimal) => number(cell, decimal),
             Self::Dates(Some(order)) => dates::parse(cell).and_then(|date| date.resolve(order)),
             Self::Dates(None) => dates::parse(cell).and_then(|date| {
                 date.resolve(DateOrder::Dmy).filter(|&time| date.resolve(DateOrder::Mdy) == Some(time))
@@ -150,16 +162,22 @@ impl TimeReader {
 
 /// Reads a time given in an option, spelled like the network's own. A number for a network of dates
 /// is seconds since 1970, and a date for a network of epoch times is converted.
-pub(crate) fn time_like(text: &str, clock: &Clock) -> Result<f64> {
+pub(crate) fn time_like(text: &str, clock: &Clock) -> Result<Instant> {
     let order = if let Clock::Dates { order } = clock { *order } else { None };
     let date = || TimeReader::Dates(order).read(text.trim()).ok();
-    let time = match (numbers::either(text.trim()), clock.unit()) {
+    let numeric = number(text.trim(), Decimal::Point).or_else(|| number(text.trim(), Decimal::Comma));
+    let time = match (numeric, clock.unit()) {
         // A bare year would be read as a moment in January 1970.
-        (Some(number), _) if matches!(clock, Clock::Dates { .. }) && (1000.0..3000.0).contains(&number) => {
+        (Some(number), _)
+            if matches!(clock, Clock::Dates { .. }) && (1000.0..3000.0).contains(&number.nearest) =>
+        {
             None
         }
         (Some(number), _) => Some(number),
-        (None, Some(unit)) if unit != TimeUnit::Year => date().map(|seconds| seconds / unit.seconds(1.0)),
+        (None, Some(TimeUnit::Second)) => date(),
+        (None, Some(unit)) if unit != TimeUnit::Year => {
+            date().map(|seconds| (seconds.nearest / unit.seconds(1.0)).into())
+        }
         _ => None,
     };
     time.ok_or_else(|| {

@@ -16,6 +16,9 @@ pub struct Fit {
     pub trained: bool,
     /// Whether it was trained to find future links, not missing ones.
     pub forecast: bool,
+    /// For `auto`: what its scores are the chance of, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assumption: Option<String>,
     /// Every feature on offer.
     pub features: Vec<Feature>,
     /// The names of those the model uses.

@@ -8,6 +8,7 @@ pub(crate) mod local;
 pub(crate) mod parts;
 mod row;
 pub(crate) mod series;
+pub(crate) mod shortlist;
 pub(crate) mod simrank;
 pub(crate) mod synchrony;
 pub(crate) mod three_step;
@@ -67,13 +68,13 @@ pub(crate) trait Signal {
         None
     }
 
-    /// Sorted candidates among which to look for the best `wanted`, if not all are worth scoring.
+    /// Scored candidates among which to look for the best `wanted`, if not all are worth scoring.
     fn shortlist(
         &self,
         _pool: &candidates::Pool,
-        _wanted: usize,
+        _wanted: shortlist::Wanted,
         _progress: &Progress,
-    ) -> Result<Option<Vec<Pair>>> {
+    ) -> Result<Option<Vec<top::Entry>>> {
         Ok(None)
     }
 

@@ -44,6 +44,20 @@ fn lane(lanes: &Lanes, x: Node) -> f64 {
     lanes[x as usize % LANES / 2].to_array()[x as usize % 2]
 }
 
+fn lengths_needed(ratio: f64) -> usize {
+    ((libm::log(TOLERANCE) / libm::log(ratio)).ceil() as usize).clamp(20, 20_000)
+}
+
+/// For each node, the weight of all walks from it, the empty one included.
+pub(crate) fn total_weights(graph: &Graph, onward: &[f64], ratio: f64) -> Vec<f64> {
+    let mut totals = vec![1.0; graph.nodes];
+    for _ in 0..lengths_needed(ratio) {
+        let further = |x: Node| graph.successors()[x].iter().map(|&y| totals[y as usize]).sum::<f64>();
+        totals = graph.all_nodes().map(|x| 1.0 + onward[x as usize] * further(x)).collect();
+    }
+    totals
+}
+
 impl Series {
     /// `ratio`, below 1, is how much smaller each length's term is than the last in the long run.
     pub fn new(
@@ -52,7 +66,7 @@ impl Series {
         ratio: f64,
         scale: impl Fn(Pair) -> f64 + 'static,
     ) -> Self {
-        let lengths = ((libm::log(TOLERANCE) / libm::log(ratio)).ceil() as usize).clamp(20, 20_000);
+        let lengths = lengths_needed(ratio);
         Self { graph: graph.clone(), onward, lengths, scale: Box::new(scale), block: RefCell::default() }
     }
 

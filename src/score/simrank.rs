@@ -5,6 +5,8 @@ use crate::network::Graph;
 use crate::progress::Progress;
 
 pub(crate) const MOST_NODES: usize = 2_000;
+/// Three matrices of floats are alive while one is made from another.
+pub(crate) const BYTES_PER_PAIR: f64 = 24.0;
 const TOLERANCE: f64 = 1e-6;
 
 /// Row y of the result is the mean of `matrix`'s rows at y's predecessors, transposed.

@@ -2,6 +2,7 @@
 
 use super::Scorer;
 use super::candidates::Pool;
+use super::shortlist::Wanted;
 use crate::error::Result;
 use crate::limits;
 use crate::metrics::tied;
@@ -107,15 +108,26 @@ impl Leaders {
 
 /// The `count` best candidates of the whole graph, or of the signal's shortlist if it has one.
 pub(crate) fn best(scorer: &Scorer, pool: &Pool, count: usize, progress: &Progress) -> Result<Vec<Entry>> {
-    let Some(pairs) = scorer.signal.shortlist(pool, count, &progress.between(0.0, 0.4))? else {
+    let Some(entries) = scorer.signal.shortlist(pool, Wanted::Best(count), progress)? else {
         return within(scorer, pool, count, None, progress);
     };
     let mut leaders = Leaders::new(count);
-    pairs
-        .iter()
-        .zip(scorer.pairs(&pairs, &progress.between(0.4, 1.0))?)
-        .for_each(|(&pair, score)| leaders.offer(pair, score));
+    entries.into_iter().for_each(|entry| leaders.offer(entry.pair, entry.score));
     Ok(leaders.into_sorted())
+}
+
+/// About `count` high-scoring candidates, in no order, found in about `allowance` steps.
+pub(crate) fn many(
+    scorer: &Scorer,
+    pool: &Pool,
+    count: usize,
+    allowance: f64,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    match scorer.signal.shortlist(pool, Wanted::Many(count), progress)? {
+        Some(entries) => Ok(entries),
+        None => within(scorer, pool, count, Some(allowance), progress),
+    }
 }
 
 /// The `count` best candidates: exactly, or the best found in `allowance` steps.
@@ -211,22 +223,26 @@ pub(crate) fn check_work(steps: f64) -> Result<()> {
     Ok(())
 }
 
-/// The `count` best candidates of one node, which is the source of each.
-pub(crate) fn best_of_node(scorer: &Scorer, pool: &Pool, x: Node, count: usize) -> Vec<Entry> {
+/// Up to `count` best candidates of one node, of those that score above 0.
+pub(crate) fn scoring_partners(scorer: &Scorer, pool: &Pool, x: Node, count: usize) -> Leaders {
     let range = scorer.graph.partners(x);
     let mut leaders = Leaders::new(count);
-    {
-        let row = scorer.row(x, range.start);
-        pool.visit(x, range.clone(), |targets| {
-            for (y, score) in row.entries() {
-                if score >= leaders.floor && targets.contains(y) {
-                    leaders.offer((x, y), score);
-                }
+    let row = scorer.row(x, range.start);
+    pool.visit(x, range, |targets| {
+        for (y, score) in row.entries() {
+            if score >= leaders.floor && targets.contains(y) {
+                leaders.offer((x, y), score);
             }
-        });
-    }
+        }
+    });
+    leaders
+}
+
+/// The `count` best candidates of one node, which is the source of each.
+pub(crate) fn best_of_node(scorer: &Scorer, pool: &Pool, x: Node, count: usize) -> Vec<Entry> {
+    let mut leaders = scoring_partners(scorer, pool, x, count);
     if !leaders.is_full() {
-        leaders.pad(scorer, pool, x, range);
+        leaders.pad(scorer, pool, x, scorer.graph.partners(x));
     }
     leaders.into_sorted()
 }

@@ -64,7 +64,7 @@ pub fn merge_reports(reports: &str) -> Outcome {
 #[wasm_bindgen(js_name = planRepeats)]
 pub fn plan_repeats(json: &str) -> Outcome {
     let evaluation: EvaluateOptions = options(json)?;
-    plain(&(evaluation.seed.draw()?, evaluation.repeats()?))
+    plain(&(evaluation.seed.unwrap_or_default().draw()?, evaluation.repeats()?))
 }
 
 #[wasm_bindgen]

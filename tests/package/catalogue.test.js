@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { fromLinks, listMethods } from "linkcast";
+import { fromLinks, listMethods, readNetwork } from "linkcast";
 import { describe, expect, test } from "vitest";
 import { describeBoth, expectClose, expectFailure, lines } from "../support/apis.js";
 import { communities, withoutTime } from "../support/networks.js";
@@ -161,4 +161,28 @@ describeBoth("the wider catalogue", (api) => {
       );
     },
   );
+});
+
+test("a directed walk restarts at a dead end", () => {
+  const network = readNetwork("a b\nb c", { directed: true });
+  expectClose(
+    network.score(
+      [
+        ["a", "b"],
+        ["a", "c"],
+      ],
+      { method: "pagerank" },
+    ),
+    [0.3304, 0.2809],
+    4,
+  );
+});
+
+test("the catalogue offers for two sides exactly the methods that work there", () => {
+  const network = fromLinks(communities({ nodes: 60, events: 400 }), { bipartite: true });
+  for (const { id, needs } of listMethods()) {
+    const predict = () => network.predict({ method: id, top: 1 });
+    if (needs.commonNeighbours) expect(predict, id).toThrow(/bipartite/);
+    else expect(predict(), id).toHaveLength(1);
+  }
 });

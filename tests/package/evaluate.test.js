@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeBoth, expectClose, expectFailure, lines } from "../support/apis.js";
-import { communities } from "../support/networks.js";
+import { communities, withoutTime } from "../support/networks.js";
 
 describeBoth("evaluate", (api) => {
   const load = () => api.fromLinks(communities());
@@ -19,7 +19,7 @@ describeBoth("evaluate", (api) => {
   test.each(["unlinked", "two-hop"])(
     "sampled %s non-links come close to the exact AUC",
     async (candidates) => {
-      const network = await load();
+      const network = await api.fromLinks(withoutTime(communities({ nodes: 400, events: 3000 })));
       const exact = await network.evaluate({ methods: ["ra", "pa"], candidates, negatives: "all" });
       const sampled = await network.evaluate({ methods: ["ra", "pa"], candidates, negatives: 3000 });
       expect([exact.sampled, sampled.sampled, sampled.candidates]).toEqual([false, true, exact.candidates]);

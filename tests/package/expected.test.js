@@ -14,7 +14,8 @@ describe.skipIf(!DATA)("the reference values of an independent implementation", 
     const network = readNetwork(readFileSync(join(DATA, "..", file)), { columns });
     expect(runs).toHaveLength(3);
     for (const { results, candidates, positives, ...options } of runs) {
-      const report = network.evaluate({ ...options, methods: results.map((result) => result.method) });
+      const split = options.split.kind === "given" ? { ...options.split, isolated: "keep" } : options.split;
+      const report = network.evaluate({ ...options, split, methods: results.map((result) => result.method) });
       const near = (value) => expect.closeTo(value, 5);
       expect(report).toMatchObject({
         candidates,

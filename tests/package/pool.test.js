@@ -76,10 +76,11 @@ test("a star with 100,000 leaves is ranked exactly, sampled or refused, as each 
     { source: "0", target: "1", score: 1e-5 },
     { source: "0", target: "10", score: 1e-5 },
   ]);
-  expect(network.evaluate({ methods: ["pa", "ra"] }).results.map((result) => result.sampled)).toEqual([
-    false,
-    true,
-  ]);
+  expect(
+    network
+      .evaluate({ methods: ["pa", "ra"], split: { kind: "random", isolated: "keep" } })
+      .results.map((result) => result.sampled),
+  ).toEqual([false, true]);
   await expectFailure(() => network.evaluate({ methods: ["pagerank"] }), "limit-exceeded", /local index/);
   await expectFailure(() => network.predict({ method: "ra", top: 1e9 }), "limit-exceeded", /top/);
 });

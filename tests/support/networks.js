@@ -26,3 +26,12 @@ export function communities({ nodes = 200, events = 1500, group = 20, noise = 0.
 }
 
 export const withoutTime = (links) => links.map(([source, target]) => [source, target]);
+
+/** Links between uniformly random nodes, in which there is nothing to find. */
+export function noise({ nodes, links, seed = 1 }) {
+  const next = random(seed);
+  const node = () => `n${Math.floor(next() * nodes)}`;
+  return Array.from({ length: links }, () => [node(), node()]);
+}
+
+export const pairKey = ({ source, target }) => `${source} ${target}`;

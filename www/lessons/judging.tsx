@@ -21,7 +21,13 @@ export function Judging(): JSX.Element {
   const nodes = SIZES[step] ?? 0;
   const job = useJob(["judging", nodes, seed], (controls) =>
     withNetwork(groups({ nodes, events: 5 * nodes, strength: 80 }, 1), async (network) => {
-      const report = await network.evaluate({ methods: ["cn", "random"], curves: true, seed, ...controls });
+      const report = await network.evaluate({
+        methods: ["cn", "random"],
+        split: { kind: "random" },
+        curves: true,
+        seed,
+        ...controls,
+      });
       const above = await network.predict({
         method: "cn",
         candidates: "two-hop",

@@ -23,7 +23,7 @@ export function Leakage(): JSX.Element {
         split: { kind: "random", repeats: 3 },
         ...controls,
       });
-      const { nodes, observed, hidden } = await network.split();
+      const { nodes, observed, hidden } = await network.split({ split: { kind: "random" } });
       const pair = hidden[0] as [string, string];
       const seen = knownActivity ? NETWORKS[kind] : observed;
       const why = await withNetwork({ nodes, links: seen }, (own) =>

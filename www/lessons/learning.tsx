@@ -28,6 +28,7 @@ export function Learning(): JSX.Element {
       const method = { id: "lsdn", balance } as const;
       const { results } = await network.evaluate({
         methods: [method, "ra"],
+        split: { kind: "random" },
         candidates: "two-hop",
         ...controls,
       });

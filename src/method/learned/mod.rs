@@ -13,8 +13,8 @@ use crate::learn::Samples;
 use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
 use crate::random::Rng;
-use crate::score::candidates::Pool;
 use crate::score::fit::{ClassCounts, Feature};
+use crate::score::shortlist::{Nominators, Wanted};
 use rand::seq::SliceRandom;
 
 /// `auto`, and LSDN with its rivals.
@@ -37,9 +37,9 @@ trait Features {
     /// Roughly how many pairs `x` reaches, and how many steps it costs before the first.
     fn work(&self, x: Node) -> [f64; 2];
 
-    /// As [`crate::score::Signal::shortlist`].
-    fn shortlist(&self, _pool: &Pool, _wanted: usize, _progress: &Progress) -> Result<Option<Vec<Pair>>> {
-        Ok(None)
+    /// Indices that can nominate the best pairs, if not all pairs are worth scoring.
+    fn nominators(&self, _wanted: Wanted) -> Option<Nominators> {
+        None
     }
 
     /// Appends a row for each of some pairs, which are sorted by source.
@@ -64,6 +64,8 @@ pub(crate) struct Table {
     population: ClassCounts,
     /// For `auto`: the rows of each round, and the log odds of a link in it.
     rounds: Vec<(std::ops::Range<usize>, f64)>,
+    /// For `auto`'s forecasts: the log odds of a link within the horizon, in each round.
+    horizon_odds: Vec<f64>,
 }
 
 impl ClassCounts {
@@ -114,6 +116,15 @@ impl Parts {
         let mut part_of: Vec<u32> = (0..graph.links().len()).map(|link| (link % parts) as u32).collect();
         part_of.shuffle(rng);
         Self(part_of)
+    }
+
+    /// As [`Self::hide`] without the nodes that this leaves unlinked, and the numbers of the others.
+    fn hide_linked(&self, graph: &Graph, part: usize) -> ((Graph, Vec<Node>), Vec<Pair>) {
+        let hidden = graph.links().iter().zip(&self.0).filter(|&(_, &own)| own as usize == part);
+        (
+            graph.filter_linked(|link, _| self.0[link] as usize != part),
+            hidden.map(|(&pair, _)| pair).collect(),
+        )
     }
 
     /// The graph without one part, and that part's links.

@@ -10,6 +10,8 @@ use crate::random::{sorted_sample, stream};
 use crate::score::candidates::Pool;
 use crate::score::explanation::{Contribution, Explanation, Term};
 use crate::score::fit::{Feature, Fit};
+use crate::score::shortlist::{self, Wanted};
+use crate::score::top::{Entry, check_work};
 use crate::score::{Row, Scorer, Signal};
 use std::rc::Rc;
 
@@ -120,8 +122,13 @@ impl Signal for Learned {
         Some(Ok(scores))
     }
 
-    fn shortlist(&self, pool: &Pool, wanted: usize, progress: &Progress) -> Result<Option<Vec<Pair>>> {
-        self.features.shortlist(pool, wanted, progress)
+    fn shortlist(&self, pool: &Pool, wanted: Wanted, progress: &Progress) -> Result<Option<Vec<Entry>>> {
+        let Some(nominators) = self.features.nominators(wanted) else { return Ok(None) };
+        let score = |pairs: &[Pair], progress: &Progress| {
+            check_work(pairs.chunk_by(|a, b| a.0 == b.0).map(|run| self.setup_work(run[0].0)).sum())?;
+            self.pairs(pairs, progress).unwrap_or(Ok(Vec::new()))
+        };
+        shortlist::search(pool, &nominators, &score, wanted, progress).map(Some)
     }
 
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {

@@ -21,6 +21,7 @@ struct Reader {
     spells: Vec<String>,
     dynamic: bool,
     own_export: bool,
+    times_are_dates: bool,
     predicted: usize,
 }
 
@@ -101,6 +102,7 @@ impl Reader {
     fn close(&mut self, element: &Element) -> Result<()> {
         match &element.name[..] {
             "creator" => self.own_export = element.text.trim() == "Linkcast",
+            "description" => self.times_are_dates = element.text.trim() == crate::network::DATES_AS_SECONDS,
             "node" => self.listing.node(&element.owned("id"), self.nodes.pop().unwrap_or_default())?,
             "edge"
                 if self.own_export
@@ -142,5 +144,5 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     if !reader.dynamic {
         reader.listing.forget("timeset");
     }
-    reader.listing.finish(Format::Gexf, options)
+    Ok(Table { times_are_dates: reader.times_are_dates, ..reader.listing.finish(Format::Gexf, options)? })
 }

@@ -83,6 +83,10 @@ impl Listing {
         self.links.push(place, cells)
     }
 
+    pub fn has_links(&self) -> bool {
+        self.links.len() > 0
+    }
+
     /// Drops an attribute from all links.
     pub fn forget(&mut self, attribute: &str) {
         self.forgotten = self.attributes.shift_remove_full(attribute).map(|(column, _)| column + 2);

@@ -79,6 +79,9 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             "The matrix should have {expected} entries and has {entries}, so the file is cut short or damaged. Download it again."
         );
     }
+    if grid.len() == 0 {
+        return Err(crate::read::table::no_links());
+    }
     let mut table = Table::new(Format::MatrixMarket, None, 2 + usize::from(weighted), grid);
     table.name_columns(&["source", "target", "weight"]);
     let numbered = |count: usize, side: Side| (1..=count).map(move |number| (number.to_string(), side));

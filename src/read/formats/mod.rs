@@ -57,6 +57,11 @@ fn is_json(start: &str) -> bool {
 pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
     super::decode::make_room(text)?;
     let text = text.trim_start_matches('\u{feff}');
+    // Working out a dialect takes several passes over the first rows, and is no use without one.
+    let is_filler = |byte: u8| byte.is_ascii_whitespace() || b",;|".contains(&byte);
+    if text.bytes().all(is_filler) {
+        return Err(super::table::no_links());
+    }
     let start = text.trim_start();
     let first_statement = statements(start).next().map(|(_, line)| line.trim());
     if is_json(start) {

@@ -15,7 +15,8 @@ struct Reader {
     vertices: usize,
     /// In a two-mode network, how many vertices are on the first side.
     first_side: Option<usize>,
-    /// Vertices numbered from 0 occur, though Pajek's own start at 1.
+    /// By vertex number, as far as the last that has one. Empty before `*Vertices`. Vertices
+    /// numbered from 0 occur, though Pajek's own start at 1.
     labels: Vec<Option<String>>,
     matrix_rows: usize,
 }
@@ -49,8 +50,7 @@ impl Reader {
             self.vertices = count(1)
                 .ok_or_else(|| error!(InvalidInput, "*Vertices must be followed by their number."))?;
             check_node_count(self.vertices)?;
-            (self.first_side, self.labels) =
-                (count(2).filter(|&first| first < self.vertices), vec![None; self.vertices + 1]);
+            (self.first_side, self.labels) = (count(2).filter(|&first| first < self.vertices), vec![None]);
         }
         Ok(())
     }
@@ -60,6 +60,9 @@ impl Reader {
         match &self.section[..] {
             "*vertices" => {
                 let vertex = self.vertex(&cells[0])?;
+                if vertex >= self.labels.len() {
+                    self.labels.resize(vertex + 1, None);
+                }
                 self.labels[vertex] = cells.get(1).or(cells.first()).cloned();
             }
             "*edges" | "*arcs" => {
@@ -126,6 +129,10 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             "The matrix has fewer rows than there are vertices, so the file is cut short. Download it again."
         );
     }
+    if !reader.listing.has_links() {
+        return Err(crate::read::table::no_links());
+    }
+    reader.labels.resize(reader.vertices + 1, None);
     let first = usize::from(reader.labels.first().is_none_or(Option::is_none));
     for (vertex, label) in reader.labels.into_iter().enumerate().skip(first).take(reader.vertices) {
         let side =

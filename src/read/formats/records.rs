@@ -2,6 +2,7 @@
 //! keeps the digits it was typed with and a large file is never held as a tree.
 
 use crate::error::{Error, Result};
+use crate::network::Note;
 use crate::read::names::Names;
 use crate::read::table::{Format, NameSet, Place, RowSource, SAMPLE_ROWS, Table, Visitor};
 use indexmap::IndexMap;
@@ -146,6 +147,7 @@ fn of_items<'a>(
         }
     }
     let mut names: Vec<String> = names.into_iter().collect();
+    let mut notes = Vec::new();
     if width > 0 && !names.is_empty() {
         // Tuples and records are mixed, so the records' fields are put in the tuples' order.
         let order = ["source", "target", "time", "weight"];
@@ -155,14 +157,23 @@ fn of_items<'a>(
     } else if let Some(Ok(Item::Tuple(first))) = items.first().map(|item| Item::new(item)) {
         let first: Vec<String> =
             first.into_iter().map(|name| scalar(name).unwrap_or_default().into()).collect();
-        if Names::new(&first).is_plain_header() {
+        let names_a_node = |item: &&RawValue| {
+            let Ok(Item::Tuple(values)) = Item::new(item) else { return false };
+            values
+                .into_iter()
+                .take(2)
+                .filter_map(scalar)
+                .any(|name| first.iter().take(2).any(|own| *own == name))
+        };
+        if Names::new(&first).is_plain_header() && !items[1..].iter().any(names_a_node) {
+            notes.push(Note::new("header", "Took the first tuple for the names of the columns."));
             names = first;
             items.remove(0);
             lines.drain(..lines.len().min(1));
         }
     }
     let (header, width) = ((!names.is_empty()).then(|| names.clone()), width.max(names.len()));
-    Table::new(format, header, width, Items { items, lines, names, width, positions })
+    Table { notes, ..Table::new(format, header, width, Items { items, lines, names, width, positions }) }
 }
 
 pub(super) fn table<'a>(items: Vec<&'a RawValue>, positions: Vec<String>) -> Result<Table<'a>> {

@@ -47,7 +47,7 @@ export function verdict(entrants: Entrant[], chance: MethodResult, positives: nu
     ? "That lead is beyond noise."
     : "That lead is within noise.";
   const sharpest = entrants.reduce(
-    (best, next) => (next.result.averagePrecision > best.result.averagePrecision ? next : best),
+    (best, next) => ((next.result.averagePrecision ?? 0) > (best.result.averagePrecision ?? 0) ? next : best),
     first,
   );
   return `${lead} ${sure}${sharpest === first ? "" : ` At the top of the list, ${sharpest.name} is more precise.`}`;

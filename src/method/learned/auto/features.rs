@@ -7,9 +7,9 @@ use crate::method::learned::Features;
 use crate::method::{Build, paths};
 use crate::network::{Graph, Kind, Node, Pair};
 use crate::progress::Progress;
-use crate::score::candidates::Pool;
+use crate::score::Scorer;
 use crate::score::fit::{Feature, FeatureGroup::Structure};
-use crate::score::{Scorer, top};
+use crate::score::shortlist::{Nominators, Wanted};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -17,12 +17,6 @@ use std::rc::Rc;
 const LONG_WALK_WORK: f64 = 3e10;
 /// With at most this many pairs, `predict` scores them all.
 const SCORE_ALL_PAIRS: u64 = 600_000;
-/// Each measure nominates this many pairs for the shortlist, or five times as many as are asked for.
-const NOMINATIONS: usize = 10_000;
-/// In a network of up to twice that many nodes, each node also nominates its own best few.
-const NOMINATIONS_BY_NODE: usize = 8;
-/// A measure that would take more steps than this nominates from a part of the sources.
-const NOMINATION_WORK: f64 = 4e8;
 
 const RATIOS: [(&str, &str); 4] = [
     ("jaccard", "The share of neighbours that are common"),
@@ -208,10 +202,11 @@ impl Features for AutoFeatures {
         [self.graph.targets(x).len() as f64, walking]
     }
 
-    fn shortlist(&self, pool: &Pool, wanted: usize, progress: &Progress) -> Result<Option<Vec<Pair>>> {
-        let each = NOMINATIONS.max(5 * wanted).min(crate::limits::RESULT_PAIRS);
-        if !self.shortlist || self.graph.pair_count() <= SCORE_ALL_PAIRS.max(each as u64) {
-            return Ok(None);
+    fn nominators(&self, wanted: Wanted) -> Option<Nominators> {
+        if let Wanted::Best(count) = wanted
+            && (!self.shortlist || self.graph.pair_count() <= SCORE_ALL_PAIRS.max(5 * count as u64))
+        {
+            return None;
         }
         let common = self.measures.pairs[0].scorer.clone();
         let degrees = self.graph.all_nodes().map(|x| self.graph.degree(x) as f64).collect::<Vec<_>>();
@@ -224,32 +219,9 @@ impl Features for AutoFeatures {
         let alike = Scorer::new(&self.graph, alike);
         let measures =
             self.measures.pairs.iter().filter(|measure| measure.nominates).map(|measure| &measure.scorer);
-        let nominators: Vec<&Rc<Scorer>> = measures.chain([&self.three_steps, &alike]).collect();
-        let mut pairs = Vec::new();
-        for (step, scorer) in nominators.iter().enumerate() {
-            let best = top::within(
-                scorer,
-                pool,
-                each,
-                Some(NOMINATION_WORK),
-                &progress.step(step, nominators.len()),
-            )?;
-            pairs.extend(best.iter().map(|entry| entry.pair));
-        }
-        // A node with few links may have a sure partner that no overall list would reach.
-        let affordable = |scorer: &&Rc<Scorer>| {
-            self.graph.nodes <= 2 * NOMINATIONS && scorer.total_work() <= 2.0 * NOMINATION_WORK
-        };
-        for scorer in [&self.measures.pairs[1].scorer, &self.three_steps].into_iter().filter(affordable) {
-            for x in self.graph.all_nodes() {
-                let best = top::best_of_node(scorer, pool, x, NOMINATIONS_BY_NODE)
-                    .into_iter()
-                    .filter(|entry| entry.score > 0.0);
-                pairs.extend(best.map(|entry| self.graph.orient(entry.pair)));
-            }
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        Ok(Some(pairs))
+        Some(Nominators {
+            overall: measures.chain([&self.three_steps, &alike]).cloned().collect(),
+            local: vec![self.measures.pairs[1].scorer.clone(), self.three_steps.clone()],
+        })
     }
 }

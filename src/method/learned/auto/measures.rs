@@ -1,7 +1,7 @@
 //! The simple features of `auto`: numbers about each end of a pair, and indices of the pair.
 
 use crate::error::Result;
-use crate::method::{Build, history, indices};
+use crate::method::{Build, history};
 use crate::network::statistics::{clustering, components, ratio};
 use crate::network::{Graph, Layering, Layers, Node};
 use crate::score::Scorer;
@@ -197,6 +197,22 @@ impl Measures {
         }
     }
 
+    /// The links' own weights, in units of their median size. Negative ones are a measure apart.
+    fn signed_weights(&mut self, has_negative: bool, purpose: Purpose) {
+        let weights: Vec<f64> = (0..self.graph.links().len()).map(|link| self.graph.weight(link)).collect();
+        let mut sizes: Vec<f64> =
+            weights.iter().map(|weight| weight.abs()).filter(|&size| size > 0.0).collect();
+        crate::sort::floats(&mut sizes);
+        let unit = sizes.get(sizes.len() / 2).copied().unwrap_or(1.0);
+        let part = |sign: f64| {
+            weights.iter().map(|weight| (sign * weight / unit).clamp(0.0, 1e12)).collect::<Vec<f64>>()
+        };
+        self.weights("weight", "link weights", Structure, &part(1.0), purpose);
+        if has_negative {
+            self.weights("negativeWeight", "negative link weights", Structure, &part(-1.0), purpose);
+        }
+    }
+
     /// How much of the two nodes' contact is with partners that they share.
     fn shared_contact(&mut self, contacts: &[f64]) {
         let softened: Vec<f64> = contacts.iter().map(|&count| libm::log1p(count)).collect();
@@ -294,7 +310,8 @@ impl Measures {
             measures.direction();
         }
         if purpose.weighted {
-            measures.weights("weight", "link weights", Structure, &indices::summed_weights(graph)?, purpose);
+            let has_negative = (0..build.graph.links().len()).any(|link| build.graph.weight(link) < 0.0);
+            measures.signed_weights(has_negative, purpose);
         }
         if build.graph.is_temporal() {
             let contacts: Vec<f64> =

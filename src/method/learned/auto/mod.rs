@@ -9,9 +9,11 @@ mod walks;
 use super::signal::Learned;
 use super::{Table, forecast_parameter, forecasts};
 use crate::error::Result;
+use crate::learn::chance::Calibration;
 use crate::learn::stacked;
 use crate::method::{Build, Method, MethodInfo, Parameter};
-use crate::network::{Note, Pair};
+use crate::metrics::mean;
+use crate::network::{Graph, Note, Pair};
 use crate::random::stream;
 use crate::score::Scorer;
 use crate::score::fit::{Balance, ClassCounts, Fit};
@@ -28,7 +30,7 @@ fn prepare(build: &Build, notes: &mut Vec<Note>) -> Result<(Purpose, Table)> {
     let mut purpose = Purpose {
         forecast,
         repeats: forecast && build.setting.repeats,
-        weighted: build.method.flag("weighted"),
+        weighted: build.method.value("weighted").as_bool().unwrap_or_else(|| weights_vary(build.graph)),
     };
     let progress = build.progress.between(0.0, 0.6);
     let mut table = rounds::training_table(build, purpose, &progress)?;
@@ -40,6 +42,11 @@ fn prepare(build: &Build, notes: &mut Vec<Note>) -> Result<(Purpose, Table)> {
         notes.extend(suffices(&table).then(|| Note::new("short-history", message)));
     }
     Ok((purpose, table))
+}
+
+fn weights_vary(graph: &Graph) -> bool {
+    let mut weights = (0..graph.links().len()).flat_map(|link| graph.weights(link));
+    weights.next().is_some_and(|first| weights.any(|weight| weight != first))
 }
 
 fn suffices(table: &Table) -> bool {
@@ -54,9 +61,9 @@ fn fall_back(build: &Build, purpose: Purpose) -> Result<Rc<Scorer>> {
         false => "ra",
     };
     let index = Method::named(id)?;
-    let index = if id == "ra" { index.with("weighted", purpose.weighted)? } else { index };
+    let index = if id == "ra" { index.with("weighted", build.method.flag("weighted"))? } else { index };
     let message = format!(
-        "The network is too small to learn from, so auto uses {} (\"{id}\").",
+        "The network is too small to learn from, so auto uses {} (\"{id}\"), whose scores are not chances.",
         index.info.name.to_lowercase()
     );
     let fit = Fit {
@@ -81,8 +88,39 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
     // The future drifts away from the past, so a forecast is held to smaller weights.
     let c = if purpose.forecast { 0.01 } else { 0.5 };
     let families: Vec<usize> = table.features.iter().map(|feature| feature.group as usize).collect();
-    let trained =
-        stacked::train(&table.samples, &groups, &families, c, rng, &build.progress.between(0.6, 1.0))?;
+    let missing = build.method.value("missing").as_f64().unwrap_or(build.setting.missing);
+    let calibrate = |unseen: &crate::learn::Samples, margins: &[f64]| {
+        if purpose.forecast {
+            let trained_at: Vec<f64> = table.rounds.iter().map(|round| round.1).collect();
+            return Calibration::shift(mean(&table.horizon_odds) - mean(&trained_at));
+        }
+        Calibration::for_missing_links(unseen, margins, 1.0 / rounds::PARTS as f64, missing)
+    };
+    let assumption = match build.method.value("horizon") {
+        _ if !purpose.forecast => format!(
+            "A score is the chance that the pair is a missing link, if {}% of the true links are absent at random.",
+            (missing * 1e4).round() / 100.0
+        ),
+        serde_json::Value::Null => {
+            "A score is the chance that the pair links before a quarter as many events again have happened."
+                .into()
+        }
+        serde_json::Value::String(period) => {
+            format!("A score is the chance that the pair links within one {period} of the last event.")
+        }
+        span => format!(
+            "A score is the chance that the pair links within {span} units of time of the last event."
+        ),
+    };
+    let trained = stacked::train(
+        &table.samples,
+        &groups,
+        &families,
+        c,
+        &calibrate,
+        rng,
+        &build.progress.between(0.6, 1.0),
+    )?;
     let classes = Some(Balance {
         population: table.population,
         before: ClassCounts::of(&table.samples),
@@ -92,6 +130,7 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         method: "auto",
         learner: "logistic + boost".into(),
         forecast: purpose.forecast,
+        assumption: Some(assumption),
         classes,
         notes,
         ..Fit::default()
@@ -120,11 +159,27 @@ pub(super) fn entry() -> MethodInfo {
         source: "Linkcast",
         parameters: vec![
             forecast_parameter(),
-            Parameter::boolean("weighted", false, "Also learn from the links' weights."),
+            Parameter::between(
+                "missing",
+                serde_json::Value::Null,
+                [0.0, 1.0],
+                "The share of the true links that is absent, which turns scores into chances. By default 0.1, or a random split's fraction.",
+            ),
+            Parameter {
+                name: "horizon",
+                ..Parameter::layer(
+                    "How far ahead a forecast's chances reach. By default, until a quarter as many events again have happened.",
+                )
+            },
+            Parameter::boolean(
+                "weighted",
+                serde_json::Value::Null,
+                "Learn from the links' weights. By default it does if they vary.",
+            ),
             Parameter::boolean(
                 "shortlist",
                 true,
-                "Above 600,000 pairs, let `predict` score only those that some simple index ranks high.",
+                "Above 600,000 pairs, let `predict` search for the best pairs instead of scoring them all.",
             ),
         ],
         learned: true,

@@ -17,7 +17,7 @@ use crate::random::{Rng, sorted_sample, stream};
 use rand::RngExt;
 use std::rc::Rc;
 
-const PARTS: usize = 10;
+pub const PARTS: usize = 10;
 /// Each forecasting round hides this share of the events, counted from the end…
 const CUTS: [f64; 6] = [0.05, 0.12, 0.2, 0.3, 0.4, 0.5];
 /// …and is to find the links among the next events, this share as many as it has seen.
@@ -33,8 +33,10 @@ const UNIFORM_SHARE: f64 = 0.6;
 struct Round {
     features: AutoFeatures,
     links: Vec<Pair>,
-    /// Which nodes are candidates: after a cut, only those seen.
-    eligible: Vec<bool>,
+    /// The number that each of its nodes has in the observed network.
+    nodes: Vec<Node>,
+    /// For a forecast: how many links the horizon brings for each of `links`.
+    reach: f64,
     repeats: bool,
 }
 
@@ -51,17 +53,14 @@ impl Round {
     }
 
     fn is_candidate(&self, (x, y): Pair) -> bool {
-        x != y
-            && self.eligible[x as usize]
-            && self.eligible[y as usize]
-            && (self.repeats || !self.graph().has_link((x, y)))
+        x != y && (self.repeats || !self.graph().has_link((x, y)))
     }
 
     /// Sources with chances that grow with their degree but do not depend on the labels, and
     /// whether that is all of them.
     fn sources(&self, quota: Quota, rng: &mut Rng) -> (Vec<Node>, bool) {
         let graph = self.graph();
-        let all: Vec<Node> = graph.all_nodes().filter(|&x| self.eligible[x as usize]).collect();
+        let all: Vec<Node> = graph.all_nodes().collect();
         let work = |x: Node| self.features.work(x)[1];
         if self.links.len() as f64 <= quota.positives
             && all.iter().map(|&x| work(x)).sum::<f64>() <= quota.work
@@ -155,7 +154,7 @@ impl Round {
                 for (&y, chance) in targets.iter().zip(chances) {
                     let label = links[x].binary_search(&y).is_ok();
                     population += if label { 0.0 } else { 1.0 / chance };
-                    table.pairs.push(graph.orient((x, y)));
+                    table.pairs.push(graph.orient((self.nodes[x as usize], self.nodes[y as usize])));
                     table.samples.labels.push(label);
                     table.samples.offsets.push(-libm::log(chance));
                 }
@@ -165,11 +164,15 @@ impl Round {
         table.samples.width = table.features.len();
         table.population.positives += found as f64;
         table.population.negatives += population;
-        table
-            .rounds
-            .push((first_row..table.samples.len(), libm::log(found.max(1) as f64 / population.max(1.0))));
+        let log_odds = libm::log(found.max(1) as f64 / population.max(1.0));
+        table.rounds.push((first_row..table.samples.len(), log_odds));
+        table.horizon_odds.push(log_odds + libm::log(self.reach));
         Ok(())
     }
+}
+
+fn renumbered(nodes: &[Node], (x, y): Pair) -> Option<Pair> {
+    Some((nodes.binary_search(&x).ok()? as Node, nodes.binary_search(&y).ok()? as Node))
 }
 
 fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Result<Round> {
@@ -178,13 +181,39 @@ fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Re
     let end = graph.cut_hiding(beyond).filter(|&end| beyond > 0.0 && end > cut);
     let next_stamp = graph.stamps().iter().copied().find(|&stamp| stamp > cut).filter(|_| beyond > 0.0);
     let end = end.or(next_stamp).unwrap_or(f64::INFINITY);
-    let past = graph.filter(|_, time| time <= cut);
-    let links = graph.filter(|_, time| cut < time && time <= end).links().to_vec();
-    let eligible = past.all_nodes().map(|x| past.degree(x) > 0).collect();
+    let (past, nodes) = graph.until(cut);
+
+    // When each candidate first links after the cut, and when any event happens.
+    let (mut arrivals, mut later) = (Vec::new(), Vec::new());
+    for (link, &pair) in graph.links().iter().enumerate() {
+        let times = graph.times(link);
+        let passed = times.partition_point(|&time| time <= cut);
+        later.extend(&times[passed..]);
+        if let Some(&time) = times.get(passed).filter(|_| purpose.repeats || passed == 0) {
+            arrivals.extend(renumbered(&nodes, pair).map(|pair| (pair, time)));
+        }
+    }
+    let links: Vec<Pair> =
+        arrivals.iter().filter(|arrival| arrival.1 <= end).map(|arrival| arrival.0).collect();
+    let arrived_by = |end: f64| arrivals.iter().filter(|arrival| arrival.1 <= end).count() as f64;
+    // A horizon that ends between two stamps, or after the last, is taken in proportion.
+    let within_horizon = match crate::method::parameters::layering(build.method.value("horizon")) {
+        None => {
+            let events = later.iter().filter(|&&time: &&f64| time <= end).count();
+            links.len() as f64 * HORIZON * past.event_count() as f64 / events.max(1) as f64
+        }
+        Some(horizon) => {
+            let (span, stamps) = (horizon.duration(&graph.clock)?, graph.stamps());
+            let measured_to = stamps
+                [stamps.partition_point(|&stamp| stamp < cut + span || stamp <= cut).min(stamps.len() - 1)];
+            arrived_by(measured_to).max(0.5) * span / (measured_to - cut)
+        }
+    };
     Ok(Round {
         features: AutoFeatures::new(build, Rc::new(past), purpose)?,
+        reach: within_horizon / links.len().max(1) as f64,
         links,
-        eligible,
+        nodes,
         repeats: purpose.repeats,
     })
 }
@@ -209,11 +238,18 @@ pub fn training_table(build: &Build, purpose: Purpose, progress: &Progress) -> R
         let round = if let Some(&(hidden, cut)) = cuts.get(index) {
             round_after_cut(build, purpose, hidden, cut)?
         } else {
-            let (rest, links) = dealt.hide(graph, index);
+            // A node without links is a candidate only if the network has such nodes itself.
+            let ((rest, nodes), links) = if graph.all_nodes().any(|x| graph.degree(x) == 0) {
+                let (rest, links) = dealt.hide(graph, index);
+                ((rest, graph.all_nodes().collect()), links)
+            } else {
+                dealt.hide_linked(graph, index)
+            };
             Round {
                 features: AutoFeatures::new(build, Rc::new(rest), purpose)?,
-                links,
-                eligible: vec![true; graph.nodes],
+                links: links.into_iter().filter_map(|pair| renumbered(&nodes, pair)).collect(),
+                nodes,
+                reach: 1.0,
                 repeats: false,
             }
         };
