@@ -1,175 +1,226 @@
 /** `npm run bench:accuracy -- DATA_FOLDER [--only missing,future,repeated,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
 
 import {
-  createPool,
-  type EvaluateOptions,
-  type MethodResult,
-  type PooledNetwork,
-  type Split,
+	createPool,
+	type EvaluateOptions,
+	type MethodResult,
+	type PooledNetwork,
+	type Split,
 } from "linkcast";
 import { dataFile, wanted } from "../scripts/data.js";
-import { type Cell, percent, publish, table } from "../scripts/docs/markdown.js";
+import {
+	type Cell,
+	percent,
+	publish,
+	table,
+} from "../scripts/docs/markdown.js";
 
 const PAGE = "docs/accuracy.md";
 const FILES = {
-  USAir: "static/USAir.txt",
-  Celegans: "static/Celegans.txt",
-  NS: "static/NS.txt",
-  PB: "static/PB.txt",
-  Ecoli: "static/Ecoli.txt",
-  Power: "static/Power.txt",
-  "EU email": "papers/email-Eu-core-temporal.txt.gz",
-  SFHH: "temporal/SFHH_tij.dat.gz",
-  Hypertext: "papers/ht2009_contact_list.dat.gz",
-  "UK routes": "papers/uk_domestic_routes.csv",
-  Hollywood: "papers/hollywood.csv",
-  "ego-Facebook": "papers/facebook_combined.txt",
-  CollegeMsg: "temporal/CollegeMsg.txt.gz",
-  Enron: "temporal/ml_enron.csv",
-  Football: "temporal/football_results.csv",
-  "Bitcoin Alpha": "temporal/soc-sign-bitcoinalpha.csv.gz",
+	USAir: "static/USAir.txt",
+	Celegans: "static/Celegans.txt",
+	NS: "static/NS.txt",
+	PB: "static/PB.txt",
+	Ecoli: "static/Ecoli.txt",
+	Power: "static/Power.txt",
+	"EU email": "papers/email-Eu-core-temporal.txt.gz",
+	SFHH: "temporal/SFHH_tij.dat.gz",
+	Hypertext: "papers/ht2009_contact_list.dat.gz",
+	"UK routes": "papers/uk_domestic_routes.csv",
+	Hollywood: "papers/hollywood.csv",
+	"ego-Facebook": "papers/facebook_combined.txt",
+	CollegeMsg: "temporal/CollegeMsg.txt.gz",
+	Enron: "temporal/ml_enron.csv",
+	Football: "temporal/football_results.csv",
+	"Bitcoin Alpha": "temporal/soc-sign-bitcoinalpha.csv.gz",
 };
 type DataSet = keyof typeof FILES;
 
 /** AUC × 100 as published by Zhang and Chen (2018). */
 const SEAL: Partial<Record<DataSet, number>> = {
-  USAir: 96.6,
-  Celegans: 90.3,
-  NS: 98.9,
-  PB: 94.7,
-  Ecoli: 97.6,
-  Power: 87.6,
+	USAir: 96.6,
+	Celegans: 90.3,
+	NS: 98.9,
+	PB: 94.7,
+	Ecoli: 97.6,
+	Power: 87.6,
 };
 
 const TEMPORAL: DataSet[] = [
-  "Hypertext",
-  "SFHH",
-  "EU email",
-  "CollegeMsg",
-  "Enron",
-  "Football",
-  "Bitcoin Alpha",
-  "UK routes",
-  "Hollywood",
+	"Hypertext",
+	"SFHH",
+	"EU email",
+	"CollegeMsg",
+	"Enron",
+	"Football",
+	"Bitcoin Alpha",
+	"UK routes",
+	"Hollywood",
 ];
 
 const pool = createPool();
 
 function rowsOf(
-  names: DataSet[],
-  measure: (network: PooledNetwork, name: DataSet) => Promise<Cell[]>,
+	names: DataSet[],
+	measure: (network: PooledNetwork, name: DataSet) => Promise<Cell[]>,
 ): Promise<Cell[][]> {
-  const row = async (name: DataSet): Promise<Cell[]> => [
-    name,
-    ...(await measure(await pool.readNetwork(dataFile(FILES[name])), name)),
-  ];
-  return Promise.all(names.map(row));
+	const row = async (name: DataSet): Promise<Cell[]> => [
+		name,
+		...(await measure(await pool.readNetwork(dataFile(FILES[name])), name)),
+	];
+	return Promise.all(names.map(row));
 }
 
 /** `auto`, and the best of the other methods, by AUC and then by average precision. */
-async function against(network: PooledNetwork, options: EvaluateOptions): Promise<Cell[]> {
-  const { results } = await network.evaluate({
-    ...options,
-    methods: ["auto", ...(options.methods ?? [])],
-    negatives: "all",
-  });
-  return (["auc", "averagePrecision"] as const).flatMap((metric) => {
-    const [auto, ...others] = results as [MethodResult, ...MethodResult[]];
-    const best = others.reduce((a, b) => ((b[metric] ?? 0) > (a[metric] ?? 0) ? b : a));
-    return [
-      `${percent(auto[metric])}${auto.sd ? ` ± ${percent(auto.sd[metric])}` : ""}`,
-      `${percent(best[metric])} \`${best.label}\``,
-    ];
-  });
+async function against(
+	network: PooledNetwork,
+	options: EvaluateOptions,
+): Promise<Cell[]> {
+	const { results } = await network.evaluate({
+		...options,
+		methods: ["auto", ...(options.methods ?? [])],
+		negatives: "all",
+	});
+	return (["auc", "averagePrecision"] as const).flatMap((metric) => {
+		const [auto, ...others] = results as [MethodResult, ...MethodResult[]];
+		const best = others.reduce((a, b) =>
+			(b[metric] ?? 0) > (a[metric] ?? 0) ? b : a,
+		);
+		return [
+			`${percent(auto[metric])}${auto.sd ? ` ± ${percent(auto.sd[metric])}` : ""}`,
+			`${percent(best[metric])} \`${best.label}\``,
+		];
+	});
 }
 
 const HEADER = ["", "AUC, `auto`", "Best other", "AP, `auto`", "Best other"];
 
 if (wanted("missing")) {
-  const rows = await rowsOf((Object.keys(FILES) as DataSet[]).slice(0, 12), async (network, name) => {
-    const split = { kind: "random", repeats: name === "ego-Facebook" ? 2 : 10 } as const;
-    const kept =
-      SEAL[name] && (await network.evaluate({ split: { ...split, isolated: "keep" }, negatives: "all" }));
-    return [
-      ...(await against(network, {
-        methods: ["cn", "jaccard", "pa", "aa", "ra", "salton", "sorensen"],
-        split,
-      })),
-      kept ? percent(kept.results[0]?.auc) : "",
-      SEAL[name] ?? "",
-    ];
-  });
-  publish(PAGE, "missing", table([...HEADER, 'AUC, `auto` with `"keep"`', "AUC, SEAL"], rows));
+	const rows = await rowsOf(
+		(Object.keys(FILES) as DataSet[]).slice(0, 12),
+		async (network, name) => {
+			const split = {
+				kind: "random",
+				repeats: name === "ego-Facebook" ? 2 : 10,
+			} as const;
+			const kept =
+				SEAL[name] &&
+				(await network.evaluate({
+					split: { ...split, isolated: "keep" },
+					negatives: "all",
+				}));
+			return [
+				...(await against(network, {
+					methods: ["cn", "jaccard", "pa", "aa", "ra", "salton", "sorensen"],
+					split,
+				})),
+				kept ? percent(kept.results[0]?.auc) : "",
+				SEAL[name] ?? "",
+			];
+		},
+	);
+	publish(
+		PAGE,
+		"missing",
+		table([...HEADER, 'AUC, `auto` with `"keep"`', "AUC, SEAL"], rows),
+	);
 }
 
 if (wanted("future")) {
-  const rows = await rowsOf(TEMPORAL, (network) =>
-    against(network, { methods: ["cn", "pa", "ra", "lstv"], split: { kind: "time" } }),
-  );
-  publish(PAGE, "future", table(HEADER, rows));
+	const rows = await rowsOf(TEMPORAL, (network) =>
+		against(network, {
+			methods: ["cn", "pa", "ra", "lstv"],
+			split: { kind: "time" },
+		}),
+	);
+	publish(PAGE, "future", table(HEADER, rows));
 }
 
 if (wanted("repeated")) {
-  const options: EvaluateOptions = {
-    methods: ["edgebank", "recency", "frequency"],
-    split: { kind: "time" },
-    candidates: "all",
-  };
-  publish(
-    PAGE,
-    "repeated",
-    table(
-      HEADER,
-      await rowsOf(["Hypertext", "SFHH", "EU email", "CollegeMsg", "Enron", "Football"], (network) =>
-        against(network, options),
-      ),
-    ),
-  );
+	const options: EvaluateOptions = {
+		methods: ["edgebank", "recency", "frequency"],
+		split: { kind: "time" },
+		candidates: "all",
+	};
+	publish(
+		PAGE,
+		"repeated",
+		table(
+			HEADER,
+			await rowsOf(
+				["Hypertext", "SFHH", "EU email", "CollegeMsg", "Enron", "Football"],
+				(network) => against(network, options),
+			),
+		),
+	);
 }
 
 /** The sum of the scores of the top 100, 300 and 1,000, each over its number of hits. */
-async function expectedOverFound(network: PooledNetwork, split: Split, seeds: number[]): Promise<Cell[]> {
-  const lists = [100, 300, 1000].map((top) => ({ top, expected: 0, found: 0 }));
-  for (const seed of seeds) {
-    const { hidden } = await network.split({ split, seed, observed: false });
-    const links = new Set(hidden.map((pair) => pair.join("\t")));
-    const best = await network.predict({ split, seed, top: 1000 });
-    for (const list of lists) {
-      for (const { source, target, score } of best.slice(0, list.top)) {
-        list.expected += score;
-        list.found += Number(links.has(`${source}\t${target}`));
-      }
-    }
-  }
-  return lists.map(({ expected, found }) => `${(expected / found).toFixed(2)} (${found})`);
+async function expectedOverFound(
+	network: PooledNetwork,
+	split: Split,
+	seeds: number[],
+): Promise<Cell[]> {
+	const lists = [100, 300, 1000].map((top) => ({ top, expected: 0, found: 0 }));
+	for (const seed of seeds) {
+		const { hidden } = await network.split({ split, seed, observed: false });
+		const links = new Set(hidden.map((pair) => pair.join("\t")));
+		const best = await network.predict({ split, seed, top: 1000 });
+		for (const list of lists) {
+			for (const { source, target, score } of best.slice(0, list.top)) {
+				list.expected += score;
+				list.found += Number(links.has(`${source}\t${target}`));
+			}
+		}
+	}
+	return lists.map(
+		({ expected, found }) => `${(expected / found).toFixed(2)} (${found})`,
+	);
 }
 
 if (wanted("chances")) {
-  const seeds = [101, 102, 103, 104, 105];
-  const missing = await rowsOf(Object.keys(SEAL) as DataSet[], (network) =>
-    expectedOverFound(network, { kind: "random" }, seeds),
-  );
-  const future = await rowsOf(TEMPORAL, (network) => expectedOverFound(network, { kind: "time" }, [101]));
-  const lists = ["Top 100", "Top 300", "Top 1,000"];
-  publish(
-    PAGE,
-    "chances",
-    `${table(["Missing links", ...lists], missing)}\n\n${table(["Forecasts", ...lists], future)}`,
-  );
+	const seeds = [101, 102, 103, 104, 105];
+	const missing = await rowsOf(Object.keys(SEAL) as DataSet[], (network) =>
+		expectedOverFound(network, { kind: "random" }, seeds),
+	);
+	const future = await rowsOf(TEMPORAL, (network) =>
+		expectedOverFound(network, { kind: "time" }, [101]),
+	);
+	const lists = ["Top 100", "Top 300", "Top 1,000"];
+	publish(
+		PAGE,
+		"chances",
+		`${table(["Missing links", ...lists], missing)}\n\n${table(["Forecasts", ...lists], future)}`,
+	);
 }
 
 if (wanted("shortlist")) {
-  const rows = await rowsOf(["NS", "PB", "Ecoli", "Power", "CollegeMsg", "ego-Facebook"], async (network) => {
-    const top = async (shortlist: boolean, count: number): Promise<string[]> =>
-      (await network.predict({ method: { id: "auto", shortlist }, top: count })).map(
-        (pair) => `${pair.source} ${pair.target}`,
-      );
-    const exact = await top(false, 1000);
-    const kept = async (count: number): Promise<number> =>
-      (await top(true, count)).filter((pair) => exact.slice(0, count).includes(pair)).length;
-    return [await kept(10), await kept(100), await kept(1000)];
-  });
-  publish(PAGE, "shortlist", table(["", "Of the top 10", "Of the top 100", "Of the top 1,000"], rows));
+	const rows = await rowsOf(
+		["NS", "PB", "Ecoli", "Power", "CollegeMsg", "ego-Facebook"],
+		async (network) => {
+			const top = async (
+				shortlist: boolean,
+				count: number,
+			): Promise<string[]> =>
+				(
+					await network.predict({
+						method: { id: "auto", shortlist },
+						top: count,
+					})
+				).map((pair) => `${pair.source} ${pair.target}`);
+			const exact = await top(false, 1000);
+			const kept = async (count: number): Promise<number> =>
+				(await top(true, count)).filter((pair) =>
+					exact.slice(0, count).includes(pair),
+				).length;
+			return [await kept(10), await kept(100), await kept(1000)];
+		},
+	);
+	publish(
+		PAGE,
+		"shortlist",
+		table(["", "Of the top 10", "Of the top 100", "Of the top 1,000"], rows),
+	);
 }
 
 pool.dispose();

@@ -1,26 +1,37 @@
 /** Generated edge lists for the growth benchmark, as `source target time` text. */
 
 function generator(): () => number {
-  let state = 1;
-  return () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
+	let state = 1;
+	return () => {
+		state = (state * 48271) % 2147483647;
+		return state / 2147483647;
+	};
 }
 
 function text(rows: number, row: (index: number) => string): Uint8Array {
-  const chunk = (start: number): Buffer =>
-    Buffer.from(
-      Array.from({ length: Math.min(1e5, rows - start) }, (_, at) => `${row(start + at)}\n`).join(""),
-    );
-  return Buffer.concat(Array.from({ length: Math.ceil(rows / 1e5) }, (_, index) => chunk(index * 1e5)));
+	const chunk = (start: number): Buffer =>
+		Buffer.from(
+			Array.from(
+				{ length: Math.min(1e5, rows - start) },
+				(_, at) => `${row(start + at)}\n`,
+			).join(""),
+		);
+	return Buffer.concat(
+		Array.from({ length: Math.ceil(rows / 1e5) }, (_, index) =>
+			chunk(index * 1e5),
+		),
+	);
 }
 
 /** Ten events a node. Node i's expected degree falls as 1 / √i, a power law with exponent 3. */
-export function heavyTailed(nodes: number, time: (event: number) => number = (event) => event): Uint8Array {
-  const next = generator();
-  const node = (): number => Math.floor(nodes * next() ** 2);
-  return text(10 * nodes, (event) => `${node()} ${node()} ${time(event)}`);
+export function heavyTailed(
+	nodes: number,
+	time: (event: number) => number = (event) => event,
+): Uint8Array {
+	const next = generator();
+	const node = (): number => Math.floor(nodes * next() ** 2);
+	return text(10 * nodes, (event) => `${node()} ${node()} ${time(event)}`);
 }
 
-export const star = (leaves: number): Uint8Array => text(leaves, (leaf) => `hub ${leaf} ${leaf}`);
+export const star = (leaves: number): Uint8Array =>
+	text(leaves, (leaf) => `hub ${leaf} ${leaf}`);

@@ -8,7 +8,15 @@ import { dataFile, dataPath, wanted } from "../scripts/data.js";
 import { type Cell, mean, publish, table } from "../scripts/docs/markdown.js";
 import { quit } from "../scripts/shell.js";
 import { inChromium, runPeers } from "./hosts.js";
-import { FILES, ownJobs, PEERS_SPLIT, poolJobs, racedJobs, type Scale, type Timing } from "./jobs.js";
+import {
+	FILES,
+	ownJobs,
+	PEERS_SPLIT,
+	poolJobs,
+	racedJobs,
+	type Scale,
+	type Timing,
+} from "./jobs.js";
 import { heavyTailed, star } from "./shapes.js";
 
 const PAGE = "docs/speed.md";
@@ -16,152 +24,223 @@ type Timings = Record<string, Timing>;
 
 const load = async (file: string): Promise<Uint8Array> => dataFile(file);
 const files = (): Record<string, Uint8Array> =>
-  Object.fromEntries(Object.values(FILES).map((file) => [file, dataFile(file)]));
+	Object.fromEntries(
+		Object.values(FILES).map((file) => [file, dataFile(file)]),
+	);
 const time = (ms = Number.NaN): string =>
-  ms < 999.5 ? `${Number(ms.toPrecision(ms < 100 ? 2 : 3))} ms` : `${(ms / 1000).toFixed(1)} s`;
+	ms < 999.5
+		? `${Number(ms.toPrecision(ms < 100 ? 2 : 3))} ms`
+		: `${(ms / 1000).toFixed(1)} s`;
 
 /** Stops unless two answers differ by at most `tolerance` on average. */
-function checkAgreement(what: string, ours: number[] = [], theirs: number[] = [], tolerance = 1e-5): void {
-  const difference = mean(ours.map((value, at) => Math.abs(value - (theirs[at] ?? Number.NaN))));
-  if (!(difference <= tolerance))
-    quit(`${what} does not agree with Linkcast: the answers differ by ${difference}.`);
+function checkAgreement(
+	what: string,
+	ours: number[] = [],
+	theirs: number[] = [],
+	tolerance = 1e-5,
+): void {
+	const difference = mean(
+		ours.map((value, at) => Math.abs(value - (theirs[at] ?? Number.NaN))),
+	);
+	if (!(difference <= tolerance))
+		quit(
+			`${what} does not agree with Linkcast: the answers differ by ${difference}.`,
+		);
 }
 
-const RACES: Record<string, [job: string, target: string, tolerance?: number]> = {
-  topFacebook: ["Top 100 by `aa`, ego-Facebook", "5×"],
-  topMathOverflow: ["Top 100 by `aa`, MathOverflow", "5×"],
-  paperMethods: ["25 methods with exact metrics, EU email", "10×"],
-  // Each side draws its own balanced rows, so the models are alike and not the same.
-  forest: ["Training `forest`", "1×", 0.02],
-  boost: ["Training `boost`", "1×", 0.02],
-  read: ["Reading EU email", "1×"],
-};
+const RACES: Record<string, [job: string, target: string, tolerance?: number]> =
+	{
+		topFacebook: ["Top 100 by `aa`, ego-Facebook", "5×"],
+		topMathOverflow: ["Top 100 by `aa`, MathOverflow", "5×"],
+		paperMethods: ["25 methods with exact metrics, EU email", "10×"],
+		// Each side draws its own balanced rows, so the models are alike and not the same.
+		forest: ["Training `forest`", "1×", 0.02],
+		boost: ["Training `boost`", "1×", 0.02],
+		read: ["Reading EU email", "1×"],
+	};
 
 async function race(): Promise<void> {
-  const facebook = readNetwork(dataFile(FILES.facebook));
-  const { rows, labels, pairs } = facebook.featureTable({ method: "forest" });
-  const checked = pairs.filter((_, row) => row % 100 === 0);
-  const peers = await runPeers({
-    ...Object.fromEntries(Object.entries(FILES).map(([name, file]) => [name, dataPath(file)])),
-    hidden: readNetwork(dataFile(FILES.email)).split({ split: PEERS_SPLIT, observed: false }).hidden,
-    checked: facebook.featureTable({ method: "forest", pairs: checked }).rows,
-    rows,
-    labels,
-  });
-  const node = await racedJobs(load, checked);
-  const browser = await inChromium<Timings>(`jobs.racedJobs(load, ${JSON.stringify(checked)})`, files());
-  const lines = Object.entries(RACES).flatMap(([key, [job, target, tolerance]]) => {
-    checkAgreement(`${job} in Chromium`, node[key]?.answer, browser[key]?.answer, 0);
-    const fastestFirst = Object.entries(peers.results[key] ?? {}).sort((a, b) => a[1].ms - b[1].ms);
-    return fastestFirst.map(([peer, { ms, answer }], place): Cell[] => {
-      checkAgreement(`${job} by ${peer}`, node[key]?.answer, answer, tolerance);
-      const ratios = [node, browser]
-        .map((host) => `${(ms / (host[key]?.ms ?? Number.NaN)).toFixed(1)}×`)
-        .join(" / ");
-      return [
-        ...(place === 0 ? [job, time(node[key]?.ms), time(browser[key]?.ms)] : ["", "", ""]),
-        peer,
-        time(ms),
-        ratios,
-        place === 0 ? target : "",
-      ];
-    });
-  });
-  const machine = `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}, ${peers.versions.join(", ")}.`;
-  publish(
-    PAGE,
-    "peers",
-    `${table(["Job", "Node", "Chromium", "Peer", "Its time", "Speed-up, Node / Chromium", "Target"], lines)}\n\n${machine}`,
-  );
+	const facebook = readNetwork(dataFile(FILES.facebook));
+	const { rows, labels, pairs } = facebook.featureTable({ method: "forest" });
+	const checked = pairs.filter((_, row) => row % 100 === 0);
+	const peers = await runPeers({
+		...Object.fromEntries(
+			Object.entries(FILES).map(([name, file]) => [name, dataPath(file)]),
+		),
+		hidden: readNetwork(dataFile(FILES.email)).split({
+			split: PEERS_SPLIT,
+			observed: false,
+		}).hidden,
+		checked: facebook.featureTable({ method: "forest", pairs: checked }).rows,
+		rows,
+		labels,
+	});
+	const node = await racedJobs(load, checked);
+	const browser = await inChromium<Timings>(
+		`jobs.racedJobs(load, ${JSON.stringify(checked)})`,
+		files(),
+	);
+	const lines = Object.entries(RACES).flatMap(
+		([key, [job, target, tolerance]]) => {
+			checkAgreement(
+				`${job} in Chromium`,
+				node[key]?.answer,
+				browser[key]?.answer,
+				0,
+			);
+			const fastestFirst = Object.entries(peers.results[key] ?? {}).sort(
+				(a, b) => a[1].ms - b[1].ms,
+			);
+			return fastestFirst.map(([peer, { ms, answer }], place): Cell[] => {
+				checkAgreement(
+					`${job} by ${peer}`,
+					node[key]?.answer,
+					answer,
+					tolerance,
+				);
+				const ratios = [node, browser]
+					.map((host) => `${(ms / (host[key]?.ms ?? Number.NaN)).toFixed(1)}×`)
+					.join(" / ");
+				return [
+					...(place === 0
+						? [job, time(node[key]?.ms), time(browser[key]?.ms)]
+						: ["", "", ""]),
+					peer,
+					time(ms),
+					ratios,
+					place === 0 ? target : "",
+				];
+			});
+		},
+	);
+	const machine = `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}, ${peers.versions.join(", ")}.`;
+	publish(
+		PAGE,
+		"peers",
+		`${table(["Job", "Node", "Chromium", "Peer", "Its time", "Speed-up, Node / Chromium", "Target"], lines)}\n\n${machine}`,
+	);
 }
 
 const OWN: Record<string, [job: string, target: string]> = {
-  alpha: ["A new α on EU email, exact metrics", "50 ms"],
-  nodeRa: ["One node's top 10 by `ra`, MathOverflow", "1 ms"],
-  nodeLstv: ["One node's top 10 by `lstv`, MathOverflow", "1 ms"],
-  lsdn: ["Train and evaluate `lsdn`, ego-Facebook", "5 s"],
-  rivals: ["The same with its six rivals", "30 s"],
-  autoUsair: ["Train `auto` and take the top 100, USAir", "1 s"],
-  autoEmail: ["The same, EU email", "5 s"],
-  autoFacebook: ["The same, ego-Facebook", "15 s"],
-  autoMathOverflow: ["The same, MathOverflow", "60 s"],
+	alpha: ["A new α on EU email, exact metrics", "50 ms"],
+	nodeRa: ["One node's top 10 by `ra`, MathOverflow", "1 ms"],
+	nodeLstv: ["One node's top 10 by `lstv`, MathOverflow", "1 ms"],
+	lsdn: ["Train and evaluate `lsdn`, ego-Facebook", "5 s"],
+	rivals: ["The same with its six rivals", "30 s"],
+	autoUsair: ["Train `auto` and take the top 100, USAir", "1 s"],
+	autoEmail: ["The same, EU email", "5 s"],
+	autoFacebook: ["The same, ego-Facebook", "15 s"],
+	autoMathOverflow: ["The same, MathOverflow", "60 s"],
 };
 const POOL: typeof OWN = {
-  workers1: ["25 methods × 10 repeats on EU email, one worker", ""],
-  workers2: ["The same, two workers", "1.6× faster"],
-  cancel: ["From `abort()` to the rejection", "200 ms"],
-  recover: ["From `abort()` to the next result on that network", ""],
+	workers1: ["25 methods × 10 repeats on EU email, one worker", ""],
+	workers2: ["The same, two workers", "1.6× faster"],
+	cancel: ["From `abort()` to the rejection", "200 ms"],
+	recover: ["From `abort()` to the next result on that network", ""],
 };
 
-function publishTimes(section: string, jobs: typeof OWN, hosts: Timings[]): void {
-  const rows = Object.entries(jobs).map(([key, [job, target]]) => [
-    job,
-    ...hosts.map((host) => time(host[key]?.ms)),
-    target,
-  ]);
-  publish(PAGE, section, table(["Job", "Node", "Chromium", "Target"], rows));
+function publishTimes(
+	section: string,
+	jobs: typeof OWN,
+	hosts: Timings[],
+): void {
+	const rows = Object.entries(jobs).map(([key, [job, target]]) => [
+		job,
+		...hosts.map((host) => time(host[key]?.ms)),
+		target,
+	]);
+	publish(PAGE, section, table(["Job", "Node", "Chromium", "Target"], rows));
 }
 
 async function growth(): Promise<void> {
-  const shapes: [string, () => Uint8Array, Method][] = [
-    ["100,000 events, 10,000 nodes", () => heavyTailed(1e4), "ra"],
-    ["1 million events, 100,000 nodes", () => heavyTailed(1e5), "ra"],
-    ["10 million events, 1 million nodes", () => heavyTailed(1e6), "ra"],
-    ["10 million events, 1 million nodes", () => heavyTailed(1e6), "pa"],
-    ["A star with 100,000 leaves", () => star(1e5), "ra"],
-    ["1 million events at one time stamp", () => heavyTailed(1e5, () => 0), "lstv"],
-    ["1 million events, each at its own", () => heavyTailed(1e5), "lstv"],
-  ];
-  const rows: Cell[][] = [];
-  for (const [name, make, method] of shapes) {
-    const scale = await inChromium<Scale>(`jobs.scaleJob(await load("shape"), ${JSON.stringify(method)})`, {
-      shape: make(),
-    });
-    rows.push([
-      name,
-      `\`${method}\``,
-      time(scale.read),
-      time(scale.predict),
-      time(scale.evaluate),
-      scale.sampled ? "sampled" : "exact",
-      `${Math.round(scale.megabytes)} MB`,
-    ]);
-  }
-  publish(
-    PAGE,
-    "growth",
-    table(["Network", "Method", "Read", "Top 100", "Evaluate", "Metrics", "Wasm memory"], rows),
-  );
+	const shapes: [string, () => Uint8Array, Method][] = [
+		["100,000 events, 10,000 nodes", () => heavyTailed(1e4), "ra"],
+		["1 million events, 100,000 nodes", () => heavyTailed(1e5), "ra"],
+		["10 million events, 1 million nodes", () => heavyTailed(1e6), "ra"],
+		["10 million events, 1 million nodes", () => heavyTailed(1e6), "pa"],
+		["A star with 100,000 leaves", () => star(1e5), "ra"],
+		[
+			"1 million events at one time stamp",
+			() => heavyTailed(1e5, () => 0),
+			"lstv",
+		],
+		["1 million events, each at its own", () => heavyTailed(1e5), "lstv"],
+	];
+	const rows: Cell[][] = [];
+	for (const [name, make, method] of shapes) {
+		const scale = await inChromium<Scale>(
+			`jobs.scaleJob(await load("shape"), ${JSON.stringify(method)})`,
+			{
+				shape: make(),
+			},
+		);
+		rows.push([
+			name,
+			`\`${method}\``,
+			time(scale.read),
+			time(scale.predict),
+			time(scale.evaluate),
+			scale.sampled ? "sampled" : "exact",
+			`${Math.round(scale.megabytes)} MB`,
+		]);
+	}
+	publish(
+		PAGE,
+		"growth",
+		table(
+			[
+				"Network",
+				"Method",
+				"Read",
+				"Top 100",
+				"Evaluate",
+				"Metrics",
+				"Wasm memory",
+			],
+			rows,
+		),
+	);
 }
 
 await init();
 if (wanted("peers")) await race();
 if (wanted("own"))
-  publishTimes("own", OWN, [await ownJobs(load), await inChromium("jobs.ownJobs(load)", files())]);
+	publishTimes("own", OWN, [
+		await ownJobs(load),
+		await inChromium("jobs.ownJobs(load)", files()),
+	]);
 if (wanted("pool")) {
-  const hosts = [await poolJobs(load), await inChromium<Timings>("jobs.poolJobs(load)", files())];
-  for (const host of hosts)
-    checkAgreement("A second worker", host.workers1?.answer, host.workers2?.answer, 0);
-  publishTimes("pool", POOL, hosts);
+	const hosts = [
+		await poolJobs(load),
+		await inChromium<Timings>("jobs.poolJobs(load)", files()),
+	];
+	for (const host of hosts)
+		checkAgreement(
+			"A second worker",
+			host.workers1?.answer,
+			host.workers2?.answer,
+			0,
+		);
+	publishTimes("pool", POOL, hosts);
 }
 if (wanted("growth")) await growth();
 if (wanted("size")) {
-  const wasm = readFileSync("dist/linkcast.wasm");
-  const kilobytes = (bytes: Uint8Array | string): string =>
-    `${Math.round(gzipSync(bytes, { level: 9 }).length / 1000)} KB`;
-  publish(
-    PAGE,
-    "size",
-    table(
-      ["Gzipped", "Size", "Target"],
-      [
-        ["`linkcast.wasm`", kilobytes(wasm), "500 KB"],
-        [
-          "The same as a JavaScript module, which `init()` loads by default",
-          kilobytes(wasm.toString("base64")),
-          "",
-        ],
-      ],
-    ),
-  );
+	const wasm = readFileSync("dist/linkcast.wasm");
+	const kilobytes = (bytes: Uint8Array | string): string =>
+		`${Math.round(gzipSync(bytes, { level: 9 }).length / 1000)} KB`;
+	publish(
+		PAGE,
+		"size",
+		table(
+			["Gzipped", "Size", "Target"],
+			[
+				["`linkcast.wasm`", kilobytes(wasm), "500 KB"],
+				[
+					"The same as a JavaScript module, which `init()` loads by default",
+					kilobytes(wasm.toString("base64")),
+					"",
+				],
+			],
+		),
+	);
 }

@@ -5,60 +5,64 @@ import { fail } from "./errors.js";
 import type { Inspection, MethodInfo, ReadOptions } from "./generated/types.js";
 import { NetworkMethods } from "./network.js";
 import {
-  inspectRequest,
-  linksRequest,
-  type NetworkRequest,
-  type ReadRequest,
-  readRequest,
+	inspectRequest,
+	linksRequest,
+	type NetworkRequest,
+	type ReadRequest,
+	readRequest,
 } from "./requests.js";
 import type { FileContent, Links } from "./types.js";
 
 /** A network in this thread's memory. Make one with `readNetwork` or `fromLinks`. */
 export class Network extends NetworkMethods<"direct"> {
-  #handle: glue.Handle | undefined;
+	#handle: glue.Handle | undefined;
 
-  /** @internal */
-  constructor(source: ReadRequest) {
-    super();
-    this.#handle = call(glue.Handle, source);
-  }
+	/** @internal */
+	constructor(source: ReadRequest) {
+		super();
+		this.#handle = call(glue.Handle, source);
+	}
 
-  /** @internal */
-  protected run<T>(make: () => NetworkRequest): T {
-    const request = make();
-    return call(
-      this.#handle ?? fail("disposed", "This network has been disposed of. Read it again."),
-      request,
-    );
-  }
+	/** @internal */
+	protected run<T>(make: () => NetworkRequest): T {
+		const request = make();
+		return call(
+			this.#handle ??
+				fail("disposed", "This network has been disposed of. Read it again."),
+			request,
+		);
+	}
 
-  dispose(): void {
-    release(this.#handle);
-    this.#handle = undefined;
-  }
+	dispose(): void {
+		release(this.#handle);
+		this.#handle = undefined;
+	}
 }
 
 /** Reads a file's bytes or text. Format and columns are worked out unless `options` gives them. */
-export function readNetwork(input: FileContent, options?: ReadOptions): Network {
-  return new Network(readRequest(input, options));
+export function readNetwork(
+	input: FileContent,
+	options?: ReadOptions,
+): Network {
+	return new Network(readRequest(input, options));
 }
 
 /** Makes a network from a program's own links. */
 export function fromLinks(links: Links, options?: ReadOptions): Network {
-  return new Network(linksRequest(links, options));
+	return new Network(linksRequest(links, options));
 }
 
 /** What the reader makes of a file: format, first rows, roles and notes, even if it cannot be read. */
 export function inspect(input: FileContent, options?: ReadOptions): Inspection {
-  return call(glue, inspectRequest(input, options));
+	return call(glue, inspectRequest(input, options));
 }
 
 /** The catalogue: every method with its formula, parameters and source. */
 export function listMethods(): MethodInfo[] {
-  return call(glue, { operation: "listMethods", inputs: [] });
+	return call(glue, { operation: "listMethods", inputs: [] });
 }
 
 /** The size of this thread's WebAssembly memory in bytes. It grows as needed and never shrinks. */
 export function memoryUsage(): number {
-  return memorySize();
+	return memorySize();
 }

@@ -9,45 +9,58 @@ import { fail } from "./errors.js";
 import type { WasmSource } from "./types.js";
 
 async function bytesOf(source: WasmSource | undefined): Promise<Uint8Array> {
-  if (source === undefined) {
-    const text = atob((await import("./generated/binary.js")).base64);
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    return bytes;
-  }
-  if (typeof source !== "string" && !(source instanceof URL)) {
-    return toBytes(source) ?? Promise.reject(new TypeError("expected a URL, bytes or a WebAssembly.Module"));
-  }
-  const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  if (files && String(source).startsWith("file:")) return files.readFile(new URL(source));
-  const response = await fetch(source);
-  if (!response.ok) throw new Error(`${source} answered ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
+	if (source === undefined) {
+		const text = atob((await import("./generated/binary.js")).base64);
+		const bytes = new Uint8Array(text.length);
+		for (let index = 0; index < text.length; index++)
+			bytes[index] = text.charCodeAt(index);
+		return bytes;
+	}
+	if (typeof source !== "string" && !(source instanceof URL)) {
+		return (
+			toBytes(source) ??
+			Promise.reject(
+				new TypeError("expected a URL, bytes or a WebAssembly.Module"),
+			)
+		);
+	}
+	const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
+	if (files && String(source).startsWith("file:"))
+		return files.readFile(new URL(source));
+	const response = await fetch(source);
+	if (!response.ok) throw new Error(`${source} answered ${response.status}`);
+	return new Uint8Array(await response.arrayBuffer());
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 let ready: Promise<void> | undefined;
 
 function failToLoad(cause: unknown): never {
-  compiled = ready = undefined;
-  const advice =
-    "Check the source given to init, and that the content-security policy allows 'wasm-unsafe-eval'.";
-  return fail("init-failed", `Linkcast's WebAssembly did not load (${cause}). ${advice}`, cause);
+	compiled = ready = undefined;
+	const advice =
+		"Check the source given to init, and that the content-security policy allows 'wasm-unsafe-eval'.";
+	return fail(
+		"init-failed",
+		`Linkcast's WebAssembly did not load (${cause}). ${advice}`,
+		cause,
+	);
 }
 
 /** The module, compiled once and shared with every worker. */
 export function compile(source?: WasmSource): Promise<WebAssembly.Module> {
-  compiled ??=
-    source instanceof WebAssembly.Module
-      ? Promise.resolve(source)
-      : bytesOf(source)
-          .then((bytes) => WebAssembly.compile(bytes as BufferSource))
-          .catch(failToLoad);
-  return compiled;
+	compiled ??=
+		source instanceof WebAssembly.Module
+			? Promise.resolve(source)
+			: bytesOf(source)
+					.then((bytes) => WebAssembly.compile(bytes as BufferSource))
+					.catch(failToLoad);
+	return compiled;
 }
 
 /** Loads the WebAssembly. Await it once; later calls do nothing. */
 export function init(source?: WasmSource): Promise<void> {
-  ready ??= compile(source).then((module) => instantiate(module).catch(failToLoad));
-  return ready;
+	ready ??= compile(source).then((module) =>
+		instantiate(module).catch(failToLoad),
+	);
+	return ready;
 }

@@ -7,139 +7,181 @@ import type { Controls, Mode, Name, Pair, Returned } from "./types.js";
 
 /** Options of `sweepAlpha`: those of `evaluate`, with `methods` defaulting to `["lstv"]`. */
 export interface SweepOptions extends Core.EvaluateOptions {
-  /** Default: 0, 0.1, … 1. */
-  alphas?: readonly number[];
+	/** Default: 0, 0.1, … 1. */
+	alphas?: readonly number[];
 }
 
 /** Options of `featureTable`. */
 export interface FeatureTableOptions extends Core.ScoreOptions {
-  /** The rows of these pairs, as the method would score them. Default: its training rows. */
-  pairs?: readonly Pair[];
+	/** The rows of these pairs, as the method would score them. Default: its training rows. */
+	pairs?: readonly Pair[];
 }
 
-function evaluation(options: object | undefined, alphas?: readonly number[]): NetworkRequest {
-  const call = request("evaluate", options);
-  return { ...call, inputs: [...call.inputs, alphas && toJson(alphas, "The alphas"), undefined] };
+function evaluation(
+	options: object | undefined,
+	alphas?: readonly number[],
+): NetworkRequest {
+	const call = request("evaluate", options);
+	return {
+		...call,
+		inputs: [...call.inputs, alphas && toJson(alphas, "The alphas"), undefined],
+	};
 }
 
 /** The methods of a network. They return results directly, or promises if it lives on a pool. */
 export abstract class NetworkMethods<M extends Mode> {
-  /** @internal The request is made inside, so that on a pool a bad argument rejects and does not throw. */
-  protected abstract run<T>(make: () => NetworkRequest): Returned<M, T>;
+	/** @internal The request is made inside, so that on a pool a bad argument rejects and does not throw. */
+	protected abstract run<T>(make: () => NetworkRequest): Returned<M, T>;
 
-  /** Counts, and notes on everything that was assumed or dropped in reading. */
-  summary(): Returned<M, Core.Summary> {
-    return this.run(() => ({ operation: "summary", inputs: [] }));
-  }
+	/** Counts, and notes on everything that was assumed or dropped in reading. */
+	summary(): Returned<M, Core.Summary> {
+		return this.run(() => ({ operation: "summary", inputs: [] }));
+	}
 
-  /** Node names in code point order; in a bipartite network, the source side first. */
-  nodes(): Returned<M, string[]> {
-    return this.run(() => ({ operation: "nodes", inputs: [] }));
-  }
+	/** Node names in code point order; in a bipartite network, the source side first. */
+	nodes(): Returned<M, string[]> {
+		return this.run(() => ({ operation: "nodes", inputs: [] }));
+	}
 
-  /** Degree, density and clustering, and on request diameter and path length. */
-  statistics(options?: Core.StatisticsOptions & Controls<M>): Returned<M, Core.Statistics> {
-    return this.run(() => request("statistics", options));
-  }
+	/** Degree, density and clustering, and on request diameter and path length. */
+	statistics(
+		options?: Core.StatisticsOptions & Controls<M>,
+	): Returned<M, Core.Statistics> {
+		return this.run(() => request("statistics", options));
+	}
 
-  /** Events over time, in all and for the best-linked nodes. */
-  activity(options?: Core.ActivityOptions & Controls<M>): Returned<M, Core.ActivityProfile> {
-    return this.run(() => request("activity", options));
-  }
+	/** Events over time, in all and for the best-linked nodes. */
+	activity(
+		options?: Core.ActivityOptions & Controls<M>,
+	): Returned<M, Core.ActivityProfile> {
+		return this.run(() => request("activity", options));
+	}
 
-  /** The most likely links, best first. */
-  predict(options?: Core.PredictOptions & Controls<M>): Returned<M, Core.Prediction[]> {
-    return this.run(() => request("predict", options));
-  }
+	/** The most likely links, best first. */
+	predict(
+		options?: Core.PredictOptions & Controls<M>,
+	): Returned<M, Core.Prediction[]> {
+		return this.run(() => request("predict", options));
+	}
 
-  /** Every node's most likely links, node by node. */
-  predictEach(
-    options?: Omit<Core.PredictOptions, "node" | "split"> & Controls<M>,
-  ): Returned<M, Core.Prediction[]> {
-    return this.run(() => request("predictEach", options));
-  }
+	/** Every node's most likely links, node by node. */
+	predictEach(
+		options?: Omit<Core.PredictOptions, "node" | "split"> & Controls<M>,
+	): Returned<M, Core.Prediction[]> {
+		return this.run(() => request("predictEach", options));
+	}
 
-  /** The scores of some pairs, linked or not, in the order given. */
-  score(pairs: readonly Pair[], options?: Core.ScoreOptions & Controls<M>): Returned<M, Float64Array> {
-    return this.run(() => request("score", options, toJson(pairs, "The pairs")));
-  }
+	/** The scores of some pairs, linked or not, in the order given. */
+	score(
+		pairs: readonly Pair[],
+		options?: Core.ScoreOptions & Controls<M>,
+	): Returned<M, Float64Array> {
+		return this.run(() =>
+			request("score", options, toJson(pairs, "The pairs")),
+		);
+	}
 
-  /** A pair's score and the terms that make it. */
-  explain(
-    source: Name,
-    target: Name,
-    options?: Core.ScoreOptions & Controls<M>,
-  ): Returned<M, Core.Explanation> {
-    return this.run(() => request("explain", options, toName(source), toName(target)));
-  }
+	/** A pair's score and the terms that make it. */
+	explain(
+		source: Name,
+		target: Name,
+		options?: Core.ScoreOptions & Controls<M>,
+	): Returned<M, Core.Explanation> {
+		return this.run(() =>
+			request("explain", options, toName(source), toName(target)),
+		);
+	}
 
-  /** The links that a method finds least plausible, each scored with itself hidden; lowest first. */
-  spurious(options?: Core.SpuriousOptions & Controls<M>): Returned<M, Core.Prediction[]> {
-    return this.run(() => request("spurious", options));
-  }
+	/** The links that a method finds least plausible, each scored with itself hidden; lowest first. */
+	spurious(
+		options?: Core.SpuriousOptions & Controls<M>,
+	): Returned<M, Core.Prediction[]> {
+		return this.run(() => request("spurious", options));
+	}
 
-  /** The split that `evaluate` makes from the same options, for scoring with a method of your own. */
-  split(options?: Core.SplitOptions & Controls<M>): Returned<M, Core.SplitData> {
-    return this.run(() => request("split", options));
-  }
+	/** The split that `evaluate` makes from the same options, for scoring with a method of your own. */
+	split(
+		options?: Core.SplitOptions & Controls<M>,
+	): Returned<M, Core.SplitData> {
+		return this.run(() => request("split", options));
+	}
 
-  /** Trains a method and reports what it learned or chose. Other calls train on demand. */
-  fit(options?: Core.ScoreOptions & Controls<M>): Returned<M, Core.Fit> {
-    return this.run(() => request("fit", options));
-  }
+	/** Trains a method and reports what it learned or chose. Other calls train on demand. */
+	fit(options?: Core.ScoreOptions & Controls<M>): Returned<M, Core.Fit> {
+		return this.run(() => request("fit", options));
+	}
 
-  /** A learned method's features as data, for use with another learner. */
-  featureTable(options?: FeatureTableOptions & Controls<M>): Returned<M, Core.FeatureTable> {
-    return this.run(() => {
-      const { pairs, ...rest } = checkOptions<FeatureTableOptions>(options);
-      return request("featureTable", rest, pairs === undefined ? undefined : toJson(pairs, "The pairs"));
-    });
-  }
+	/** A learned method's features as data, for use with another learner. */
+	featureTable(
+		options?: FeatureTableOptions & Controls<M>,
+	): Returned<M, Core.FeatureTable> {
+		return this.run(() => {
+			const { pairs, ...rest } = checkOptions<FeatureTableOptions>(options);
+			return request(
+				"featureTable",
+				rest,
+				pairs === undefined ? undefined : toJson(pairs, "The pairs"),
+			);
+		});
+	}
 
-  /** The nodes within `hops` of either end of a pair, and the links among them. */
-  enclosingSubgraph(
-    source: Name,
-    target: Name,
-    options?: Core.SubgraphOptions & Controls<M>,
-  ): Returned<M, Core.Subgraph> {
-    return this.run(() => request("enclosingSubgraph", options, toName(source), toName(target)));
-  }
+	/** The nodes within `hops` of either end of a pair, and the links among them. */
+	enclosingSubgraph(
+		source: Name,
+		target: Name,
+		options?: Core.SubgraphOptions & Controls<M>,
+	): Returned<M, Core.Subgraph> {
+		return this.run(() =>
+			request("enclosingSubgraph", options, toName(source), toName(target)),
+		);
+	}
 
-  /** The whole network, or the part around some pairs, as nodes and links. */
-  subgraph(options?: Core.NeighbourhoodOptions & Controls<M>): Returned<M, Core.Subgraph> {
-    return this.run(() => request("subgraph", options));
-  }
+	/** The whole network, or the part around some pairs, as nodes and links. */
+	subgraph(
+		options?: Core.NeighbourhoodOptions & Controls<M>,
+	): Returned<M, Core.Subgraph> {
+		return this.run(() => request("subgraph", options));
+	}
 
-  /** The network as GEXF, with any `predictions` as edges marked `predicted`. */
-  toGexf(options?: Core.GexfOptions & Controls<M>): Returned<M, string> {
-    return this.run(() => request("toGexf", options));
-  }
+	/** The network as GEXF, with any `predictions` as edges marked `predicted`. */
+	toGexf(options?: Core.GexfOptions & Controls<M>): Returned<M, string> {
+		return this.run(() => request("toGexf", options));
+	}
 
-  /** Hides some links and reports how well each method finds them. */
-  evaluate(options?: Core.EvaluateOptions & Controls<M>): Returned<M, Core.Report> {
-    return this.run(() => evaluation(options));
-  }
+	/** Hides some links and reports how well each method finds them. */
+	evaluate(
+		options?: Core.EvaluateOptions & Controls<M>,
+	): Returned<M, Core.Report> {
+		return this.run(() => evaluation(options));
+	}
 
-  /** Evaluates each blend at each α on the same split, scoring its two halves once. */
-  sweepAlpha(options?: SweepOptions & Controls<M>): Returned<M, Core.Report> {
-    return this.run(() => {
-      const { alphas, ...rest } = checkOptions<SweepOptions>(options);
-      return evaluation(rest, alphas ?? Array.from({ length: 11 }, (_, step) => step / 10));
-    });
-  }
+	/** Evaluates each blend at each α on the same split, scoring its two halves once. */
+	sweepAlpha(options?: SweepOptions & Controls<M>): Returned<M, Core.Report> {
+		return this.run(() => {
+			const { alphas, ...rest } = checkOptions<SweepOptions>(options);
+			return evaluation(
+				rest,
+				alphas ?? Array.from({ length: 11 }, (_, step) => step / 10),
+			);
+		});
+	}
 
-  /** Frees the network's memory. Results already returned stay valid. Safe to call twice. */
-  abstract dispose(): void;
+	/** Frees the network's memory. Results already returned stay valid. Safe to call twice. */
+	abstract dispose(): void;
 
-  declare [Symbol.dispose]: () => void;
+	declare [Symbol.dispose]: () => void;
 }
 
 /** Adds `Symbol.dispose` where the runtime has it. */
 export function makeDisposable(prototype: { dispose(): void }): void {
-  function dispose(this: { dispose(): void }): void {
-    this.dispose();
-  }
-  Object.defineProperty(prototype, Symbol.dispose ?? Symbol.for("Symbol.dispose"), { value: dispose });
+	function dispose(this: { dispose(): void }): void {
+		this.dispose();
+	}
+	Object.defineProperty(
+		prototype,
+		Symbol.dispose ?? Symbol.for("Symbol.dispose"),
+		{ value: dispose },
+	);
 }
 
 makeDisposable(NetworkMethods.prototype);

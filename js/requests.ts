@@ -8,46 +8,68 @@ import { linksToJson } from "./links.js";
 import type { FileContent, Progress } from "./types.js";
 
 export interface Request<Operation extends string = string> {
-  operation: Operation;
-  inputs: (string | number | Uint8Array | undefined)[];
-  onProgress?: ((progress: Progress) => void) | undefined;
-  signal?: AbortSignal | undefined;
+	operation: Operation;
+	inputs: (string | number | Uint8Array | undefined)[];
+	onProgress?: ((progress: Progress) => void) | undefined;
+	signal?: AbortSignal | undefined;
 }
 
 export type NetworkRequest = Request<Exclude<keyof Handle & string, "free">>;
 export type ReadRequest = Request<"read" | "readText" | "fromLinks">;
 
 export interface AnyControls {
-  onProgress?: ((progress: Progress) => void) | undefined;
-  signal?: AbortSignal | undefined;
+	onProgress?: ((progress: Progress) => void) | undefined;
+	signal?: AbortSignal | undefined;
 }
 
 /** A request whose last input is `options`, less the controls that stay on this side. */
 export function request<Operation extends string>(
-  operation: Operation,
-  options: object | undefined,
-  ...inputs: Request["inputs"]
+	operation: Operation,
+	options: object | undefined,
+	...inputs: Request["inputs"]
 ): Request<Operation> {
-  const { onProgress, signal, ...rest } = checkOptions<AnyControls>(options);
-  if (onProgress !== undefined && typeof onProgress !== "function") {
-    fail("invalid-option", "Option onProgress must be a function.");
-  }
-  if (signal !== undefined && typeof signal?.addEventListener !== "function") {
-    fail("invalid-option", "Option signal must be an AbortSignal.");
-  }
-  return { operation, inputs: [...inputs, toJson(rest, "The options")], onProgress, signal };
+	const { onProgress, signal, ...rest } = checkOptions<AnyControls>(options);
+	if (onProgress !== undefined && typeof onProgress !== "function") {
+		fail("invalid-option", "Option onProgress must be a function.");
+	}
+	if (signal !== undefined && typeof signal?.addEventListener !== "function") {
+		fail("invalid-option", "Option signal must be an AbortSignal.");
+	}
+	return {
+		operation,
+		inputs: [...inputs, toJson(rest, "The options")],
+		onProgress,
+		signal,
+	};
 }
 
-export function readRequest(input: FileContent, options?: ReadOptions): ReadRequest {
-  const content = toContent(input);
-  return request(typeof content === "string" ? "readText" : "read", options, content);
+export function readRequest(
+	input: FileContent,
+	options?: ReadOptions,
+): ReadRequest {
+	const content = toContent(input);
+	return request(
+		typeof content === "string" ? "readText" : "read",
+		options,
+		content,
+	);
 }
 
-export function inspectRequest(input: FileContent, options?: ReadOptions): Request {
-  const content = toContent(input);
-  return request(typeof content === "string" ? "inspectText" : "inspect", options, content);
+export function inspectRequest(
+	input: FileContent,
+	options?: ReadOptions,
+): Request {
+	const content = toContent(input);
+	return request(
+		typeof content === "string" ? "inspectText" : "inspect",
+		options,
+		content,
+	);
 }
 
-export function linksRequest(links: unknown, options?: ReadOptions): ReadRequest {
-  return request("fromLinks", options, linksToJson(links));
+export function linksRequest(
+	links: unknown,
+	options?: ReadOptions,
+): ReadRequest {
+	return request("fromLinks", options, linksToJson(links));
 }

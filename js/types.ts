@@ -29,8 +29,8 @@ export type Links = Iterable<Link> | object;
 
 /** How far a long call has come. */
 export interface Progress {
-  done: number;
-  total: number;
+	done: number;
+	total: number;
 }
 
 /** Whether calls run on this thread or on a pool of workers. */
@@ -41,7 +41,7 @@ export type Returned<M extends Mode, T> = M extends "pooled" ? Promise<T> : T;
 
 /** Options of every long call. An error thrown by `onProgress` stops the call and is rethrown. */
 export type Controls<M extends Mode = "direct"> = {
-  onProgress?: (progress: Progress) => void;
+	onProgress?: (progress: Progress) => void;
 } & (M extends "pooled" ? { signal?: AbortSignal } : unknown);
 
 /** Where to find the WebAssembly: a URL, its bytes, or a compiled `WebAssembly.Module`. */

@@ -10,51 +10,70 @@ import type { Report } from "./generated/types.js";
 const FORMULA = /^'*(\s*[=+\-@＝＋－＠]|[\t\r])/;
 
 function cell(value: unknown): string {
-  if (typeof value !== "string") return String(value ?? "");
-  const text = FORMULA.test(value) ? `'${value}` : value;
-  return /[",;\t\r\n]|^[\s#%]|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+	if (typeof value !== "string") return String(value ?? "");
+	const text = FORMULA.test(value) ? `'${value}` : value;
+	return /[",;\t\r\n]|^[\s#%]|\s$/.test(text)
+		? `"${text.replaceAll('"', '""')}"`
+		: text;
 }
 
 /** A record's scalars, with those of nested records under dotted names. Lists are left out. */
 function flatten(record: object, prefix = ""): [string, unknown][] {
-  return Object.entries(record).flatMap(([name, value]): [string, unknown][] => {
-    if (typeof value !== "object" || value === null) return [[prefix + name, value]];
-    return Array.isArray(value) ? [] : flatten(value, `${prefix}${name}.`);
-  });
+	return Object.entries(record).flatMap(
+		([name, value]): [string, unknown][] => {
+			if (typeof value !== "object" || value === null)
+				return [[prefix + name, value]];
+			return Array.isArray(value) ? [] : flatten(value, `${prefix}${name}.`);
+		},
+	);
 }
 
 function rowsOf({ results, notes: _, ...protocol }: Report): object[] {
-  return results.map(({ method: _method, label, fit: _fit, curves: _curves, ...metrics }) => ({
-    method: label,
-    ...metrics,
-    ...protocol,
-    sampled: metrics.sampled,
-  }));
+	return results.map(
+		({ method: _method, label, fit: _fit, curves: _curves, ...metrics }) => ({
+			method: label,
+			...metrics,
+			...protocol,
+			sampled: metrics.sampled,
+		}),
+	);
 }
 
 function isReport(value: unknown): value is Report {
-  return Array.isArray((value as Report | undefined)?.results);
+	return Array.isArray((value as Report | undefined)?.results);
 }
 
 /** Predictions, one report or several (a row for each method), or any list of records, as CSV. */
 export function toCsv(data: readonly object[] | Report): string {
-  const items: unknown = isReport(data) ? [data] : data;
-  if (
-    !Array.isArray(items) ||
-    items.some((item) => typeof item !== "object" || item === null || Array.isArray(item))
-  ) {
-    fail("invalid-option", "toCsv takes predictions, reports or other records with named fields.");
-  }
-  const records: object[] = items.flatMap((item) => (isReport(item) ? rowsOf(item) : [item]));
-  const rows = records.map((record) => new Map(flatten(record)));
-  const names = new Set(rows.length === 0 ? ["source", "target", "score"] : []);
-  for (const row of rows) for (const name of row.keys()) names.add(name);
-  const lines = [[...names], ...rows.map((row) => [...names].map((name) => row.get(name)))];
-  return lines.map((line) => `${line.map(cell).join(",")}\r\n`).join("");
+	const items: unknown = isReport(data) ? [data] : data;
+	if (
+		!Array.isArray(items) ||
+		items.some(
+			(item) =>
+				typeof item !== "object" || item === null || Array.isArray(item),
+		)
+	) {
+		fail(
+			"invalid-option",
+			"toCsv takes predictions, reports or other records with named fields.",
+		);
+	}
+	const records: object[] = items.flatMap((item) =>
+		isReport(item) ? rowsOf(item) : [item],
+	);
+	const rows = records.map((record) => new Map(flatten(record)));
+	const names = new Set(rows.length === 0 ? ["source", "target", "score"] : []);
+	for (const row of rows) for (const name of row.keys()) names.add(name);
+	const lines = [
+		[...names],
+		...rows.map((row) => [...names].map((name) => row.get(name))),
+	];
+	return lines.map((line) => `${line.map(cell).join(",")}\r\n`).join("");
 }
 
 /** Any result as JSON, with typed arrays as plain ones. */
 export function toJson(data: object): string {
-  const plain = (_: string, value: unknown): unknown => (value instanceof Float64Array ? [...value] : value);
-  return `${JSON.stringify(data, plain, 2)}\n`;
+	const plain = (_: string, value: unknown): unknown =>
+		value instanceof Float64Array ? [...value] : value;
+	return `${JSON.stringify(data, plain, 2)}\n`;
 }

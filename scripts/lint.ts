@@ -4,8 +4,23 @@ import { TARGET, wasmEnvironment } from "./build/toolchain.js";
 import { run, runTool } from "./shell.js";
 
 run("cargo", ["fmt", "--all", "--check"]);
-run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
-run("cargo", ["clippy", "--locked", "--target", TARGET, "--", "-D", "warnings"], wasmEnvironment());
-run("cargo", ["doc", "--locked", "--no-deps"], { ...process.env, RUSTDOCFLAGS: "-D warnings" });
+run("cargo", [
+	"clippy",
+	"--locked",
+	"--workspace",
+	"--all-targets",
+	"--",
+	"-D",
+	"warnings",
+]);
+run(
+	"cargo",
+	["clippy", "--locked", "--target", TARGET, "--", "-D", "warnings"],
+	wasmEnvironment(),
+);
+run("cargo", ["doc", "--locked", "--no-deps"], {
+	...process.env,
+	RUSTDOCFLAGS: "-D warnings",
+});
 runTool("biome ci --error-on-warnings .");
 runTool("tsc");

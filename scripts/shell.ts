@@ -6,30 +6,45 @@ import { join } from "node:path";
 
 /** Where toolchains are kept, outside the checkout. */
 export const cacheFolder: string =
-  process.env.LINKCAST_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "linkcast");
+	process.env.LINKCAST_CACHE ??
+	join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "linkcast");
 
 export function quit(sentence: string): never {
-  console.error(sentence);
-  process.exit(1);
+	console.error(sentence);
+	process.exit(1);
 }
 
 /** Runs a program to its end, and stops this one if it fails. */
-export function run(program: string, inputs: string[], env: NodeJS.ProcessEnv = process.env): void {
-  const { status, error } = spawnSync(program, inputs, { stdio: "inherit", env });
-  if (status !== 0) quit(`${program} ${inputs[0] ?? ""} failed${error ? `: ${error.message}` : ""}.`);
+export function run(
+	program: string,
+	inputs: string[],
+	env: NodeJS.ProcessEnv = process.env,
+): void {
+	const { status, error } = spawnSync(program, inputs, {
+		stdio: "inherit",
+		env,
+	});
+	if (status !== 0)
+		quit(
+			`${program} ${inputs[0] ?? ""} failed${error ? `: ${error.message}` : ""}.`,
+		);
 }
 
 /** Runs a program from `node_modules/.bin`, which on Windows takes a shell. */
 export function runTool(commandLine: string): void {
-  if (spawnSync(commandLine, { stdio: "inherit", shell: true }).status !== 0) quit(`${commandLine} failed.`);
+	if (spawnSync(commandLine, { stdio: "inherit", shell: true }).status !== 0)
+		quit(`${commandLine} failed.`);
 }
 
 /** What a program prints, or undefined if it is missing or fails. */
 export function output(
-  program: string,
-  inputs: string[],
-  env: NodeJS.ProcessEnv = process.env,
+	program: string,
+	inputs: string[],
+	env: NodeJS.ProcessEnv = process.env,
 ): string | undefined {
-  const { status, stdout } = spawnSync(program, inputs, { encoding: "utf8", env });
-  return status === 0 ? stdout.trim() : undefined;
+	const { status, stdout } = spawnSync(program, inputs, {
+		encoding: "utf8",
+		env,
+	});
+	return status === 0 ? stdout.trim() : undefined;
 }

@@ -38,7 +38,11 @@ pub enum ErrorCode {
 /// A failed call. The message names the cause and the way out.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
 #[error("{message}")]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "Problem"))]
+#[cfg_attr(
+    target_arch = "wasm32",
+    derive(tsify::Tsify),
+    tsify(rename = "Problem")
+)]
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,
@@ -52,11 +56,19 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), line: None }
+        Self {
+            code,
+            message: message.into(),
+            line: None,
+        }
     }
 
     pub(crate) fn at_line(self, line: usize) -> Self {
-        Self { message: format!("Line {line}: {}", self.message), line: Some(line), ..self }
+        Self {
+            message: format!("Line {line}: {}", self.message),
+            line: Some(line),
+            ..self
+        }
     }
 }
 

@@ -105,11 +105,18 @@ impl Cache {
 #[test]
 fn a_cache_drops_its_least_recently_used_value() {
     let cache = Cache::new();
-    let get = |key: usize, value: u8| *cache.get(key.to_string(), 0.0, || Ok(Rc::new(value))).unwrap();
+    let get = |key: usize, value: u8| {
+        *cache
+            .get(key.to_string(), 0.0, || Ok(Rc::new(value)))
+            .unwrap()
+    };
     for key in 0..MOST_ENTRIES {
         get(key, 1);
     }
-    assert_eq!([get(0, 2), get(MOST_ENTRIES, 2), get(0, 2), get(1, 2)], [1, 2, 1, 2]);
+    assert_eq!(
+        [get(0, 2), get(MOST_ENTRIES, 2), get(0, 2), get(1, 2)],
+        [1, 2, 1, 2]
+    );
     let refused = cache.get::<u8>("large".into(), 2.0 * limits::MEMORY, || unreachable!());
     assert_eq!(refused.unwrap_err().code, crate::ErrorCode::LimitExceeded);
 }

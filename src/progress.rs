@@ -22,23 +22,39 @@ const TOTAL: u32 = 1000;
 impl Progress {
     /// Calls `callback(done, total)` as work advances. An error from it stops the job.
     pub fn new(callback: impl Fn(u32, u32) -> Result<()> + 'static) -> Self {
-        let listener = Listener { callback: Box::new(callback), reported: Cell::new(None) };
-        Self { listener: Some(Rc::new(listener)), start: 0.0, width: 1.0 }
+        let listener = Listener {
+            callback: Box::new(callback),
+            reported: Cell::new(None),
+        };
+        Self {
+            listener: Some(Rc::new(listener)),
+            start: 0.0,
+            width: 1.0,
+        }
     }
 
     /// The stretch of this job between two fractions of it.
     pub(crate) fn between(&self, from: f64, to: f64) -> Self {
         let (start, width) = (self.start + from * self.width, (to - from) * self.width);
-        Self { listener: self.listener.clone(), start, width }
+        Self {
+            listener: self.listener.clone(),
+            start,
+            width,
+        }
     }
 
     /// One of `count` equal steps.
     pub(crate) fn step(&self, index: usize, count: usize) -> Self {
-        self.between(index as f64 / count as f64, (index + 1) as f64 / count as f64)
+        self.between(
+            index as f64 / count as f64,
+            (index + 1) as f64 / count as f64,
+        )
     }
 
     pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
-        let Some(listener) = &self.listener else { return Ok(()) };
+        let Some(listener) = &self.listener else {
+            return Ok(());
+        };
         let fraction = self.start + self.width * done as f64 / total.max(1) as f64;
         let done = (fraction * f64::from(TOTAL)).round() as u32;
         if listener.reported.get() >= Some(done) {

@@ -30,7 +30,10 @@ impl TryFrom<Value> for Seed {
         match value.as_u64().map(u32::try_from) {
             Some(Ok(seed)) => Ok(Self::Fixed(seed)),
             _ if value == "random" => Ok(Self::Random),
-            _ => Err(format!("expected a whole number from 0 to {} or \"random\", not {value}", u32::MAX)),
+            _ => Err(format!(
+                "expected a whole number from 0 to {} or \"random\", not {value}",
+                u32::MAX
+            )),
         }
     }
 }
@@ -40,7 +43,10 @@ impl Seed {
         match self {
             Self::Fixed(seed) => Ok(seed),
             Self::Random => getrandom::u32().map_err(|cause| {
-                error!(InvalidOption, "No random seed is to be had ({cause}). Pass a number.")
+                error!(
+                    InvalidOption,
+                    "No random seed is to be had ({cause}). Pass a number."
+                )
             }),
         }
     }
@@ -56,7 +62,11 @@ pub(crate) fn mix(value: u64) -> u64 {
 
 /// A generator for one purpose, so that two uses of a seed are unrelated.
 pub(crate) fn stream(seed: u64, purpose: &str) -> Rng {
-    Rng::seed_from_u64(purpose.bytes().fold(mix(seed), |state, byte| mix(state ^ u64::from(byte))))
+    Rng::seed_from_u64(
+        purpose
+            .bytes()
+            .fold(mix(seed), |state, byte| mix(state ^ u64::from(byte))),
+    )
 }
 
 /// `count` different numbers below `population` (or all of them), uniform and ascending.

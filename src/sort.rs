@@ -31,7 +31,9 @@ pub(crate) fn floats(values: &mut [f64]) {
     if keys.len() < 2000 {
         keys.sort_unstable();
     } else {
-        let varying = keys.iter().fold(0, |varying, key| varying | (key ^ keys[0]));
+        let varying = keys
+            .iter()
+            .fold(0, |varying, key| varying | (key ^ keys[0]));
         let mut sorted = vec![0; keys.len()];
         for shift in (varying.trailing_zeros()..64 - varying.leading_zeros()).step_by(DIGIT) {
             let digit = |key: u64| (key >> shift) as usize % (1 << DIGIT);
@@ -39,7 +41,8 @@ pub(crate) fn floats(values: &mut [f64]) {
             for &key in &keys {
                 next[digit(key)] += 1;
             }
-            next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+            next.iter_mut()
+                .fold(0, |start, count| start + std::mem::replace(count, start));
             for &key in &keys {
                 sorted[next[digit(key)] as usize] = key;
                 next[digit(key)] += 1;
@@ -55,11 +58,16 @@ pub(crate) fn floats(values: &mut [f64]) {
 #[test]
 fn floats_sort_as_the_standard_library_does() {
     for (count, scale) in [(50, 1.0), (5000, 1.0), (5000, 1e-300), (5000, 0.0)] {
-        let mut ours: Vec<f64> =
-            (0..count).map(|at| (crate::random::mix(at) as i16 as f64) * scale / 3.0).collect();
+        let mut ours: Vec<f64> = (0..count)
+            .map(|at| (crate::random::mix(at) as i16 as f64) * scale / 3.0)
+            .collect();
         let mut theirs = ours.clone();
         floats(&mut ours);
         theirs.sort_by(f64::total_cmp);
-        assert!(ours.iter().zip(theirs).all(|(a, b)| a.to_bits() == b.to_bits()));
+        assert!(
+            ours.iter()
+                .zip(theirs)
+                .all(|(a, b)| a.to_bits() == b.to_bits())
+        );
     }
 }

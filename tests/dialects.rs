@@ -33,7 +33,13 @@ struct Row {
 
 fn rows() -> impl Strategy<Value = Vec<Row>> {
     (events(), any::<bool>()).prop_map(|(events, awkward)| {
-        let label = |node: usize| if awkward { LABELS[node].to_owned() } else { (node + 100).to_string() };
+        let label = |node: usize| {
+            if awkward {
+                LABELS[node].to_owned()
+            } else {
+                (node + 100).to_string()
+            }
+        };
         let row = |(x, y, time): Event| Row {
             ends: [label(x), label(y)],
             time: 1_700_000_000 + time * 3600,
@@ -51,20 +57,32 @@ fn content(network: &Network) -> String {
 fn expected(rows: &[Row], timed: bool, weighted: bool) -> String {
     let record = |row: &Row| json!({ "source": row.ends[0], "target": row.ends[1], "time": timed.then_some(row.time), "weight": weighted.then_some(row.weight) });
     content(
-        &Network::from_links(&Value::from_iter(rows.iter().map(record)).to_string(), &ReadOptions::default())
-            .unwrap(),
+        &Network::from_links(
+            &Value::from_iter(rows.iter().map(record)).to_string(),
+            &ReadOptions::default(),
+        )
+        .unwrap(),
     )
 }
 
 fn read(text: &str, gzipped: bool) -> String {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(text.as_bytes()).unwrap();
-    let bytes = if gzipped { encoder.finish().unwrap() } else { text.into() };
-    content(&Network::read(&bytes, &ReadOptions::default()).unwrap_or_else(|error| panic!("{error}\n{text}")))
+    let bytes = if gzipped {
+        encoder.finish().unwrap()
+    } else {
+        text.into()
+    };
+    content(
+        &Network::read(&bytes, &ReadOptions::default())
+            .unwrap_or_else(|error| panic!("{error}\n{text}")),
+    )
 }
 
 fn xml(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('"', "&quot;")
 }
 
 proptest! {

@@ -9,166 +9,186 @@ import type { Call, FromWorker } from "./messages.js";
 import { startThread, type Thread } from "./thread.js";
 
 export interface Stored {
-  id: number;
-  source: Call;
-  forgotten?: boolean;
+	id: number;
+	source: Call;
+	forgotten?: boolean;
 }
 
 interface Job {
-  request: Request;
-  network: Stored | undefined;
-  resolve(result: unknown): void;
-  reject(error: unknown): void;
+	request: Request;
+	network: Stored | undefined;
+	resolve(result: unknown): void;
+	reject(error: unknown): void;
 }
 
 interface Slot {
-  thread: Thread;
-  networks: Set<number>;
-  job?: Job | undefined;
+	thread: Thread;
+	networks: Set<number>;
+	job?: Job | undefined;
 }
 
 export class Scheduler {
-  readonly #size: number;
-  readonly #module: () => Promise<WebAssembly.Module>;
-  readonly #slots = new Set<Slot>();
-  readonly #waiting = new Set<Job>();
-  #closed = false;
+	readonly #size: number;
+	readonly #module: () => Promise<WebAssembly.Module>;
+	readonly #slots = new Set<Slot>();
+	readonly #waiting = new Set<Job>();
+	#closed = false;
 
-  constructor(size: number, module: () => Promise<WebAssembly.Module>) {
-    this.#size = size;
-    this.#module = module;
-  }
+	constructor(size: number, module: () => Promise<WebAssembly.Module>) {
+		this.#size = size;
+		this.#module = module;
+	}
 
-  run<T>(request: Request, network?: Stored): Promise<T> {
-    const { signal } = request;
-    let abort = (): void => {};
-    const outcome = new Promise<unknown>((resolve, reject) => {
-      const job: Job = { request, network, resolve, reject };
-      abort = () => this.#cancel(job, cancelled(signal?.reason));
-      if (this.#closed) return reject(disposed("pool"));
-      if (network?.forgotten) return reject(disposed("network"));
-      if (signal?.aborted) return abort();
-      signal?.addEventListener("abort", abort);
-      this.#waiting.add(job);
-      this.#dispatch();
-    });
-    return outcome.finally(() => signal?.removeEventListener("abort", abort)) as Promise<T>;
-  }
+	run<T>(request: Request, network?: Stored): Promise<T> {
+		const { signal } = request;
+		let abort = (): void => {};
+		const outcome = new Promise<unknown>((resolve, reject) => {
+			const job: Job = { request, network, resolve, reject };
+			abort = () => this.#cancel(job, cancelled(signal?.reason));
+			if (this.#closed) return reject(disposed("pool"));
+			if (network?.forgotten) return reject(disposed("network"));
+			if (signal?.aborted) return abort();
+			signal?.addEventListener("abort", abort);
+			this.#waiting.add(job);
+			this.#dispatch();
+		});
+		return outcome.finally(() =>
+			signal?.removeEventListener("abort", abort),
+		) as Promise<T>;
+	}
 
-  /** Rejects a network's jobs and frees it in every worker. */
-  forget(network: Stored): void {
-    network.forgotten = true;
-    for (const job of this.#jobs()) if (job.network === network) this.#cancel(job, disposed("network"));
-    for (const slot of this.#slots) {
-      if (slot.networks.delete(network.id)) slot.thread.post({ kind: "forget", network: network.id });
-    }
-  }
+	/** Rejects a network's jobs and frees it in every worker. */
+	forget(network: Stored): void {
+		network.forgotten = true;
+		for (const job of this.#jobs())
+			if (job.network === network) this.#cancel(job, disposed("network"));
+		for (const slot of this.#slots) {
+			if (slot.networks.delete(network.id))
+				slot.thread.post({ kind: "forget", network: network.id });
+		}
+	}
 
-  close(): void {
-    this.#closed = true;
-    for (const job of this.#jobs()) this.#cancel(job, disposed("pool"));
-    for (const slot of this.#slots) this.#retire(slot);
-  }
+	close(): void {
+		this.#closed = true;
+		for (const job of this.#jobs()) this.#cancel(job, disposed("pool"));
+		for (const slot of this.#slots) this.#retire(slot);
+	}
 
-  #jobs(): Job[] {
-    return [...this.#waiting, ...[...this.#slots].flatMap((slot) => slot.job ?? [])];
-  }
+	#jobs(): Job[] {
+		return [
+			...this.#waiting,
+			...[...this.#slots].flatMap((slot) => slot.job ?? []),
+		];
+	}
 
-  #cancel(job: Job, error: unknown): void {
-    this.#waiting.delete(job);
-    for (const slot of this.#slots) if (slot.job === job) this.#retire(slot);
-    job.reject(error);
-    this.#dispatch();
-  }
+	#cancel(job: Job, error: unknown): void {
+		this.#waiting.delete(job);
+		for (const slot of this.#slots) if (slot.job === job) this.#retire(slot);
+		job.reject(error);
+		this.#dispatch();
+	}
 
-  #retire(slot: Slot): void {
-    this.#slots.delete(slot);
-    slot.job = undefined;
-    slot.thread.stop();
-  }
+	#retire(slot: Slot): void {
+		this.#slots.delete(slot);
+		slot.job = undefined;
+		slot.thread.stop();
+	}
 
-  #dispatch(): void {
-    if (this.#waiting.size === 0) return;
-    const assignAll = (module: WebAssembly.Module): void => {
-      for (const job of this.#waiting) {
-        const idle = [...this.#slots].filter((slot) => !slot.job);
-        const holder = idle.find((slot) => job.network && slot.networks.has(job.network.id));
-        const slot = holder ?? idle[0] ?? (this.#slots.size < this.#size ? this.#start(module) : undefined);
-        if (!slot) return;
-        this.#assign(slot, job);
-      }
-    };
-    this.#module()
-      .then(assignAll)
-      .catch((cause) => {
-        for (const job of this.#waiting) job.reject(cause instanceof LinkcastError ? cause : crashed(cause));
-        this.#waiting.clear();
-      });
-  }
+	#dispatch(): void {
+		if (this.#waiting.size === 0) return;
+		const assignAll = (module: WebAssembly.Module): void => {
+			for (const job of this.#waiting) {
+				const idle = [...this.#slots].filter((slot) => !slot.job);
+				const holder = idle.find(
+					(slot) => job.network && slot.networks.has(job.network.id),
+				);
+				const slot =
+					holder ??
+					idle[0] ??
+					(this.#slots.size < this.#size ? this.#start(module) : undefined);
+				if (!slot) return;
+				this.#assign(slot, job);
+			}
+		};
+		this.#module()
+			.then(assignAll)
+			.catch((cause) => {
+				for (const job of this.#waiting)
+					job.reject(cause instanceof LinkcastError ? cause : crashed(cause));
+				this.#waiting.clear();
+			});
+	}
 
-  #start(module: WebAssembly.Module): Slot {
-    const onCrash = (cause: unknown): void => {
-      if (slot.job) this.#cancel(slot.job, crashed(cause));
-      else this.#retire(slot);
-    };
-    const slot: Slot = {
-      thread: startThread((message) => this.#receive(slot, message), onCrash),
-      networks: new Set(),
-    };
-    slot.thread.post({ kind: "start", module });
-    this.#slots.add(slot);
-    return slot;
-  }
+	#start(module: WebAssembly.Module): Slot {
+		const onCrash = (cause: unknown): void => {
+			if (slot.job) this.#cancel(slot.job, crashed(cause));
+			else this.#retire(slot);
+		};
+		const slot: Slot = {
+			thread: startThread((message) => this.#receive(slot, message), onCrash),
+			networks: new Set(),
+		};
+		slot.thread.post({ kind: "start", module });
+		this.#slots.add(slot);
+		return slot;
+	}
 
-  #assign(slot: Slot, job: Job): void {
-    const { network, request } = job;
-    slot.thread.post({
-      kind: "call",
-      call: { operation: request.operation, inputs: request.inputs },
-      progress: request.onProgress !== undefined,
-      network: network?.id,
-      source: network && !slot.networks.has(network.id) ? network.source : undefined,
-    });
-    this.#waiting.delete(job);
-    slot.job = job;
-    slot.thread.setBusy(true);
-  }
+	#assign(slot: Slot, job: Job): void {
+		const { network, request } = job;
+		slot.thread.post({
+			kind: "call",
+			call: { operation: request.operation, inputs: request.inputs },
+			progress: request.onProgress !== undefined,
+			network: network?.id,
+			source:
+				network && !slot.networks.has(network.id) ? network.source : undefined,
+		});
+		this.#waiting.delete(job);
+		slot.job = job;
+		slot.thread.setBusy(true);
+	}
 
-  #receive(slot: Slot, message: FromWorker): void {
-    const { job } = slot;
-    if (!job) return;
-    if (message.kind === "loaded") {
-      if (job.network) slot.networks.add(job.network.id);
-    } else if (message.kind === "progress") {
-      try {
-        job.request.onProgress?.(message.progress);
-      } catch (error) {
-        this.#cancel(job, error);
-      }
-    } else if (message.kind === "failure" && ["internal", "worker-failed"].includes(message.failure.code)) {
-      this.#cancel(job, new LinkcastError(message.failure));
-    } else {
-      slot.job = undefined;
-      slot.thread.setBusy(false);
-      if (message.kind === "result") job.resolve(message.result);
-      else job.reject(new LinkcastError(message.failure));
-      this.#dispatch();
-    }
-  }
+	#receive(slot: Slot, message: FromWorker): void {
+		const { job } = slot;
+		if (!job) return;
+		if (message.kind === "loaded") {
+			if (job.network) slot.networks.add(job.network.id);
+		} else if (message.kind === "progress") {
+			try {
+				job.request.onProgress?.(message.progress);
+			} catch (error) {
+				this.#cancel(job, error);
+			}
+		} else if (
+			message.kind === "failure" &&
+			["internal", "worker-failed"].includes(message.failure.code)
+		) {
+			this.#cancel(job, new LinkcastError(message.failure));
+		} else {
+			slot.job = undefined;
+			slot.thread.setBusy(false);
+			if (message.kind === "result") job.resolve(message.result);
+			else job.reject(new LinkcastError(message.failure));
+			this.#dispatch();
+		}
+	}
 }
 
 export function disposed(what: "pool" | "network"): LinkcastError {
-  return new LinkcastError({
-    code: "disposed",
-    message: `This ${what} has been disposed of. Make a new one.`,
-  });
+	return new LinkcastError({
+		code: "disposed",
+		message: `This ${what} has been disposed of. Make a new one.`,
+	});
 }
 
 function cancelled(reason: unknown): LinkcastError {
-  return new LinkcastError({ code: "cancelled", message: "The call was cancelled by its signal." }, reason);
+	return new LinkcastError(
+		{ code: "cancelled", message: "The call was cancelled by its signal." },
+		reason,
+	);
 }
 
 function crashed(cause: unknown): LinkcastError {
-  const message = `A worker crashed (${cause}). It will be replaced, and networks stay loaded: try the call again.`;
-  return new LinkcastError({ code: "worker-failed", message }, cause);
+	const message = `A worker crashed (${cause}). It will be replaced, and networks stay loaded: try the call again.`;
+	return new LinkcastError({ code: "worker-failed", message }, cause);
 }

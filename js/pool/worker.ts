@@ -5,47 +5,52 @@ import { LinkcastError } from "../errors.js";
 import type { Progress } from "../types.js";
 import type { FromWorker, ToWorker } from "./messages.js";
 
-const port = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
+const port = globalThis.process?.getBuiltinModule?.(
+	"node:worker_threads",
+).parentPort;
 const handles = new Map<number, glue.Handle>();
 
 function post(message: FromWorker): void {
-  (port ?? self).postMessage(message);
+	(port ?? self).postMessage(message);
 }
 
 async function obey(message: ToWorker): Promise<void> {
-  if (message.kind === "start") return instantiate(message.module);
-  if (message.kind === "forget") {
-    handles.get(message.network)?.free();
-    handles.delete(message.network);
-    return;
-  }
-  const { network, source } = message;
-  if (network !== undefined && source) {
-    handles.set(network, call(glue.Handle, source));
-    post({ kind: "loaded" });
-  }
-  const onProgress = message.progress
-    ? (progress: Progress) => post({ kind: "progress", progress })
-    : undefined;
-  const target = network === undefined ? glue : (handles.get(network) ?? {});
-  post({ kind: "result", result: call(target, { ...message.call, onProgress }) });
+	if (message.kind === "start") return instantiate(message.module);
+	if (message.kind === "forget") {
+		handles.get(message.network)?.free();
+		handles.delete(message.network);
+		return;
+	}
+	const { network, source } = message;
+	if (network !== undefined && source) {
+		handles.set(network, call(glue.Handle, source));
+		post({ kind: "loaded" });
+	}
+	const onProgress = message.progress
+		? (progress: Progress) => post({ kind: "progress", progress })
+		: undefined;
+	const target = network === undefined ? glue : (handles.get(network) ?? {});
+	post({
+		kind: "result",
+		result: call(target, { ...message.call, onProgress }),
+	});
 }
 
 function report(error: unknown): void {
-  const { code, message, line } =
-    error instanceof LinkcastError
-      ? error
-      : new LinkcastError({
-          code: "worker-failed",
-          message: `A worker failed (${error}). Try the call again.`,
-        });
-  post({ kind: "failure", failure: { code, message, line } });
+	const { code, message, line } =
+		error instanceof LinkcastError
+			? error
+			: new LinkcastError({
+					code: "worker-failed",
+					message: `A worker failed (${error}). Try the call again.`,
+				});
+	post({ kind: "failure", failure: { code, message, line } });
 }
 
 let queue: Promise<void> = Promise.resolve();
 
 function receive(message: ToWorker): void {
-  queue = queue.then(() => obey(message)).catch(report);
+	queue = queue.then(() => obey(message)).catch(report);
 }
 
 if (port) port.on("message", receive);

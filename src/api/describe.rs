@@ -105,7 +105,11 @@ impl Network {
             directed: graph.is_directed(),
             bipartite: graph.is_bipartite(),
             weighted: graph.is_weighted(),
-            source_nodes: if let Kind::Bipartite { sources } = graph.kind { Some(sources) } else { None },
+            source_nodes: if let Kind::Bipartite { sources } = graph.kind {
+                Some(sources)
+            } else {
+                None
+            },
             time: graph.stamps().first().zip(graph.stamps().last()).map(span),
             notes: self.notes.clone(),
         }
@@ -113,10 +117,17 @@ impl Network {
 
     /// Node names in code point order; in a bipartite network, the source side first.
     pub fn nodes(&self) -> Vec<&str> {
-        self.graph().all_nodes().map(|x| self.labels.name(x)).collect()
+        self.graph()
+            .all_nodes()
+            .map(|x| self.labels.name(x))
+            .collect()
     }
 
-    pub fn statistics(&self, options: &StatisticsOptions, progress: &Progress) -> Result<Statistics> {
+    pub fn statistics(
+        &self,
+        options: &StatisticsOptions,
+        progress: &Progress,
+    ) -> Result<Statistics> {
         let statistics = statistics::describe(self.graph(), options.paths, progress)?;
         progress.finish().map(|()| statistics)
     }
@@ -124,30 +135,52 @@ impl Network {
     pub fn activity(&self, options: &ActivityOptions) -> Result<ActivityProfile<'_>> {
         let graph = self.graph();
         graph.require_time("activity()")?;
-        let (bins, rows, stamps) =
-            (options.bins.unwrap_or(100), options.nodes.unwrap_or(50).min(graph.nodes), graph.stamps());
+        let (bins, rows, stamps) = (
+            options.bins.unwrap_or(100),
+            options.nodes.unwrap_or(50).min(graph.nodes),
+            graph.stamps(),
+        );
         if bins == 0 || bins.min(stamps.len()) as f64 * (rows + 1) as f64 > 1e7 {
-            fail!(InvalidOption, "Option bins must be at least 1, and bins × nodes at most 10 million.");
+            fail!(
+                InvalidOption,
+                "Option bins must be at least 1, and bins × nodes at most 10 million."
+            );
         }
         let (layers, starts, width);
         if stamps.len() <= bins {
             layers = Layers::new(graph, Layering::Stamps)?;
-            width = stamps.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0);
+            width = stamps
+                .windows(2)
+                .map(|pair| pair[1] - pair[0])
+                .reduce(f64::min)
+                .unwrap_or(1.0);
             starts = stamps.to_vec();
         } else {
             layers = Layers::new(graph, Layering::Count(bins))?;
             width = (stamps[stamps.len() - 1] - stamps[0]) / bins as f64;
-            starts = layers.numbers.iter().map(|number| stamps[0] + (number - 1.0) * width).collect();
+            starts = layers
+                .numbers
+                .iter()
+                .map(|number| stamps[0] + (number - 1.0) * width)
+                .collect();
         }
 
         let mut busiest: Vec<Node> = graph.all_nodes().collect();
-        crate::sort::by(&mut busiest, &|&a, &b| graph.degree(b).cmp(&graph.degree(a)));
+        crate::sort::by(&mut busiest, &|&a, &b| {
+            graph.degree(b).cmp(&graph.degree(a))
+        });
         let mut row_of = vec![usize::MAX; graph.nodes];
-        busiest[..rows].iter().enumerate().for_each(|(row, &x)| row_of[x as usize] = row);
+        busiest[..rows]
+            .iter()
+            .enumerate()
+            .for_each(|(row, &x)| row_of[x as usize] = row);
         let mut events = vec![0; layers.len()];
         let mut nodes: Vec<NodeActivity> = busiest[..rows]
             .iter()
-            .map(|&x| NodeActivity { node: self.labels.name(x), events: events.clone() })
+            .map(|&x| NodeActivity {
+                node: self.labels.name(x),
+                events: events.clone(),
+            })
             .collect();
         for (link, &(x, y)) in graph.links().iter().enumerate() {
             for bin in graph.times(link).iter().map(|&time| layers.position(time)) {
@@ -159,6 +192,11 @@ impl Network {
                 }
             }
         }
-        Ok(ActivityProfile { starts, width, events, nodes })
+        Ok(ActivityProfile {
+            starts,
+            width,
+            events,
+            nodes,
+        })
     }
 }

@@ -52,7 +52,10 @@ impl Split {
     /// The question that the split asks.
     pub(super) fn setting(&self, seed: u32, candidates: Candidates) -> Setting {
         let missing = match self {
-            Self::Random { fraction: Some(fraction), .. } => *fraction,
+            Self::Random {
+                fraction: Some(fraction),
+                ..
+            } => *fraction,
             _ => USUAL_MISSING,
         };
         Setting {
@@ -96,10 +99,19 @@ impl EvaluateOptions {
     /// How many runs the split asks for.
     pub fn repeats(&self) -> Result<u32> {
         match self.split {
-            Some(Split::Random { repeats: Some(repeats), .. }) if !(1..=MOST_REPEATS).contains(&repeats) => {
-                fail!(InvalidOption, "Option split.repeats must be from 1 to {MOST_REPEATS}, not {repeats}.")
+            Some(Split::Random {
+                repeats: Some(repeats),
+                ..
+            }) if !(1..=MOST_REPEATS).contains(&repeats) => {
+                fail!(
+                    InvalidOption,
+                    "Option split.repeats must be from 1 to {MOST_REPEATS}, not {repeats}."
+                )
             }
-            Some(Split::Random { repeats: Some(repeats), .. }) => Ok(repeats),
+            Some(Split::Random {
+                repeats: Some(repeats),
+                ..
+            }) => Ok(repeats),
             _ => Ok(1),
         }
     }
@@ -107,8 +119,12 @@ impl EvaluateOptions {
     /// The same evaluation with each method taken at each α. The methods share their two halves,
     /// so each half is scored once.
     pub fn across_alphas(mut self, alphas: &[f64]) -> Result<Self> {
-        let methods = self.methods.map_or_else(|| Method::named("lstv").map(|lstv| vec![lstv]), Ok)?;
-        let swept = methods.iter().flat_map(|method| alphas.iter().map(|&alpha| method.with("alpha", alpha)));
+        let methods = self
+            .methods
+            .map_or_else(|| Method::named("lstv").map(|lstv| vec![lstv]), Ok)?;
+        let swept = methods
+            .iter()
+            .flat_map(|method| alphas.iter().map(|&alpha| method.with("alpha", alpha)));
         self.methods = Some(swept.collect::<Result<_>>()?);
         Ok(self)
     }
@@ -117,13 +133,20 @@ impl EvaluateOptions {
 fn share(fraction: Option<f64>, default: f64) -> Result<f64> {
     match fraction.unwrap_or(default) {
         fraction if fraction > 0.0 && fraction < 1.0 => Ok(fraction),
-        other => fail!(InvalidOption, "Option split.fraction must be above 0 and below 1, not {other}."),
+        other => fail!(
+            InvalidOption,
+            "Option split.fraction must be above 0 and below 1, not {other}."
+        ),
     }
 }
 
 /// The seed of one repeat. The first uses the caller's own.
 fn repeat_seed(seed: u32, repeat: u32) -> u32 {
-    if repeat == 0 { seed } else { mix(u64::from(repeat) << 32 | u64::from(seed)) as u32 }
+    if repeat == 0 {
+        seed
+    } else {
+        mix(u64::from(repeat) << 32 | u64::from(seed)) as u32
+    }
 }
 
 impl Network {
@@ -131,15 +154,24 @@ impl Network {
     pub(super) fn split_or_default(&self, split: &Option<Split>) -> Split {
         match split {
             Some(split) => split.clone(),
-            None if self.graph().can_forecast() => Split::Time { at: None, fraction: None },
-            None => Split::Random { fraction: None, repeats: None, isolated: Isolated::Drop },
+            None if self.graph().can_forecast() => Split::Time {
+                at: None,
+                fraction: None,
+            },
+            None => Split::Random {
+                fraction: None,
+                repeats: None,
+                isolated: Isolated::Drop,
+            },
         }
     }
 
     fn hide(&self, split: &Split, seed: u32) -> Result<Hide> {
         let graph = self.graph();
         Ok(match split {
-            Split::Random { fraction, isolated, .. } => Hide::Random {
+            Split::Random {
+                fraction, isolated, ..
+            } => Hide::Random {
                 fraction: share(*fraction, USUAL_MISSING)?,
                 seed: seed.into(),
                 isolated: *isolated,
@@ -160,7 +192,11 @@ impl Network {
                 }
                 pairs.sort_unstable();
                 pairs.dedup();
-                Hide::Pairs { pairs, unknown: unknown.len(), isolated: *isolated }
+                Hide::Pairs {
+                    pairs,
+                    unknown: unknown.len(),
+                    isolated: *isolated,
+                }
             }
             Split::Time { at, fraction } => {
                 graph.require_time("A time split")?;
@@ -177,12 +213,16 @@ impl Network {
 
     pub(super) fn fold(&self, split: &Split, seed: u32, known_activity: bool) -> Result<Rc<Fold>> {
         let hide = self.hide(split, seed)?;
-        let last = self.last_fold.take().filter(|last| last.0 == hide && last.1 == known_activity);
+        let last = self
+            .last_fold
+            .take()
+            .filter(|last| last.0 == hide && last.1 == known_activity);
         let fold = match last {
             Some((.., fold)) => fold,
             None => Rc::new(Fold::new(&self.whole, &hide, known_activity)?),
         };
-        self.last_fold.replace(Some((hide, known_activity, fold.clone())));
+        self.last_fold
+            .replace(Some((hide, known_activity, fold.clone())));
         Ok(fold)
     }
 
@@ -196,10 +236,16 @@ impl Network {
             seed: Some(Seed::Fixed(options.seed.unwrap_or_default().draw()?)),
             ..options.clone()
         };
-        let run =
-            |repeat| self.evaluate_repeat(options, repeat, &progress.step(repeat as usize, repeats as usize));
+        let run = |repeat| {
+            self.evaluate_repeat(
+                options,
+                repeat,
+                &progress.step(repeat as usize, repeats as usize),
+            )
+        };
         let runs: Vec<Report> = (0..repeats).map(run).collect::<Result<_>>()?;
-        Report::merge(&runs).ok_or_else(|| error!(InvalidOption, "Option split.repeats must be at least 1."))
+        Report::merge(&runs)
+            .ok_or_else(|| error!(InvalidOption, "Option split.repeats must be at least 1."))
     }
 
     /// One repeat of an evaluation, for running them side by side and joining with [`Report::merge`].
@@ -209,10 +255,14 @@ impl Network {
         repeat: u32,
         progress: &Progress,
     ) -> Result<Report> {
-        let methods = options
-            .methods
-            .clone()
-            .unwrap_or_else(|| options.scores.is_empty().then(Method::default).into_iter().collect());
+        let methods = options.methods.clone().unwrap_or_else(|| {
+            options
+                .scores
+                .is_empty()
+                .then(Method::default)
+                .into_iter()
+                .collect()
+        });
         let split = self.split_or_default(&options.split);
         let forecast = matches!(split, Split::Time { .. });
         let repeats = options.candidates == Candidates::All;
@@ -227,7 +277,10 @@ impl Network {
             );
         }
         if methods.is_empty() && options.scores.is_empty() {
-            fail!(InvalidOption, "Option methods is empty. Name at least one method.");
+            fail!(
+                InvalidOption,
+                "Option methods is empty. Name at least one method."
+            );
         }
         if methods.len() as f64 * self.graph().nodes as f64 > MOST_ROW_ENTRIES {
             fail!(
@@ -250,7 +303,13 @@ impl Network {
         }
         let seed = options.seed.unwrap_or_default().draw()?;
         let setting = split.setting(repeat_seed(seed, repeat), options.candidates);
-        let &EvaluateOptions { candidates, negatives, k, known_activity, .. } = options;
+        let &EvaluateOptions {
+            candidates,
+            negatives,
+            k,
+            known_activity,
+            ..
+        } = options;
         let protocol = Protocol {
             setting,
             candidates,
@@ -260,8 +319,10 @@ impl Network {
             known_activity,
         };
         let fold = self.fold(&split, setting.seed, known_activity)?;
-        let own =
-            options.scores.iter().map(|own| Ok(Entrant::Own(own.name.clone(), self.own_scorer(own, &fold)?)));
+        let own = options
+            .scores
+            .iter()
+            .map(|own| Ok(Entrant::Own(own.name.clone(), self.own_scorer(own, &fold)?)));
         let entrants: Vec<Entrant> = methods
             .into_iter()
             .map(|method| Ok(Entrant::Method(method)))

@@ -40,9 +40,16 @@ pub struct NeighbourhoodOptions {
 
 /// Text for an XML attribute. XML has no way to write most control characters.
 fn attribute(text: &str) -> String {
-    let allowed = |c: char| c >= ' ' && !matches!(c, '\u{fffe}' | '\u{ffff}') || "\t\n\r".contains(c);
-    let text: String = text.chars().map(|c| if allowed(c) { c } else { '\u{fffd}' }).collect();
-    escape(text).replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")
+    let allowed =
+        |c: char| c >= ' ' && !matches!(c, '\u{fffe}' | '\u{ffff}') || "\t\n\r".contains(c);
+    let text: String = text
+        .chars()
+        .map(|c| if allowed(c) { c } else { '\u{fffd}' })
+        .collect();
+    escape(text)
+        .replace('\t', "&#9;")
+        .replace('\n', "&#10;")
+        .replace('\r', "&#13;")
 }
 
 impl Network {
@@ -62,10 +69,18 @@ impl Network {
             .collect();
         // Neighbours shared by many of the ends come first, as they show why the pairs are close.
         let mut shared = vec![0u32; graph.nodes];
-        nodes.iter().flat_map(|&x| &graph.neighbours()[x]).for_each(|&z| shared[z as usize] += 1);
-        let mut near: Vec<Node> =
-            graph.all_nodes().filter(|&z| shared[z as usize] > 0).filter(unlisted).collect();
-        crate::sort::by(&mut near, &|a, b| shared[*b as usize].cmp(&shared[*a as usize]));
+        nodes
+            .iter()
+            .flat_map(|&x| &graph.neighbours()[x])
+            .for_each(|&z| shared[z as usize] += 1);
+        let mut near: Vec<Node> = graph
+            .all_nodes()
+            .filter(|&z| shared[z as usize] > 0)
+            .filter(unlisted)
+            .collect();
+        crate::sort::by(&mut near, &|a, b| {
+            shared[*b as usize].cmp(&shared[*a as usize])
+        });
         nodes.extend(near);
         self.induced(&nodes, options.limit)
     }
@@ -75,9 +90,16 @@ impl Network {
         let graph = self.graph();
         super::prediction::check_size(graph.event_count() as u64)?;
         let find = |pair: &ScoredPair| {
-            Ok((graph.orient(self.labels.find_pair(&pair.source.0, &pair.target.0)?), pair.score))
+            Ok((
+                graph.orient(self.labels.find_pair(&pair.source.0, &pair.target.0)?),
+                pair.score,
+            ))
         };
-        let mut predictions = options.predictions.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let mut predictions = options
+            .predictions
+            .iter()
+            .map(find)
+            .collect::<Result<Vec<_>>>()?;
         // `predictEach` can give a pair from both of its ends.
         let mut seen = foldhash::HashSet::default();
         predictions.retain(|&(pair, _)| seen.insert(pair));
@@ -87,12 +109,24 @@ impl Network {
         Ok(text)
     }
 
-    fn write_gexf(&self, predictions: &[((Node, Node), f64)], out: &mut String) -> std::fmt::Result {
+    fn write_gexf(
+        &self,
+        predictions: &[((Node, Node), f64)],
+        out: &mut String,
+    ) -> std::fmt::Result {
         let graph = self.graph();
-        let direction = if graph.is_directed() { "directed" } else { "undirected" };
+        let direction = if graph.is_directed() {
+            "directed"
+        } else {
+            "undirected"
+        };
         // NetworkX knows GEXF's dates but not its date-times, so times of day are written as numbers.
         let dated = matches!(graph.clock, Clock::Dates { .. });
-        let whole_days = dated && graph.stamps().iter().all(|&time| !graph.clock.spell(time).contains('T'));
+        let whole_days = dated
+            && graph
+                .stamps()
+                .iter()
+                .all(|&time| !graph.clock.spell(time).contains('T'));
         let mode = match graph.clock {
             Clock::None { .. } => r#"mode="static""#,
             _ if whole_days => r#"mode="dynamic" timeformat="date""#,
@@ -121,7 +155,11 @@ impl Network {
 <nodes>"#
         )?;
         for x in graph.all_nodes() {
-            write!(out, r#"<node id="{x}" label="{}">"#, attribute(self.labels.name(x)))?;
+            write!(
+                out,
+                r#"<node id="{x}" label="{}">"#,
+                attribute(self.labels.name(x))
+            )?;
             if let Kind::Bipartite { sources } = graph.kind {
                 write!(
                     out,
@@ -140,27 +178,51 @@ impl Network {
         // Gephi merges parallel edges, so a link that is predicted to repeat only gains its score.
         let mut scores = vec![None; graph.links().len()];
         predictions.iter().for_each(|&(pair, score)| {
-            graph.link_index(pair).into_iter().for_each(|link| scores[link] = Some(score))
+            graph
+                .link_index(pair)
+                .into_iter()
+                .for_each(|link| scores[link] = Some(score))
         });
         for (link, (x, y)) in graph.links().iter().enumerate() {
             write!(out, r#"<edge id="{link}" source="{x}" target="{y}""#)?;
-            if graph.is_weighted() || !graph.is_temporal() && graph.event_count() > graph.links().len() {
+            if graph.is_weighted()
+                || !graph.is_temporal() && graph.event_count() > graph.links().len()
+            {
                 write!(out, r#" weight="{}""#, graph.weight(link))?;
             }
-            write!(out, ">{}", scores[link].map(|score| scored(score, false)).unwrap_or_default())?;
+            write!(
+                out,
+                ">{}",
+                scores[link]
+                    .map(|score| scored(score, false))
+                    .unwrap_or_default()
+            )?;
             if graph.is_temporal() {
                 let spell = |&time: &f64| {
-                    let time = if whole_days { graph.clock.spell(time) } else { time.to_string() };
+                    let time = if whole_days {
+                        graph.clock.spell(time)
+                    } else {
+                        time.to_string()
+                    };
                     format!(r#"<spell start="{time}" end="{time}"/>"#)
                 };
-                write!(out, "<spells>{}</spells>", graph.times(link).iter().map(spell).collect::<String>())?;
+                write!(
+                    out,
+                    "<spells>{}</spells>",
+                    graph.times(link).iter().map(spell).collect::<String>()
+                )?;
             }
             writeln!(out, "</edge>")?;
         }
-        for (id, &((x, y), score)) in
-            (graph.links().len()..).zip(predictions).filter(|(_, (pair, _))| !graph.has_link(*pair))
+        for (id, &((x, y), score)) in (graph.links().len()..)
+            .zip(predictions)
+            .filter(|(_, (pair, _))| !graph.has_link(*pair))
         {
-            writeln!(out, r#"<edge id="{id}" source="{x}" target="{y}">{}</edge>"#, scored(score, true))?;
+            writeln!(
+                out,
+                r#"<edge id="{id}" source="{x}" target="{y}">{}</edge>"#,
+                scored(score, true)
+            )?;
         }
         writeln!(out, "</edges>\n</graph>\n</gexf>")
     }

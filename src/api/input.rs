@@ -50,14 +50,26 @@ fn explain(value: &Value, cause: &str, attempt: &dyn Fn(Value) -> Option<String>
     // serde passes a method's own error on as text, which is already a whole sentence.
     if cause.ends_with('.') {
         let unknown = cause.starts_with("There is no method");
-        return Error::new(if unknown { ErrorCode::UnknownMethod } else { ErrorCode::InvalidOption }, cause);
+        return Error::new(
+            if unknown {
+                ErrorCode::UnknownMethod
+            } else {
+                ErrorCode::InvalidOption
+            },
+            cause,
+        );
     }
     let alone = |(key, value): &(&String, &Value)| {
-        attempt(Value::from_iter([(key.as_str(), (*value).clone())])).is_some_and(|own| own == cause)
+        attempt(Value::from_iter([(key.as_str(), (*value).clone())]))
+            .is_some_and(|own| own == cause)
     };
-    let key = value.as_object().and_then(|object| object.iter().find(alone));
+    let key = value
+        .as_object()
+        .and_then(|object| object.iter().find(alone));
     let cause: String = cause.chars().take(400).collect();
-    let cause = PLAIN_WORDS.iter().fold(cause, |cause, (jargon, words)| cause.replace(jargon, words));
+    let cause = PLAIN_WORDS
+        .iter()
+        .fold(cause, |cause, (jargon, words)| cause.replace(jargon, words));
     match key {
         Some((key, _)) => error!(
             InvalidOption,
@@ -76,5 +88,9 @@ fn parse(json: &str) -> Result<Value> {
 /// Reads any of the options types from JSON. An unknown key is an error.
 pub fn options<T: DeserializeOwned>(json: &str) -> Result<T> {
     let attempt = |value: Value| T::deserialize(value).map_err(|cause| cause.to_string());
-    attempt(parse(json)?).or_else(|cause| Err(explain(&parse(json)?, &cause, &|value| attempt(value).err())))
+    attempt(parse(json)?).or_else(|cause| {
+        Err(explain(&parse(json)?, &cause, &|value| {
+            attempt(value).err()
+        }))
+    })
 }

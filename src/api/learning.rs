@@ -53,11 +53,18 @@ pub struct Subgraph<'a> {
 impl Network {
     /// Trains a method, or finds it already trained, and reports what it learned.
     pub fn fit(&self, options: &ScoreOptions, progress: &Progress) -> Result<Fit> {
-        let scorer =
-            self.whole.scorer(&options.method, self.setting(options.candidates, options.seed)?, progress)?;
+        let scorer = self.whole.scorer(
+            &options.method,
+            self.setting(options.candidates, options.seed)?,
+            progress,
+        )?;
         progress.finish()?;
         let id = options.method.id();
-        Ok(scorer.fit.clone().unwrap_or_else(|| Fit { method: id, learner: id.into(), ..Fit::default() }))
+        Ok(scorer.fit.clone().unwrap_or_else(|| Fit {
+            method: id,
+            learner: id.into(),
+            ..Fit::default()
+        }))
     }
 
     /// A learned method's training rows before selection and balancing or, given `pairs`, their rows.
@@ -72,30 +79,54 @@ impl Network {
         let mut sorted = wanted.clone();
         sorted.iter_mut().for_each(|pairs| pairs.sort_unstable());
         let setting = self.setting(options.candidates, options.seed)?;
-        let table = self.whole.feature_table(&options.method, sorted.as_deref(), setting, progress)?;
+        let table =
+            self.whole
+                .feature_table(&options.method, sorted.as_deref(), setting, progress)?;
         let order: Vec<usize> = match wanted {
-            Some(pairs) => {
-                pairs.iter().map(|pair| table.pairs.partition_point(|other| other < pair)).collect()
-            }
+            Some(pairs) => pairs
+                .iter()
+                .map(|pair| table.pairs.partition_point(|other| other < pair))
+                .collect(),
             None => (0..table.pairs.len()).collect(),
         };
         progress.finish()?;
         Ok(FeatureTable {
-            features: table.features.iter().map(|feature| feature.name.clone()).collect(),
-            pairs: order.iter().map(|&row| self.names(table.pairs[row])).collect(),
-            rows: order.iter().map(|&row| table.samples.row(row).to_vec()).collect(),
-            labels: table.samples.labels.iter().map(|&label| label.into()).collect(),
+            features: table
+                .features
+                .iter()
+                .map(|feature| feature.name.clone())
+                .collect(),
+            pairs: order
+                .iter()
+                .map(|&row| self.names(table.pairs[row]))
+                .collect(),
+            rows: order
+                .iter()
+                .map(|&row| table.samples.row(row).to_vec())
+                .collect(),
+            labels: table
+                .samples
+                .labels
+                .iter()
+                .map(|&label| label.into())
+                .collect(),
         })
     }
 
     /// The first `limit` of `nodes`, and the links among them.
     pub(super) fn induced(&self, nodes: &[Node], limit: Option<usize>) -> Result<Subgraph<'_>> {
-        let (graph, kept) =
-            (self.graph(), &nodes[..limit.map_or(nodes.len(), |limit| limit.min(nodes.len()))]);
+        let (graph, kept) = (
+            self.graph(),
+            &nodes[..limit.map_or(nodes.len(), |limit| limit.min(nodes.len()))],
+        );
         let mut places = vec![usize::MAX; graph.nodes];
-        kept.iter().enumerate().for_each(|(place, &x)| places[x as usize] = place);
-        let inside =
-            graph.links().iter().filter(|&&(x, y)| places[x as usize].max(places[y as usize]) < usize::MAX);
+        kept.iter()
+            .enumerate()
+            .for_each(|(place, &x)| places[x as usize] = place);
+        let inside = graph
+            .links()
+            .iter()
+            .filter(|&&(x, y)| places[x as usize].max(places[y as usize]) < usize::MAX);
         if inside.clone().count() > limits::RESULT_PAIRS {
             fail!(
                 LimitExceeded,
@@ -107,7 +138,9 @@ impl Network {
             nodes: kept.iter().map(|&x| self.labels.name(x)).collect(),
             links: inside.clone().map(|&pair| self.names(pair)).collect(),
             degrees: kept.iter().map(|&x| graph.degree(x)).collect(),
-            ends: inside.map(|&(x, y)| (places[x as usize], places[y as usize])).collect(),
+            ends: inside
+                .map(|&(x, y)| (places[x as usize], places[y as usize]))
+                .collect(),
             sources: graph
                 .is_bipartite()
                 .then(|| kept.iter().map(|&x| graph.partners(x).start > x).collect()),
@@ -122,15 +155,20 @@ impl Network {
         target: &str,
         options: &SubgraphOptions,
     ) -> Result<Subgraph<'_>> {
-        let (graph, (x, y), hops) =
-            (self.graph(), self.labels.find_pair(source, target)?, options.hops.unwrap_or(1));
+        let (graph, (x, y), hops) = (
+            self.graph(),
+            self.labels.find_pair(source, target)?,
+            options.hops.unwrap_or(1),
+        );
         let [from_x, from_y] = [x, y].map(|start| {
             let mut search = Search::new(graph.nodes);
             search.run(graph.neighbours(), &[start], hops);
             search.distances
         });
         let distances = |z: &Node| (from_x[*z as usize], from_y[*z as usize]);
-        let near = graph.all_nodes().filter(|z| *z != x && *z != y && distances(z) != (u32::MAX, u32::MAX));
+        let near = graph
+            .all_nodes()
+            .filter(|z| *z != x && *z != y && distances(z) != (u32::MAX, u32::MAX));
         let mut nodes: Vec<Node> = [x, y].into_iter().chain(near).collect();
         // Scattering the ties lets a limit take from both ends' neighbours.
         let rank = |z: &Node| {

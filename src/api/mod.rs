@@ -50,7 +50,14 @@ impl Network {
         read::links(json, options).map(Self::new)
     }
 
-    fn new(Dataset { labels, graph, spacing, notes }: Dataset) -> Self {
+    fn new(
+        Dataset {
+            labels,
+            graph,
+            spacing,
+            notes,
+        }: Dataset,
+    ) -> Self {
         let labels = Rc::new(labels);
         Self {
             whole: Context::new(Rc::new(graph), labels.clone()),

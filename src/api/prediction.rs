@@ -95,19 +95,34 @@ impl Network {
         seed: Seed,
         progress: &Progress,
     ) -> Result<Rc<Scorer>> {
-        self.whole.scorer(method, self.setting(candidates, seed)?, &progress.between(0.0, 0.5))
+        self.whole.scorer(
+            method,
+            self.setting(candidates, seed)?,
+            &progress.between(0.0, 0.5),
+        )
     }
 
     pub(super) fn named(&self, entries: impl IntoIterator<Item = Entry>) -> Vec<Prediction<'_>> {
         let name = |Entry { pair, score }| {
-            let (x, y) = if self.graph().is_bipartite() { self.graph().orient(pair) } else { pair };
-            Prediction { source: self.labels.name(x), target: self.labels.name(y), score }
+            let (x, y) = if self.graph().is_bipartite() {
+                self.graph().orient(pair)
+            } else {
+                pair
+            };
+            Prediction {
+                source: self.labels.name(x),
+                target: self.labels.name(y),
+                score,
+            }
         };
         entries.into_iter().map(name).collect()
     }
 
     pub(super) fn find_pairs(&self, pairs: &[(Name, Name)]) -> Result<Vec<Pair>> {
-        pairs.iter().map(|(x, y)| Ok(self.graph().orient(self.labels.find_pair(&x.0, &y.0)?))).collect()
+        pairs
+            .iter()
+            .map(|(x, y)| Ok(self.graph().orient(self.labels.find_pair(&x.0, &y.0)?)))
+            .collect()
     }
 
     fn check_side(&self, side: Side) -> Result<()> {
@@ -121,10 +136,20 @@ impl Network {
     }
 
     /// The most likely links, best first.
-    pub fn predict(&self, options: &PredictOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
+    pub fn predict(
+        &self,
+        options: &PredictOptions,
+        progress: &Progress,
+    ) -> Result<Vec<Prediction<'_>>> {
         self.check_side(options.side)?;
-        let node = options.node.as_ref().map(|name| self.labels.find(&name.0, options.side)).transpose()?;
-        let most = node.map_or(self.graph().pair_count(), |x| self.graph().partners(x).len() as u64);
+        let node = options
+            .node
+            .as_ref()
+            .map(|name| self.labels.find(&name.0, options.side))
+            .transpose()?;
+        let most = node.map_or(self.graph().pair_count(), |x| {
+            self.graph().partners(x).len() as u64
+        });
         let count = check_size(options.top.unwrap_or(100).min(most))?;
         if let Some(split) = &options.split {
             return self.predict_after(split, options, count, progress);
@@ -151,7 +176,9 @@ impl Network {
         }
         let setting = split.setting(options.seed.draw()?, options.candidates);
         let fold = self.fold(split, setting.seed, false)?;
-        let scorer = fold.observed.scorer(&options.method, setting, &progress.between(0.0, 0.5))?;
+        let scorer = fold
+            .observed
+            .scorer(&options.method, setting, &progress.between(0.0, 0.5))?;
         let best = top::best(
             &scorer,
             &Pool::new(&scorer.graph, options.candidates)?,
@@ -159,25 +186,47 @@ impl Network {
             &progress.between(0.5, 1.0),
         )?;
         progress.finish()?;
-        Ok(self.named(
-            best.into_iter().map(|entry| Entry { pair: fold.observed.original_pair(entry.pair), ..entry }),
-        ))
+        Ok(self.named(best.into_iter().map(|entry| Entry {
+            pair: fold.observed.original_pair(entry.pair),
+            ..entry
+        })))
     }
 
     /// The links that a method finds least plausible, each scored with itself hidden; lowest first.
-    pub fn spurious(&self, options: &SpuriousOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
+    pub fn spurious(
+        &self,
+        options: &SpuriousOptions,
+        progress: &Progress,
+    ) -> Result<Vec<Prediction<'_>>> {
         let links = self.graph().links();
-        let mut lowest = top::Leaders::new(check_size(options.top.unwrap_or(100).min(links.len() as u64))?);
-        let scores =
-            crate::evaluate::spurious::scores(&self.whole, &options.method, options.seed.draw()?, progress)?;
-        links.iter().zip(scores).for_each(|(&link, score)| lowest.offer(link, -score));
+        let mut lowest = top::Leaders::new(check_size(
+            options.top.unwrap_or(100).min(links.len() as u64),
+        )?);
+        let scores = crate::evaluate::spurious::scores(
+            &self.whole,
+            &options.method,
+            options.seed.draw()?,
+            progress,
+        )?;
+        links
+            .iter()
+            .zip(scores)
+            .for_each(|(&link, score)| lowest.offer(link, -score));
         progress.finish()?;
-        Ok(self
-            .named(lowest.into_sorted().into_iter().map(|entry| Entry { score: entry.score.abs(), ..entry })))
+        Ok(
+            self.named(lowest.into_sorted().into_iter().map(|entry| Entry {
+                score: entry.score.abs(),
+                ..entry
+            })),
+        )
     }
 
     /// Every node's most likely links, node by node. A pair can appear once from each end.
-    pub fn predict_each(&self, options: &PredictOptions, progress: &Progress) -> Result<Vec<Prediction<'_>>> {
+    pub fn predict_each(
+        &self,
+        options: &PredictOptions,
+        progress: &Progress,
+    ) -> Result<Vec<Prediction<'_>>> {
         if options.node.is_some() || options.split.is_some() {
             fail!(
                 InvalidOption,
@@ -187,8 +236,15 @@ impl Network {
         self.check_side(options.side)?;
         let graph = self.graph();
         let targets = graph.partners(0);
-        let nodes = if options.side == Side::Source { graph.partners(targets.start) } else { targets };
-        let count = options.top.unwrap_or(10).min(graph.partners(nodes.start).len() as u64);
+        let nodes = if options.side == Side::Source {
+            graph.partners(targets.start)
+        } else {
+            targets
+        };
+        let count = options
+            .top
+            .unwrap_or(10)
+            .min(graph.partners(nodes.start).len() as u64);
         check_size(count * nodes.len() as u64)?;
         let pool = Pool::new(graph, options.candidates)?;
         let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
@@ -215,7 +271,10 @@ impl Network {
         sorted.sort_unstable();
         let scores = scorer.pairs(&sorted, &progress.between(0.5, 1.0))?;
         progress.finish()?;
-        Ok(pairs.iter().map(|pair| scores[sorted.partition_point(|other| other < pair)]).collect())
+        Ok(pairs
+            .iter()
+            .map(|pair| scores[sorted.partition_point(|other| other < pair)])
+            .collect())
     }
 
     /// A pair's score and the terms that make it.
@@ -235,7 +294,11 @@ impl Network {
             linked: graph.has_link(pair),
             source_degree: graph.successors().size(pair.0),
             target_degree: graph.predecessors().size(pair.1),
-            notes: scorer.fit.iter().flat_map(|fit| fit.notes.clone()).collect(),
+            notes: scorer
+                .fit
+                .iter()
+                .flat_map(|fit| fit.notes.clone())
+                .collect(),
             ..Default::default()
         };
         scorer.signal.explain(pair, &self.labels, &mut explanation);

@@ -75,7 +75,9 @@ impl Network {
         let mut observed = Vec::new();
         if options.observed != Some(false) {
             super::prediction::check_size(graph.event_count() as u64)?;
-            for (link, (source, target)) in graph.links().iter().map(|&pair| names(pair)).enumerate() {
+            for (link, (source, target)) in
+                graph.links().iter().map(|&pair| names(pair)).enumerate()
+            {
                 let (times, weights) = (graph.times(link), graph.weights(link));
                 let event = |at: usize| LinkEvent {
                     source,
@@ -105,7 +107,9 @@ impl Network {
     pub(super) fn own_scorer(&self, own: &OwnScores, fold: &Fold) -> Result<Rc<Scorer>> {
         let mut entries: Vec<(Pair, f64)> = Vec::new();
         for (source, target, score) in &own.pairs {
-            let pair = self.graph().orient(self.labels.find_pair(&source.0, &target.0)?);
+            let pair = self
+                .graph()
+                .orient(self.labels.find_pair(&source.0, &target.0)?);
             entries.extend(fold.observed.observed_pair(pair).map(|pair| (pair, *score)));
         }
         crate::sort::by(&mut entries, &|a, b| a.0.cmp(&b.0));
@@ -124,15 +128,21 @@ impl Network {
             let mut sorted: Vec<f64> = entries.iter().map(|entry| entry.1).collect();
             crate::sort::floats(&mut sorted);
             sorted.dedup_by(|a, b| crate::metrics::tied(*a, *b));
-            entries
-                .iter_mut()
-                .for_each(|entry| entry.1 = sorted.partition_point(|&score| score <= entry.1) as f64);
+            entries.iter_mut().for_each(|entry| {
+                entry.1 = sorted.partition_point(|&score| score <= entry.1) as f64
+            });
         }
         let graph = &fold.observed.graph;
-        let rows = Rows::group(graph.nodes, entries.iter().map(|&((x, y), score)| (x, (y, score))));
+        let rows = Rows::group(
+            graph.nodes,
+            entries.iter().map(|&((x, y), score)| (x, (y, score))),
+        );
         Ok(Scorer::new(
             graph,
-            Parts::new(|_| 1.0, move |x, emit| emit("given", &mut rows[x].iter().copied())),
+            Parts::new(
+                |_| 1.0,
+                move |x, emit| emit("given", &mut rows[x].iter().copied()),
+            ),
         ))
     }
 }

@@ -40,7 +40,10 @@ impl TryFrom<Value> for Negatives {
         match value.as_u64() {
             Some(size @ 1..) if size <= limits::SAMPLE as u64 => Ok(Self::Sample(size as usize)),
             _ if value == "all" => Ok(Self::All),
-            _ => Err(format!("expected \"all\" or a whole number from 1 to {}, not {value}", limits::SAMPLE)),
+            _ => Err(format!(
+                "expected \"all\" or a whole number from 1 to {}, not {value}",
+                limits::SAMPLE
+            )),
         }
     }
 }
@@ -77,7 +80,14 @@ impl Classes {
     fn new(fold: &Fold, candidates: Candidates) -> Result<Self> {
         let graph = &fold.observed.graph;
         let all = candidates == Candidates::All;
-        let pool = Pool::new(graph, if all { Candidates::Unlinked } else { candidates })?;
+        let pool = Pool::new(
+            graph,
+            if all {
+                Candidates::Unlinked
+            } else {
+                candidates
+            },
+        )?;
         let (mut repeated, mut new): (Vec<Pair>, Vec<Pair>) =
             fold.hidden.iter().partition(|&&pair| graph.has_link(pair));
         let unlinked = new.len();
@@ -100,7 +110,9 @@ impl Classes {
         };
         if classes.positives() == 0.0 {
             let reason = match fold.cut {
-                _ if classes.lost > 0 => "none is within two hops. Leave out candidates, or hide other links",
+                _ if classes.lost > 0 => {
+                    "none is within two hops. Leave out candidates, or hide other links"
+                }
                 Some(_) => {
                     "after the cut there is no new link between nodes seen before it. \
                      Cut earlier, or rank repeated links with candidates: \"all\""
@@ -133,7 +145,10 @@ impl Classes {
 }
 
 fn part(positives: &[f64], negatives: &Strata, k: Option<usize>) -> Option<PartResult> {
-    let (found, others) = (positives.iter().sum::<f64>(), negatives.negatives().iter().sum::<f64>().round());
+    let (found, others) = (
+        positives.iter().sum::<f64>(),
+        negatives.negatives().iter().sum::<f64>().round(),
+    );
     (found > 0.0 && others > 0.0).then(|| PartResult {
         candidates: found + others,
         positives: found,
@@ -150,15 +165,19 @@ fn result(
     protocol: &Protocol,
     k: f64,
 ) -> MethodResult {
-    let [new, repeated, lapsed] = listed.each_ref().map(|scores| contender.buckets.tally(scores));
+    let [new, repeated, lapsed] = listed
+        .each_ref()
+        .map(|scores| contender.buckets.tally(scores));
     let fit = contender.scorer.fit.as_ref();
     let (method, label) = match entrant {
         Entrant::Method(method) => (method.given().clone(), method.label()),
         Entrant::Own(name, _) => (name.as_str().into(), name.clone()),
     };
     let joined = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + b).collect::<Vec<_>>();
-    let counts =
-        Counts { positives: &joined(&new, &repeated), negatives: &joined(&tally.negatives(), &lapsed) };
+    let counts = Counts {
+        positives: &joined(&new, &repeated),
+        negatives: &joined(&tally.negatives(), &lapsed),
+    };
     let metrics = tally.metrics(counts.positives, Some(&lapsed), k);
     let head_is_sure = metrics.average_precision.is_some();
     let apart = protocol.candidates == Candidates::All;
@@ -179,7 +198,9 @@ fn result(
             .map(|_| counts.classification(contender.buckets.find(THRESHOLD))),
         fit: fit.cloned(),
         new: apart.then(|| part(&new, tally, protocol.k)).flatten(),
-        repeated: apart.then(|| part(&repeated, &Strata::exact(lapsed.clone()), protocol.k)).flatten(),
+        repeated: apart
+            .then(|| part(&repeated, &Strata::exact(lapsed.clone()), protocol.k))
+            .flatten(),
     }
 }
 
@@ -196,16 +217,35 @@ pub(crate) fn run(
         let progress = progress.between(0.0, 0.5).step(step, methods.len());
         let scorer = match method {
             Entrant::Method(method) => {
-                fold.observed.scorer(method, protocol.setting, &progress.between(0.0, 0.8))?
+                fold.observed
+                    .scorer(method, protocol.setting, &progress.between(0.0, 0.8))?
             }
             Entrant::Own(_, scorer) => scorer.clone(),
         };
-        let route =
-            tally::route(&scorer, &classes.never_linked, protocol.negatives, classes.counts.iter().sum())?;
+        let route = tally::route(
+            &scorer,
+            &classes.never_linked,
+            protocol.negatives,
+            classes.counts.iter().sum(),
+        )?;
         let score = |pairs: &[Pair]| scorer.pairs(pairs, &progress.between(0.8, 1.0));
-        let listed = [score(&classes.new)?, score(&classes.repeated)?, score(&classes.lapsed)?];
-        let buckets = Buckets::new(listed[0].iter().chain(&listed[1]).copied().chain([THRESHOLD]));
-        contenders.push(Contender { scorer, buckets, route });
+        let listed = [
+            score(&classes.new)?,
+            score(&classes.repeated)?,
+            score(&classes.lapsed)?,
+        ];
+        let buckets = Buckets::new(
+            listed[0]
+                .iter()
+                .chain(&listed[1])
+                .copied()
+                .chain([THRESHOLD]),
+        );
+        contenders.push(Contender {
+            scorer,
+            buckets,
+            route,
+        });
         scores.push(listed);
     }
     let pool = (&classes.never_linked, &classes.counts[..]);
@@ -218,10 +258,22 @@ pub(crate) fn run(
         &progress.between(0.5, 1.0),
     )?;
 
-    let (positives, candidates) = (classes.positives(), classes.positives() + classes.negatives());
+    let (positives, candidates) = (
+        classes.positives(),
+        classes.positives() + classes.negatives(),
+    );
     let k = protocol.k.map_or(positives, |k| (k as f64).min(candidates));
     let results: Vec<MethodResult> = (0..methods.len())
-        .map(|i| result(&methods[i], &contenders[i], &scores[i], &tallies[i], protocol, k))
+        .map(|i| {
+            result(
+                &methods[i],
+                &contenders[i],
+                &scores[i],
+                &tallies[i],
+                protocol,
+                k,
+            )
+        })
         .collect();
     let sampled = tallies.iter().any(Strata::is_sampled);
     let mut notes: Vec<Note> = contenders
@@ -235,11 +287,16 @@ pub(crate) fn run(
         notes.push(Note::new("known-activity", message));
     }
     if sampled {
-        let message = "Results marked as sampled count the head of the ranking exactly, and sample the rest.";
+        let message =
+            "Results marked as sampled count the head of the ranking exactly, and sample the rest.";
         notes.push(Note::new("sampled", message));
     }
     for MethodResult { label, metrics, .. } in &results {
-        if metrics.average_precision.and(metrics.precision_at_k).is_none() {
+        if metrics
+            .average_precision
+            .and(metrics.precision_at_k)
+            .is_none()
+        {
             let message = format!(
                 "Some metrics of {label} are left out: too much of the top of its ranking lies in the sampled part to place \
                  them within 10%. Ask for more negatives, or for \"all\"."

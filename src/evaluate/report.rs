@@ -53,13 +53,21 @@ pub struct MethodResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Vec<Metrics>>,
     /// With `curves: true`; of the first run.
-    #[serde(default, deserialize_with = "ignored", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "ignored",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub curves: Option<Curves>,
     /// For a trained method.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub classification: Option<Classification>,
     /// For a learned method: what it learned in the first run.
-    #[serde(default, deserialize_with = "ignored", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "ignored",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub fit: Option<Fit>,
     /// With `candidates: "all"`: among the pairs that were not linked at the cut.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -104,13 +112,18 @@ impl Report {
             }
         }
         for (position, result) in merged.results.iter_mut().enumerate() {
-            let own: Vec<&MethodResult> = runs.iter().filter_map(|run| run.results.get(position)).collect();
+            let own: Vec<&MethodResult> = runs
+                .iter()
+                .filter_map(|run| run.results.get(position))
+                .collect();
             let metrics: Vec<&Metrics> = own.iter().map(|run| &run.metrics).collect();
             result.metrics = Metrics::combine(&metrics, mean);
             result.sd = Some(Metrics::combine(&metrics, standard_deviation));
             result.runs = Some(metrics.into_iter().copied().collect());
-            let classified: Vec<&Classification> =
-                own.iter().filter_map(|run| run.classification.as_ref()).collect();
+            let classified: Vec<&Classification> = own
+                .iter()
+                .filter_map(|run| run.classification.as_ref())
+                .collect();
             result.classification =
                 (classified.len() == own.len()).then(|| Classification::combine(&classified, mean));
             result.sampled = own.iter().any(|run| run.sampled);

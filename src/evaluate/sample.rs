@@ -47,16 +47,34 @@ pub(super) fn strata(
 ) -> Result<Strata> {
     let drawn_scores = scorer.pairs(population.drawn, &progress.between(0.0, 0.4))?;
     let size = head_size(&drawn_scores, population);
-    let mut head = top::many(scorer, population.candidates, size, SEARCH_WORK, &progress.between(0.4, 0.9))?;
+    let mut head = top::many(
+        scorer,
+        population.candidates,
+        size,
+        SEARCH_WORK,
+        &progress.between(0.4, 0.9),
+    )?;
     head.sort_unstable_by_key(|entry| entry.pair);
     let in_head = |pair: &Pair| head.binary_search_by_key(pair, |entry| entry.pair).is_ok();
 
     let is_negative = |pair: &Pair| population.positives.binary_search(pair).is_err();
-    let head_scores: Vec<f64> =
-        head.iter().filter(|entry| is_negative(&entry.pair)).map(|entry| entry.score).collect();
-    let outside = population.drawn.iter().zip(drawn_scores).filter(|(pair, _)| !in_head(pair));
+    let head_scores: Vec<f64> = head
+        .iter()
+        .filter(|entry| is_negative(&entry.pair))
+        .map(|entry| entry.score)
+        .collect();
+    let outside = population
+        .drawn
+        .iter()
+        .zip(drawn_scores)
+        .filter(|(pair, _)| !in_head(pair));
     let tail_scores: Vec<f64> = outside.map(|(_, score)| score).collect();
-    let missed: Vec<Pair> = population.positives.iter().copied().filter(|pair| !in_head(pair)).collect();
+    let missed: Vec<Pair> = population
+        .positives
+        .iter()
+        .copied()
+        .filter(|pair| !in_head(pair))
+        .collect();
     let uncounted = (population.negatives - head_scores.len() as u64) as f64;
     let mut strata = Strata {
         head: buckets.tally(&head_scores),

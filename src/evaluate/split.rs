@@ -53,7 +53,10 @@ impl Fold {
         crate::memory::make_room(graph.bytes([20.0, 30.0, 16.0]))?;
         let without = |hidden: Vec<Pair>, isolated: Isolated| {
             let mut kept = vec![true; links.len()];
-            hidden.iter().filter_map(|&pair| graph.link_index(pair)).for_each(|link| kept[link] = false);
+            hidden
+                .iter()
+                .filter_map(|&pair| graph.link_index(pair))
+                .for_each(|link| kept[link] = false);
             if isolated == Isolated::Keep {
                 return ((graph.filter(|link, _| kept[link]), None), hidden);
             }
@@ -61,16 +64,31 @@ impl Fold {
             ((observed, Some(nodes)), hidden)
         };
         let ((observed, nodes), mut hidden) = match hide {
-            &Hide::Random { fraction, seed, isolated } => {
+            &Hide::Random {
+                fraction,
+                seed,
+                isolated,
+            } => {
                 let count = ((links.len() as f64 * fraction).round() as usize).max(1);
                 let chosen = sorted_sample(&mut stream(seed, "split"), links.len() as u64, count);
-                without(chosen.into_iter().map(|link| links[link as usize]).collect(), isolated)
+                without(
+                    chosen
+                        .into_iter()
+                        .map(|link| links[link as usize])
+                        .collect(),
+                    isolated,
+                )
             }
-            Hide::Pairs { pairs, isolated, .. } => without(pairs.clone(), *isolated),
+            Hide::Pairs {
+                pairs, isolated, ..
+            } => without(pairs.clone(), *isolated),
             &Hide::After(cut) => {
                 let (observed, nodes) = graph.until(cut);
                 let later = (0..links.len()).filter(|&link| graph.times(link).last() > Some(&cut));
-                ((observed, Some(nodes)), later.map(|link| links[link]).collect())
+                (
+                    (observed, Some(nodes)),
+                    later.map(|link| links[link]).collect(),
+                )
             }
         };
         if observed.links().is_empty() {
@@ -79,12 +97,34 @@ impl Fold {
                 "This split leaves no links to predict from. Hide less, or use a larger network."
             );
         }
-        let (observed, wanted) = (whole.observed(observed, nodes, known_activity), hidden.len());
-        hidden = hidden.into_iter().filter_map(|pair| observed.observed_pair(pair)).collect();
-        let cut = if let &Hide::After(cut) = hide { Some(cut) } else { None };
-        let unknown = if let &Hide::Pairs { unknown, .. } = hide { unknown } else { 0 };
-        let never_linked =
-            hidden.iter().filter(|&&pair| !graph.has_link(observed.original_pair(pair))).count();
-        Ok(Self { observed, unreachable: unknown + wanted - hidden.len(), never_linked, hidden, cut })
+        let (observed, wanted) = (
+            whole.observed(observed, nodes, known_activity),
+            hidden.len(),
+        );
+        hidden = hidden
+            .into_iter()
+            .filter_map(|pair| observed.observed_pair(pair))
+            .collect();
+        let cut = if let &Hide::After(cut) = hide {
+            Some(cut)
+        } else {
+            None
+        };
+        let unknown = if let &Hide::Pairs { unknown, .. } = hide {
+            unknown
+        } else {
+            0
+        };
+        let never_linked = hidden
+            .iter()
+            .filter(|&&pair| !graph.has_link(observed.original_pair(pair)))
+            .count();
+        Ok(Self {
+            observed,
+            unreachable: unknown + wanted - hidden.len(),
+            never_linked,
+            hidden,
+            cut,
+        })
     }
 }

@@ -16,16 +16,29 @@ const FEWEST_PARTS: usize = 10;
 ///
 /// The neighbourhood indices know their score without a link. Other methods are rebuilt without it:
 /// one link at a time if that is affordable, else along with a random part of the others.
-pub(crate) fn scores(context: &Context, method: &Method, seed: u32, progress: &Progress) -> Result<Vec<f64>> {
+pub(crate) fn scores(
+    context: &Context,
+    method: &Method,
+    seed: u32,
+    progress: &Progress,
+) -> Result<Vec<f64>> {
     let (graph, setting) = (
         &context.graph,
-        Setting { seed, forecast: false, repeats: false, missing: crate::method::USUAL_MISSING },
+        Setting {
+            seed,
+            forecast: false,
+            repeats: false,
+            missing: crate::method::USUAL_MISSING,
+        },
     );
     let mut parts = FEWEST_PARTS;
     if !method.is_learned() {
         let scorer = context.scorer(method, setting, &Progress::default())?;
-        let direct: Option<Vec<f64>> =
-            graph.links().iter().map(|&pair| scorer.signal.without_link(pair)).collect();
+        let direct: Option<Vec<f64>> = graph
+            .links()
+            .iter()
+            .map(|&pair| scorer.signal.without_link(pair))
+            .collect();
         if let Some(scores) = direct {
             return Ok(scores);
         }
@@ -44,7 +57,10 @@ pub(crate) fn scores(context: &Context, method: &Method, seed: u32, progress: &P
     let mut scores = vec![0.0; graph.links().len()];
     for (part, (rest, hidden)) in hide_in_turn(graph, parts, seed).enumerate() {
         let progress = progress.step(part, parts);
-        let scorer = context.sibling(rest.into()).scorer(method, setting, &progress.between(0.0, 0.8))?;
+        let scorer =
+            context
+                .sibling(rest.into())
+                .scorer(method, setting, &progress.between(0.0, 0.8))?;
         let place = |pair: &Pair| graph.links().partition_point(|link| link < pair);
         hidden
             .iter()

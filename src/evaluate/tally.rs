@@ -19,7 +19,11 @@ const SMALLEST_SAMPLE: usize = 3_000;
 
 impl Negatives {
     fn sample_size(self) -> usize {
-        if let Self::Sample(size) = self { size.max(SMALLEST_SAMPLE) } else { DEFAULT_SAMPLE }
+        if let Self::Sample(size) = self {
+            size.max(SMALLEST_SAMPLE)
+        } else {
+            DEFAULT_SAMPLE
+        }
     }
 }
 
@@ -41,22 +45,41 @@ pub(super) enum Route {
 fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
     let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
     crate::sort::floats(&mut values);
-    values.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f64)).collect()
+    values
+        .chunk_by(|a, b| a == b)
+        .map(|run| (run[0], run.len() as f64))
+        .collect()
 }
 
 fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
     let targets = graph.partners(0);
-    [histogram(a, graph.partners(targets.start)), histogram(b, targets)]
+    [
+        histogram(a, graph.partners(targets.start)),
+        histogram(b, targets),
+    ]
 }
 
 /// How to count a method's negatives, or a refusal if there is no affordable way.
-pub(super) fn route(scorer: &Scorer, pool: &Pool, wanted: Negatives, population: u64) -> Result<Route> {
-    let factors = scorer.signal.factors().filter(|_| pool.kind != Candidates::TwoHop);
+pub(super) fn route(
+    scorer: &Scorer,
+    pool: &Pool,
+    wanted: Negatives,
+    population: u64,
+) -> Result<Route> {
+    let factors = scorer
+        .signal
+        .factors()
+        .filter(|_| pool.kind != Candidates::TwoHop);
     let (exact, work) = match factors.map(|factors| histograms(&pool.graph, factors)) {
         Some([a, b]) => (Route::Histogram, a.len() as f64 * b.len() as f64),
         None => (Route::Sweep, scorer.total_work()),
     };
-    let setup = || pool.graph.all_nodes().map(|x| scorer.signal.setup_work(x)).sum::<f64>();
+    let setup = || {
+        pool.graph
+            .all_nodes()
+            .map(|x| scorer.signal.setup_work(x))
+            .sum::<f64>()
+    };
     let sample = match wanted {
         Negatives::Sample(_) => (wanted.sample_size() as u64) < population,
         Negatives::All => false,
@@ -77,15 +100,22 @@ fn by_histogram(contender: &Contender, pool: &Pool, factors: [&[f64]; 2]) -> Vec
     let (graph, buckets) = (&*pool.graph, &contender.buckets);
     let bucket = |x: Node, y: Node| buckets.find(factors[0][x as usize] * factors[1][y as usize]);
     let mut tally = buckets.tally(&[]);
-    let share = if graph.is_directed() || graph.is_bipartite() { 1.0 } else { 0.5 };
+    let share = if graph.is_directed() || graph.is_bipartite() {
+        1.0
+    } else {
+        0.5
+    };
     let [sources, targets] = histograms(graph, factors);
     for (a, a_count) in sources {
-        targets.iter().for_each(|(b, b_count)| tally[buckets.find(a * b)] += a_count * b_count * share);
+        targets
+            .iter()
+            .for_each(|(b, b_count)| tally[buckets.find(a * b)] += a_count * b_count * share);
     }
     if !graph.is_bipartite() {
         graph.all_nodes().for_each(|x| tally[bucket(x, x)] -= share);
     }
-    pool.excluded().for_each(|(x, y)| tally[bucket(x, y)] -= 1.0);
+    pool.excluded()
+        .for_each(|(x, y)| tally[bucket(x, y)] -= 1.0);
     tally
 }
 
@@ -110,12 +140,24 @@ fn by_sweep(
     counts: &[u64],
     progress: &Progress,
 ) -> Result<Vec<Vec<f64>>> {
-    let mut tallies: Vec<Vec<f64>> =
-        contenders.iter().map(|contender| contender.buckets.tally(&[])).collect();
-    for x in pool.graph.all_nodes().filter(|&x| counts[x as usize] > 0 && !contenders.is_empty()) {
+    let mut tallies: Vec<Vec<f64>> = contenders
+        .iter()
+        .map(|contender| contender.buckets.tally(&[]))
+        .collect();
+    for x in pool
+        .graph
+        .all_nodes()
+        .filter(|&x| counts[x as usize] > 0 && !contenders.is_empty())
+    {
         progress.report(x as usize, counts.len())?;
         pool.visit(x, pool.graph.targets(x), |targets| {
-            for (Contender { scorer, buckets, .. }, tally) in contenders.iter().zip(&mut tallies) {
+            for (
+                Contender {
+                    scorer, buckets, ..
+                },
+                tally,
+            ) in contenders.iter().zip(&mut tallies)
+            {
                 count_row(&scorer.row(x, targets.range.start), targets, buckets, tally);
             }
         });
@@ -137,10 +179,13 @@ pub(super) fn negatives(
     progress: &Progress,
 ) -> Result<Vec<Strata>> {
     let population: u64 = counts.iter().sum();
-    let swept: Vec<&Contender> =
-        contenders.iter().filter(|contender| contender.route == Route::Sweep).collect();
+    let swept: Vec<&Contender> = contenders
+        .iter()
+        .filter(|contender| contender.route == Route::Sweep)
+        .collect();
     let sweep_share = swept.len() as f64 / contenders.len() as f64;
-    let mut swept = by_sweep(&swept, pool, counts, &progress.between(0.0, sweep_share))?.into_iter();
+    let mut swept =
+        by_sweep(&swept, pool, counts, &progress.between(0.0, sweep_share))?.into_iter();
 
     let size = wanted.sample_size();
     let sample = contenders
@@ -151,13 +196,27 @@ pub(super) fn negatives(
     let mut tallies = Vec::new();
     for (step, contender) in contenders.iter().enumerate() {
         let route = contender.route;
-        let progress = progress.between(sweep_share, 1.0).step(step, contenders.len());
+        let progress = progress
+            .between(sweep_share, 1.0)
+            .step(step, contenders.len());
         tallies.push(match (route, contender.scorer.signal.factors()) {
-            (Route::Histogram, Some(factors)) => Strata::exact(by_histogram(contender, pool, factors)),
+            (Route::Histogram, Some(factors)) => {
+                Strata::exact(by_histogram(contender, pool, factors))
+            }
             (Route::Sample, _) => {
                 let candidates = &Pool::new(&pool.graph, pool.kind)?;
-                let population = Population { candidates, positives, negatives: population, drawn: &sample };
-                sample::strata(&contender.scorer, &contender.buckets, &population, &progress)?
+                let population = Population {
+                    candidates,
+                    positives,
+                    negatives: population,
+                    drawn: &sample,
+                };
+                sample::strata(
+                    &contender.scorer,
+                    &contender.buckets,
+                    &population,
+                    &progress,
+                )?
             }
             _ => Strata::exact(swept.next().unwrap_or_default()),
         });

@@ -6,9 +6,13 @@ use rand::RngExt;
 /// The rows to train on. The rarer class grows `oversample`-fold by drawing copies, and the other
 /// is cut to `undersample` times that. Neither step goes past what the other class offers.
 pub fn rows(labels: &[bool], oversample: f64, undersample: f64, rng: &mut Rng) -> Vec<usize> {
-    let (positives, negatives): (Vec<usize>, Vec<usize>) = (0..labels.len()).partition(|&row| labels[row]);
-    let (mut rows, common) =
-        if positives.len() <= negatives.len() { (positives, negatives) } else { (negatives, positives) };
+    let (positives, negatives): (Vec<usize>, Vec<usize>) =
+        (0..labels.len()).partition(|&row| labels[row]);
+    let (mut rows, common) = if positives.len() <= negatives.len() {
+        (positives, negatives)
+    } else {
+        (negatives, positives)
+    };
     let originals = rows.len();
     let grown = ((originals as f64 * oversample).round() as usize).min(common.len());
     for _ in originals..grown {
@@ -16,7 +20,9 @@ pub fn rows(labels: &[bool], oversample: f64, undersample: f64, rng: &mut Rng) -
     }
     let kept = ((grown as f64 * undersample).round() as usize).max(1);
     rows.extend(
-        sorted_sample(rng, common.len() as u64, kept).into_iter().map(|place| common[place as usize]),
+        sorted_sample(rng, common.len() as u64, kept)
+            .into_iter()
+            .map(|place| common[place as usize]),
     );
     rows
 }

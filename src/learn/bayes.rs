@@ -16,23 +16,38 @@ struct Bayes {
 pub fn train(samples: &Samples) -> Trained {
     let of_class = |class: bool| {
         moments(
-            samples.rows().zip(&samples.labels).filter(|&(_, &label)| label == class).map(|(row, _)| row),
+            samples
+                .rows()
+                .zip(&samples.labels)
+                .filter(|&(_, &label)| label == class)
+                .map(|(row, _)| row),
             samples.width,
         )
     };
-    let largest = moments(samples.rows(), samples.width).iter().map(|column| column.1).fold(1e-30, f64::max);
+    let largest = moments(samples.rows(), samples.width)
+        .iter()
+        .map(|column| column.1)
+        .fold(1e-30, f64::max);
     let gaussian = |(mean, variance): (f64, f64)| (mean, 0.5 / (variance + SMOOTHING * largest));
-    let features: Vec<_> =
-        of_class(false).into_iter().zip(of_class(true)).map(|(a, b)| [gaussian(a), gaussian(b)]).collect();
-    let prior = libm::log(samples.positives() as f64 / (samples.len() - samples.positives()) as f64);
+    let features: Vec<_> = of_class(false)
+        .into_iter()
+        .zip(of_class(true))
+        .map(|(a, b)| [gaussian(a), gaussian(b)])
+        .collect();
+    let prior =
+        libm::log(samples.positives() as f64 / (samples.len() - samples.positives()) as f64);
     let offset = prior
-        + features.iter().map(|[negative, positive]| 0.5 * libm::log(positive.1 / negative.1)).sum::<f64>();
+        + features
+            .iter()
+            .map(|[negative, positive]| 0.5 * libm::log(positive.1 / negative.1))
+            .sum::<f64>();
     Trained::new(Bayes { features, offset }, Vec::new())
 }
 
 impl Model for Bayes {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        let distance = |value: f32, (mean, scale): (f64, f64)| (f64::from(value) - mean).powi(2) * scale;
+        let distance =
+            |value: f32, (mean, scale): (f64, f64)| (f64::from(value) - mean).powi(2) * scale;
         scores.extend(rows.chunks_exact(self.features.len()).map(|row| {
             let evidence = row
                 .iter()

@@ -18,14 +18,17 @@ pub struct Binned {
 
 fn edges(mut values: Vec<f64>) -> Vec<f32> {
     crate::sort::floats(&mut values);
-    let is_gap =
-        |at: &usize| values[*at] - values[at - 1] > RESOLUTION * values[*at].abs().max(values[at - 1].abs());
+    let is_gap = |at: &usize| {
+        values[*at] - values[at - 1] > RESOLUTION * values[*at].abs().max(values[at - 1].abs())
+    };
     let gaps: Vec<usize> = (1..values.len()).filter(is_gap).collect();
     let (mut edges, mut previous) = (Vec::new(), 0);
     for (passed, &at) in gaps.iter().enumerate() {
         // What is left is shared evenly among the bins that are left.
         let free = BINS - edges.len();
-        if free > 1 && (gaps.len() - passed < free || (at - previous) * free >= values.len() - previous) {
+        if free > 1
+            && (gaps.len() - passed < free || (at - previous) * free >= values.len() - previous)
+        {
             edges.push(((values[at - 1] + values[at]) / 2.0) as f32);
             previous = at;
         }
@@ -36,8 +39,13 @@ fn edges(mut values: Vec<f64>) -> Vec<f32> {
 impl Binned {
     pub fn new(samples: &Samples) -> Self {
         let (width, stride) = (samples.width, samples.len().div_ceil(EDGE_ROWS));
-        let column =
-            |feature: usize| samples.rows().step_by(stride).map(|row| f64::from(row[feature])).collect();
+        let column = |feature: usize| {
+            samples
+                .rows()
+                .step_by(stride)
+                .map(|row| f64::from(row[feature]))
+                .collect()
+        };
         let edges: Vec<Vec<f32>> = (0..width).map(|feature| edges(column(feature))).collect();
         let mut bins = Vec::with_capacity(samples.values.len());
         for row in samples.rows() {

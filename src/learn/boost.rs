@@ -26,12 +26,26 @@ fn odds(margin: f64) -> f64 {
 }
 
 impl Boosting {
-    pub(super) fn train(&self, samples: &Samples, rng: &mut Rng, progress: &Progress) -> Result<Trained> {
-        let start = libm::log(samples.positives() as f64 / (samples.len() - samples.positives()) as f64);
-        let (trees, losses, importances) =
-            self.fit(samples, &vec![start; samples.len()], &vec![false; samples.len()], rng, progress)?;
+    pub(super) fn train(
+        &self,
+        samples: &Samples,
+        rng: &mut Rng,
+        progress: &Progress,
+    ) -> Result<Trained> {
+        let start =
+            libm::log(samples.positives() as f64 / (samples.len() - samples.positives()) as f64);
+        let (trees, losses, importances) = self.fit(
+            samples,
+            &vec![start; samples.len()],
+            &vec![false; samples.len()],
+            rng,
+            progress,
+        )?;
         let model = Ensemble::new(samples.width, trees, Some(start));
-        Ok(Trained { importances: Some(importances), ..Trained::new(model, losses) })
+        Ok(Trained {
+            importances: Some(importances),
+            ..Trained::new(model, losses)
+        })
     }
 
     /// Trees that correct the margins in `start`, the training loss after each, and the features'
@@ -44,11 +58,15 @@ impl Boosting {
         rng: &mut Rng,
         progress: &Progress,
     ) -> Result<(Vec<Tree>, Vec<f64>, Vec<f64>)> {
-        let (checked, used): (Vec<usize>, Vec<usize>) = (0..samples.len()).partition(|&row| held_out[row]);
+        let (checked, used): (Vec<usize>, Vec<usize>) =
+            (0..samples.len()).partition(|&row| held_out[row]);
         let (check, samples) = (samples.pick(&checked), samples.pick(&used));
         let mut check_margins: Vec<f64> = checked.iter().map(|&row| start[row]).collect();
         let check_loss = |margins: &[f64]| {
-            mean_loss(&margins.iter().copied().map(odds).collect::<Vec<_>>(), &check.labels)
+            mean_loss(
+                &margins.iter().copied().map(odds).collect::<Vec<_>>(),
+                &check.labels,
+            )
         };
         let mut best = (check_loss(&check_margins), 0);
 
@@ -56,7 +74,13 @@ impl Boosting {
         let (leaf_rows, lambda) = (self.leaf_rows as f32, self.lambda as f32);
         let mut grower = Grower::new(
             &data,
-            Shape { most_leaves: self.leaves, depth: 32, leaf_rows, lambda, features: samples.width },
+            Shape {
+                most_leaves: self.leaves,
+                depth: 32,
+                leaf_rows,
+                lambda,
+                features: samples.width,
+            },
         );
         // A leaf multiplies the odds of all its rows by one factor, so no row needs an exponential.
         let mut all_odds: Vec<f64> = used.iter().map(|&row| odds(start[row])).collect();
@@ -64,10 +88,16 @@ impl Boosting {
         while trees.len() < self.trees.min(best.1 + PATIENCE) {
             progress.report(trees.len(), self.trees)?;
             grower.sums.clear();
-            grower.sums.extend(all_odds.iter().zip(&samples.labels).map(|(odds, &label)| {
-                let probability = odds / (1.0 + odds);
-                sums(f64::from(u8::from(label)) - probability, probability * (1.0 - probability), 1.0)
-            }));
+            grower
+                .sums
+                .extend(all_odds.iter().zip(&samples.labels).map(|(odds, &label)| {
+                    let probability = odds / (1.0 + odds);
+                    sums(
+                        f64::from(u8::from(label)) - probability,
+                        probability * (1.0 - probability),
+                        1.0,
+                    )
+                }));
             grower.rows.clear();
             grower.rows.extend(0..samples.len() as u32);
             let tree = grower.grow(self.rate, rng, |rows, value| {
@@ -99,5 +129,9 @@ fn mean_loss(odds: &[f64], labels: &[bool]) -> f64 {
         let (all, own) = odds.iter().zip(labels).fold((1.0, 1.0), fold);
         libm::log(all) - libm::log(own)
     };
-    odds.chunks(16).zip(labels.chunks(16)).map(of_chunk).sum::<f64>() / odds.len() as f64
+    odds.chunks(16)
+        .zip(labels.chunks(16))
+        .map(of_chunk)
+        .sum::<f64>()
+        / odds.len() as f64
 }

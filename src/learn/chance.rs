@@ -32,7 +32,11 @@ fn terms(margin: f64) -> [f64; 3] {
 impl Calibration {
     /// Adds a constant.
     pub fn shift(amount: f64) -> Self {
-        Self { level: BEND + amount, lower_slope: 1.0, upper_slope: 1.0 }
+        Self {
+            level: BEND + amount,
+            lower_slope: 1.0,
+            upper_slope: 1.0,
+        }
     }
 
     pub fn apply(&self, margin: f64) -> f64 {
@@ -42,14 +46,28 @@ impl Calibration {
 
     /// Fits by Fisher scoring. `margins` are the model's for the rows of `samples`, which it was not
     /// trained on. Training hid the share `hidden` of a network that lacks the share `missing`.
-    pub fn for_missing_links(samples: &Samples, margins: &[f64], hidden: f64, missing: f64) -> Self {
+    pub fn for_missing_links(
+        samples: &Samples,
+        margins: &[f64],
+        hidden: f64,
+        missing: f64,
+    ) -> Self {
         let labelled = hidden * (1.0 - missing) / (hidden * (1.0 - missing) + missing);
         let mut fitted = Self::shift(-libm::log(labelled));
         for _ in 0..STEPS {
-            let mut gradient =
-                vec![0.0, PRIOR * (1.0 - fitted.lower_slope), PRIOR * (1.0 - fitted.upper_slope)];
-            let mut information = vec![vec![1.0, 0.0, 0.0], vec![0.0, PRIOR, 0.0], vec![0.0, 0.0, PRIOR]];
-            for ((&margin, &label), &offset) in margins.iter().zip(&samples.labels).zip(&samples.offsets) {
+            let mut gradient = vec![
+                0.0,
+                PRIOR * (1.0 - fitted.lower_slope),
+                PRIOR * (1.0 - fitted.upper_slope),
+            ];
+            let mut information = vec![
+                vec![1.0, 0.0, 0.0],
+                vec![0.0, PRIOR, 0.0],
+                vec![0.0, 0.0, PRIOR],
+            ];
+            for ((&margin, &label), &offset) in
+                margins.iter().zip(&samples.labels).zip(&samples.offsets)
+            {
                 let real = sigmoid(fitted.apply(margin));
                 let odds = labelled * real / (1.0 - labelled * real) * libm::exp(offset);
                 let expected = odds / (1.0 + odds);
@@ -62,8 +80,10 @@ impl Calibration {
                     }
                 }
             }
-            let step: Vec<f64> =
-                solve(information, gradient).iter().map(|step| step.clamp(-0.5, 0.5)).collect();
+            let step: Vec<f64> = solve(information, gradient)
+                .iter()
+                .map(|step| step.clamp(-0.5, 0.5))
+                .collect();
             fitted.level += step[0];
             fitted.lower_slope = (fitted.lower_slope + step[1]).clamp(SLOPES.0, SLOPES.1);
             fitted.upper_slope = (fitted.upper_slope + step[2]).clamp(SLOPES.0, SLOPES.1);

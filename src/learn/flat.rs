@@ -24,7 +24,10 @@ pub struct FlatTree {
 impl FlatTree {
     /// `None` if the tree has too many leaves.
     pub fn new(tree: &Tree) -> Option<Self> {
-        let mut flat = Self { tests: Vec::new(), values: [0.0; MOST_LEAVES] };
+        let mut flat = Self {
+            tests: Vec::new(),
+            values: [0.0; MOST_LEAVES],
+        };
         (tree.nodes.len() < 2 * MOST_LEAVES).then(|| flat.add_node(tree, 0, 0))?;
         Some(flat)
     }
@@ -59,7 +62,12 @@ pub fn add(trees: &[FlatTree], rows: &[f32], width: usize, sums: &mut [f64]) {
         }
         for tree in trees {
             let [mut a, mut b, mut c, mut d] = [f32x4::ZERO; 4];
-            for &Test { feature, threshold, left_leaves } in &tree.tests {
+            for &Test {
+                feature,
+                threshold,
+                left_leaves,
+            } in &tree.tests
+            {
                 let column = &columns[feature];
                 a |= column[0].cmp_gt(threshold) & left_leaves;
                 b |= column[1].cmp_gt(threshold) & left_leaves;

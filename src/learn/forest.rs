@@ -19,9 +19,18 @@ pub struct Forest {
 }
 
 impl Forest {
-    pub(super) fn train(&self, samples: &Samples, rng: &mut Rng, progress: &Progress) -> Result<Trained> {
+    pub(super) fn train(
+        &self,
+        samples: &Samples,
+        rng: &mut Rng,
+        progress: &Progress,
+    ) -> Result<Trained> {
         let (data, count) = (Binned::new(samples), samples.len() as u32);
-        let features = if self.randomised { samples.width.isqrt() } else { samples.width };
+        let features = if self.randomised {
+            samples.width.isqrt()
+        } else {
+            samples.width
+        };
         let shape = Shape {
             most_leaves: samples.len(),
             depth: self.depth,
@@ -37,13 +46,17 @@ impl Forest {
             if self.randomised {
                 (0..count).for_each(|_| draws[rng.random_range(0..count) as usize] += 1);
             }
-            let weigh =
-                |(&label, &draws): (&bool, &u8)| sums(f64::from(draws * u8::from(label)), draws.into(), 1.0);
+            let weigh = |(&label, &draws): (&bool, &u8)| {
+                sums(f64::from(draws * u8::from(label)), draws.into(), 1.0)
+            };
             grower.sums = samples.labels.iter().zip(&draws).map(weigh).collect();
             grower.rows = (0..count).filter(|&row| draws[row as usize] > 0).collect();
             trees.push(grower.grow(1.0, rng, |_, _| {}));
         }
         let model = Ensemble::new(samples.width, trees, None);
-        Ok(Trained { importances: Some(grower.importances()), ..Trained::new(model, Vec::new()) })
+        Ok(Trained {
+            importances: Some(grower.importances()),
+            ..Trained::new(model, Vec::new())
+        })
     }
 }

@@ -79,14 +79,20 @@ impl<'a> Grower<'a> {
 
     pub fn importances(&self) -> Vec<f64> {
         let total: f64 = self.gains.iter().sum();
-        self.gains.iter().map(|gain| if total > 0.0 { gain / total } else { 0.0 }).collect()
+        self.gains
+            .iter()
+            .map(|gain| if total > 0.0 { gain / total } else { 0.0 })
+            .collect()
     }
 
     fn count_all(&self, span: Range<usize>) -> Histogram {
         let width = self.data.width;
         let mut histogram = vec![[Sums::ZERO; BINS]; width];
         for &row in &self.rows[span] {
-            let (own, bins) = (self.sums[row as usize], &self.data.bins[row as usize * width..][..width]);
+            let (own, bins) = (
+                self.sums[row as usize],
+                &self.data.bins[row as usize * width..][..width],
+            );
             let (columns, odd_columns) = histogram.as_chunks_mut::<4>();
             let (bins, odd_bins) = bins.as_chunks::<4>();
             for ([a, b, c, d], bins) in columns.iter_mut().zip(bins) {
@@ -95,7 +101,10 @@ impl<'a> Grower<'a> {
                 c[usize::from(bins[2])] += own;
                 d[usize::from(bins[3])] += own;
             }
-            odd_columns.iter_mut().zip(odd_bins).for_each(|(column, &bin)| column[usize::from(bin)] += own);
+            odd_columns
+                .iter_mut()
+                .zip(odd_bins)
+                .for_each(|(column, &bin)| column[usize::from(bin)] += own);
         }
         histogram
     }
@@ -111,7 +120,9 @@ impl<'a> Grower<'a> {
 
     /// Replaces `best` if this feature has a better split.
     fn scan(&self, feature: usize, column: &[Sums; BINS], total: Sums, best: &mut Option<Split>) {
-        let Shape { leaf_rows, lambda, .. } = self.shape;
+        let Shape {
+            leaf_rows, lambda, ..
+        } = self.shape;
         let [all_pull, all_weight, all_rows, _] = total.to_array();
         let unsplit = all_pull * all_pull / (all_weight + lambda);
         // Gains within rounding error of the node's own value are no gain.
@@ -123,11 +134,18 @@ impl<'a> Grower<'a> {
             if all_rows - rows < leaf_rows {
                 break;
             }
-            let (near, far) = (weight.max(0.0) + lambda, (all_weight - weight).max(0.0) + lambda);
+            let (near, far) = (
+                weight.max(0.0) + lambda,
+                (all_weight - weight).max(0.0) + lambda,
+            );
             let scaled = pull * pull * far + (all_pull - pull) * (all_pull - pull) * near;
             if scaled > bar * near * far && rows >= leaf_rows && own.to_array()[2] > 0.0 {
                 bar = scaled / (near * far);
-                *best = Some(Split { gain: bar - unsplit, feature, bin });
+                *best = Some(Split {
+                    gain: bar - unsplit,
+                    feature,
+                    bin,
+                });
             }
         }
     }
@@ -139,8 +157,14 @@ impl<'a> Grower<'a> {
         histogram: Option<Histogram>,
         rng: &mut Rng,
     ) -> Leaf {
-        let total_of = |column: &[Sums; BINS]| column.iter().fold(Sums::ZERO, |sum, &bin| sum + bin);
-        let mut leaf = Leaf { span: span.clone(), depth, split: None, histogram: None };
+        let total_of =
+            |column: &[Sums; BINS]| column.iter().fold(Sums::ZERO, |sum, &bin| sum + bin);
+        let mut leaf = Leaf {
+            span: span.clone(),
+            depth,
+            split: None,
+            histogram: None,
+        };
         if depth >= self.shape.depth || span.len() < 2 {
             return leaf;
         }
@@ -151,11 +175,13 @@ impl<'a> Grower<'a> {
                 .iter()
                 .enumerate()
                 .for_each(|(feature, column)| self.scan(feature, column, total, &mut leaf.split));
-            leaf.histogram = (leaf.split.is_some() && span.len() >= WORTH_KEEPING).then_some(histogram);
+            leaf.histogram =
+                (leaf.split.is_some() && span.len() >= WORTH_KEEPING).then_some(histogram);
             return leaf;
         }
-        let total =
-            self.rows[span.clone()].iter().fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize]);
+        let total = self.rows[span.clone()]
+            .iter()
+            .fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize]);
         let [pull, weight, rows, _] = total.to_array();
         if pull == 0.0 || pull == weight || rows < 2.0 * self.shape.leaf_rows {
             return leaf;
@@ -166,7 +192,12 @@ impl<'a> Grower<'a> {
             if tried >= self.shape.features && leaf.split.is_some() {
                 break;
             }
-            self.scan(feature, &self.count_one(span.clone(), feature), total, &mut leaf.split);
+            self.scan(
+                feature,
+                &self.count_one(span.clone(), feature),
+                total,
+                &mut leaf.split,
+            );
         }
         leaf
     }
@@ -179,8 +210,9 @@ impl<'a> Grower<'a> {
         for at in 0..rows.len() {
             let row = rows[at];
             (rows[left], self.scratch[at - left]) = (row, row);
-            left +=
-                usize::from(usize::from(self.data.bins[row as usize * width + split.feature]) <= split.bin);
+            left += usize::from(
+                usize::from(self.data.bins[row as usize * width + split.feature]) <= split.bin,
+            );
         }
         let right = rows.len() - left;
         rows[left..].copy_from_slice(&self.scratch[..right]);
@@ -193,21 +225,41 @@ impl<'a> Grower<'a> {
         let mut nodes = vec![Node::leaf(0)];
         let mut leaves = vec![self.open(0..self.rows.len(), 0, None, rng)];
         // Gains are positive, so their bits order as they do.
-        let priority = |leaf: &Leaf, node: usize| leaf.split.map(|split| (split.gain.to_bits(), node));
+        let priority =
+            |leaf: &Leaf, node: usize| leaf.split.map(|split| (split.gain.to_bits(), node));
         let mut waiting: BinaryHeap<(u32, usize)> = priority(&leaves[0], 0).into_iter().collect();
-        while let Some((_, node)) = waiting.pop().filter(|_| nodes.len() + 1 < 2 * self.shape.most_leaves) {
-            let Leaf { ref span, depth, split: Some(split), .. } = leaves[node] else { continue };
+        while let Some((_, node)) = waiting
+            .pop()
+            .filter(|_| nodes.len() + 1 < 2 * self.shape.most_leaves)
+        {
+            let Leaf {
+                ref span,
+                depth,
+                split: Some(split),
+                ..
+            } = leaves[node]
+            else {
+                continue;
+            };
             let (span, middle) = (span.clone(), self.partition(span.clone(), split));
             let spans = [span.start..middle, middle..span.end];
             self.gains[split.feature] += f64::from(split.gain);
             let threshold = self.data.edges[split.feature][split.bin];
-            nodes[node] =
-                Node { threshold, feature: split.feature as u32, left: nodes.len() as u32, value: 0.0 };
+            nodes[node] = Node {
+                threshold,
+                feature: split.feature as u32,
+                left: nodes.len() as u32,
+                value: 0.0,
+            };
 
             let is_last = nodes.len() + 3 >= 2 * self.shape.most_leaves;
             let depth = if is_last { usize::MAX } else { depth + 1 };
             let mut histograms = [None, None];
-            if let Some(mut larger) = leaves[node].histogram.take().filter(|_| depth < self.shape.depth) {
+            if let Some(mut larger) = leaves[node]
+                .histogram
+                .take()
+                .filter(|_| depth < self.shape.depth)
+            {
                 let side = usize::from(spans[1].len() < spans[0].len());
                 let smaller = self.count_all(spans[side].clone());
                 larger
@@ -223,11 +275,16 @@ impl<'a> Grower<'a> {
                 nodes.push(Node::leaf(nodes.len()));
             }
         }
-        for (index, node) in nodes.iter_mut().enumerate().filter(|(index, node)| node.left as usize == *index)
+        for (index, node) in nodes
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, node)| node.left as usize == *index)
         {
             let rows = &self.rows[leaves[index].span.clone()];
-            let [pull, weight, ..] =
-                rows.iter().fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize]).to_array();
+            let [pull, weight, ..] = rows
+                .iter()
+                .fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize])
+                .to_array();
             node.value = pull / (weight + self.shape.lambda) * scale as f32;
             placed(rows, node.value);
         }

@@ -70,25 +70,35 @@ impl Neighbours {
         let width = self.scaler.width();
         if points.len() <= LEAF {
             self.nodes.push(Node::Leaf(self.votes.len() / LEAF));
-            self.votes
-                .extend((0..LEAF).map(|place| points.get(place).map_or(Votes::default(), |point| point.1)));
+            self.votes.extend(
+                (0..LEAF).map(|place| points.get(place).map_or(Votes::default(), |point| point.1)),
+            );
             for (group, column) in
                 (0..LEAF / 4).flat_map(|group| (0..width).map(move |column| (group, column)))
             {
-                let lane =
-                    |lane: usize| points.get(group * 4 + lane).map_or(f32::INFINITY, |point| point.0[column]);
+                let lane = |lane: usize| {
+                    points
+                        .get(group * 4 + lane)
+                        .map_or(f32::INFINITY, |point| point.0[column])
+                };
                 self.blocks.push(f32x4::from([0, 1, 2, 3].map(lane)));
             }
             return;
         }
         let variances = super::scale::moments(points.iter().map(|point| point.0), width);
-        let column = (0..width).max_by(|&a, &b| variances[a].1.total_cmp(&variances[b].1)).unwrap_or(0);
+        let column = (0..width)
+            .max_by(|&a, &b| variances[a].1.total_cmp(&variances[b].1))
+            .unwrap_or(0);
         crate::sort::by(points, &|a, b| a.0[column].total_cmp(&b.0[column]));
         let (left, right) = points.split_at_mut(points.len().div_ceil(2 * LEAF) * LEAF);
         let (parent, at) = (self.nodes.len(), right[0].0[column]);
         self.nodes.push(Node::Leaf(0));
         self.build(left);
-        self.nodes[parent] = Node::Split { column, at, right: self.nodes.len() };
+        self.nodes[parent] = Node::Split {
+            column,
+            at,
+            right: self.nodes.len(),
+        };
         self.build(right);
     }
 
@@ -97,7 +107,11 @@ impl Neighbours {
         match self.nodes[node] {
             Node::Split { column, at, right } => {
                 let gap = query.row[column] - at;
-                let (near, far) = if gap < 0.0 { (node + 1, right) } else { (right, node + 1) };
+                let (near, far) = if gap < 0.0 {
+                    (node + 1, right)
+                } else {
+                    (right, node + 1)
+                };
                 self.search(near, floor, query);
                 let before = query.outside[column];
                 let floor = floor - before * before + gap * gap;
@@ -111,8 +125,9 @@ impl Neighbours {
                 let width = query.row.len();
                 for group in leaf * LEAF / 4..(leaf + 1) * LEAF / 4 {
                     let mut distances = f32x4::ZERO;
-                    for (&points, &own) in
-                        self.blocks[group * width..(group + 1) * width].iter().zip(query.row)
+                    for (&points, &own) in self.blocks[group * width..(group + 1) * width]
+                        .iter()
+                        .zip(query.row)
                     {
                         let offsets = points - f32x4::splat(own);
                         distances += offsets * offsets;
@@ -133,15 +148,24 @@ impl Neighbours {
 pub fn train(samples: &Samples, k: usize) -> Trained {
     let scaler = Scaler::fit(samples);
     let values = scaler.apply(&samples.values);
-    let vote = |&label: &bool| Votes { rows: 1.0, positives: f32::from(u8::from(label)) };
-    let mut points: Vec<(&[f32], Votes)> =
-        values.chunks_exact(samples.width).zip(samples.labels.iter().map(vote)).collect();
-    crate::sort::by(&mut points, &|a, b| a.0.partial_cmp(b.0).unwrap_or(std::cmp::Ordering::Equal));
+    let vote = |&label: &bool| Votes {
+        rows: 1.0,
+        positives: f32::from(u8::from(label)),
+    };
+    let mut points: Vec<(&[f32], Votes)> = values
+        .chunks_exact(samples.width)
+        .zip(samples.labels.iter().map(vote))
+        .collect();
+    crate::sort::by(&mut points, &|a, b| {
+        a.0.partial_cmp(b.0).unwrap_or(std::cmp::Ordering::Equal)
+    });
     points.dedup_by(|later, kept| {
         let same = later.0 == kept.0;
         if same {
-            kept.1 =
-                Votes { rows: kept.1.rows + later.1.rows, positives: kept.1.positives + later.1.positives };
+            kept.1 = Votes {
+                rows: kept.1.rows + later.1.rows,
+                positives: kept.1.positives + later.1.positives,
+            };
         }
         same
     });
@@ -159,17 +183,21 @@ pub fn train(samples: &Samples, k: usize) -> Trained {
 impl Model for Neighbours {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
         let (rows, width) = (self.scaler.apply(rows), self.scaler.width());
-        let mut query =
-            Query { row: &[], nearest: Vec::new(), held: 0.0, reach: 0.0, outside: vec![0.0; width] };
+        let mut query = Query {
+            row: &[],
+            nearest: Vec::new(),
+            held: 0.0,
+            reach: 0.0,
+            outside: vec![0.0; width],
+        };
         for row in rows.chunks_exact(width) {
             (query.row, query.held, query.reach) = (row, 0.0, f32::INFINITY);
             query.nearest.clear();
             self.search(0, 0.0, &mut query);
             // The farthest point counts only for the rows needed to make k.
-            let spare = query
-                .nearest
-                .last()
-                .map_or(0.0, |(_, votes)| (query.held - self.k) * votes.positives / votes.rows);
+            let spare = query.nearest.last().map_or(0.0, |(_, votes)| {
+                (query.held - self.k) * votes.positives / votes.rows
+            });
             let positives: f32 = query.nearest.iter().map(|(_, votes)| votes.positives).sum();
             scores.push(f64::from((positives - spare) / self.k).clamp(FLOOR, 1.0));
         }

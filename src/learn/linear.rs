@@ -40,7 +40,11 @@ pub struct Linear {
 }
 
 fn margin(weights: &[f64], row: &[f32]) -> f64 {
-    row.iter().zip(weights).fold(weights[row.len()], |sum, (&value, weight)| sum + f64::from(value) * weight)
+    row.iter()
+        .zip(weights)
+        .fold(weights[row.len()], |sum, (&value, weight)| {
+            sum + f64::from(value) * weight
+        })
 }
 
 #[inline]
@@ -59,12 +63,18 @@ pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
     for i in 0..size {
         for j in 0..=i {
             let rest = matrix[i][j] - (0..j).map(|k| matrix[i][k] * matrix[j][k]).sum::<f64>();
-            matrix[i][j] = if i == j { rest.max(1e-12).sqrt() } else { rest / matrix[j][j] };
+            matrix[i][j] = if i == j {
+                rest.max(1e-12).sqrt()
+            } else {
+                rest / matrix[j][j]
+            };
         }
-        vector[i] = (vector[i] - (0..i).map(|k| matrix[i][k] * vector[k]).sum::<f64>()) / matrix[i][i];
+        vector[i] =
+            (vector[i] - (0..i).map(|k| matrix[i][k] * vector[k]).sum::<f64>()) / matrix[i][i];
     }
     for i in (0..size).rev() {
-        vector[i] = (vector[i] - (i + 1..size).map(|k| matrix[k][i] * vector[k]).sum::<f64>()) / matrix[i][i];
+        vector[i] = (vector[i] - (i + 1..size).map(|k| matrix[k][i] * vector[k]).sum::<f64>())
+            / matrix[i][i];
     }
     vector
 }
@@ -83,10 +93,23 @@ pub fn fit(
 ) -> Result<(Linear, Vec<f64>)> {
     let (scaler, width) = (Scaler::fit(samples), samples.width);
     let values = scaler.apply(&samples.values);
-    let offsets = || samples.offsets.iter().copied().chain(std::iter::repeat(0.0));
-    let rows = || values.chunks_exact(width).zip(samples.labels.iter().zip(offsets()));
+    let offsets = || {
+        samples
+            .offsets
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(0.0))
+    };
+    let rows = || {
+        values
+            .chunks_exact(width)
+            .zip(samples.labels.iter().zip(offsets()))
+    };
     let objective = |weights: &[f64]| {
-        let penalty: f64 = weights[..width].iter().map(|weight| weight * weight / 2.0).sum();
+        let penalty: f64 = weights[..width]
+            .iter()
+            .map(|weight| weight * weight / 2.0)
+            .sum();
         penalty
             + c * rows()
                 .map(|(row, (&label, offset))| loss.at(margin(weights, row) + offset, label)[0])
@@ -105,7 +128,10 @@ pub fn fit(
         (0..width).for_each(|i| hessian[i][i] = 1.0);
         for (row, (&label, offset)) in rows() {
             let [_, slope, curvature] = loss.at(margin(&weights, row) + offset, label);
-            extended.iter_mut().zip(row).for_each(|(wide, &value)| *wide = f64::from(value));
+            extended
+                .iter_mut()
+                .zip(row)
+                .for_each(|(wide, &value)| *wide = f64::from(value));
             for (i, &value) in extended.iter().enumerate() {
                 gradient[i] += c * slope * value;
                 add_scaled(&mut hessian[i][..=i], &extended, c * curvature * value);
@@ -113,11 +139,16 @@ pub fn fit(
         }
         let direction = solve(hessian, gradient);
         let mut shorter_and_shorter = (0..20).map(|halvings| {
-            let moved: Vec<f64> =
-                weights.iter().zip(&direction).map(|(w, d)| w - d / f64::from(1 << halvings)).collect();
+            let moved: Vec<f64> = weights
+                .iter()
+                .zip(&direction)
+                .map(|(w, d)| w - d / f64::from(1 << halvings))
+                .collect();
             (objective(&moved), moved)
         });
-        let Some((lower, moved)) = shorter_and_shorter.find(|(lower, _)| *lower < value) else { break };
+        let Some((lower, moved)) = shorter_and_shorter.find(|(lower, _)| *lower < value) else {
+            break;
+        };
         let settled = value - lower < tolerance * value;
         (value, weights) = (lower, moved);
         losses.push(value / (c * samples.len() as f64));

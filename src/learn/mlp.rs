@@ -37,7 +37,10 @@ impl Perceptron {
         let (biases, outputs) = rest.split_at(self.groups);
         hidden.copy_from_slice(biases);
         for (&value, weights) in row.iter().zip(inputs.chunks_exact(self.groups)) {
-            hidden.iter_mut().zip(weights).for_each(|(unit, &weight)| *unit += weight * f32x4::splat(value));
+            hidden
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(unit, &weight)| *unit += weight * f32x4::splat(value));
         }
         let mut sum = f32x4::ZERO;
         for (unit, &weight) in hidden.iter_mut().zip(outputs) {
@@ -56,11 +59,15 @@ impl Perceptron {
         outputs[self.groups] += f32x4::from([error, 0.0, 0.0, 0.0]);
         for group in 0..self.groups {
             outputs[group] += hidden[group] * f32x4::splat(error);
-            hidden[group] = (output_weights[group] * f32x4::splat(error)) & hidden[group].cmp_gt(f32x4::ZERO);
+            hidden[group] =
+                (output_weights[group] * f32x4::splat(error)) & hidden[group].cmp_gt(f32x4::ZERO);
             biases[group] += hidden[group];
         }
         for (&value, slopes) in row.iter().zip(inputs.chunks_exact_mut(self.groups)) {
-            slopes.iter_mut().zip(&*hidden).for_each(|(slope, &unit)| *slope += unit * f32x4::splat(value));
+            slopes
+                .iter_mut()
+                .zip(&*hidden)
+                .for_each(|(slope, &unit)| *slope += unit * f32x4::splat(value));
         }
     }
 }
@@ -77,10 +84,20 @@ pub fn train(
     let values = scaler.apply(&samples.values);
     // Glorot's range. Units past the count asked for start at zero, and so stay there.
     let range = (6.0 / (width + units) as f32).sqrt();
-    let mut initial = |unit: usize| if unit < units { rng.random_range(-range..range) } else { 0.0 };
+    let mut initial = |unit: usize| {
+        if unit < units {
+            rng.random_range(-range..range)
+        } else {
+            0.0
+        }
+    };
     let vectors = (0..(width + 2) * groups)
         .map(|at| f32x4::from([0, 1, 2, 3].map(|lane| initial(at % groups * 4 + lane))));
-    let mut model = Perceptron { scaler, groups, weights: vectors.chain([f32x4::ZERO]).collect() };
+    let mut model = Perceptron {
+        scaler,
+        groups,
+        weights: vectors.chain([f32x4::ZERO]).collect(),
+    };
 
     let zeros = vec![f32x4::ZERO; model.weights.len()];
     let (mut gradient, mut momentum, mut energy) = (zeros.clone(), zeros.clone(), zeros);
@@ -95,13 +112,17 @@ pub fn train(
         let (rate, mut loss) = (rate as f32 * (1.0 - epoch as f32 / epochs as f32), 0.0);
         for batch in order.chunks(BATCH) {
             for &index in batch {
-                let (row, label) = (&values[index * width..(index + 1) * width], samples.labels[index]);
+                let (row, label) = (
+                    &values[index * width..(index + 1) * width],
+                    samples.labels[index],
+                );
                 let margin = model.forward(row, &mut hidden);
                 loss += log_loss(margin, label);
                 let error = (sigmoid(margin) - f64::from(u8::from(label))) / batch.len() as f64;
                 model.backward(row, &mut hidden, error as f32, &mut gradient);
             }
-            faded = [faded[0] * 0.9, faded[1] * 0.999].map(|left| if left < 1e-20 { 0.0 } else { left });
+            faded = [faded[0] * 0.9, faded[1] * 0.999]
+                .map(|left| if left < 1e-20 { 0.0 } else { left });
             let step = rate * (1.0 - faded[1]).sqrt() / (1.0 - faded[0]);
             for (at, weight) in model.weights.iter_mut().enumerate() {
                 let slope = std::mem::take(&mut gradient[at]) + *weight * DECAY;
@@ -123,7 +144,8 @@ impl Model for Perceptron {
         let mut hidden = vec![f32x4::ZERO; self.groups];
         let rows = self.scaler.apply(rows);
         scores.extend(
-            rows.chunks_exact(self.scaler.width()).map(|row| confidence(self.forward(row, &mut hidden))),
+            rows.chunks_exact(self.scaler.width())
+                .map(|row| confidence(self.forward(row, &mut hidden))),
         );
     }
 

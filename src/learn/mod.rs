@@ -55,8 +55,16 @@ impl Samples {
 
     /// The given rows, which may repeat.
     pub fn pick(&self, rows: &[usize]) -> Self {
-        let values = rows.iter().flat_map(|&row| self.row(row)).copied().collect();
-        let offsets = rows.iter().filter_map(|&row| self.offsets.get(row)).copied().collect();
+        let values = rows
+            .iter()
+            .flat_map(|&row| self.row(row))
+            .copied()
+            .collect();
+        let offsets = rows
+            .iter()
+            .filter_map(|&row| self.offsets.get(row))
+            .copied()
+            .collect();
         Self {
             width: self.width,
             values,
@@ -69,7 +77,9 @@ impl Samples {
 /// The given columns of rows that are `width` wide.
 pub fn project(values: &[f32], width: usize, columns: &[usize]) -> Vec<f32> {
     let mut projected = Vec::with_capacity(values.len() / width * columns.len());
-    values.chunks_exact(width).for_each(|row| projected.extend(columns.iter().map(|&column| row[column])));
+    values
+        .chunks_exact(width)
+        .for_each(|row| projected.extend(columns.iter().map(|&column| row[column])));
     projected
 }
 
@@ -93,7 +103,11 @@ pub struct Trained {
 
 impl Trained {
     fn new(model: impl Model + 'static, losses: Vec<f64>) -> Self {
-        Self { model: Box::new(model), losses, importances: None }
+        Self {
+            model: Box::new(model),
+            losses,
+            importances: None,
+        }
     }
 }
 
@@ -130,9 +144,11 @@ impl Learner {
             Self::Neighbours { k } => Ok(knn::train(samples, k)),
             Self::Svm { c } => linear::train(samples, linear::Loss::SquaredHinge, c, progress),
             Self::Logistic { c } => linear::train(samples, linear::Loss::Logistic, c, progress),
-            Self::Perceptron { hidden, epochs, rate } => {
-                mlp::train(samples, hidden, epochs, rate, rng, progress)
-            }
+            Self::Perceptron {
+                hidden,
+                epochs,
+                rate,
+            } => mlp::train(samples, hidden, epochs, rate, rng, progress),
         }
     }
 }
@@ -151,7 +167,11 @@ fn sigmoid(margin: f64) -> f64 {
 fn confidence(margin: f64) -> f64 {
     const KNEE: f64 = 12.0;
     let excess = margin.abs() - KNEE;
-    sigmoid(if excess > 0.0 { (KNEE + libm::log1p(libm::log1p(excess))).copysign(margin) } else { margin })
+    sigmoid(if excess > 0.0 {
+        (KNEE + libm::log1p(libm::log1p(excess))).copysign(margin)
+    } else {
+        margin
+    })
 }
 
 /// −ln of the probability that a margin gives to the true label.

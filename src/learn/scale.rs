@@ -14,7 +14,9 @@ pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<(
             *squares += offset * (f64::from(value) - *mean);
         }
     }
-    sums.into_iter().map(|(mean, squares)| (mean, squares / f64::max(count, 1.0))).collect()
+    sums.into_iter()
+        .map(|(mean, squares)| (mean, squares / f64::max(count, 1.0)))
+        .collect()
 }
 
 pub struct Scaler {
@@ -25,9 +27,21 @@ pub struct Scaler {
 impl Scaler {
     pub fn fit(samples: &Samples) -> Self {
         let column = |(mean, variance): (f64, f64)| {
-            (mean as f32, if variance > 1e-30 { 1.0 / variance.sqrt() as f32 } else { 0.0 })
+            (
+                mean as f32,
+                if variance > 1e-30 {
+                    1.0 / variance.sqrt() as f32
+                } else {
+                    0.0
+                },
+            )
         };
-        Self { columns: moments(samples.rows(), samples.width).into_iter().map(column).collect() }
+        Self {
+            columns: moments(samples.rows(), samples.width)
+                .into_iter()
+                .map(column)
+                .collect(),
+        }
     }
 
     pub fn width(&self) -> usize {

@@ -24,13 +24,20 @@ pub fn correlations(samples: &Samples) -> Vec<Vec<f64>> {
             .zip(&columns)
             .for_each(|((own, value), column)| *own = f64::from(value) - column.0);
         for (i, sums) in matrix.iter_mut().enumerate() {
-            sums[..i].iter_mut().zip(&centred).for_each(|(sum, other)| *sum += centred[i] * other);
+            sums[..i]
+                .iter_mut()
+                .zip(&centred)
+                .for_each(|(sum, other)| *sum += centred[i] * other);
         }
     }
     for i in 0..size {
         for j in 0..i {
             let spread = (columns[i].1 * columns[j].1).sqrt() * count;
-            let correlation = if spread > 0.0 { (matrix[i][j] / spread).clamp(-1.0, 1.0) } else { 0.0 };
+            let correlation = if spread > 0.0 {
+                (matrix[i][j] / spread).clamp(-1.0, 1.0)
+            } else {
+                0.0
+            };
             (matrix[i][j], matrix[j][i]) = (correlation, correlation);
         }
         matrix[i][i] = 1.0;
@@ -49,8 +56,14 @@ impl Subset {
     /// Merit is k·r̄cf / √(k + k(k−1)·r̄ff) over absolute correlations. The numerator is their sum
     /// with the label, and the radicand their sum over the subset's square of the matrix.
     fn new(features: Vec<usize>, correlations: &[Vec<f64>]) -> Self {
-        let with = |i: usize| features.iter().map(|&j| correlations[i][j].abs()).sum::<f64>();
-        let merit = with(correlations.len() - 1) / features.iter().map(|&i| with(i)).sum::<f64>().sqrt();
+        let with = |i: usize| {
+            features
+                .iter()
+                .map(|&j| correlations[i][j].abs())
+                .sum::<f64>()
+        };
+        let merit =
+            with(correlations.len() - 1) / features.iter().map(|&i| with(i)).sum::<f64>().sqrt();
         Self { features, merit }
     }
 }
@@ -65,7 +78,9 @@ fn best_first(correlations: &[Vec<f64>]) -> Vec<Subset> {
     while stale < PATIENCE {
         stale += 1;
         for feature in 0..correlations.len() - 1 {
-            let Err(place) = current.binary_search(&feature) else { continue };
+            let Err(place) = current.binary_search(&feature) else {
+                continue;
+            };
             let mut features = current.clone();
             features.insert(place, feature);
             if seen.iter().all(|subset| subset.features != features) {
@@ -78,7 +93,9 @@ fn best_first(correlations: &[Vec<f64>]) -> Vec<Subset> {
             }
         }
         let open = (0..seen.len()).filter(|&index| !expanded[index]);
-        let Some(next) = open.max_by(|&a, &b| seen[a].merit.total_cmp(&seen[b].merit)) else { break };
+        let Some(next) = open.max_by(|&a, &b| seen[a].merit.total_cmp(&seen[b].merit)) else {
+            break;
+        };
         expanded[next] = true;
         current = seen[next].features.clone();
     }
@@ -89,7 +106,12 @@ fn best_first(correlations: &[Vec<f64>]) -> Vec<Subset> {
 pub fn search(correlations: &[Vec<f64>]) -> Vec<Subset> {
     let width = correlations.len() - 1;
     let from_bits = |bits: u32| {
-        Subset::new((0..width).filter(|feature| bits >> feature & 1 == 1).collect(), correlations)
+        Subset::new(
+            (0..width)
+                .filter(|feature| bits >> feature & 1 == 1)
+                .collect(),
+            correlations,
+        )
     };
     let mut subsets = if is_exhaustive(width) {
         (1..1 << width).map(from_bits).collect()
@@ -98,7 +120,9 @@ pub fn search(correlations: &[Vec<f64>]) -> Vec<Subset> {
     };
     let rounded = |subset: &Subset| (subset.merit * 1e9).round();
     crate::sort::by(&mut subsets, &|a, b| {
-        rounded(b).total_cmp(&rounded(a)).then(a.features.len().cmp(&b.features.len()))
+        rounded(b)
+            .total_cmp(&rounded(a))
+            .then(a.features.len().cmp(&b.features.len()))
     });
     subsets
 }

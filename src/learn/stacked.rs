@@ -45,17 +45,23 @@ impl Stacked {
         let mut margins = self.linear.margins(&logarithms(rows, &self.floors));
         let mut corrections = vec![0.0; margins.len()];
         self.trees.add(rows, &mut corrections);
-        margins.iter_mut().zip(corrections).for_each(|(margin, correction)| {
-            *margin += correction / (1.0 + CAUTION * libm::exp(margin.min(50.0)))
-        });
+        margins
+            .iter_mut()
+            .zip(corrections)
+            .for_each(|(margin, correction)| {
+                *margin += correction / (1.0 + CAUTION * libm::exp(margin.min(50.0)))
+            });
         margins
     }
 }
 
 impl Model for Stacked {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        scores
-            .extend(self.margins(rows).into_iter().map(|margin| confidence(self.calibration.apply(margin))));
+        scores.extend(
+            self.margins(rows)
+                .into_iter()
+                .map(|margin| confidence(self.calibration.apply(margin))),
+        );
     }
 
     fn work(&self) -> f64 {
@@ -68,7 +74,8 @@ impl Model for Stacked {
 /// Features that are much alike get large weights that cancel, which would favour the family with
 /// the most of them. So a family gets what its members add on balance, and shares that by their size.
 fn importances(model: &Stacked, samples: &Samples, families: &[usize], rng: &mut Rng) -> Vec<f64> {
-    let (links, others): (Vec<usize>, Vec<usize>) = (0..samples.len()).partition(|&row| samples.labels[row]);
+    let (links, others): (Vec<usize>, Vec<usize>) =
+        (0..samples.len()).partition(|&row| samples.labels[row]);
     // A non-link is drawn as often as the sampling made it rare, so that it is a typical one.
     let mut total = 0.0;
     let running: Vec<f64> = others
@@ -109,8 +116,11 @@ pub fn train(
     rng: &mut Rng,
     progress: &Progress,
 ) -> Result<Trained> {
-    let mut thinned =
-        samples.pick(&(0..samples.len()).step_by(samples.len().div_ceil(LINEAR_ROWS)).collect::<Vec<_>>());
+    let mut thinned = samples.pick(
+        &(0..samples.len())
+            .step_by(samples.len().div_ceil(LINEAR_ROWS))
+            .collect::<Vec<_>>(),
+    );
     let floor = |column: usize| {
         let mut values: Vec<f64> = thinned
             .rows()
@@ -119,20 +129,50 @@ pub fn train(
             .filter(|&value| value > 1e-20)
             .collect();
         crate::sort::floats(&mut values);
-        values.get(values.len() / 10).map_or(1.0, |&value| value as f32)
+        values
+            .get(values.len() / 10)
+            .map_or(1.0, |&value| value as f32)
     };
     let floors: Vec<f32> = (0..samples.width).map(floor).collect();
     thinned.values = logarithms(&thinned.values, &floors);
-    let (linear, _) = linear::fit(&thinned, Loss::Logistic, c, 1e-4, &progress.between(0.0, 0.2))?;
+    let (linear, _) = linear::fit(
+        &thinned,
+        Loss::Logistic,
+        c,
+        1e-4,
+        &progress.between(0.0, 0.2),
+    )?;
 
     let mut start = linear.margins(&logarithms(&samples.values, &floors));
-    start.iter_mut().zip(&samples.offsets).for_each(|(margin, offset)| *margin += offset);
-    let boosting = Boosting { trees: 200, leaves: 15, rate: 0.1, leaf_rows: 100, lambda: 20.0 };
-    let held_out: Vec<bool> = groups.iter().map(|group| group.is_multiple_of(HELD_OUT)).collect();
-    let (trees, losses, _) = boosting.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
+    start
+        .iter_mut()
+        .zip(&samples.offsets)
+        .for_each(|(margin, offset)| *margin += offset);
+    let boosting = Boosting {
+        trees: 200,
+        leaves: 15,
+        rate: 0.1,
+        leaf_rows: 100,
+        lambda: 20.0,
+    };
+    let held_out: Vec<bool> = groups
+        .iter()
+        .map(|group| group.is_multiple_of(HELD_OUT))
+        .collect();
+    let (trees, losses, _) =
+        boosting.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
     let trees = Ensemble::new(samples.width, trees, Some(0.0));
-    let mut model = Stacked { floors, linear, trees, calibration: Calibration::shift(0.0) };
-    let unseen = samples.pick(&(0..samples.len()).filter(|&row| held_out[row]).collect::<Vec<_>>());
+    let mut model = Stacked {
+        floors,
+        linear,
+        trees,
+        calibration: Calibration::shift(0.0),
+    };
+    let unseen = samples.pick(
+        &(0..samples.len())
+            .filter(|&row| held_out[row])
+            .collect::<Vec<_>>(),
+    );
     model.calibration = calibrate(&unseen, &model.margins(&unseen.values));
     Ok(Trained {
         importances: Some(importances(&model, samples, families, rng)),

@@ -15,7 +15,12 @@ pub struct Node {
 
 impl Node {
     pub fn leaf(own_index: usize) -> Self {
-        Self { threshold: f32::INFINITY, feature: 0, left: own_index as u32, value: 0.0 }
+        Self {
+            threshold: f32::INFINITY,
+            feature: 0,
+            left: own_index as u32,
+            value: 0.0,
+        }
     }
 }
 
@@ -36,7 +41,10 @@ impl Tree {
     /// Adds the tree's value for each row to `sums`.
     pub fn add(&self, rows: &[f32], width: usize, sums: &mut [f64]) {
         let whole = sums.len() / ABREAST * ABREAST;
-        for (rows, sums) in rows.chunks_exact(width * ABREAST).zip(sums.chunks_exact_mut(ABREAST)) {
+        for (rows, sums) in rows
+            .chunks_exact(width * ABREAST)
+            .zip(sums.chunks_exact_mut(ABREAST))
+        {
             let mut at = [0u32; ABREAST];
             loop {
                 let mut moved = 0;
@@ -77,7 +85,12 @@ pub struct Ensemble {
 
 impl Ensemble {
     pub fn new(width: usize, trees: Vec<Tree>, starting_margin: Option<f64>) -> Self {
-        Self { width, flat: trees.iter().map(FlatTree::new).collect(), trees, starting_margin }
+        Self {
+            width,
+            flat: trees.iter().map(FlatTree::new).collect(),
+            trees,
+            starting_margin,
+        }
     }
 
     /// Adds all trees' values for each row to `sums`.
@@ -88,7 +101,9 @@ impl Ensemble {
         // A batch stays in cache while every tree sees it.
         let batch = (4096 / self.width).next_multiple_of(ABREAST).max(ABREAST);
         for (rows, sums) in rows.chunks(self.width * batch).zip(sums.chunks_mut(batch)) {
-            self.trees.iter().for_each(|tree| tree.add(rows, self.width, sums));
+            self.trees
+                .iter()
+                .for_each(|tree| tree.add(rows, self.width, sums));
         }
     }
 }
@@ -104,6 +119,9 @@ impl Model for Ensemble {
     }
 
     fn work(&self) -> f64 {
-        self.trees.iter().map(|tree| f64::from(tree.nodes.len().ilog2() + 1)).sum()
+        self.trees
+            .iter()
+            .map(|tree| f64::from(tree.nodes.len().ilog2() + 1))
+            .sum()
     }
 }

@@ -71,8 +71,15 @@ pub(super) fn default_method() -> &'static MethodInfo {
 impl MethodInfo {
     /// What an entry has unless it says otherwise.
     pub(super) fn blank() -> Self {
-        let (id, name, family, description, formula, source, parameters, needs) = Default::default();
-        let build = |build: &Build| fail!(UnknownMethod, "Method \"{}\" has no scorer.", build.method.id());
+        let (id, name, family, description, formula, source, parameters, needs) =
+            Default::default();
+        let build = |build: &Build| {
+            fail!(
+                UnknownMethod,
+                "Method \"{}\" has no scorer.",
+                build.method.id()
+            )
+        };
         Self {
             id,
             name,
@@ -90,9 +97,19 @@ impl MethodInfo {
 }
 
 impl Needs {
-    pub(super) const NOTHING: Self = Self { time: false, common_neighbours: false, undirected: false };
-    pub(super) const TIME: Self = Self { time: true, ..Self::NOTHING };
-    pub(super) const COMMON_NEIGHBOURS: Self = Self { common_neighbours: true, ..Self::NOTHING };
+    pub(super) const NOTHING: Self = Self {
+        time: false,
+        common_neighbours: false,
+        undirected: false,
+    };
+    pub(super) const TIME: Self = Self {
+        time: true,
+        ..Self::NOTHING
+    };
+    pub(super) const COMMON_NEIGHBOURS: Self = Self {
+        common_neighbours: true,
+        ..Self::NOTHING
+    };
 
     pub(super) fn check(self, id: &str, graph: &Graph) -> Result<()> {
         if self.time {

@@ -15,7 +15,10 @@ fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
     let Some(given) = build.method.value("communities").as_object() else {
         let seed = build.setting.seed;
         return build.context.shared(format!("communities {seed}"), || {
-            Ok(Rc::new(louvain(build.graph, &mut stream(seed.into(), "louvain"))))
+            Ok(Rc::new(louvain(
+                build.graph,
+                &mut stream(seed.into(), "louvain"),
+            )))
         });
     };
     let mut numbers: indexmap::IndexSet<String, foldhash::fast::FixedState> = Default::default();
@@ -28,7 +31,12 @@ fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
             quoted(build.context.name(x))
         ),
     };
-    build.graph.all_nodes().map(number).collect::<Result<_>>().map(Rc::new)
+    build
+        .graph
+        .all_nodes()
+        .map(number)
+        .collect::<Result<_>>()
+        .map(Rc::new)
 }
 
 /// Σ term(kz) over the common neighbours in the community of both ends, handed to `finish` with
@@ -43,9 +51,14 @@ fn within_community(
         community[graph.links()[link].0 as usize] == community[graph.links()[link].1 as usize]
     };
     let inner = Rc::new(graph.filter(together));
-    let terms = graph.all_nodes().map(|z| term(graph.degree(z).max(1) as f64)).collect();
-    let (within, all) =
-        (Scorer::new(&inner, NeighbourSum::with_terms(&inner, terms)), indices::common_neighbours(graph));
+    let terms = graph
+        .all_nodes()
+        .map(|z| term(graph.degree(z).max(1) as f64))
+        .collect();
+    let (within, all) = (
+        Scorer::new(&inner, NeighbourSum::with_terms(&inner, terms)),
+        indices::common_neighbours(graph),
+    );
     let costly = all.clone();
     let signal = Parts::new(
         move |x| 2.0 * costly.signal.work(x),
@@ -60,7 +73,9 @@ fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
     let clustering = crate::network::statistics::clustering(&graph);
 
     let signal = Parts::new(
-        move |x| common.signal.work(x) * (1.0 + clustering[x as usize] * common.graph.degree(x) as f64),
+        move |x| {
+            common.signal.work(x) * (1.0 + clustering[x as usize] * common.graph.degree(x) as f64)
+        },
         move |x, emit| {
             let (neighbours, mut amounts) = (graph.neighbours(), vec![]);
             for &z in &neighbours[x] {
@@ -84,10 +99,20 @@ fn total_neighbours(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph.clone();
     let common = indices::common_neighbours(&graph);
     let terms = Box::new(move |(x, y): (Node, Node)| {
-        [graph.successors().size(x) as f64, graph.predecessors().size(y) as f64 - common.pair((x, y))]
+        [
+            graph.successors().size(x) as f64,
+            graph.predecessors().size(y) as f64 - common.pair((x, y)),
+        ]
     });
     let names = ["the source's neighbours", "the target's other neighbours"];
-    Ok(Scorer::new(build.graph, Pairwise { nodes: build.graph.nodes, names, terms }))
+    Ok(Scorer::new(
+        build.graph,
+        Pairwise {
+            nodes: build.graph.nodes,
+            names,
+            terms,
+        },
+    ))
 }
 
 pub(super) fn entries() -> Vec<MethodInfo> {
@@ -97,7 +122,10 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             "Each node's community, by name. By default they are detected (Louvain).",
         )
     };
-    let needs = Needs { undirected: true, ..Needs::COMMON_NEIGHBOURS };
+    let needs = Needs {
+        undirected: true,
+        ..Needs::COMMON_NEIGHBOURS
+    };
     let base = || MethodInfo {
         family: "Community indices",
         parameters: vec![given()],
@@ -154,7 +182,10 @@ pub(super) fn entries() -> Vec<MethodInfo> {
                     build,
                     |kz| 1.0 / kz,
                     |[within, _], emit| {
-                        emit("common neighbours in the pair's community", &mut within.entries())
+                        emit(
+                            "common neighbours in the pair's community",
+                            &mut within.entries(),
+                        )
                     },
                 )
             },
@@ -168,7 +199,12 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             source: "Valverde-Rebaza and de Andrade Lopes 2012",
             parameters: vec![
                 given(),
-                Parameter::within("delta", 0.001, [1e-12, 1e6], "Keeps the denominator above 0."),
+                Parameter::within(
+                    "delta",
+                    0.001,
+                    [1e-12, 1e6],
+                    "Keeps the denominator above 0.",
+                ),
             ],
             build: |build| {
                 let delta = build.method.number("delta");

@@ -47,29 +47,49 @@ pub(crate) struct Build<'a> {
 
 impl Context {
     pub fn new(graph: Rc<Graph>, labels: Rc<Labels>) -> Self {
-        Self { graph, labels, nodes: None, known_activity: None, cache: Cache::new() }
+        Self {
+            graph,
+            labels,
+            nodes: None,
+            known_activity: None,
+            cache: Cache::new(),
+        }
     }
 
     /// Another graph on the same nodes, with nothing computed yet.
     pub fn sibling(&self, graph: Rc<Graph>) -> Self {
-        Self { nodes: self.nodes.clone(), ..Self::new(graph, self.labels.clone()) }
+        Self {
+            nodes: self.nodes.clone(),
+            ..Self::new(graph, self.labels.clone())
+        }
     }
 
     /// What a split leaves of the whole network, whose context this is.
     pub fn observed(&self, graph: Graph, nodes: Option<Vec<Node>>, known_activity: bool) -> Self {
         let known_activity = known_activity.then(|| self.graph.clone());
-        Self { nodes: nodes.map(Rc::from), known_activity, ..self.sibling(Rc::new(graph)) }
+        Self {
+            nodes: nodes.map(Rc::from),
+            known_activity,
+            ..self.sibling(Rc::new(graph))
+        }
     }
 
     /// A pair's numbers in the whole network.
     pub fn original_pair(&self, (x, y): Pair) -> Pair {
-        self.nodes.as_ref().map_or((x, y), |nodes| (nodes[x as usize], nodes[y as usize]))
+        self.nodes
+            .as_ref()
+            .map_or((x, y), |nodes| (nodes[x as usize], nodes[y as usize]))
     }
 
     /// The numbers here of a pair of the whole network, if both ends are observed.
     pub fn observed_pair(&self, (x, y): Pair) -> Option<Pair> {
-        let Some(nodes) = &self.nodes else { return Some((x, y)) };
-        Some((nodes.binary_search(&x).ok()? as Node, nodes.binary_search(&y).ok()? as Node))
+        let Some(nodes) = &self.nodes else {
+            return Some((x, y));
+        };
+        Some((
+            nodes.binary_search(&x).ok()? as Node,
+            nodes.binary_search(&y).ok()? as Node,
+        ))
     }
 
     pub(super) fn name(&self, x: Node) -> &str {
@@ -77,18 +97,41 @@ impl Context {
     }
 
     /// A method's scorer, which is kept for later calls with the same settings.
-    pub fn scorer(&self, method: &Method, setting: Setting, progress: &Progress) -> Result<Rc<Scorer>> {
+    pub fn scorer(
+        &self,
+        method: &Method,
+        setting: Setting,
+        progress: &Progress,
+    ) -> Result<Rc<Scorer>> {
         method.needs().check(method.id(), &self.graph)?;
-        let build =
-            || (method.info.build)(&Build { context: self, graph: &self.graph, method, setting, progress });
+        let build = || {
+            (method.info.build)(&Build {
+                context: self,
+                graph: &self.graph,
+                method,
+                setting,
+                progress,
+            })
+        };
         // Blends are cheap given their halves, and a slider's many would push the models out.
         if method.info.family == super::temporal::FAMILY {
             return build();
         }
-        let values = method.info.parameters.iter().filter(|parameter| parameter.name != "forecast");
-        let values: Vec<String> = values.map(|parameter| method.value(parameter.name).to_string()).collect();
-        let setting =
-            Setting { forecast: method.value("forecast").as_bool().unwrap_or(setting.forecast), ..setting };
+        let values = method
+            .info
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.name != "forecast");
+        let values: Vec<String> = values
+            .map(|parameter| method.value(parameter.name).to_string())
+            .collect();
+        let setting = Setting {
+            forecast: method
+                .value("forecast")
+                .as_bool()
+                .unwrap_or(setting.forecast),
+            ..setting
+        };
         let key = format!("method {} {} {setting:?}", method.id(), values.join(" "));
         if method.is_learned() {
             self.cache.get(key, self.training_bytes(), build)
@@ -99,7 +142,11 @@ impl Context {
 
     /// The most memory that a learned method takes, as measured on networks of several shapes.
     fn training_bytes(&self) -> f64 {
-        self.graph.bytes(if self.graph.is_temporal() { [800.0, 130.0, 200.0] } else { [400.0, 100.0, 0.0] })
+        self.graph.bytes(if self.graph.is_temporal() {
+            [800.0, 130.0, 200.0]
+        } else {
+            [400.0, 100.0, 0.0]
+        })
     }
 
     pub fn feature_table(
@@ -118,7 +165,16 @@ impl Context {
             );
         };
         memory::make_room(self.training_bytes())?;
-        table(&Build { context: self, graph: &self.graph, method, setting, progress }, pairs)
+        table(
+            &Build {
+                context: self,
+                graph: &self.graph,
+                method,
+                setting,
+                progress,
+            },
+            pairs,
+        )
     }
 
     /// The value kept under `key`, made now if there is none, for values of a few numbers a node or link.
@@ -127,6 +183,7 @@ impl Context {
         key: String,
         make: impl FnOnce() -> Result<Rc<T>>,
     ) -> Result<Rc<T>> {
-        self.cache.get(key, self.graph.bytes([60.0, 16.0, 0.0]), make)
+        self.cache
+            .get(key, self.graph.bytes([60.0, 16.0, 0.0]), make)
     }
 }

@@ -8,7 +8,11 @@ use crate::score::parts::Parts;
 use std::rc::Rc;
 
 /// Scores each link by `value(its index)`, and every other pair 0.
-pub(super) fn of_links(graph: &Rc<Graph>, name: &'static str, value: impl Fn(usize) -> f64) -> Rc<Scorer> {
+pub(super) fn of_links(
+    graph: &Rc<Graph>,
+    name: &'static str,
+    value: impl Fn(usize) -> f64,
+) -> Rc<Scorer> {
     let values = graph.along_successors(&(0..graph.links().len()).map(value).collect::<Vec<_>>());
     let (sizes, links) = (graph.clone(), graph.clone());
     let signal = Parts::new(
@@ -32,9 +36,15 @@ fn last_time(graph: &Graph, link: usize) -> f64 {
 
 fn edgebank(build: &Build) -> Rc<Scorer> {
     let (graph, memory) = (build.graph, build.method.number("memory"));
-    let since = if memory < 1.0 { graph.cut_hiding(memory) } else { None };
+    let since = if memory < 1.0 {
+        graph.cut_hiding(memory)
+    } else {
+        None
+    };
     of_links(graph, "seen before", |link| {
-        f64::from(u8::from(since.is_none_or(|since| last_time(graph, link) > since)))
+        f64::from(u8::from(
+            since.is_none_or(|since| last_time(graph, link) > since),
+        ))
     })
 }
 
@@ -68,8 +78,11 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             needs: Needs::TIME,
             build: |build| {
                 let (graph, stamps) = (build.graph, build.graph.stamps());
-                let layer = |link| stamps.partition_point(|&stamp| stamp <= last_time(graph, link)) as f64;
-                Ok(of_links(graph, "last meeting", |link| layer(link) / stamps.len() as f64))
+                let layer =
+                    |link| stamps.partition_point(|&stamp| stamp <= last_time(graph, link)) as f64;
+                Ok(of_links(graph, "last meeting", |link| {
+                    layer(link) / stamps.len() as f64
+                }))
             },
             ..base()
         },
@@ -79,7 +92,11 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             description: "How many times a pair has met. For `candidates: \"all\"`.",
             formula: r"m_{xy}",
             source: "A common baseline",
-            build: |build| Ok(of_links(build.graph, "meetings", |link| build.graph.repeats(link) as f64)),
+            build: |build| {
+                Ok(of_links(build.graph, "meetings", |link| {
+                    build.graph.repeats(link) as f64
+                }))
+            },
             ..base()
         },
     ]

@@ -126,7 +126,11 @@ pub(super) const INDICES: &[Index] = &[
 
 /// The ids of the indices that have a weighted form.
 pub(super) fn weighted_ids() -> Vec<&'static str> {
-    INDICES.iter().filter(|index| index.weighted.is_some()).map(|index| index.id).collect()
+    INDICES
+        .iter()
+        .filter(|index| index.weighted.is_some())
+        .map(|index| index.id)
+        .collect()
 }
 
 pub(super) fn find(id: &str) -> Result<&'static Index> {
@@ -138,7 +142,11 @@ pub(super) fn find(id: &str) -> Result<&'static Index> {
 
 impl Index {
     fn needs(&self) -> Needs {
-        if matches!(self.shape, Shape::Product) { Needs::NOTHING } else { Needs::COMMON_NEIGHBOURS }
+        if matches!(self.shape, Shape::Product) {
+            Needs::NOTHING
+        } else {
+            Needs::COMMON_NEIGHBOURS
+        }
     }
 }
 
@@ -149,9 +157,16 @@ pub(super) struct Weighting {
 }
 
 impl Weighting {
-    pub fn new(build: &Build, key: String, per_link: impl FnOnce() -> Result<Vec<f64>>) -> Result<Self> {
+    pub fn new(
+        build: &Build,
+        key: String,
+        per_link: impl FnOnce() -> Result<Vec<f64>>,
+    ) -> Result<Self> {
         let make = || Ok(Rc::new(Weights::new(build.graph, &per_link()?)));
-        Ok(Self { weights: build.context.shared(format!("weights {key}"), make)?, key })
+        Ok(Self {
+            weights: build.context.shared(format!("weights {key}"), make)?,
+            key,
+        })
     }
 
     /// The network's own weights, if the method asks for them.
@@ -166,7 +181,11 @@ impl Weighting {
 
 pub(super) fn summed_weights(graph: &Graph) -> Result<Vec<f64>> {
     let links = 0..graph.links().len();
-    if let Some(weight) = links.clone().flat_map(|link| graph.weights(link)).find(|&&weight| weight < 0.0) {
+    if let Some(weight) = links
+        .clone()
+        .flat_map(|link| graph.weights(link))
+        .find(|&&weight| weight < 0.0)
+    {
         fail!(
             NotApplicable,
             "The network has negative weights, such as {weight}, and weighted indices need weights of 0 or more. \
@@ -182,29 +201,48 @@ pub(super) fn scorer(build: &Build, id: &str, weighting: Option<&Weighting>) -> 
     index.needs().check(id, graph)?;
     let weights = weighting.map(|weighting| &weighting.weights);
     let sizes = || sizes(graph, weights.map(|weights| &**weights));
-    build.context.shared(format!("index {id} {}", weighting.map_or("", |weighting| &weighting.key)), || {
-        Ok(match weighting.and(index.weighted).unwrap_or(index.shape) {
-            Shape::Sum(term) => Scorer::new(graph, NeighbourSum::new(graph, weights.cloned(), term)),
-            Shape::Ratio(formula) => Scorer::new(
-                graph,
-                Normalised { common: scorer(build, "cn", weighting)?, sizes: sizes(), formula },
-            ),
-            Shape::Product => {
-                let mut product = Product::new(sizes());
-                product.degrees = weighting.is_none();
-                Scorer::new(graph, product)
-            }
-        })
-    })
+    build.context.shared(
+        format!(
+            "index {id} {}",
+            weighting.map_or("", |weighting| &weighting.key)
+        ),
+        || {
+            Ok(match weighting.and(index.weighted).unwrap_or(index.shape) {
+                Shape::Sum(term) => {
+                    Scorer::new(graph, NeighbourSum::new(graph, weights.cloned(), term))
+                }
+                Shape::Ratio(formula) => Scorer::new(
+                    graph,
+                    Normalised {
+                        common: scorer(build, "cn", weighting)?,
+                        sizes: sizes(),
+                        formula,
+                    },
+                ),
+                Shape::Product => {
+                    let mut product = Product::new(sizes());
+                    product.degrees = weighting.is_none();
+                    Scorer::new(graph, product)
+                }
+            })
+        },
+    )
 }
 
 /// Counts walks of two steps, on any kind of graph.
 pub(super) fn common_neighbours(graph: &Rc<Graph>) -> Rc<Scorer> {
-    Scorer::new(graph, NeighbourSum::with_terms(graph, vec![1.0; graph.nodes]))
+    Scorer::new(
+        graph,
+        NeighbourSum::with_terms(graph, vec![1.0; graph.nodes]),
+    )
 }
 
 pub(super) fn weighted_parameter() -> Parameter {
-    Parameter::boolean("weighted", false, "Use each link's summed weight, with the formulas of `lstd`.")
+    Parameter::boolean(
+        "weighted",
+        false,
+        "Use each link's summed weight, with the formulas of `lstd`.",
+    )
 }
 
 pub(super) fn entries() -> Vec<MethodInfo> {
@@ -215,11 +253,21 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         description: index.description,
         formula: index.formula,
         source: index.source,
-        parameters: index.weighted.iter().map(|_| weighted_parameter()).collect(),
+        parameters: index
+            .weighted
+            .iter()
+            .map(|_| weighted_parameter())
+            .collect(),
         needs: index.needs(),
         learned: false,
         table: None,
-        build: |build| scorer(build, build.method.id(), Weighting::requested(build)?.as_ref()),
+        build: |build| {
+            scorer(
+                build,
+                build.method.id(),
+                Weighting::requested(build)?.as_ref(),
+            )
+        },
     };
     INDICES.iter().map(entry).collect()
 }

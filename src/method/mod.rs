@@ -44,9 +44,14 @@ impl Method {
 
     /// What it asks of the data. A blend asks for what its index does.
     fn needs(&self) -> Needs {
-        let index = list_methods().iter().find(|info| info.id == self.text("index"));
+        let index = list_methods()
+            .iter()
+            .find(|info| info.id == self.text("index"));
         let common_neighbours = index.unwrap_or(self.info).needs.common_neighbours;
-        Needs { common_neighbours, ..self.info.needs }
+        Needs {
+            common_neighbours,
+            ..self.info.needs
+        }
     }
 
     pub(crate) fn given(&self) -> &Value {
@@ -68,18 +73,33 @@ impl Method {
     pub fn label(&self) -> String {
         let shown = |parameter: &Parameter| match self.given.get(parameter.name)? {
             Value::String(text) => Some(format!("{}: {text}", parameter.name)),
-            value @ (Value::Number(_) | Value::Bool(_)) => Some(format!("{}: {value}", parameter.name)),
+            value @ (Value::Number(_) | Value::Bool(_)) => {
+                Some(format!("{}: {value}", parameter.name))
+            }
             _ => None,
         };
         let shown: Vec<String> = self.info.parameters.iter().filter_map(shown).collect();
-        if shown.is_empty() { self.id().into() } else { format!("{}({})", self.id(), shown.join(", ")) }
+        if shown.is_empty() {
+            self.id().into()
+        } else {
+            format!("{}({})", self.id(), shown.join(", "))
+        }
     }
 
     /// A parameter's value or default; null if it has neither.
     fn value(&self, name: &str) -> &Value {
-        let default =
-            || self.info.parameters.iter().find(|parameter| parameter.name == name).map(|p| &p.default);
-        self.given.get(name).filter(|value| !value.is_null()).or_else(default).unwrap_or(&Value::Null)
+        let default = || {
+            self.info
+                .parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+                .map(|p| &p.default)
+        };
+        self.given
+            .get(name)
+            .filter(|value| !value.is_null())
+            .or_else(default)
+            .unwrap_or(&Value::Null)
     }
 
     fn number(&self, name: &str) -> f64 {
@@ -98,7 +118,10 @@ impl Method {
 impl Default for Method {
     fn default() -> Self {
         let info = catalogue::default_method();
-        Self { info, given: info.id.into() }
+        Self {
+            info,
+            given: info.id.into(),
+        }
     }
 }
 
@@ -114,13 +137,39 @@ impl TryFrom<Value> for Method {
         };
         let Some(info) = list_methods().iter().find(|info| info.id == id) else {
             let ids: Vec<&str> = list_methods().iter().map(|info| info.id).collect();
-            fail!(UnknownMethod, "There is no method {}. Choose one of: {}.", quoted(id), ids.join(", "));
+            fail!(
+                UnknownMethod,
+                "There is no method {}. Choose one of: {}.",
+                quoted(id),
+                ids.join(", ")
+            );
         };
-        for (name, value) in given.as_object().into_iter().flatten().filter(|(name, _)| *name != "id") {
-            let Some(parameter) = info.parameters.iter().find(|parameter| parameter.name == name) else {
-                let names: Vec<&str> = info.parameters.iter().map(|parameter| parameter.name).collect();
-                let takes = if names.is_empty() { "none".into() } else { names.join(", ") };
-                fail!(InvalidOption, "Method \"{id}\" has no parameter {}. It takes {takes}.", quoted(name));
+        for (name, value) in given
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| *name != "id")
+        {
+            let Some(parameter) = info
+                .parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+            else {
+                let names: Vec<&str> = info
+                    .parameters
+                    .iter()
+                    .map(|parameter| parameter.name)
+                    .collect();
+                let takes = if names.is_empty() {
+                    "none".into()
+                } else {
+                    names.join(", ")
+                };
+                fail!(
+                    InvalidOption,
+                    "Method \"{id}\" has no parameter {}. It takes {takes}.",
+                    quoted(name)
+                );
             };
             parameter.check(id, value)?;
         }

@@ -13,7 +13,10 @@ pub struct Parameter {
     pub name: &'static str,
     pub description: &'static str,
     /// Null if the method works it out from the network.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | boolean | null"))]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "string | number | boolean | null")
+    )]
     pub default: Value,
     pub accepts: ParameterKind,
 }
@@ -52,7 +55,12 @@ impl Parameter {
         accepts: ParameterKind,
         description: &'static str,
     ) -> Self {
-        Self { name, description, default: default.into(), accepts }
+        Self {
+            name,
+            description,
+            default: default.into(),
+            accepts,
+        }
     }
 
     /// A number from `min` to `max`, both allowed.
@@ -62,7 +70,16 @@ impl Parameter {
         [min, max]: [f64; 2],
         about: &'static str,
     ) -> Self {
-        Self::new(name, default, ParameterKind::Number { min, max, open: false }, about)
+        Self::new(
+            name,
+            default,
+            ParameterKind::Number {
+                min,
+                max,
+                open: false,
+            },
+            about,
+        )
     }
 
     /// A number strictly between `min` and `max`.
@@ -72,7 +89,16 @@ impl Parameter {
         [min, max]: [f64; 2],
         about: &'static str,
     ) -> Self {
-        Self::new(name, default, ParameterKind::Number { min, max, open: true }, about)
+        Self::new(
+            name,
+            default,
+            ParameterKind::Number {
+                min,
+                max,
+                open: true,
+            },
+            about,
+        )
     }
 
     pub(super) fn integer(
@@ -84,7 +110,11 @@ impl Parameter {
         Self::new(name, default, ParameterKind::Integer { min, max }, about)
     }
 
-    pub(super) fn boolean(name: &'static str, default: impl Into<Value>, about: &'static str) -> Self {
+    pub(super) fn boolean(
+        name: &'static str,
+        default: impl Into<Value>,
+        about: &'static str,
+    ) -> Self {
         Self::new(name, default, ParameterKind::Boolean, about)
     }
 
@@ -99,7 +129,12 @@ impl Parameter {
 
     pub(super) fn layer(about: &'static str) -> Self {
         let choices = Layering::CALENDAR.iter().map(|(name, _)| *name).collect();
-        Self::new("layer", Value::Null, ParameterKind::Layer { choices }, about)
+        Self::new(
+            "layer",
+            Value::Null,
+            ParameterKind::Layer { choices },
+            about,
+        )
     }
 
     pub(super) fn groups(name: &'static str, about: &'static str) -> Self {
@@ -110,31 +145,50 @@ impl Parameter {
         let number = value.as_f64().unwrap_or(f64::NAN);
         let among = |choices: &[&str]| value.as_str().is_some_and(|text| choices.contains(&text));
         let (valid, expected) = match &self.accepts {
-            &ParameterKind::Number { min, max, open: true } => {
-                (min < number && number < max, format!("a number above {min} and below {max}"))
-            }
-            &ParameterKind::Number { min, max, open: false } => {
-                ((min..=max).contains(&number), format!("a number from {min} to {max}"))
-            }
+            &ParameterKind::Number {
+                min,
+                max,
+                open: true,
+            } => (
+                min < number && number < max,
+                format!("a number above {min} and below {max}"),
+            ),
+            &ParameterKind::Number {
+                min,
+                max,
+                open: false,
+            } => (
+                (min..=max).contains(&number),
+                format!("a number from {min} to {max}"),
+            ),
             &ParameterKind::Integer { min, max } => (
                 number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(&number),
                 format!("a whole number from {min} to {max}"),
             ),
             ParameterKind::Groups => (
                 value.as_object().is_some_and(|groups| {
-                    groups.values().all(|group| group.is_string() || group.is_number())
+                    groups
+                        .values()
+                        .all(|group| group.is_string() || group.is_number())
                 }),
                 "an object that gives each node's name a string or a number".into(),
             ),
             ParameterKind::Boolean => (value.is_boolean(), "true or false".into()),
-            ParameterKind::Choice { choices } => (among(choices), format!("one of {}", choices.join(", "))),
-            ParameterKind::Layer { choices } => {
-                (number > 0.0 || among(choices), format!("a positive width or one of {}", choices.join(", ")))
+            ParameterKind::Choice { choices } => {
+                (among(choices), format!("one of {}", choices.join(", ")))
             }
+            ParameterKind::Layer { choices } => (
+                number > 0.0 || among(choices),
+                format!("a positive width or one of {}", choices.join(", ")),
+            ),
         };
         if !(valid || value.is_null() && self.default.is_null()) {
             let shown: String = value.to_string().chars().take(60).collect();
-            fail!(InvalidOption, "Parameter {} of \"{method}\" must be {expected}, not {shown}.", self.name);
+            fail!(
+                InvalidOption,
+                "Parameter {} of \"{method}\" must be {expected}, not {shown}.",
+                self.name
+            );
         }
         Ok(())
     }
@@ -142,7 +196,11 @@ impl Parameter {
 
 /// The layering that a checked `layer` parameter asks for, if any.
 pub(super) fn layering(value: &Value) -> Option<Layering> {
-    let calendar =
-        || Layering::CALENDAR.iter().find(|(name, _)| value == name).map(|&(_, layering)| layering);
+    let calendar = || {
+        Layering::CALENDAR
+            .iter()
+            .find(|(name, _)| value == name)
+            .map(|&(_, layering)| layering)
+    };
     value.as_f64().map(Layering::Width).or_else(calendar)
 }

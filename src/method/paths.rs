@@ -19,15 +19,20 @@ pub(super) fn normalised_three_steps(graph: &Rc<Graph>) -> Rc<Scorer> {
 /// `share` · cn + `reach` / distance.
 fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
     let (graph, common) = (build.graph.clone(), indices::common_neighbours(build.graph));
-    let (search, work) =
-        (RefCell::new(Search::new(graph.nodes)), (graph.nodes + graph.successors().items().len()) as f64);
+    let (search, work) = (
+        RefCell::new(Search::new(graph.nodes)),
+        (graph.nodes + graph.successors().items().len()) as f64,
+    );
     let signal = Parts::new(
         move |_| work,
         move |x, emit| {
             if share > 0.0 {
                 emit(
                     "common neighbours",
-                    &mut common.row(x, 0).entries().map(|(y, count)| (y, share * count)),
+                    &mut common
+                        .row(x, 0)
+                        .entries()
+                        .map(|(y, count)| (y, share * count)),
                 );
             }
             let mut search = search.borrow_mut();
@@ -45,14 +50,22 @@ fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
 
 fn local_path(build: &Build) -> Result<Rc<Scorer>> {
     let (graph, epsilon) = (build.graph, build.method.number("epsilon"));
-    let (two, three) =
-        (indices::common_neighbours(graph), Scorer::new(graph, ThreeStep::new(graph, |_| 1.0)));
+    let (two, three) = (
+        indices::common_neighbours(graph),
+        Scorer::new(graph, ThreeStep::new(graph, |_| 1.0)),
+    );
     let costly = three.clone();
     let signal = Parts::new(
         move |x| costly.signal.work(x),
         move |x, emit| {
             emit("two-step walks", &mut two.row(x, 0).entries());
-            emit("three-step walks", &mut three.row(x, 0).entries().map(|(y, count)| (y, epsilon * count)));
+            emit(
+                "three-step walks",
+                &mut three
+                    .row(x, 0)
+                    .entries()
+                    .map(|(y, count)| (y, epsilon * count)),
+            );
         },
     );
     Ok(Scorer::new(graph, signal))
@@ -70,14 +83,21 @@ fn katz(build: &Build) -> Result<Rc<Scorer>> {
     }
     Ok(Scorer::new(
         build.graph,
-        Series::new(build.graph, vec![beta; build.graph.nodes], beta * radius, |_| 1.0),
+        Series::new(
+            build.graph,
+            vec![beta; build.graph.nodes],
+            beta * radius,
+            |_| 1.0,
+        ),
     ))
 }
 
 fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
     let (graph, damping) = (build.graph.clone(), build.method.number("damping"));
-    let onward: Vec<f64> =
-        graph.all_nodes().map(|z| ratio(damping, graph.successors().size(z) as f64)).collect();
+    let onward: Vec<f64> = graph
+        .all_nodes()
+        .map(|z| ratio(damping, graph.successors().size(z) as f64))
+        .collect();
     // A walk restarts at a dead end too, which only makes its trips shorter than 1 / (1 − damping).
     let trips = if graph.is_directed() {
         total_weights(&graph, &onward, damping)
@@ -86,18 +106,35 @@ fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
     };
     // Without direction the walk is reversible: the way back is the way there times kx / ky.
     let back = move |(x, y): (Node, Node)| {
-        if graph.is_directed() { 0.0 } else { ratio(graph.degree(x) as f64, graph.degree(y) as f64) }
+        if graph.is_directed() {
+            0.0
+        } else {
+            ratio(graph.degree(x) as f64, graph.degree(y) as f64)
+        }
     };
     Ok(Scorer::new(
         build.graph,
-        Series::new(build.graph, onward, damping, move |pair| (1.0 + back(pair)) / trips[pair.0 as usize]),
+        Series::new(build.graph, onward, damping, move |pair| {
+            (1.0 + back(pair)) / trips[pair.0 as usize]
+        }),
     ))
 }
 
-fn pairwise(build: &Build, name: &'static str, score: impl Fn((Node, Node)) -> f64 + 'static) -> Rc<Scorer> {
+fn pairwise(
+    build: &Build,
+    name: &'static str,
+    score: impl Fn((Node, Node)) -> f64 + 'static,
+) -> Rc<Scorer> {
     let graph = build.graph.clone();
     let terms = Box::new(move |pair| [score(graph.orient(pair))]);
-    Scorer::new(build.graph, Pairwise { nodes: build.graph.nodes, names: [name], terms })
+    Scorer::new(
+        build.graph,
+        Pairwise {
+            nodes: build.graph.nodes,
+            names: [name],
+            terms,
+        },
+    )
 }
 
 fn simrank(build: &Build) -> Result<Rc<Scorer>> {
@@ -107,7 +144,9 @@ fn simrank(build: &Build) -> Result<Rc<Scorer>> {
         simrank::similarities(build.graph, build.method.number("decay"), build.progress)?,
         build.graph.nodes,
     );
-    Ok(pairwise(build, "SimRank", move |(x, y)| matrix[x as usize * n + y as usize]))
+    Ok(pairwise(build, "SimRank", move |(x, y)| {
+        matrix[x as usize * n + y as usize]
+    }))
 }
 
 fn random(build: &Build) -> Result<Rc<Scorer>> {
@@ -118,7 +157,10 @@ fn random(build: &Build) -> Result<Rc<Scorer>> {
 }
 
 pub(super) fn entries() -> Vec<MethodInfo> {
-    let base = || MethodInfo { family: "Paths and walks", ..MethodInfo::blank() };
+    let base = || MethodInfo {
+        family: "Paths and walks",
+        ..MethodInfo::blank()
+    };
     vec![
         MethodInfo {
             id: "path",
@@ -135,10 +177,19 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             description: "Blends common neighbours with closeness, so that farther pairs are ranked too.",
             formula: r"\alpha \, |\Gamma_x \cap \Gamma_y| + (1 - \alpha) \frac{n}{d_{xy}}",
             source: "Ahmad, Akhtar, Noor and Shahnaz 2020",
-            parameters: vec![Parameter::within("alpha", 0.8, [0.0, 1.0], "The share of common neighbours.")],
+            parameters: vec![Parameter::within(
+                "alpha",
+                0.8,
+                [0.0, 1.0],
+                "The share of common neighbours.",
+            )],
             build: |build| {
                 let alpha = build.method.number("alpha");
-                Ok(closeness(build, alpha, (1.0 - alpha) * build.graph.nodes as f64))
+                Ok(closeness(
+                    build,
+                    alpha,
+                    (1.0 - alpha) * build.graph.nodes as f64,
+                ))
             },
             ..base()
         },

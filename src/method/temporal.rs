@@ -20,14 +20,27 @@ fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
     context.shared(format!("synchrony {layering:?} {weight:?}"), || {
         let known = context.known_activity.as_ref();
         let graph = known.unwrap_or(build.graph);
-        let make = || Ok(Rc::new(Activity::new(graph, &Layers::new(graph, layering)?)));
-        let activity =
-            context.cache.get(format!("activity {layering:?}"), graph.bytes([20.0, 0.0, 140.0]), make)?;
+        let make = || {
+            Ok(Rc::new(Activity::new(
+                graph,
+                &Layers::new(graph, layering)?,
+            )))
+        };
+        let activity = context.cache.get(
+            format!("activity {layering:?}"),
+            graph.bytes([20.0, 0.0, 140.0]),
+            make,
+        )?;
         let Some(nodes) = known.and(context.nodes.as_ref()) else {
             return Ok(Scorer::new(build.graph, Synchrony::new(activity, weight)));
         };
-        let observed = Scorer::new(build.graph, Synchrony::new(Rc::new(activity.of_nodes(nodes)), weight));
-        observed.set_maximum(Scorer::new(graph, Synchrony::new(activity, weight)).maximum(build.progress)?);
+        let observed = Scorer::new(
+            build.graph,
+            Synchrony::new(Rc::new(activity.of_nodes(nodes)), weight),
+        );
+        observed.set_maximum(
+            Scorer::new(graph, Synchrony::new(activity, weight)).maximum(build.progress)?,
+        );
         Ok(observed)
     })
 }
@@ -38,25 +51,44 @@ fn decayed_index(build: &Build) -> Result<Rc<Scorer>> {
     let weighting = Weighting::new(build, format!("decay {layering:?} {c}"), || {
         let layers = Layers::new(graph, layering)?;
         let last_times = (0..graph.links().len()).filter_map(|link| graph.times(link).last());
-        Ok(last_times.map(|&time| libm::log(layers.numbers[layers.position(time)] - 1.0 + c)).collect())
+        Ok(last_times
+            .map(|&time| libm::log(layers.numbers[layers.position(time)] - 1.0 + c))
+            .collect())
     })?;
     indices::scorer(build, build.method.text("index"), Some(&weighting))
 }
 
 fn plain_index(build: &Build) -> Result<Rc<Scorer>> {
-    indices::scorer(build, build.method.text("index"), Weighting::requested(build)?.as_ref())
+    indices::scorer(
+        build,
+        build.method.text("index"),
+        Weighting::requested(build)?.as_ref(),
+    )
 }
 
 fn blend(build: &Build, weight: LayerWeight, index: Rc<Scorer>) -> Result<Rc<Scorer>> {
-    let blend = Blend::new(synchrony(build, weight)?, index, build.method.number("alpha"), build.progress)?;
+    let blend = Blend::new(
+        synchrony(build, weight)?,
+        index,
+        build.method.number("alpha"),
+        build.progress,
+    )?;
     Ok(Scorer::new(build.graph, blend))
 }
 
 pub(super) fn entries() -> Vec<MethodInfo> {
-    let index = || Parameter::choice("index", "ra", indices::weighted_ids(), "The neighbourhood index.");
+    let index = || {
+        Parameter::choice(
+            "index",
+            "ra",
+            indices::weighted_ids(),
+            "The neighbourhood index.",
+        )
+    };
     let alpha = || Parameter::within("alpha", 0.5, [0.0, 1.0], "Synchrony's share of the blend.");
     let c = || Parameter::between("c", 2.0, [1.0, 1e9], "The constant inside the logarithm.");
-    let layer = || Parameter::layer("The width of a time layer. Without it, each time stamp is a layer.");
+    let layer =
+        || Parameter::layer("The width of a time layer. Without it, each time stamp is a layer.");
     let entry = |id, name, description, formula, parameters, build| MethodInfo {
         id,
         name,
@@ -65,7 +97,10 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         formula,
         source: "Duan, Guan, Holme, Yang and Guan 2023",
         parameters,
-        needs: Needs { common_neighbours: id != "synchrony", ..Needs::TIME },
+        needs: Needs {
+            common_neighbours: id != "synchrony",
+            ..Needs::TIME
+        },
         learned: false,
         table: None,
         build,
@@ -101,15 +136,37 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             "Synchrony in which later layers weigh more, blended with `lstd` (eq. 10).",
             r"\alpha \frac{t^D_{xy}}{t^D_{\max}} + (1 - \alpha) \frac{s^D_{xy}}{s^D_{\max}}, \quad d^D_{xi} = d_{xi} \ln(i + c)",
             vec![index(), alpha(), c(), layer()],
-            |build| blend(build, LayerWeight::Recent { c: build.method.number("c") }, decayed_index(build)?),
+            |build| {
+                blend(
+                    build,
+                    LayerWeight::Recent {
+                        c: build.method.number("c"),
+                    },
+                    decayed_index(build)?,
+                )
+            },
         ),
         entry(
             "lsthv",
             "LSTHV",
             "Synchrony in which quiet layers weigh more, blended with the plain index (eq. 14).",
             r"\alpha \frac{t^H_{xy}}{t^H_{\max}} + (1 - \alpha) \frac{s_{xy}}{s_{\max}}, \quad d^H_{xi} = \frac{d_{xi}}{\ln(m_i + c)}",
-            vec![index(), alpha(), c(), layer(), indices::weighted_parameter()],
-            |build| blend(build, LayerWeight::Quiet { c: build.method.number("c") }, plain_index(build)?),
+            vec![
+                index(),
+                alpha(),
+                c(),
+                layer(),
+                indices::weighted_parameter(),
+            ],
+            |build| {
+                blend(
+                    build,
+                    LayerWeight::Quiet {
+                        c: build.method.number("c"),
+                    },
+                    plain_index(build)?,
+                )
+            },
         ),
     ]
 }

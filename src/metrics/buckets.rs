@@ -36,17 +36,28 @@ impl Buckets {
         let bits = |edge: &f64| edge.to_bits() as i64;
         let first = edges.partition_point(|&edge| edge < f64::MIN_POSITIVE);
         let origin = edges.get(first).map_or(i64::MAX, bits);
-        let range = if first < edges.len() { edges.last().map_or(0, bits) - origin } else { 0 };
+        let range = if first < edges.len() {
+            edges.last().map_or(0, bits) - origin
+        } else {
+            0
+        };
         let wanted = (edges.len() * 16).clamp(2, 1 << 20) as i64;
         let shift = (0..63).find(|shift| range >> shift < wanted).unwrap_or(63);
         let mut slots = vec![0u32; (range >> shift) as usize + 2];
         slots[0] = first as u32;
-        edges[first..].iter().for_each(|edge| slots[((bits(edge) - origin) >> shift) as usize + 1] += 1);
+        edges[first..]
+            .iter()
+            .for_each(|edge| slots[((bits(edge) - origin) >> shift) as usize + 1] += 1);
         for slot in 1..slots.len() {
             slots[slot] += slots[slot - 1];
         }
         edges.extend([f64::NAN; 2]);
-        Self { edges, slots, origin, shift }
+        Self {
+            edges,
+            slots,
+            origin,
+            shift,
+        }
     }
 
     #[inline(always)]
@@ -55,20 +66,25 @@ impl Buckets {
         let (start, end) = if bits < self.origin {
             (0, self.slots[0] as usize)
         } else {
-            let slot = ((bits - self.origin) >> self.shift).min(self.slots.len() as i64 - 2) as usize;
+            let slot =
+                ((bits - self.origin) >> self.shift).min(self.slots.len() as i64 - 2) as usize;
             (self.slots[slot] as usize, self.slots[slot + 1] as usize)
         };
         if end - start > 2 {
             return start + self.edges[start..end].partition_point(|&edge| edge <= score);
         }
         // Edges past the run are higher than the score, so two comparisons without a branch suffice.
-        start + usize::from(self.edges[start] <= score) + usize::from(self.edges[start + 1] <= score)
+        start
+            + usize::from(self.edges[start] <= score)
+            + usize::from(self.edges[start + 1] <= score)
     }
 
     /// How many of `scores` fall in each bucket.
     pub fn tally(&self, scores: &[f64]) -> Vec<f64> {
         let mut tally = vec![0.0; self.edges.len() - 1];
-        scores.iter().for_each(|&score| tally[self.find(score)] += 1.0);
+        scores
+            .iter()
+            .for_each(|&score| tally[self.find(score)] += 1.0);
         tally
     }
 }

@@ -52,7 +52,11 @@ impl Counts<'_> {
         let ((positives, negatives), ranking) = (self.totals(), self.metrics(1.0));
         let (hits, alarms) = (above(self.positives), above(self.negatives));
         Decisions {
-            precision: if hits > 0.0 { hits / (hits + alarms) } else { 0.0 },
+            precision: if hits > 0.0 {
+                hits / (hits + alarms)
+            } else {
+                0.0
+            },
             recall: hits / positives,
             f_score: 2.0 * hits / (hits + alarms + positives),
             accuracy: (hits + negatives - alarms) / (positives + negatives),
@@ -70,8 +74,19 @@ impl Counts<'_> {
     /// `threshold_bucket` is the bucket of [`THRESHOLD`], which must be a landmark.
     pub fn classification(&self, threshold_bucket: usize) -> Classification {
         let (positives, negatives) = self.totals();
-        let weighted: Vec<f64> = self.negatives.iter().map(|count| count * positives / negatives).collect();
-        let balanced = Counts { positives: self.positives, negatives: &weighted }.decisions(threshold_bucket);
-        Classification { true_ratio: self.decisions(threshold_bucket), balanced }
+        let weighted: Vec<f64> = self
+            .negatives
+            .iter()
+            .map(|count| count * positives / negatives)
+            .collect();
+        let balanced = Counts {
+            positives: self.positives,
+            negatives: &weighted,
+        }
+        .decisions(threshold_bucket);
+        Classification {
+            true_ratio: self.decisions(threshold_bucket),
+            balanced,
+        }
     }
 }

@@ -43,6 +43,9 @@ impl Counts<'_> {
                 precision_recall.push((hits / all_positives, hits / (hits + misses)));
             }
         }
-        Curves { roc: thin(&roc), precision_recall: thin(&precision_recall) }
+        Curves {
+            roc: thin(&roc),
+            precision_recall: thin(&precision_recall),
+        }
     }
 }

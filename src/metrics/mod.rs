@@ -58,7 +58,11 @@ pub(crate) struct Counts<'a> {
 
 impl Counts<'_> {
     fn best_first(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.positives.iter().zip(self.negatives).rev().map(|(&positives, &negatives)| (positives, negatives))
+        self.positives
+            .iter()
+            .zip(self.negatives)
+            .rev()
+            .map(|(&positives, &negatives)| (positives, negatives))
     }
 
     fn totals(&self) -> (f64, f64) {

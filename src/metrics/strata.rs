@@ -25,7 +25,12 @@ impl Strata {
     /// Every negative counted.
     pub fn exact(negatives: Vec<f64>) -> Self {
         let none = vec![0.0; negatives.len()];
-        Self { head: negatives, tail: none.clone(), weight: 0.0, missed: none }
+        Self {
+            head: negatives,
+            tail: none.clone(),
+            weight: 0.0,
+            missed: none,
+        }
     }
 
     pub fn is_sampled(&self) -> bool {
@@ -34,7 +39,11 @@ impl Strata {
 
     /// The unbiased estimate of the negatives in each bucket.
     pub fn negatives(&self) -> Vec<f64> {
-        self.head.iter().zip(&self.tail).map(|(head, tail)| head + tail * self.weight).collect()
+        self.head
+            .iter()
+            .zip(&self.tail)
+            .map(|(head, tail)| head + tail * self.weight)
+            .collect()
     }
 
     /// The negatives in each bucket if the tail is as far up the ranking as the sample allows
@@ -69,7 +78,11 @@ impl Strata {
             for (count, more) in negatives.iter_mut().zip(listed.unwrap_or_default()) {
                 *count += more;
             }
-            Counts { positives, negatives: &negatives }.metrics(k)
+            Counts {
+                positives,
+                negatives: &negatives,
+            }
+            .metrics(k)
         };
         let estimate = measure(self.negatives());
         if !self.is_sampled() {
@@ -100,7 +113,22 @@ fn a_metric_that_rests_on_a_few_draws_is_left_out() {
         weight: 100.0,
         missed: vec![0.0, 0.0, missed],
     };
-    assert_eq!(strata(0.0, 0.0).metrics(&positives, None, 50.0).average_precision, Some(0.5));
-    assert_eq!(strata(25.0, 0.0).metrics(&positives, None, 50.0).average_precision, None);
-    assert_eq!(strata(0.0, 2.0).metrics(&positives, None, 50.0).precision_at_k, None);
+    assert_eq!(
+        strata(0.0, 0.0)
+            .metrics(&positives, None, 50.0)
+            .average_precision,
+        Some(0.5)
+    );
+    assert_eq!(
+        strata(25.0, 0.0)
+            .metrics(&positives, None, 50.0)
+            .average_precision,
+        None
+    );
+    assert_eq!(
+        strata(0.0, 2.0)
+            .metrics(&positives, None, 50.0)
+            .precision_at_k,
+        None
+    );
 }

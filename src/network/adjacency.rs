@@ -17,7 +17,9 @@ impl<T: Copy + Default> Rows<T> {
     /// Groups `(row, item)` entries by row, keeping their order. Linear time.
     pub fn group(rows: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0u32; rows + 2];
-        entries.clone().for_each(|(row, _)| starts[row as usize + 2] += 1);
+        entries
+            .clone()
+            .for_each(|(row, _)| starts[row as usize + 2] += 1);
         for row in 2..starts.len() {
             starts[row] += starts[row - 1];
         }
@@ -34,7 +36,10 @@ impl<T: Copy + Default> Rows<T> {
 
 impl<T> Rows<T> {
     pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = T>>) -> Self {
-        let mut rows = Self { starts: vec![0], items: Vec::new() };
+        let mut rows = Self {
+            starts: vec![0],
+            items: Vec::new(),
+        };
         for list in lists {
             rows.items.extend(list);
             rows.starts.push(rows.items.len() as u32);

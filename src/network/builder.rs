@@ -1,7 +1,9 @@
 //! Collects rows in any order and turns them into the one canonical [`Dataset`].
 
 use super::graph::Events;
-use super::{Clock, Dataset, Graph, Instant, Kind, Labels, Node, Note, Pair, Rows, Side, Spacing, counted};
+use super::{
+    Clock, Dataset, Graph, Instant, Kind, Labels, Node, Note, Pair, Rows, Side, Spacing, counted,
+};
 use crate::error::Result;
 use crate::limits;
 use indexmap::IndexSet;
@@ -30,7 +32,11 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(directed: bool, bipartite: bool) -> Self {
-        Self { directed, bipartite, ..Self::default() }
+        Self {
+            directed,
+            bipartite,
+            ..Self::default()
+        }
     }
 
     /// Declares a node, which need not have links.
@@ -46,7 +52,9 @@ impl Builder {
         }
         match self.short_names.get(&key) {
             Some(&known) => Ok(known),
-            None => self.number(name, side).inspect(|&node| _ = self.short_names.insert(key, node)),
+            None => self
+                .number(name, side)
+                .inspect(|&node| _ = self.short_names.insert(key, node)),
         }
     }
 
@@ -75,7 +83,10 @@ impl Builder {
             );
         }
         check_event_count(count + 1)?;
-        let pair = (self.node(source, Side::Source)?, self.node(target, Side::Target)?);
+        let pair = (
+            self.node(source, Side::Source)?,
+            self.node(target, Side::Target)?,
+        );
         if pair.0 == pair.1 && !self.bipartite {
             self.self_loops += 1;
             return Ok(());
@@ -107,9 +118,16 @@ impl Builder {
     /// All times, once those that are "since ever" (−∞) have become the earliest known.
     pub fn settled_times(&mut self) -> &[f64] {
         if self.times.contains(&f64::NEG_INFINITY) {
-            let earliest =
-                self.times.iter().copied().filter(|time| time.is_finite()).reduce(f64::min).unwrap_or(0.0);
-            self.times.iter_mut().for_each(|time| *time = time.max(earliest));
+            let earliest = self
+                .times
+                .iter()
+                .copied()
+                .filter(|time| time.is_finite())
+                .reduce(f64::min)
+                .unwrap_or(0.0);
+            self.times
+                .iter_mut()
+                .for_each(|time| *time = time.max(earliest));
         }
         &self.times
     }
@@ -127,11 +145,17 @@ impl Builder {
             ..
         } = self;
         if sources.is_empty() {
-            fail!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.");
+            fail!(
+                EmptyInput,
+                "The input holds no links. Give one link a row, as a source and a target."
+            );
         }
         if self.self_loops > 0 {
             let rows = counted(self.self_loops, "row");
-            notes.push(Note::new("self-loops", format!("Dropped {rows} linking a node to itself.")));
+            notes.push(Note::new(
+                "self-loops",
+                format!("Dropped {rows} linking a node to itself."),
+            ));
         }
 
         notes.extend(look_alikes(&sources));
@@ -139,9 +163,16 @@ impl Builder {
         let mut names = Vec::with_capacity(sources.len() + targets.len());
         let source_numbers = number_in_order(sources, &mut names);
         let target_numbers = number_in_order(targets, &mut names);
-        let target_numbers = if bipartite { &target_numbers } else { &source_numbers };
+        let target_numbers = if bipartite {
+            &target_numbers
+        } else {
+            &source_numbers
+        };
         for pair in &mut pairs {
-            let (x, y) = (source_numbers[pair.0 as usize], target_numbers[pair.1 as usize]);
+            let (x, y) = (
+                source_numbers[pair.0 as usize],
+                target_numbers[pair.1 as usize],
+            );
             *pair = if directed || x < y { (x, y) } else { (y, x) };
         }
 
@@ -152,22 +183,40 @@ impl Builder {
                 remainder: remainders.get(row).copied().unwrap_or(0.0),
             };
             spacing = Spacing::new(times.iter().enumerate().map(exact).collect());
-            times = times.iter().enumerate().map(|time| spacing.float(exact(time))).collect();
+            times = times
+                .iter()
+                .enumerate()
+                .map(|time| spacing.float(exact(time)))
+                .collect();
         }
         let events = sort_events(names.len(), pairs, times, weights);
         let kind = match boundary {
-            Some(sources) => Kind::Bipartite { sources: sources as Node },
+            Some(sources) => Kind::Bipartite {
+                sources: sources as Node,
+            },
             None if directed => Kind::Directed,
             None => Kind::Undirected,
         };
         let graph = Graph::new(kind, names.len(), clock, events);
         let repeated = graph.event_count() - graph.links().len();
         if repeated > 0 && !graph.is_temporal() {
-            let order = if kind == Kind::Undirected { ", in either order" } else { "" };
-            let message = format!("Merged {} naming an earlier pair{order}.", counted(repeated, "row"));
+            let order = if kind == Kind::Undirected {
+                ", in either order"
+            } else {
+                ""
+            };
+            let message = format!(
+                "Merged {} naming an earlier pair{order}.",
+                counted(repeated, "row")
+            );
             notes.push(Note::new("repeated-links", message));
         }
-        Ok(Dataset { labels: Labels::new(names, boundary), graph, spacing, notes })
+        Ok(Dataset {
+            labels: Labels::new(names, boundary),
+            graph,
+            spacing,
+            notes,
+        })
     }
 }
 
@@ -198,14 +247,20 @@ pub(crate) fn check_event_count(count: usize) -> Result<()> {
 fn look_alikes(names: &Names) -> Option<Note> {
     let mut seen: foldhash::HashMap<u64, Node> = Default::default();
     let simplified = |name: &str| {
-        let bytes = name.trim_end_matches('.').bytes().filter(|byte| !byte.is_ascii_whitespace());
-        bytes.fold(0, |hash, byte| crate::random::mix(hash ^ u64::from(byte.to_ascii_lowercase())))
+        let bytes = name
+            .trim_end_matches('.')
+            .bytes()
+            .filter(|byte| !byte.is_ascii_whitespace());
+        bytes.fold(0, |hash, byte| {
+            crate::random::mix(hash ^ u64::from(byte.to_ascii_lowercase()))
+        })
     };
     let mut worded = names
         .iter()
         .zip(0..)
         .filter(|(name, _)| name.len() > 2 && name.bytes().any(|byte| byte.is_ascii_alphabetic()));
-    let (name, other) = worded.find_map(|(name, node)| Some((name, seen.insert(simplified(name), node)?)))?;
+    let (name, other) =
+        worded.find_map(|(name, node)| Some((name, seen.insert(simplified(name), node)?)))?;
     let [first, second] = [&names[other as usize], name].map(|name| crate::error::quoted(name));
     Some(Note::new(
         "similar-names",
@@ -227,10 +282,16 @@ fn number_in_order(names: Names, sorted: &mut Vec<Box<str>>) -> Vec<Node> {
 
 /// Two stable counting sorts order the rows by pair; only a pair's own rows are compared.
 fn sort_events(nodes: usize, pairs: Vec<Pair>, times: Vec<f64>, weights: Vec<f64>) -> Events {
-    let by_target =
-        Rows::group(nodes, pairs.iter().zip(0u32..).map(|(pair, row)| (pair.1, row))).into_items();
-    let mut order =
-        Rows::group(nodes, by_target.iter().map(|&row| (pairs[row as usize].0, row))).into_items();
+    let by_target = Rows::group(
+        nodes,
+        pairs.iter().zip(0u32..).map(|(pair, row)| (pair.1, row)),
+    )
+    .into_items();
+    let mut order = Rows::group(
+        nodes,
+        by_target.iter().map(|&row| (pairs[row as usize].0, row)),
+    )
+    .into_items();
     drop(by_target);
     let mut events = Events::with_capacity(pairs.len(), times.len(), weights.len());
     let mut own: Vec<f64> = Vec::new();
@@ -243,11 +304,21 @@ fn sort_events(nodes: usize, pairs: Vec<Pair>, times: Vec<f64>, weights: Vec<f64
             if !own.is_sorted() {
                 crate::sort::floats(&mut own);
             }
-            own.iter().for_each(|&time| events.push(pair, Some(time), None));
+            own.iter()
+                .for_each(|&time| events.push(pair, Some(time), None));
         } else {
-            let event = |&row: &u32| (times.get(row as usize).copied(), weights.get(row as usize).copied());
-            crate::sort::by(rows, &|a, b| event(a).partial_cmp(&event(b)).unwrap_or(Ordering::Equal));
-            rows.iter().map(event).for_each(|(time, weight)| events.push(pair, time, weight));
+            let event = |&row: &u32| {
+                (
+                    times.get(row as usize).copied(),
+                    weights.get(row as usize).copied(),
+                )
+            };
+            crate::sort::by(rows, &|a, b| {
+                event(a).partial_cmp(&event(b)).unwrap_or(Ordering::Equal)
+            });
+            rows.iter()
+                .map(event)
+                .for_each(|(time, weight)| events.push(pair, time, weight));
         }
     }
     events

@@ -89,14 +89,24 @@ impl Clock {
         let Some(date) = civil_date(time).filter(|_| matches!(self, Self::Dates { .. })) else {
             return time.to_string();
         };
-        let day = format!("{:04}-{:02}-{:02}", date.year(), date.month() as u8, date.day());
+        let day = format!(
+            "{:04}-{:02}-{:02}",
+            date.year(),
+            date.month() as u8,
+            date.day()
+        );
         let micros = (time.rem_euclid(DAY) * 1e6).round() as u64;
         if micros == 0 {
             return day;
         }
         let (seconds, fraction) = (micros / 1_000_000, format!(".{:06}", micros % 1_000_000));
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-        format!("{day}T{:02}:{:02}:{:02}{fraction}Z", seconds / 3600, seconds / 60 % 60, seconds % 60)
+        format!(
+            "{day}T{:02}:{:02}:{:02}{fraction}Z",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        )
     }
 }
 

@@ -36,7 +36,12 @@ impl Events {
         let mut starts = Vec::with_capacity(links + 1);
         starts.push(0);
         let (times, weights) = (Vec::with_capacity(times), Vec::with_capacity(weights));
-        Self { links: Vec::with_capacity(links), starts, times, weights }
+        Self {
+            links: Vec::with_capacity(links),
+            starts,
+            times,
+            weights,
+        }
     }
 
     /// Events must arrive sorted by pair, then time.
@@ -77,13 +82,24 @@ impl Graph {
             let mut either: Vec<Pair> = forward.clone().chain(backward.clone()).collect();
             either.sort_unstable();
             either.dedup();
-            let others = [Rows::group(nodes, backward), Rows::group(nodes, either.iter().copied())];
+            let others = [
+                Rows::group(nodes, backward),
+                Rows::group(nodes, either.iter().copied()),
+            ];
             (Rows::group(nodes, forward), Some(others))
         } else {
             // Smaller neighbours first, then larger: each list comes out ascending.
             (Rows::group(nodes, backward.chain(forward)), None)
         };
-        Self { kind, nodes, clock, events, successors, directed, stamps: OnceCell::new() }
+        Self {
+            kind,
+            nodes,
+            clock,
+            events,
+            successors,
+            directed,
+            stamps: OnceCell::new(),
+        }
     }
 
     pub fn is_directed(&self) -> bool {
@@ -105,7 +121,10 @@ impl Graph {
     pub fn require_time(&self, what: &str) -> Result<()> {
         match &self.clock {
             Clock::None { hint } => {
-                fail!(NeedsTime, "{what} needs time stamps, and this network has none. {hint}")
+                fail!(
+                    NeedsTime,
+                    "{what} needs time stamps, and this network has none. {hint}"
+                )
             }
             _ => Ok(()),
         }
@@ -125,7 +144,9 @@ impl Graph {
 
     /// An estimate of memory, from the bytes for each node, link and event.
     pub fn bytes(&self, [node, link, event]: [f64; 3]) -> f64 {
-        node * self.nodes as f64 + link * self.links().len() as f64 + event * self.event_count() as f64
+        node * self.nodes as f64
+            + link * self.links().len() as f64
+            + event * self.event_count() as f64
     }
 
     fn span(&self, link: usize) -> Range<usize> {
@@ -149,7 +170,11 @@ impl Graph {
 
     /// A link's summed weight. A row without a weight counts 1.
     pub fn weight(&self, link: usize) -> f64 {
-        if self.is_weighted() { self.weights(link).iter().sum() } else { self.repeats(link) as f64 }
+        if self.is_weighted() {
+            self.weights(link).iter().sum()
+        } else {
+            self.repeats(link) as f64
+        }
     }
 
     /// The distinct times, ascending.
@@ -172,13 +197,17 @@ impl Graph {
     /// Γy of the indices.
     #[inline]
     pub fn predecessors(&self) -> &Adjacency {
-        self.directed.as_ref().map_or(&self.successors, |[predecessors, _]| predecessors)
+        self.directed
+            .as_ref()
+            .map_or(&self.successors, |[predecessors, _]| predecessors)
     }
 
     /// Neighbours in either direction.
     #[inline]
     pub fn neighbours(&self) -> &Adjacency {
-        self.directed.as_ref().map_or(&self.successors, |[_, either]| either)
+        self.directed
+            .as_ref()
+            .map_or(&self.successors, |[_, either]| either)
     }
 
     #[inline]
@@ -188,7 +217,11 @@ impl Graph {
 
     /// The one way a pair is stored: as given if directed, else smaller node first.
     pub fn orient(&self, (x, y): Pair) -> Pair {
-        if self.is_directed() || x < y { (x, y) } else { (y, x) }
+        if self.is_directed() || x < y {
+            (x, y)
+        } else {
+            (y, x)
+        }
     }
 
     pub fn has_link(&self, (x, y): Pair) -> bool {
@@ -211,7 +244,11 @@ impl Graph {
     /// [`Self::partners`] cut down so that each pair belongs to one node, its source.
     pub fn targets(&self, x: Node) -> Range<Node> {
         let partners = self.partners(x);
-        if self.is_directed() { partners } else { partners.start.max(x + 1).min(partners.end)..partners.end }
+        if self.is_directed() {
+            partners
+        } else {
+            partners.start.max(x + 1).min(partners.end)..partners.end
+        }
     }
 
     /// How many pairs could be links.
@@ -229,7 +266,11 @@ impl Graph {
         let entries = self.links().iter().zip(values);
         let forward = entries.clone().map(|(&(x, _), &value)| (x, value));
         let backward = entries.take(if self.is_directed() { 0 } else { values.len() });
-        Rows::group(self.nodes, backward.map(|(&(_, y), &value)| (y, value)).chain(forward)).into_items()
+        Rows::group(
+            self.nodes,
+            backward.map(|(&(_, y), &value)| (y, value)).chain(forward),
+        )
+        .into_items()
     }
 
     /// Lays one value per link out like the items of [`Self::predecessors`].
@@ -237,12 +278,23 @@ impl Graph {
         if !self.is_directed() {
             return self.along_successors(values);
         }
-        Rows::group(self.nodes, self.links().iter().zip(values).map(|(&(_, y), &value)| (y, value)))
-            .into_items()
+        Rows::group(
+            self.nodes,
+            self.links()
+                .iter()
+                .zip(values)
+                .map(|(&(_, y), &value)| (y, value)),
+        )
+        .into_items()
     }
 
     fn copy_events(&self, mut keep: impl FnMut(usize, f64) -> bool) -> Events {
-        let Events { links, times, weights, .. } = &self.events;
+        let Events {
+            links,
+            times,
+            weights,
+            ..
+        } = &self.events;
         let mut kept = Events::with_capacity(links.len(), times.len(), weights.len());
         for (link, &pair) in links.iter().enumerate() {
             for event in self.span(link) {
@@ -257,24 +309,46 @@ impl Graph {
 
     /// The same nodes with only the events for which `keep(link, time)` holds.
     pub fn filter(&self, keep: impl FnMut(usize, f64) -> bool) -> Self {
-        Self::new(self.kind, self.nodes, self.clock.clone(), self.copy_events(keep))
+        Self::new(
+            self.kind,
+            self.nodes,
+            self.clock.clone(),
+            self.copy_events(keep),
+        )
     }
 
     /// A graph of bare links, each made from one of this graph's.
     pub fn rewired(&self, directed: bool, turn: fn(Pair) -> Pair) -> Self {
         let turned = self.links().iter().map(|&pair| turn(pair));
-        let mut pairs: Vec<Pair> =
-            turned.map(|(x, y)| if directed || x < y { (x, y) } else { (y, x) }).collect();
+        let mut pairs: Vec<Pair> = turned
+            .map(|(x, y)| if directed || x < y { (x, y) } else { (y, x) })
+            .collect();
         pairs.sort_unstable();
         let mut events = Events::with_capacity(pairs.len(), 0, 0);
-        pairs.into_iter().for_each(|pair| events.push(pair, None, None));
-        let kind = if directed { Kind::Directed } else { Kind::Undirected };
-        Self::new(kind, self.nodes, Clock::None { hint: String::new() }, events)
+        pairs
+            .into_iter()
+            .for_each(|pair| events.push(pair, None, None));
+        let kind = if directed {
+            Kind::Directed
+        } else {
+            Kind::Undirected
+        };
+        Self::new(
+            kind,
+            self.nodes,
+            Clock::None {
+                hint: String::new(),
+            },
+            events,
+        )
     }
 
     /// Whether time passes in it, so that there is a future to ask about.
     pub fn can_forecast(&self) -> bool {
-        self.events.times.iter().any(|&time| time != self.events.times[0])
+        self.events
+            .times
+            .iter()
+            .any(|&time| time != self.events.times[0])
     }
 
     /// The past: the graph as it stood at time `cut`, and the number each of its nodes has here.
@@ -292,17 +366,22 @@ impl Graph {
         }
         let kept: Vec<Node> = self.all_nodes().filter(|&x| seen[x as usize]).collect();
         let mut renumbered = vec![0; self.nodes];
-        kept.iter().zip(0..).for_each(|(&old, new)| renumbered[old as usize] = new);
+        kept.iter()
+            .zip(0..)
+            .for_each(|(&old, new)| renumbered[old as usize] = new);
         for pair in &mut events.links {
             *pair = (renumbered[pair.0 as usize], renumbered[pair.1 as usize]);
         }
         let kind = match self.kind {
-            Kind::Bipartite { sources } => {
-                Kind::Bipartite { sources: kept.partition_point(|&x| x < sources) as Node }
-            }
+            Kind::Bipartite { sources } => Kind::Bipartite {
+                sources: kept.partition_point(|&x| x < sources) as Node,
+            },
             other => other,
         };
-        (Self::new(kind, kept.len(), self.clock.clone(), events), kept)
+        (
+            Self::new(kind, kept.len(), self.clock.clone(), events),
+            kept,
+        )
     }
 
     /// The earliest stamp that leaves at most `fraction` of the events after it, and at least the

@@ -14,7 +14,10 @@ pub(crate) struct Instant {
 
 impl From<f64> for Instant {
     fn from(nearest: f64) -> Self {
-        Self { nearest, remainder: 0.0 }
+        Self {
+            nearest,
+            remainder: 0.0,
+        }
     }
 }
 
@@ -22,13 +25,19 @@ impl Instant {
     /// A whole number of any size.
     pub fn whole(value: i128) -> Self {
         let nearest = value as f64;
-        Self { nearest, remainder: (value - nearest as i128) as f32 }
+        Self {
+            nearest,
+            remainder: (value - nearest as i128) as f32,
+        }
     }
 
     /// A large number plus a small one, without the loss of adding them.
     pub fn sum(large: f64, small: f64) -> Self {
         let nearest = large + small;
-        Self { nearest, remainder: (small - (nearest - large)) as f32 }
+        Self {
+            nearest,
+            remainder: (small - (nearest - large)) as f32,
+        }
     }
 
     pub fn order(&self, other: &Self) -> Ordering {
@@ -64,10 +73,19 @@ impl Spacing {
     /// A float that is before, at or after each stamp's float as `time` is to the stamp, except that
     /// a time between two crowded stamps gets the float of the earlier.
     pub fn float(&self, time: Instant) -> f64 {
-        let passed = self.stamps.partition_point(|stamp| stamp.order(&time).is_le());
+        let passed = self
+            .stamps
+            .partition_point(|stamp| stamp.order(&time).is_le());
         let earliest = self.floats[..passed].last().copied().unwrap_or(f64::MIN);
-        let latest = self.floats.get(passed).map_or(f64::MAX, |next| next.next_down());
-        if time.nearest.is_finite() { time.nearest.clamp(earliest, latest) } else { time.nearest }
+        let latest = self
+            .floats
+            .get(passed)
+            .map_or(f64::MAX, |next| next.next_down());
+        if time.nearest.is_finite() {
+            time.nearest.clamp(earliest, latest)
+        } else {
+            time.nearest
+        }
     }
 }
 

@@ -47,9 +47,16 @@ impl Labels {
     }
 
     pub fn find_pair(&self, source: &str, target: &str) -> Result<Pair> {
-        let pair = (self.find(source, Side::Source)?, self.find(target, Side::Target)?);
+        let pair = (
+            self.find(source, Side::Source)?,
+            self.find(target, Side::Target)?,
+        );
         if pair.0 == pair.1 {
-            fail!(InvalidPair, "Node {} is paired with itself. Name two different nodes.", quoted(source));
+            fail!(
+                InvalidPair,
+                "Node {} is paired with itself. Name two different nodes.",
+                quoted(source)
+            );
         }
         Ok(pair)
     }

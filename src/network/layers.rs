@@ -78,7 +78,10 @@ pub(crate) struct Layers {
 impl Layers {
     pub fn new(graph: &Graph, layering: Layering) -> Result<Self> {
         let stamps = graph.stamps();
-        let (first, last) = (stamps.first().copied().unwrap_or(0.0), stamps.last().copied().unwrap_or(0.0));
+        let (first, last) = (
+            stamps.first().copied().unwrap_or(0.0),
+            stamps.last().copied().unwrap_or(0.0),
+        );
         // The nudge keeps 0.3 / 0.1, which is 2.9999999999999996, in the layer people expect.
         let by_width = |time: f64, width: f64| ((time - first) / width * (1.0 + 1e-14)).floor();
         let period = |time: f64| {
@@ -101,9 +104,9 @@ impl Layers {
             let offset = match layering {
                 Layering::Stamps => position as f64,
                 Layering::Width(width) => by_width(time, width),
-                Layering::Count(count) => {
-                    by_width(time, (last - first) / count as f64).max(0.0).min(count as f64 - 1.0)
-                }
+                Layering::Count(count) => by_width(time, (last - first) / count as f64)
+                    .max(0.0)
+                    .min(count as f64 - 1.0),
                 _ => period(time)? - period(first)?,
             };
             if !offset.is_finite() {
@@ -120,9 +123,16 @@ impl Layers {
         let slices_per_unit = (starts.len() as f64 / (last - first)).min(f64::MAX);
         let slices = Rows::group(
             starts.len() + 2,
-            starts.iter().map(|start| (((start - first) * slices_per_unit) as u32, ())),
+            starts
+                .iter()
+                .map(|start| (((start - first) * slices_per_unit) as u32, ())),
         );
-        Ok(Self { numbers, starts, slices, slices_per_unit })
+        Ok(Self {
+            numbers,
+            starts,
+            slices,
+            slices_per_unit,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -131,7 +141,9 @@ impl Layers {
 
     /// The position of the layer that holds one of the graph's own times.
     pub fn position(&self, time: f64) -> usize {
-        let near = self.slices.span(((time - self.starts[0]) * self.slices_per_unit) as u32);
+        let near = self
+            .slices
+            .span(((time - self.starts[0]) * self.slices_per_unit) as u32);
         near.start + self.starts[near].partition_point(|&start| start <= time) - 1
     }
 
@@ -140,7 +152,11 @@ impl Layers {
     pub fn links(&self, graph: &Graph) -> Rows<u32> {
         let mut entries: Vec<(u32, u32)> = Vec::with_capacity(graph.event_count());
         for (link, &(x, y)) in graph.links().iter().enumerate() {
-            let opposite = if x > y { graph.link_index((y, x)) } else { None };
+            let opposite = if x > y {
+                graph.link_index((y, x))
+            } else {
+                None
+            };
             let opposite = opposite.map_or(&[][..], |other| graph.times(other));
             let mut end = f64::NEG_INFINITY;
             for &time in graph.times(link) {

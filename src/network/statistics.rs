@@ -33,13 +33,19 @@ pub struct Statistics {
 /// A ratio whose value is 0 when the denominator is.
 #[inline]
 pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
-    if denominator == 0.0 { 0.0 } else { numerator / denominator }
+    if denominator == 0.0 {
+        0.0
+    } else {
+        numerator / denominator
+    }
 }
 
 /// Each node's clustering coefficient, in O(m^1.5): a triangle is found from its smallest degree.
 pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
     let rank = |x: Node| (graph.degree(x), x);
-    let links = graph.all_nodes().flat_map(|x| graph.neighbours()[x].iter().map(move |&y| (x, y)));
+    let links = graph
+        .all_nodes()
+        .flat_map(|x| graph.neighbours()[x].iter().map(move |&y| (x, y)));
     let upward = super::Rows::group(graph.nodes, links.filter(|&(x, y)| rank(x) < rank(y)));
     let mut triangles = vec![0u32; graph.nodes];
     let mut marked = vec![0u8; graph.nodes];
@@ -57,7 +63,10 @@ pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
         upward[x].iter().for_each(|&y| marked[y as usize] = 0);
     }
     let wedges = |x: Node| graph.degree(x) as f64 * (graph.degree(x) as f64 - 1.0) / 2.0;
-    graph.all_nodes().map(|x| ratio(f64::from(triangles[x as usize]), wedges(x))).collect()
+    graph
+        .all_nodes()
+        .map(|x| ratio(f64::from(triangles[x as usize]), wedges(x)))
+        .collect()
 }
 
 /// Breadth-first search with scratch space that is reused from one start to the next.
@@ -70,15 +79,24 @@ pub(crate) struct Search {
 
 impl Search {
     pub fn new(nodes: usize) -> Self {
-        Self { distances: vec![u32::MAX; nodes], reached: Vec::new() }
+        Self {
+            distances: vec![u32::MAX; nodes],
+            reached: Vec::new(),
+        }
     }
 
     pub fn run(&mut self, adjacency: &super::Adjacency, starts: &[Node], hops: u32) {
-        self.reached.drain(..).for_each(|x| self.distances[x as usize] = u32::MAX);
+        self.reached
+            .drain(..)
+            .for_each(|x| self.distances[x as usize] = u32::MAX);
         starts.iter().for_each(|&x| self.distances[x as usize] = 0);
         self.reached.extend(starts);
         let mut next = 0;
-        while let Some(&x) = self.reached.get(next).filter(|&&x| self.distances[x as usize] < hops) {
+        while let Some(&x) = self
+            .reached
+            .get(next)
+            .filter(|&&x| self.distances[x as usize] < hops)
+        {
             for &y in &adjacency[x] {
                 if self.distances[y as usize] == u32::MAX {
                     self.distances[y as usize] = self.distances[x as usize] + 1;
@@ -97,7 +115,10 @@ pub(crate) fn components(graph: &Graph) -> Vec<Node> {
     for x in graph.all_nodes() {
         if component[x as usize] == Node::MAX {
             search.run(graph.neighbours(), &[x], u32::MAX);
-            search.reached.iter().for_each(|&y| component[y as usize] = x);
+            search
+                .reached
+                .iter()
+                .for_each(|&y| component[y as usize] = x);
         }
     }
     component
@@ -131,11 +152,22 @@ pub(crate) fn describe(graph: &Graph, paths: bool, progress: &Progress) -> Resul
     Ok(Statistics {
         average_degree: ratio(graph.neighbours().items().len() as f64, n),
         average_weighted_degree: ratio(2.0 * graph.event_count() as f64, n),
-        max_degree: graph.all_nodes().map(|x| graph.degree(x)).max().unwrap_or(0),
+        max_degree: graph
+            .all_nodes()
+            .map(|x| graph.degree(x))
+            .max()
+            .unwrap_or(0),
         density: ratio(graph.links().len() as f64, graph.pair_count() as f64),
-        clustering: ratio(clustered, graph.all_nodes().filter(|&x| graph.degree(x) >= 2).count() as f64),
+        clustering: ratio(
+            clustered,
+            graph.all_nodes().filter(|&x| graph.degree(x) >= 2).count() as f64,
+        ),
         clustering_all_nodes: ratio(clustered, n),
-        components: components(graph).into_iter().zip(0..).filter(|(first, x)| first == x).count(),
+        components: components(graph)
+            .into_iter()
+            .zip(0..)
+            .filter(|(first, x)| first == x)
+            .count(),
         diameter: paths.map(|(longest, _)| longest),
         average_path_length: paths.map(|(_, mean)| mean),
     })

@@ -16,7 +16,15 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const WEEKDAYS: [&str; 7] = [
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+];
 
 /// A date whose parts are known, though perhaps not which is the day and which the month.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +42,9 @@ impl Spelled {
     pub fn resolve(&self, order: DateOrder) -> Option<Instant> {
         let [year, month, day] = match (self.order.unwrap_or(order), self.parts) {
             (DateOrder::Ymd, parts) => parts,
-            (DateOrder::Dmy, [day, month, year]) | (DateOrder::Mdy, [month, day, year]) => [year, month, day],
+            (DateOrder::Dmy, [day, month, year]) | (DateOrder::Mdy, [month, day, year]) => {
+                [year, month, day]
+            }
         };
         // POSIX's rule for two-digit years.
         let century = [2000, 1900][usize::from(year >= 69)] * i32::from(self.short_year);
@@ -51,37 +61,53 @@ fn digits(text: &str, most: usize) -> Option<i32> {
 }
 
 fn abbreviates(word: &str, name: &str) -> bool {
-    word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+    word.len() >= 3
+        && name
+            .get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(word))
 }
 
 /// Seconds east of UTC: "Z", "UTC", "+02:00", "GMT-0500" or nothing.
 fn offset(text: &str) -> Option<f64> {
-    let text = ["Z", "z", "UTC", "GMT"].iter().find_map(|name| text.strip_prefix(name)).unwrap_or(text);
+    let text = ["Z", "z", "UTC", "GMT"]
+        .iter()
+        .find_map(|name| text.strip_prefix(name))
+        .unwrap_or(text);
     let (sign, amount) = match text.split_at_checked(1) {
         Some(("+", amount)) => (1.0, amount),
         Some(("-", amount)) => (-1.0, amount),
         _ => return text.is_empty().then_some(0.0),
     };
     let packed = || amount.split_at_checked(2).filter(|_| amount.len() == 4);
-    let (hours, minutes) = amount.split_once(':').or_else(packed).unwrap_or((amount, "0"));
-    let (hours, minutes) = (digits(hours, 2).filter(|&h| h < 24)?, digits(minutes, 2).filter(|&m| m < 60)?);
+    let (hours, minutes) = amount
+        .split_once(':')
+        .or_else(packed)
+        .unwrap_or((amount, "0"));
+    let (hours, minutes) = (
+        digits(hours, 2).filter(|&h| h < 24)?,
+        digits(minutes, 2).filter(|&m| m < 60)?,
+    );
     Some(sign * f64::from(hours * 3600 + minutes * 60))
 }
 
 /// Seconds from midnight UTC for "14:05", "2:05:09.25 PM" or "14:05:09+02:00".
 pub(super) fn time_of_day(text: &str) -> Option<f64> {
-    let (clock, rest) =
-        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len()));
+    let (clock, rest) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c))
+            .unwrap_or(text.len()),
+    );
     let mut parts = clock.splitn(3, ':');
     let (mut hour, minute) = (digits(parts.next()?, 2)?, digits(parts.next()?, 2)?);
-    let second: f64 = parts
-        .next()
-        .map_or(Some(0.0), |text| text.parse().or_else(|_| text.replace(',', ".").parse()).ok())?;
+    let second: f64 = parts.next().map_or(Some(0.0), |text| {
+        text.parse()
+            .or_else(|_| text.replace(',', ".").parse())
+            .ok()
+    })?;
     let mut rest = rest.trim_start();
-    if let Some(half) = ["am", "pm"]
-        .iter()
-        .position(|half| rest.get(..2).is_some_and(|start| start.eq_ignore_ascii_case(half)))
-    {
+    if let Some(half) = ["am", "pm"].iter().position(|half| {
+        rest.get(..2)
+            .is_some_and(|start| start.eq_ignore_ascii_case(half))
+    }) {
         hour = Some(hour).filter(|hour| (1..=12).contains(hour))? % 12 + 12 * half as i32;
         rest = rest[2..].trim_start();
     }
@@ -93,14 +119,21 @@ pub(super) fn time_of_day(text: &str) -> Option<f64> {
 fn with_month_name(words: &[&str]) -> Option<([i32; 3], bool)> {
     let named = |word: &&str| MONTHS.iter().position(|name| abbreviates(word, name));
     let month = words.iter().find_map(named)? as i32 + 1;
-    let numbers: Vec<&str> = words.iter().filter(|word| named(word).is_none()).copied().collect();
+    let numbers: Vec<&str> = words
+        .iter()
+        .filter(|word| named(word).is_none())
+        .copied()
+        .collect();
     let (year, day) = match numbers[..] {
         [year] if year.len() == 4 => (year, "1"),
         [year, day] if year.len() == 4 && digits(year, 4).is_some() => (year, day),
         [day, year] if matches!(year.len(), 2 | 4) => (year, day),
         _ => return None,
     };
-    let day = ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix)).unwrap_or(day);
+    let day = ["st", "nd", "rd", "th"]
+        .iter()
+        .find_map(|suffix| day.strip_suffix(suffix))
+        .unwrap_or(day);
     Some(([digits(year, 4)?, month, digits(day, 2)?], year.len() == 2))
 }
 
@@ -111,36 +144,63 @@ pub(super) fn parse(text: &str) -> Option<Spelled> {
     let (date, seconds) = match text.find(':') {
         Some(colon) => {
             let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
-            (date.trim_end_matches(['T', 't']), time_of_day(&text[date.len()..])?)
+            (
+                date.trim_end_matches(['T', 't']),
+                time_of_day(&text[date.len()..])?,
+            )
         }
         None => (text, 0.0),
     };
     let mut words = [""; 3];
     let mut count = 0;
-    for word in date.split(|c: char| c.is_whitespace() || "-/.,".contains(c)).filter(|word| !word.is_empty())
+    for word in date
+        .split(|c: char| c.is_whitespace() || "-/.,".contains(c))
+        .filter(|word| !word.is_empty())
     {
         if !WEEKDAYS.iter().any(|name| abbreviates(word, name)) {
             *words.get_mut(count)? = word;
             count += 1;
         }
     }
-    let spelled = |parts, order, short_year| Some(Spelled { parts, order, short_year, seconds });
+    let spelled = |parts, order, short_year| {
+        Some(Spelled {
+            parts,
+            order,
+            short_year,
+            seconds,
+        })
+    };
     let date = match words.map(str::len) {
-        _ if words.iter().any(|word| word.starts_with(char::is_alphabetic)) => {
+        _ if words
+            .iter()
+            .any(|word| word.starts_with(char::is_alphabetic)) =>
+        {
             with_month_name(&words[..count])
                 .and_then(|(parts, short)| spelled(parts, Some(DateOrder::Ymd), short))
         }
-        [4, 2, 0] if date.contains('-') => {
-            spelled([digits(words[0], 4)?, digits(words[1], 2)?, 1], Some(DateOrder::Ymd), false)
-        }
-        [4, 1..=2, 1..=2] => spelled(
-            [digits(words[0], 4)?, digits(words[1], 2)?, digits(words[2], 2)?],
+        [4, 2, 0] if date.contains('-') => spelled(
+            [digits(words[0], 4)?, digits(words[1], 2)?, 1],
             Some(DateOrder::Ymd),
             false,
         ),
-        [1..=2, 1..=2, year @ (2 | 4)] if date.contains(['-', '/', '.']) => {
-            spelled([digits(words[0], 2)?, digits(words[1], 2)?, digits(words[2], 4)?], None, year == 2)
-        }
+        [4, 1..=2, 1..=2] => spelled(
+            [
+                digits(words[0], 4)?,
+                digits(words[1], 2)?,
+                digits(words[2], 2)?,
+            ],
+            Some(DateOrder::Ymd),
+            false,
+        ),
+        [1..=2, 1..=2, year @ (2 | 4)] if date.contains(['-', '/', '.']) => spelled(
+            [
+                digits(words[0], 2)?,
+                digits(words[1], 2)?,
+                digits(words[2], 4)?,
+            ],
+            None,
+            year == 2,
+        ),
         _ => None,
     }?;
     [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd]

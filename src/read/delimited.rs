@@ -12,7 +12,10 @@ use csv_core::ReadFieldResult;
 pub(super) fn split_line(text: &str) -> (&str, &str) {
     let bytes = text.as_bytes();
     match memchr::memchr2(b'\n', b'\r', bytes) {
-        Some(end) => (&text[..end], &text[end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"))..]),
+        Some(end) => (
+            &text[..end],
+            &text[end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"))..],
+        ),
         None => (text, ""),
     }
 }
@@ -55,9 +58,15 @@ pub(super) enum Comments {
 impl Comments {
     #[inline]
     pub fn covers(self, line: &str) -> bool {
-        let Some(rest) = line.trim_ascii_start().strip_prefix(['#', '%']) else { return false };
+        let Some(rest) = line.trim_ascii_start().strip_prefix(['#', '%']) else {
+            return false;
+        };
         self == Self::All
-            || self == Self::Spaced && rest.chars().next().is_none_or(|next| " \t#%".contains(next))
+            || self == Self::Spaced
+                && rest
+                    .chars()
+                    .next()
+                    .is_none_or(|next| " \t#%".contains(next))
     }
 }
 
@@ -87,7 +96,10 @@ impl Delimiter {
 #[inline]
 fn split_bare<'a>(text: &'a str, separator: u8, cells: &mut Vec<&'a str>) -> Option<&'a str> {
     let mut start = 0;
-    for (at, &byte) in text.as_bytes()[..text.len().min(limits::LINE)].iter().enumerate() {
+    for (at, &byte) in text.as_bytes()[..text.len().min(limits::LINE)]
+        .iter()
+        .enumerate()
+    {
         if (b'&'..=b'z').contains(&byte) && byte != separator {
             continue;
         }
@@ -109,7 +121,11 @@ fn split_bare<'a>(text: &'a str, separator: u8, cells: &mut Vec<&'a str>) -> Opt
 fn split_plain<'a>(line: &'a str, delimiter: Delimiter, cells: &mut Vec<&'a str>) {
     if delimiter != Delimiter::Blanks {
         let mut start = 0;
-        for (end, _) in line.bytes().enumerate().filter(|&(_, byte)| byte == delimiter.byte()) {
+        for (end, _) in line
+            .bytes()
+            .enumerate()
+            .filter(|&(_, byte)| byte == delimiter.byte())
+        {
             cells.push(line[start..end].trim());
             start = end + 1;
         }
@@ -135,7 +151,9 @@ pub(super) struct Unquoter {
 impl Unquoter {
     pub fn new(delimiter: Delimiter) -> Self {
         Self {
-            reader: csv_core::ReaderBuilder::new().delimiter(delimiter.byte()).build(),
+            reader: csv_core::ReaderBuilder::new()
+                .delimiter(delimiter.byte())
+                .build(),
             delimiter,
             buffer: Vec::new(),
         }
@@ -161,14 +179,23 @@ impl Unquoter {
         let (ReadFieldResult::InputEmpty, _, written) =
             self.reader.read_field(&window[..end], &mut self.buffer)
         else {
-            fail!(InvalidInput, "A quoted cell cannot be read. Check its quotes.");
+            fail!(
+                InvalidInput,
+                "A quoted cell cannot be read. Check its quotes."
+            );
         };
-        Ok((String::from_utf8_lossy(&self.buffer[..written]).into_owned(), &text[end..]))
+        Ok((
+            String::from_utf8_lossy(&self.buffer[..written]).into_owned(),
+            &text[end..],
+        ))
     }
 
     /// The first row of `text`, and what follows it.
     pub fn row<'a>(&mut self, mut text: &'a str) -> Result<(Vec<String>, &'a str)> {
-        let (separator, blanks) = (char::from(self.delimiter.byte()), self.delimiter == Delimiter::Blanks);
+        let (separator, blanks) = (
+            char::from(self.delimiter.byte()),
+            self.delimiter == Delimiter::Blanks,
+        );
         let ends_cell = |c: char| c == separator || c == '\n' || c == '\r' || blanks && c == '\t';
         let mut cells = Vec::new();
         loop {
@@ -176,7 +203,9 @@ impl Unquoter {
                 c.is_whitespace() && (!ends_cell(c) || blanks && " \t".contains(c))
             });
             let (quoted, rest) = match text.starts_with('"') {
-                true => self.quoted_cell(text).map(|(cell, rest)| (Some(cell), rest))?,
+                true => self
+                    .quoted_cell(text)
+                    .map(|(cell, rest)| (Some(cell), rest))?,
                 false => (None, text),
             };
             let (plain, rest) = rest.split_at(rest.find(ends_cell).unwrap_or(rest.len()));
@@ -241,8 +270,10 @@ impl RowSource for Delimited<'_> {
             } else {
                 match unquoter.row(start) {
                     Ok((owned, rest)) => {
-                        (text, next_line) =
-                            (rest, number + line_count(&start[..start.len() - rest.len()]) - 1);
+                        (text, next_line) = (
+                            rest,
+                            number + line_count(&start[..start.len() - rest.len()]) - 1,
+                        );
                         emit(&owned.iter().map(String::as_str).collect::<Vec<_>>())?
                     }
                     Err(failure) => visit(Place::Line(number), Err(failure))?,

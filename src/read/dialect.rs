@@ -13,7 +13,10 @@ pub(super) fn usual_width(rows: &[Vec<&str>]) -> (usize, f64) {
     let mut counts = std::collections::BTreeMap::new();
     let mut best = (0, 0);
     for row in rows {
-        let count = counts.entry(row.len()).and_modify(|count| *count += 1).or_insert(1usize);
+        let count = counts
+            .entry(row.len())
+            .and_modify(|count| *count += 1)
+            .or_insert(1usize);
         if *count >= best.1 && row.len() > 1 {
             best = (row.len(), *count);
         }
@@ -22,43 +25,76 @@ pub(super) fn usual_width(rows: &[Vec<&str>]) -> (usize, f64) {
 }
 
 fn delimiter(text: &str, comments: Comments) -> Result<Delimiter> {
-    let sample = |delimiter| Grid::sample(&Delimited { text, delimiter, comments, after_line: 0 }, 200);
+    let sample = |delimiter| {
+        Grid::sample(
+            &Delimited {
+                text,
+                delimiter,
+                comments,
+                after_line: 0,
+            },
+            200,
+        )
+    };
     let by_blanks = sample(Delimiter::Blanks)?;
     let by_blanks = by_blanks.to_rows();
     let (blank_width, blank_share) = usual_width(&by_blanks);
     let mut best = (Delimiter::Blanks, 0, 0.0);
-    for delimiter in [Delimiter::Tab, Delimiter::Semicolon, Delimiter::Bar, Delimiter::Comma] {
+    for delimiter in [
+        Delimiter::Tab,
+        Delimiter::Semicolon,
+        Delimiter::Bar,
+        Delimiter::Comma,
+    ] {
         let (width, share) = usual_width(&sample(delimiter)?.to_rows());
         if share > best.2 {
             best = (delimiter, width, share);
         }
     }
     let (marked, width, share) = best;
-    let mut words = by_blanks.iter().skip(usize::from(by_blanks.len() > 1)).flatten();
+    let mut words = by_blanks
+        .iter()
+        .skip(usize::from(by_blanks.len() > 1))
+        .flatten();
     let blanks_win = match marked {
         // Numbers between a mix of spaces and tabs.
-        Delimiter::Tab if blank_width > width && words.clone().all(|word| numbers::is_number(word)) => true,
+        Delimiter::Tab
+            if blank_width > width && words.clone().all(|word| numbers::is_number(word)) =>
+        {
+            true
+        }
         // The commas are decimal marks.
         Delimiter::Comma
-            if blank_width >= 3 && words.all(|word| !word.contains(',') || numbers::is_number(word)) =>
+            if blank_width >= 3
+                && words.all(|word| !word.contains(',') || numbers::is_number(word)) =>
         {
             true
         }
         Delimiter::Tab => blank_share > share && (blank_width == width || share < 0.5),
         _ => blank_share > share && share < 0.5,
     };
-    Ok(if blanks_win { Delimiter::Blanks } else { marked })
+    Ok(if blanks_win {
+        Delimiter::Blanks
+    } else {
+        marked
+    })
 }
 
 /// Labels may start with `#` (hashtags, channels). They do if a second cell does, or if most lines do.
 fn comments(text: &str) -> Comments {
     let rows = lines(text).take(SAMPLE_ROWS).map(|(_, line)| line.trim());
-    let rows: Vec<&str> = rows.filter(|line| !line.is_empty() && !Comments::Spaced.covers(line)).collect();
-    let tagged =
-        |cell: &&str| cell.starts_with('#') && Comments::All.covers(cell) && !Comments::Spaced.covers(cell);
+    let rows: Vec<&str> = rows
+        .filter(|line| !line.is_empty() && !Comments::Spaced.covers(line))
+        .collect();
+    let tagged = |cell: &&str| {
+        cell.starts_with('#') && Comments::All.covers(cell) && !Comments::Spaced.covers(cell)
+    };
     let second_is_tagged = |line: &&str| {
-        let marks: &[char] =
-            if line.contains([',', ';', '\t', '|']) { &[',', ';', '\t', '|'] } else { &[' '] };
+        let marks: &[char] = if line.contains([',', ';', '\t', '|']) {
+            &[',', ';', '\t', '|']
+        } else {
+            &[' ']
+        };
         line.split(marks)
             .map(str::trim)
             .filter(|cell| !cell.is_empty())
@@ -69,7 +105,11 @@ fn comments(text: &str) -> Comments {
     let at_the_top = rows.iter().take_while(|line| tagged(line)).count();
     let mostly_tagged =
         !rows.is_empty() && (plain == 0 || (rows.len() - plain - at_the_top) * 2 >= rows.len());
-    if mostly_tagged || rows.iter().any(second_is_tagged) { Comments::Spaced } else { Comments::All }
+    if mostly_tagged || rows.iter().any(second_is_tagged) {
+        Comments::Spaced
+    } else {
+        Comments::All
+    }
 }
 
 /// A header inside the comments above the table, split like the table or by blanks or commas.
@@ -81,13 +121,23 @@ fn commented_header(
 ) -> Option<Vec<String>> {
     above.iter().rev().find_map(|line| {
         let text = line.trim_start_matches(['#', '%', ' ', '\t']);
-        [delimiter, Delimiter::Comma, Delimiter::Blanks].into_iter().find_map(|delimiter| {
-            let grid =
-                Grid::sample(&Delimited { text, delimiter, comments: Comments::None, after_line: 0 }, 1)
-                    .ok()?;
-            let cells = grid.to_rows().pop().filter(|cells| cells.len() == width)?;
-            header::names_ends(&cells, options).then(|| cells.into_iter().map(str::to_owned).collect())
-        })
+        [delimiter, Delimiter::Comma, Delimiter::Blanks]
+            .into_iter()
+            .find_map(|delimiter| {
+                let grid = Grid::sample(
+                    &Delimited {
+                        text,
+                        delimiter,
+                        comments: Comments::None,
+                        after_line: 0,
+                    },
+                    1,
+                )
+                .ok()?;
+                let cells = grid.to_rows().pop().filter(|cells| cells.len() == width)?;
+                header::names_ends(&cells, options)
+                    .then(|| cells.into_iter().map(str::to_owned).collect())
+            })
     })
 }
 
@@ -97,7 +147,8 @@ fn gives_size(source: &Delimited, rows: &[Vec<&str>]) -> Result<bool> {
     let Some((first, below)) = rows.split_first().filter(|(first, _)| first.len() <= 3) else {
         return Ok(false);
     };
-    let (Some(nodes), Some(links)) = (first.first().and_then(whole), first.last().and_then(whole)) else {
+    let (Some(nodes), Some(links)) = (first.first().and_then(whole), first.last().and_then(whole))
+    else {
         return Ok(false);
     };
     let mut ids = below.iter().flat_map(|row| row.iter().take(2));
@@ -123,29 +174,44 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     }
     // Blank lines and comments may be most of the file, so they are passed over only once.
     let is_row = |line: &&str| {
-        !line.trim_ascii().is_empty() && (options.comments == Some(false) || !Comments::Spaced.covers(line))
+        !line.trim_ascii().is_empty()
+            && (options.comments == Some(false) || !Comments::Spaced.covers(line))
     };
-    let head: Vec<&str> = lines(text).map(|(_, line)| line).filter(is_row).take(SAMPLE_ROWS).collect();
+    let head: Vec<&str> = lines(text)
+        .map(|(_, line)| line)
+        .filter(is_row)
+        .take(SAMPLE_ROWS)
+        .collect();
     if head.is_empty() {
         return Err(super::table::no_links());
     }
     let head = head.join("\n");
-    let comments = options
-        .comments
-        .map_or_else(|| comments(&head), |all| if all { Comments::All } else { Comments::None });
+    let comments = options.comments.map_or_else(
+        || comments(&head),
+        |all| if all { Comments::All } else { Comments::None },
+    );
     let delimiter = match options.delimiter {
         Some(delimiter) => delimiter,
         // A fault in the rows is reported later, with its true line number.
         None => delimiter(&head, comments).unwrap_or(Delimiter::Comma),
     };
-    let mut source = Delimited { text, delimiter, comments, after_line: 0 };
+    let mut source = Delimited {
+        text,
+        delimiter,
+        comments,
+        after_line: 0,
+    };
     let sample = Grid::sample(&source, SAMPLE_ROWS)?;
     let rows = sample.to_rows();
     if let Some(matrix) = super::formats::matrix::table(&source, &rows, options)? {
         return Ok(matrix);
     }
     let top = match gives_size(&source, &rows)? {
-        true => header::Top { titles: 1, header: None, width: usual_width(&rows).0 },
+        true => header::Top {
+            titles: 1,
+            header: None,
+            width: usual_width(&rows).0,
+        },
         false => header::find(&rows, options)?,
     };
     let line_of = |row: usize| match (row < sample.len()).then(|| sample.place(row)) {
@@ -154,26 +220,40 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
     };
     let first_row = top.titles + usize::from(top.header.is_some());
     if first_row > 0 {
-        let breaks: usize =
-            rows[first_row - 1].iter().map(|cell| super::delimited::line_count(cell) - 1).sum();
+        let breaks: usize = rows[first_row - 1]
+            .iter()
+            .map(|cell| super::delimited::line_count(cell) - 1)
+            .sum();
         source.after_line = line_of(first_row - 1) + breaks;
     }
 
-    let above: Vec<&str> = lines(text).take(line_of(0).min(SAMPLE_ROWS) - 1).map(|(_, line)| line).collect();
+    let above: Vec<&str> = lines(text)
+        .take(line_of(0).min(SAMPLE_ROWS) - 1)
+        .map(|(_, line)| line)
+        .collect();
     let mut table = Table::new(Format::Table, top.header, top.width, source);
     table.delimiter = Some(delimiter);
     if table.header.is_none() && options.header != Some(false) {
         table.header = commented_header(&above, delimiter, top.width, options);
     }
     // KONECT's first line gives the kind of network, and its columns have a fixed order.
-    let konect = above.first().and_then(|line| line.strip_prefix('%')?.split_whitespace().next());
+    let konect = above
+        .first()
+        .and_then(|line| line.strip_prefix('%')?.split_whitespace().next());
     if let Some(kind @ ("sym" | "asym" | "bip")) = konect {
         (table.says_directed, table.says_bipartite) = (kind == "asym", kind == "bip");
         table.name_columns(&["source", "target", "weight", "time"]);
-        table.declared_rows =
-            above.get(1).and_then(|line| line.strip_prefix('%')?.split_whitespace().next()?.parse().ok());
+        table.declared_rows = above.get(1).and_then(|line| {
+            line.strip_prefix('%')?
+                .split_whitespace()
+                .next()?
+                .parse()
+                .ok()
+        });
     }
-    table.says_directed |= above.iter().any(|line| line.starts_with("# Directed graph"));
+    table.says_directed |= above
+        .iter()
+        .any(|line| line.starts_with("# Directed graph"));
 
     if top.titles > 0 {
         table.notes.push(Note::new(
@@ -193,5 +273,7 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
 fn first_comment_below(text: &str, comments: Comments, first_row: usize) -> Option<usize> {
     let last_mark = memchr::memrchr2(b'#', b'%', text.as_bytes())?;
     let mut candidates = lines(&text[..=last_mark]).skip(first_row);
-    candidates.find(|(_, line)| comments == Comments::All && comments.covers(line)).map(|(number, _)| number)
+    candidates
+        .find(|(_, line)| comments == Comments::All && comments.covers(line))
+        .map(|(number, _)| number)
 }

@@ -29,17 +29,29 @@ fn stem(label: &str) -> &str {
 
 /// The headers that the caller gave for the two ends, if any.
 fn requested(options: &ReadOptions) -> Vec<&str> {
-    let given = options
-        .columns
-        .iter()
-        .flat_map(|c| [Some(&c.source), Some(&c.target), c.time.as_ref(), c.weight.as_ref()]);
+    let given = options.columns.iter().flat_map(|c| {
+        [
+            Some(&c.source),
+            Some(&c.target),
+            c.time.as_ref(),
+            c.weight.as_ref(),
+        ]
+    });
     given
-        .filter_map(|column| if let Some(Column::Header(name)) = column { Some(name.trim()) } else { None })
+        .filter_map(|column| {
+            if let Some(Column::Header(name)) = column {
+                Some(name.trim())
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
 fn has_requested(row: &[&str], options: &ReadOptions) -> bool {
-    requested(options).iter().any(|name| row.iter().any(|cell| cell.eq_ignore_ascii_case(name)))
+    requested(options)
+        .iter()
+        .any(|name| row.iter().any(|cell| cell.eq_ignore_ascii_case(name)))
 }
 
 /// Whether a row could be the names of a source and a target column.
@@ -50,12 +62,16 @@ pub(super) fn names_ends(row: &[&str], options: &ReadOptions) -> bool {
 /// Whether `row` has the usual names, and they are not just nodes that happen to be called so.
 fn has_known_names(row: &[&str], below: &[Vec<&str>]) -> bool {
     let names = Names::new(row);
-    let Some((source, target)) = names.ends() else { return false };
+    let Some((source, target)) = names.ends() else {
+        return false;
+    };
     if names.is_plain_header() {
         return true;
     }
     let others = below.iter().filter(|other| other[..] != *row);
-    let mut labels = others.flat_map(|other| [other.get(source), other.get(target)]).flatten();
+    let mut labels = others
+        .flat_map(|other| [other.get(source), other.get(target)])
+        .flatten();
     let is_kin = |label: &&str| match names.usual_ends() {
         Some(_) => *label == row[source] || *label == row[target],
         None => *label == row[source] || *label == row[target] || stem(label) == stem(row[source]),
@@ -66,7 +82,9 @@ fn has_known_names(row: &[&str], below: &[Vec<&str>]) -> bool {
 /// Whether `row` has words above a column of numbers or dates, and no value of its own.
 fn has_words_over_values(row: &[&str], below: &[Vec<&str>]) -> bool {
     let of_values = |position: usize| {
-        let filled = column(below, position).filter(|cell| !cell.is_empty()).take(200);
+        let filled = column(below, position)
+            .filter(|cell| !cell.is_empty())
+            .take(200);
         filled.clone().next().is_some() && filled.clone().all(is_value)
     };
     !row.iter().any(|cell| is_value(cell))
@@ -75,9 +93,18 @@ fn has_words_over_values(row: &[&str], below: &[Vec<&str>]) -> bool {
 
 /// Whether `row` has a program's own names, such as 0, 1 or V1, V2, unlike the labels below it.
 fn has_default_names(row: &[&str], below: &[Vec<&str>]) -> bool {
-    let Some(own) = row.first().map(|first| stem(first)).filter(|_| row.len() > 1) else { return false };
-    let counts_from =
-        |first: usize| row.iter().zip(first..).all(|(cell, number)| *cell == format!("{own}{number}"));
+    let Some(own) = row
+        .first()
+        .map(|first| stem(first))
+        .filter(|_| row.len() > 1)
+    else {
+        return false;
+    };
+    let counts_from = |first: usize| {
+        row.iter()
+            .zip(first..)
+            .all(|(cell, number)| *cell == format!("{own}{number}"))
+    };
     let is_kin = |label: &str| stem(label) == own || own.is_empty() && is_value(label);
     (counts_from(0) || counts_from(1))
         && below.len() > 1
@@ -91,7 +118,11 @@ fn is_above_an_index(row: &[&str], below: &[Vec<&str>]) -> bool {
 
 /// R's `write.table` has no cell at all above its row numbers.
 fn lacks_index_cell(row: &[&str], below: &[Vec<&str>]) -> bool {
-    let rising = || column(below, 0).map(|cell| cell.parse::<u32>().ok()).is_sorted();
+    let rising = || {
+        column(below, 0)
+            .map(|cell| cell.parse::<u32>().ok())
+            .is_sorted()
+    };
     row.len() > 1
         && row.len() + 1 == usual_width(below).0
         && below.len() > 1
@@ -108,14 +139,23 @@ fn are_row_numbers(rows: &[Vec<&str>]) -> bool {
 /// node, and open to doubt (`None`) if one does or if hardly any other row stands apart like it.
 fn is_lone_header(rows: &[Vec<&str>]) -> Option<bool> {
     let mut uses: HashMap<&str, u32> = HashMap::default();
-    column(rows, 0).chain(column(rows, 1)).for_each(|label| *uses.entry(label).or_default() += 1);
+    column(rows, 0)
+        .chain(column(rows, 1))
+        .for_each(|label| *uses.entry(label).or_default() += 1);
     let apart = |row: &&Vec<&str>| row.iter().take(2).all(|label| uses.get(label) == Some(&1));
-    let has_digits = rows[0].iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    let has_digits = rows[0]
+        .iter()
+        .any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
     if rows.len() < 2 || has_digits || !apart(&&rows[0]) {
         return Some(false);
     }
     let others_apart = rows[1..].iter().filter(apart).count();
-    match rows[0].iter().take(2).filter(|cell| names::is_kind_of_node(cell)).count() {
+    match rows[0]
+        .iter()
+        .take(2)
+        .filter(|cell| names::is_kind_of_node(cell))
+        .count()
+    {
         2 => Some(true),
         0 if rows.len() < 10 || others_apart * 30 > rows.len() => Some(false),
         _ => None,
@@ -134,7 +174,11 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         } else if lacks_index_cell(&rows[titles], below) {
             header.insert(0, String::new());
         }
-        Ok(Top { titles, width: header.len(), header: Some(header) })
+        Ok(Top {
+            titles,
+            width: header.len(),
+            header: Some(header),
+        })
     };
 
     let mut titles = 0;
@@ -148,7 +192,10 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
                 || position == titles && by_a_program())
         {
             let better_below = row.len() != width
-                && below.iter().take(3).any(|next| next.len() == width && has_known_names(next, &[]));
+                && below
+                    .iter()
+                    .take(3)
+                    .any(|next| next.len() == width && has_known_names(next, &[]));
             if !better_below {
                 return with_header(position);
             }
@@ -166,13 +213,26 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         }
     }
     let Some((first, below)) = rows[titles.min(rows.len())..].split_first() else {
-        return Ok(Top { titles: 0, header: None, width });
+        return Ok(Top {
+            titles: 0,
+            header: None,
+            width,
+        });
     };
-    let evident =
-        || if has_words_over_values(first, below) { Some(true) } else { is_lone_header(&rows[titles..]) };
+    let evident = || {
+        if has_words_over_values(first, below) {
+            Some(true)
+        } else {
+            is_lone_header(&rows[titles..])
+        }
+    };
     match options.header.or_else(evident) {
         Some(true) => with_header(titles),
-        Some(false) => Ok(Top { titles, header: None, width }),
+        Some(false) => Ok(Top {
+            titles,
+            header: None,
+            width,
+        }),
         None => fail!(
             AmbiguousInput,
             "The first row ({}) may be a header or a link: its names appear nowhere else. Set header to true or false.",

@@ -37,9 +37,15 @@ impl Inspection {
     /// Inspects a file's bytes.
     pub fn of(bytes: &[u8], options: &ReadOptions) -> Self {
         let inspected = unpack::content(bytes).and_then(|bytes| {
-            Ok(Self::of_text(&decode::text(&bytes, options.encoding.as_deref())?, options))
+            Ok(Self::of_text(
+                &decode::text(&bytes, options.encoding.as_deref())?,
+                options,
+            ))
         });
-        inspected.unwrap_or_else(|error| Self { error: Some(error), ..Self::default() })
+        inspected.unwrap_or_else(|error| Self {
+            error: Some(error),
+            ..Self::default()
+        })
     }
 
     /// Inspects text that is already decoded.
@@ -48,12 +54,22 @@ impl Inspection {
         inspection.error = inspection.fill(text, options).err();
         if inspection.format.is_none() && options.header.is_none() {
             // The doubt may be about the header, and the rows are what settles it.
-            _ = inspection.preview(text, &ReadOptions { header: Some(false), ..options.clone() });
+            _ = inspection.preview(
+                text,
+                &ReadOptions {
+                    header: Some(false),
+                    ..options.clone()
+                },
+            );
         }
         inspection
     }
 
-    fn preview<'a>(&mut self, text: &'a str, options: &ReadOptions) -> Result<super::table::Table<'a>> {
+    fn preview<'a>(
+        &mut self,
+        text: &'a str,
+        options: &ReadOptions,
+    ) -> Result<super::table::Table<'a>> {
         let table = formats::table(text, options)?;
         (self.format, self.delimiter, self.header) =
             (Some(table.format), table.delimiter, table.header.clone());
@@ -63,7 +79,11 @@ impl Inspection {
                 .map(|cell| cell.chars().take(200).collect())
                 .collect()
         };
-        self.rows = Grid::sample(&*table.rows, PREVIEW_ROWS)?.to_rows().into_iter().map(cells).collect();
+        self.rows = Grid::sample(&*table.rows, PREVIEW_ROWS)?
+            .to_rows()
+            .into_iter()
+            .map(cells)
+            .collect();
         Ok(table)
     }
 

@@ -38,7 +38,10 @@ impl Roles {
     fn time_cell<'a>(&self, cells: &[&'a str]) -> Option<Cow<'a, str>> {
         let date = cell(cells, self.time?);
         Some(match self.time_of_day {
-            Some(column) => format!("{date} {}", cell(cells, column)).trim().to_owned().into(),
+            Some(column) => format!("{date} {}", cell(cells, column))
+                .trim()
+                .to_owned()
+                .into(),
             None => date.into(),
         })
     }
@@ -49,7 +52,11 @@ impl Roles {
 fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
     let name = name.trim_start_matches('\u{feff}');
     let name = name.strip_suffix(".0").filter(|_| float).unwrap_or(name);
-    if name.contains('\u{a0}') { name.replace('\u{a0}', " ").into() } else { name.into() }
+    if name.contains('\u{a0}') {
+        name.replace('\u{a0}', " ").into()
+    } else {
+        name.into()
+    }
 }
 
 /// A name without the apostrophe that keeps a spreadsheet from running it as a formula.
@@ -57,7 +64,9 @@ fn unguarded(name: &str) -> &str {
     let is_formula = |rest: &&str| {
         let rest = rest.trim_start_matches('\'');
         rest.starts_with(['\t', '\r'])
-            || rest.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+            || rest
+                .trim_start()
+                .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
     name.strip_prefix('\'').filter(is_formula).unwrap_or(name)
 }
@@ -80,7 +89,12 @@ struct Loader<'t> {
 
 impl<'t> Loader<'t> {
     /// Studies the time and weight columns: the first rows, and the rest too while a spelling is in doubt.
-    fn new(table: &'t Table, roles: Roles, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Self> {
+    fn new(
+        table: &'t Table,
+        roles: Roles,
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
         let (mut times, mut weights, mut seen) = (Evidence::default(), MarkEvidence::default(), 0);
         let (mut lists, mut stamps) = (false, false);
         table.rows.each(&mut |_, row| {
@@ -88,15 +102,27 @@ impl<'t> Loader<'t> {
             match roles.time_cell(cells) {
                 Some(list) if timesets::is_timeset(&list) => {
                     (lists, stamps) = (true, stamps || timesets::is_stamps(&list));
-                    timesets::times(&list, false).iter().flatten().for_each(|time| times.see(time));
+                    timesets::times(&list, false)
+                        .iter()
+                        .flatten()
+                        .for_each(|time| times.see(time));
                 }
                 Some(time) => times.see(&time),
                 None => {}
             }
-            roles.weight.inspect(|&column| weights.see(cell(cells, column)));
+            roles
+                .weight
+                .inspect(|&column| weights.see(cell(cells, column)));
             seen += 1;
-            let open = seen < SAMPLE_ROWS || times.is_open(options) || weights.is_open() || lists && !stamps;
-            Ok(if open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            let open = seen < SAMPLE_ROWS
+                || times.is_open(options)
+                || weights.is_open()
+                || lists && !stamps;
+            Ok(if open {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
         })?;
         let intervals = lists && !stamps;
         let message = "Each time interval counts as one event, at its start; one without a start, at the earliest time.";
@@ -110,9 +136,14 @@ impl<'t> Loader<'t> {
         let on_target_side = table.nodes.iter().filter(|node| node.1 == Side::Target);
         let unordered = options.bipartite && table.format == Format::Json;
         Ok(Self {
-            decimal: options.decimal.map_or_else(|| weights.verdict(table.delimiter), Ok)?,
+            decimal: options
+                .decimal
+                .map_or_else(|| weights.verdict(table.delimiter), Ok)?,
             times: times.reader(options, table.delimiter, notes)?,
-            target_side: on_target_side.filter(|_| unordered).map(|node| node.0.clone()).collect(),
+            target_side: on_target_side
+                .filter(|_| unordered)
+                .map(|node| node.0.clone())
+                .collect(),
             guarded: table.format == Format::Table
                 && table.header.as_ref().is_some_and(|header| {
                     header[roles.source] == "source" && header[roles.target] == "target"
@@ -129,10 +160,23 @@ impl<'t> Loader<'t> {
     #[cold]
     fn check_width(&self, cells: &[&str]) -> Result<()> {
         let (table, roles) = (self.table, &self.roles);
-        let needed =
-            [Some(roles.source), Some(roles.target), roles.time, roles.weight].into_iter().flatten().max();
-        let short = cells.len() < table.width && (table.header.is_none() || Some(cells.len()) <= needed);
-        if short || cells.iter().skip(table.width).any(|extra| !extra.is_empty()) {
+        let needed = [
+            Some(roles.source),
+            Some(roles.target),
+            roles.time,
+            roles.weight,
+        ]
+        .into_iter()
+        .flatten()
+        .max();
+        let short =
+            cells.len() < table.width && (table.header.is_none() || Some(cells.len()) <= needed);
+        if short
+            || cells
+                .iter()
+                .skip(table.width)
+                .any(|extra| !extra.is_empty())
+        {
             fail!(
                 InvalidInput,
                 "The row has {}, where the table has {}.",
@@ -151,7 +195,15 @@ impl<'t> Loader<'t> {
         }
         let (mut source, mut target) = (cell(cells, roles.source), cell(cells, roles.target));
         if source.is_empty() || target.is_empty() {
-            fail!(InvalidInput, "The {} is missing.", if source.is_empty() { "source" } else { "target" });
+            fail!(
+                InvalidInput,
+                "The {} is missing.",
+                if source.is_empty() {
+                    "source"
+                } else {
+                    "target"
+                }
+            );
         }
         if self.guarded {
             (source, target) = (unguarded(source), unguarded(target));
@@ -160,8 +212,8 @@ impl<'t> Loader<'t> {
         if table.format == Format::Table
             && (self.roles.float_ends != [false; 2] || !source.is_ascii() || !target.is_ascii())
         {
-            plain =
-                [(source, 0), (target, 1)].map(|(name, end)| plain_name(name, self.roles.float_ends[end]));
+            plain = [(source, 0), (target, 1)]
+                .map(|(name, end)| plain_name(name, self.roles.float_ends[end]));
             (source, target) = (&plain[0], &plain[1]);
         }
         if !self.target_side.is_empty() && self.target_side.contains(source) {
@@ -169,7 +221,9 @@ impl<'t> Loader<'t> {
         }
         // Files that were joined end to end repeat their header.
         let is_header = |header: &Vec<String>| {
-            header[roles.source] == source && header[1..] == cells[1..] && !numbers::is_number(source)
+            header[roles.source] == source
+                && header[1..] == cells[1..]
+                && !numbers::is_number(source)
         };
         if table.format == Format::Table && table.header.as_ref().is_some_and(is_header) {
             self.repeated_headers += 1;
@@ -193,15 +247,20 @@ impl<'t> Loader<'t> {
                         self.times.read(time)
                     }
                 };
-                let times: Vec<Instant> =
-                    timesets::times(list, self.intervals)?.into_iter().map(read).collect::<Result<_>>()?;
+                let times: Vec<Instant> = timesets::times(list, self.intervals)?
+                    .into_iter()
+                    .map(read)
+                    .collect::<Result<_>>()?;
                 // The weight is the link's, so its events share it.
                 let share = weight.map(|weight| weight / times.len() as f64);
                 times
                     .into_iter()
                     .try_for_each(|time| self.builder.event(source, target, Some(time), share))?;
             }
-            Some(time) => self.builder.event(source, target, Some(self.times.read(time)?), weight)?,
+            Some(time) => {
+                self.builder
+                    .event(source, target, Some(self.times.read(time)?), weight)?
+            }
             None => self.builder.event(source, target, None, weight)?,
         }
         self.missing_weights += usize::from(self.roles.weight.is_some() && weight.is_none());
@@ -220,7 +279,8 @@ pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
     let sample = Grid::sample(&*table.rows, SAMPLE_ROWS)?;
     if sample.len() == 0 {
         table.rows.each(&mut |place, row| {
-            row.map(|_| ControlFlow::Break(())).map_err(|failure| place.blame(failure))
+            row.map(|_| ControlFlow::Break(()))
+                .map_err(|failure| place.blame(failure))
         })?;
         return Err(super::table::no_links());
     }
@@ -232,19 +292,30 @@ pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
     choice.notes.splice(..0, table.notes.iter().cloned());
 
     // Gephi's tables say it in a column.
-    let kind = table.header.iter().flatten().position(|name| name.eq_ignore_ascii_case("type"));
+    let kind = table
+        .header
+        .iter()
+        .flatten()
+        .position(|name| name.eq_ignore_ascii_case("type"));
     let says_directed = table.says_directed
-        || kind.is_some_and(|kind| column(&rows, kind).any(|cell| cell.eq_ignore_ascii_case("directed")));
+        || kind.is_some_and(|kind| {
+            column(&rows, kind).any(|cell| cell.eq_ignore_ascii_case("directed"))
+        });
     if says_directed && !options.directed && !options.bipartite {
-        let message =
-            "The file gives its links a direction, which was ignored. To keep it, set directed: true.";
+        let message = "The file gives its links a direction, which was ignored. To keep it, set directed: true.";
         choice.notes.push(Note::new("direction-ignored", message));
     }
     let is_user_item = |header: &Vec<String>| {
-        header[choice.roles.source].to_lowercase().starts_with("user")
-            && !header[choice.roles.target].to_lowercase().starts_with("user")
+        header[choice.roles.source]
+            .to_lowercase()
+            .starts_with("user")
+            && !header[choice.roles.target]
+                .to_lowercase()
+                .starts_with("user")
     };
-    if (table.says_bipartite || table.header.as_ref().is_some_and(is_user_item)) && !options.bipartite {
+    if (table.says_bipartite || table.header.as_ref().is_some_and(is_user_item))
+        && !options.bipartite
+    {
         let message = "The file seems to link two kinds of node, which were read as one. To keep them apart, set bipartite: true.";
         choice.notes.push(Note::new("sides-ignored", message));
     }
@@ -259,15 +330,21 @@ pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Resu
         rows += 1;
         match row.and_then(|cells| loader.row(cells)) {
             Ok(()) => {}
-            Err(failure) if failure.code != ErrorCode::InvalidInput => return Err(place.blame(failure)),
+            Err(failure) if failure.code != ErrorCode::InvalidInput => {
+                return Err(place.blame(failure));
+            }
             Err(failure) if !options.skip_bad_rows => {
-                let message =
-                    format!("{} Mend the row, or set skipBadRows to leave such rows out.", failure.message);
+                let message = format!(
+                    "{} Mend the row, or set skipBadRows to leave such rows out.",
+                    failure.message
+                );
                 return Err(place.blame(Error { message, ..failure }));
             }
             Err(failure) => {
-                (skipped, first_skipped) =
-                    (skipped + 1, first_skipped.take().or_else(|| Some(place.blame(failure))))
+                (skipped, first_skipped) = (
+                    skipped + 1,
+                    first_skipped.take().or_else(|| Some(place.blame(failure))),
+                )
             }
         }
         Ok(ControlFlow::Continue(()))
@@ -279,26 +356,44 @@ pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Resu
         );
     }
 
-    let Loader { mut builder, missing_weights, repeated_headers, times, .. } = loader;
+    let Loader {
+        mut builder,
+        missing_weights,
+        repeated_headers,
+        times,
+        ..
+    } = loader;
     if options.bipartite && !table.nodes_have_sides {
-        table.nodes.iter().try_for_each(|(name, _)| builder.node_on_either_side(name))?;
+        table
+            .nodes
+            .iter()
+            .try_for_each(|(name, _)| builder.node_on_either_side(name))?;
     }
     if let Some(first) = first_skipped {
         notes.push(Note::new(
             "skipped-rows",
-            format!("Skipped {} that could not be read. The first: {first}", counted(skipped, "row")),
+            format!(
+                "Skipped {} that could not be read. The first: {first}",
+                counted(skipped, "row")
+            ),
         ));
     }
     if missing_weights > 0 {
         notes.push(Note::new(
             "missing-weights",
-            format!("Gave weight 1 to {} without one.", counted(missing_weights, "row")),
+            format!(
+                "Gave weight 1 to {} without one.",
+                counted(missing_weights, "row")
+            ),
         ));
     }
     if repeated_headers > 0 {
         notes.push(Note::new(
             "repeated-header",
-            format!("Skipped {} repeating the header.", counted(repeated_headers, "row")),
+            format!(
+                "Skipped {} repeating the header.",
+                counted(repeated_headers, "row")
+            ),
         ));
     }
     let clock = match choice.roles.time {
@@ -307,7 +402,9 @@ pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Resu
             Clock::Dates { order: None }
         }
         Some(_) => times.clock(builder.settled_times(), options, &mut notes),
-        None => Clock::None { hint: choice.time_hint },
+        None => Clock::None {
+            hint: choice.time_hint,
+        },
     };
     builder.notes = notes;
     Ok(Loaded { builder, clock })

@@ -11,16 +11,29 @@ use crate::error::Result;
 pub(super) fn check_text(text: &str) -> Result<()> {
     let top: Vec<&str> = lines(text).take(200).map(|(_, line)| line.trim()).collect();
     let opens_dot = |line: &&str| {
-        line.ends_with('{') && ["graph", "digraph", "strict "].iter().any(|word| line.starts_with(word))
+        line.ends_with('{')
+            && ["graph", "digraph", "strict "]
+                .iter()
+                .any(|word| line.starts_with(word))
     };
     // LGL gives each source as "# name", and its targets on the lines below.
-    let sources: NameSet = top.iter().filter_map(|line| line.strip_prefix("# ")).map(Into::into).collect();
-    let is_source = |line: &&&str| line.split(' ').next().is_some_and(|name| sources.contains(name));
+    let sources: NameSet = top
+        .iter()
+        .filter_map(|line| line.strip_prefix("# "))
+        .map(Into::into)
+        .collect();
+    let is_source = |line: &&&str| {
+        line.split(' ')
+            .next()
+            .is_some_and(|name| sources.contains(name))
+    };
     let format = match top.first() {
         Some(&"LEDA.GRAPH") => "LEDA",
         _ if top.iter().take(5).any(opens_dot) => "Graphviz DOT",
         Some(first)
-            if first.starts_with("# ") && sources.len() > 1 && top.iter().filter(is_source).count() > 1 =>
+            if first.starts_with("# ")
+                && sources.len() > 1
+                && top.iter().filter(is_source).count() > 1 =>
         {
             "LGL"
         }
@@ -34,21 +47,37 @@ pub(super) fn check_text(text: &str) -> Result<()> {
 
 fn is_matrix(rows: &[Vec<&str>]) -> bool {
     let size = rows.first().map_or(0, Vec::len);
-    let numeric = |row: &Vec<&str>| row.len() == size && row.iter().all(|cell| numbers::is_number(cell));
+    let numeric =
+        |row: &Vec<&str>| row.len() == size && row.iter().all(|cell| numbers::is_number(cell));
     if size < 3 || size != rows.len() && size <= 100 || !rows.iter().all(numeric) {
         return false;
     }
-    let (is_zero, side) = (|cell: &str| numbers::either(cell) == Some(0.0), 0..size.min(rows.len()));
+    let (is_zero, side) = (
+        |cell: &str| numbers::either(cell) == Some(0.0),
+        0..size.min(rows.len()),
+    );
     let hollow = side.clone().all(|i| is_zero(rows[i][i]));
-    let mirrored = side.clone().all(|i| (0..i).all(|j| rows[i][j] == rows[j][i]));
+    let mirrored = side
+        .clone()
+        .all(|i| (0..i).all(|j| rows[i][j] == rows[j][i]));
     let sparse = rows.iter().flatten().filter(|cell| is_zero(cell)).count() * 2 > size * rows.len();
     // Three links with three columns are square too, so that size needs more to go on.
-    if size == 3 { hollow && mirrored } else { hollow || mirrored || sparse }
+    if size == 3 {
+        hollow && mirrored
+    } else {
+        hollow || mirrored || sparse
+    }
 }
 
 /// A row of numbers that are all different: the ids of a matrix's columns, and not its entries.
 fn is_numbering(row: &[&str]) -> bool {
-    row.len() > 3 && row.iter().map(|&cell| cell.into()).collect::<NameSet>().len() == row.len()
+    row.len() > 3
+        && row
+            .iter()
+            .map(|&cell| cell.into())
+            .collect::<NameSet>()
+            .len()
+            == row.len()
 }
 
 /// Each row is another node, followed by however many neighbours it has.
@@ -62,11 +91,17 @@ fn is_adjacency_list(rows: &[Vec<&str>]) -> bool {
 
 /// `rows` are the first rows below any header, and there is at least one.
 pub(super) fn check_rows(table: &Table, rows: &[Vec<&str>]) -> Result<()> {
-    if table.header.as_ref().is_some_and(|header| Names::new(header).usual_ends().is_some()) {
+    if table
+        .header
+        .as_ref()
+        .is_some_and(|header| Names::new(header).usual_ends().is_some())
+    {
         return Ok(());
     }
     let is_tuple = |row: &Vec<&str>| {
-        row.first().is_some_and(|cell| cell.trim_start_matches('[').starts_with('(') && !cell.contains(')'))
+        row.first().is_some_and(|cell| {
+            cell.trim_start_matches('[').starts_with('(') && !cell.contains(')')
+        })
     };
     let (shape, remedy) = match table.header {
         _ if is_matrix(rows) || is_numbering(&rows[0]) && is_matrix(&rows[1..]) => (
@@ -77,9 +112,15 @@ pub(super) fn check_rows(table: &Table, rows: &[Vec<&str>]) -> Result<()> {
             ("one row for each role, not for each link", "Transpose it")
         }
         _ if table.format != Format::Table => return Ok(()),
-        _ if rows.iter().all(is_tuple) => ("a list of tuples", "Remove the brackets and put each on a line"),
+        _ if rows.iter().all(is_tuple) => (
+            "a list of tuples",
+            "Remove the brackets and put each on a line",
+        ),
         _ if is_adjacency_list(rows) => ("an adjacency list", "Save it as one link a row"),
         _ => return Ok(()),
     };
-    fail!(AmbiguousInput, "This looks like {shape}. {remedy} or, if each row is one link, set columns.")
+    fail!(
+        AmbiguousInput,
+        "This looks like {shape}. {remedy} or, if each row is one link, set columns."
+    )
 }

@@ -37,7 +37,10 @@ fn load(table: Table, options: &ReadOptions) -> Result<load::Loaded> {
 pub(crate) fn bytes(bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
     let loaded = {
         let bytes = unpack::content(bytes)?;
-        load(formats::table(&decode::text(&bytes, options.encoding.as_deref())?, options)?, options)?
+        load(
+            formats::table(&decode::text(&bytes, options.encoding.as_deref())?, options)?,
+            options,
+        )?
     };
     loaded.finish()
 }

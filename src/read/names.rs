@@ -17,17 +17,22 @@ const KINDS: &str = "id name node vertex person friend contact partner colleague
 /// Lower case, letters and digits only, and without a unit in brackets: "Time (s)" is "time".
 pub(super) fn simplify(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or_default();
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The columns named in `list`, best first. A name may carry a suffix such as "_id".
 fn matching<'a>(names: &'a [String], list: &'static str) -> impl Iterator<Item = usize> + 'a {
-    let suffixes =
-        ["", "id", "name", "label", "node", "nodeid", "user", "userid", "address", "airport", "utc"];
+    let suffixes = [
+        "", "id", "name", "label", "node", "nodeid", "user", "userid", "address", "airport", "utc",
+    ];
     list.split(' ').flat_map(move |wanted| {
         let allowed = if wanted.len() > 1 { suffixes.len() } else { 1 };
         let named = move |suffix| {
-            (0..names.len()).filter(move |&column| names[column].strip_prefix(wanted) == Some(suffix))
+            (0..names.len())
+                .filter(move |&column| names[column].strip_prefix(wanted) == Some(suffix))
         };
         suffixes.into_iter().take(allowed).flat_map(named)
     })
@@ -36,14 +41,21 @@ fn matching<'a>(names: &'a [String], list: &'static str) -> impl Iterator<Item =
 /// Two columns that differ only in a closing 1 and 2, or A and B: id1 and id2, protein_a and protein_b.
 fn numbered_pair(names: &[String]) -> Option<(usize, usize)> {
     names.iter().enumerate().take(50).find_map(|(first, name)| {
-        [('1', '2'), ('a', 'b'), ('i', 'j'), ('u', 'v'), ('x', 'y')].into_iter().find_map(|(one, two)| {
-            let stem = name
-                .strip_suffix(one)
-                .filter(|stem| stem.len() > 1 && !stem.contains(|c: char| c.is_ascii_digit()))?;
-            let second = names.iter().position(|other| other.strip_suffix(two) == Some(stem))?;
-            // A third of the kind means these are a program's default names: col1, col2, col3.
-            names.iter().all(|other| other.strip_suffix('3') != Some(stem)).then_some((first, second))
-        })
+        [('1', '2'), ('a', 'b'), ('i', 'j'), ('u', 'v'), ('x', 'y')]
+            .into_iter()
+            .find_map(|(one, two)| {
+                let stem = name.strip_suffix(one).filter(|stem| {
+                    stem.len() > 1 && !stem.contains(|c: char| c.is_ascii_digit())
+                })?;
+                let second = names
+                    .iter()
+                    .position(|other| other.strip_suffix(two) == Some(stem))?;
+                // A third of the kind means these are a program's default names: col1, col2, col3.
+                names
+                    .iter()
+                    .all(|other| other.strip_suffix('3') != Some(stem))
+                    .then_some((first, second))
+            })
     })
 }
 
@@ -61,26 +73,40 @@ pub(super) struct Names(pub Vec<String>);
 
 impl Names {
     pub fn new<T: AsRef<str>>(header: &[T]) -> Self {
-        Self(header.iter().take(1000).map(|name| simplify(name.as_ref())).collect())
+        Self(
+            header
+                .iter()
+                .take(1000)
+                .map(|name| simplify(name.as_ref()))
+                .collect(),
+        )
     }
 
     /// The source and target columns, by their usual names.
     pub fn usual_ends(&self) -> Option<(usize, usize)> {
         let source = matching(&self.0, SOURCES).next()?;
-        Some((source, matching(&self.0, TARGETS).find(|&target| target != source)?))
+        Some((
+            source,
+            matching(&self.0, TARGETS).find(|&target| target != source)?,
+        ))
     }
 
     /// Whether the ends have the two names that no one would give to nodes.
     pub fn is_plain_header(&self) -> bool {
         self.usual_ends().is_some_and(|(source, target)| {
-            matches!((&*self.0[source], &*self.0[target]), ("source", "target") | ("from", "to"))
+            matches!(
+                (&*self.0[source], &*self.0[target]),
+                ("source", "target") | ("from", "to")
+            )
         })
     }
 
     /// A numbered pair wins where it comes first: author1, author2, paper, subject.
     pub fn ends(&self) -> Option<(usize, usize)> {
         match (self.usual_ends(), numbered_pair(&self.0)) {
-            (Some(usual), Some(pair)) if pair.1 < usual.0.min(usual.1) && !self.is_plain_header() => {
+            (Some(usual), Some(pair))
+                if pair.1 < usual.0.min(usual.1) && !self.is_plain_header() =>
+            {
                 Some(pair)
             }
             (usual, pair) => usual.or(pair),

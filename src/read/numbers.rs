@@ -9,20 +9,31 @@ const LARGEST: f64 = 1e100;
 #[inline(always)]
 fn plain(text: &str) -> Option<f64> {
     // Most times are short runs of digits, which the general parser is slow at.
-    let digit = |sum: u64, byte: u8| byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0'));
+    let digit = |sum: u64, byte: u8| {
+        byte.is_ascii_digit()
+            .then(|| sum * 10 + u64::from(byte - b'0'))
+    };
     if (1..=18).contains(&text.len())
         && let Some(whole) = text.bytes().try_fold(0, digit)
     {
         return Some(whole as f64);
     }
-    text.parse().ok().filter(|value: &f64| value.abs() <= LARGEST)
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.abs() <= LARGEST)
 }
 
 fn respelled(text: &str, decimal: Decimal) -> Option<f64> {
-    let (mark, group) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let (mark, group) = if decimal == Decimal::Point {
+        ('.', ',')
+    } else {
+        (',', '.')
+    };
     let text = text.replace('\u{2212}', "-");
     let (whole, fraction) = text.split_once(mark).unwrap_or((&text, ""));
-    let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+    let groups: Vec<&str> = whole
+        .split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’'])
+        .collect();
     let lead = groups[0].trim_start_matches(['-', '+']);
     let grouped = (1..=3).contains(&lead.len())
         && !lead.starts_with('0')
@@ -30,13 +41,24 @@ fn respelled(text: &str, decimal: Decimal) -> Option<f64> {
     if groups.len() > 1 && !grouped || text.ends_with(mark) {
         return None;
     }
-    plain(&if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) })
+    plain(&if fraction.is_empty() {
+        groups.concat()
+    } else {
+        format!("{}.{fraction}", groups.concat())
+    })
 }
 
 #[inline(always)]
 pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
-    let quick = if decimal == Decimal::Point || !text.contains('.') { plain(text) } else { None };
-    quick.or_else(|| text.ends_with(|c: char| c.is_ascii_digit()).then(|| respelled(text, decimal))?)
+    let quick = if decimal == Decimal::Point || !text.contains('.') {
+        plain(text)
+    } else {
+        None
+    };
+    quick.or_else(|| {
+        text.ends_with(|c: char| c.is_ascii_digit())
+            .then(|| respelled(text, decimal))?
+    })
 }
 
 /// The value under either decimal mark, the point first.

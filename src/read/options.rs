@@ -16,7 +16,10 @@ impl TryFrom<Value> for Column {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        match (value.as_u64().and_then(|position| position.try_into().ok()), value) {
+        match (
+            value.as_u64().and_then(|position| position.try_into().ok()),
+            value,
+        ) {
             (Some(position), _) => Ok(Self::Position(position)),
             (_, Value::String(header)) => Ok(Self::Header(header)),
             _ => Err("expected a header or a position from 0"),

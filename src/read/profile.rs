@@ -6,7 +6,10 @@ use foldhash::{HashMap, HashSet};
 
 /// Ways of writing "no value".
 pub(super) fn is_missing(cell: &str) -> bool {
-    matches!(cell, "" | "-" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null" | "None")
+    matches!(
+        cell,
+        "" | "-" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null" | "None"
+    )
 }
 
 pub(super) struct Profile<'a> {
@@ -27,7 +30,8 @@ impl<'a> Profile<'a> {
             let first = filled.clone().take(100);
             first.clone().filter(|cell| test(cell)).count() * 10 > first.count() * 6
         };
-        let numbers = most(numbers::is_number).then(|| filled.clone().filter_map(numbers::either).collect());
+        let numbers =
+            most(numbers::is_number).then(|| filled.clone().filter_map(numbers::either).collect());
         Self {
             dates: numbers.is_none()
                 && most(|cell| dates::parse(cell).is_some() || super::timesets::is_timeset(cell)),
@@ -60,9 +64,15 @@ impl<'a> Profile<'a> {
 
     /// 0, 1, 2… or 1, 2, 3…
     pub fn counts_rows(&self) -> bool {
-        let start = self.values().first().filter(|&&first| first == 0.0 || first == 1.0);
+        let start = self
+            .values()
+            .first()
+            .filter(|&&first| first == 0.0 || first == 1.0);
         start.is_some_and(|start| {
-            self.values().iter().zip(0..).all(|(&value, row)| value == start + f64::from(row))
+            self.values()
+                .iter()
+                .zip(0..)
+                .all(|(&value, row)| value == start + f64::from(row))
         })
     }
 
@@ -85,14 +95,19 @@ impl<'a> Profile<'a> {
     pub fn ticks_like_a_clock(&self, source: &Self, target: &Self) -> bool {
         let mut sorted = self.values().to_vec();
         crate::sort::floats(&mut sorted);
-        let [lowest, .., highest] = sorted[..] else { return false };
+        let [lowest, .., highest] = sorted[..] else {
+            return false;
+        };
         let spread = sorted[sorted.len() / 2] - lowest >= (highest - lowest) / 10.0;
         let mut first_seen: HashMap<(&str, &str), &str> = HashMap::default();
         let rows = source.cells.iter().zip(&target.cells).zip(&self.cells);
-        let repeats = rows.filter(|&((x, y), cell)| first_seen.entry((x, y)).or_insert(cell) != cell).count();
+        let repeats = rows
+            .filter(|&((x, y), cell)| first_seen.entry((x, y)).or_insert(cell) != cell)
+            .count();
         let (repeats, many) = (repeats * 10 >= sorted.len(), self.distinct.len() >= 50);
         let rising = self.is_ascending() && sorted.len() >= 8 && !self.counts_rows();
-        rising && repeats || spread && many && self.is_whole() && (rising || repeats && !self.counts_rows())
+        rising && repeats
+            || spread && many && self.is_whole() && (rising || repeats && !self.counts_rows())
     }
 
     /// The share of the two columns' values that are in both.
@@ -103,6 +118,10 @@ impl<'a> Profile<'a> {
 
     /// Rows in which the two columns are equal.
     pub fn loops(&self, other: &Self) -> usize {
-        self.cells.iter().zip(&other.cells).filter(|(a, b)| a == b).count()
+        self.cells
+            .iter()
+            .zip(&other.cells)
+            .filter(|(a, b)| a == b)
+            .count()
     }
 }

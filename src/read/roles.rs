@@ -40,7 +40,12 @@ pub(super) struct Choice {
 
 fn list_columns(table: &Table) -> String {
     match &table.header {
-        Some(header) => header.iter().take(40).map(|name| quoted(name)).collect::<Vec<_>>().join(", "),
+        Some(header) => header
+            .iter()
+            .take(40)
+            .map(|name| quoted(name))
+            .collect::<Vec<_>>()
+            .join(", "),
         None => format!("0 to {}, without a header", table.width.saturating_sub(1)),
     }
 }
@@ -49,13 +54,23 @@ fn given(table: &Table, columns: &Columns) -> Result<Roles> {
     let header = table.header.as_deref().unwrap_or_default();
     let find = |role: &str, column: &Column| {
         let (found, shown) = match column {
-            Column::Position(position) => {
-                (Some(*position).filter(|&position| position < table.width), position.to_string())
-            }
+            Column::Position(position) => (
+                Some(*position).filter(|&position| position < table.width),
+                position.to_string(),
+            ),
             Column::Header(name) => {
-                let loosely =
-                    || header.iter().position(|known| known.to_lowercase() == name.trim().to_lowercase());
-                (header.iter().position(|known| known == name).or_else(loosely), quoted(name))
+                let loosely = || {
+                    header
+                        .iter()
+                        .position(|known| known.to_lowercase() == name.trim().to_lowercase())
+                };
+                (
+                    header
+                        .iter()
+                        .position(|known| known == name)
+                        .or_else(loosely),
+                    quoted(name),
+                )
             }
         };
         found.ok_or_else(|| {
@@ -66,24 +81,45 @@ fn given(table: &Table, columns: &Columns) -> Result<Roles> {
             )
         })
     };
-    let optional =
-        |role, column: &Option<Column>| column.as_ref().map(|column| find(role, column)).transpose();
-    let (source, target) = (find("source", &columns.source)?, find("target", &columns.target)?);
-    let (time, weight) = (optional("time", &columns.time)?, optional("weight", &columns.weight)?);
-    if source == target || [time, weight].iter().flatten().any(|other| [source, target].contains(other)) {
+    let optional = |role, column: &Option<Column>| {
+        column.as_ref().map(|column| find(role, column)).transpose()
+    };
+    let (source, target) = (
+        find("source", &columns.source)?,
+        find("target", &columns.target)?,
+    );
+    let (time, weight) = (
+        optional("time", &columns.time)?,
+        optional("weight", &columns.weight)?,
+    );
+    if source == target
+        || [time, weight]
+            .iter()
+            .flatten()
+            .any(|other| [source, target].contains(other))
+    {
         fail!(
             InvalidOption,
             "Option columns gives a node column a second role. Name a different column for each."
         );
     }
-    Ok(Roles { source, target, time, weight, ..Roles::default() })
+    Ok(Roles {
+        source,
+        target,
+        time,
+        weight,
+        ..Roles::default()
+    })
 }
 
 /// Whether `first` numbers the rows of a list of ids, which it soon outnumbers. `None` if the ids
 /// are so few that the three could as well be a child, its parent and a weight.
 fn is_index([first, second, third]: [&Profile; 3]) -> Option<bool> {
     let ids = second.distinct.union(&third.distinct).count();
-    if !first.counts_rows() || first.rows() < 5 || second.overlap(third) < 0.2 || first.rows() * 5 <= ids * 6
+    if !first.counts_rows()
+        || first.rows() < 5
+        || second.overlap(third) < 0.2
+        || first.rows() * 5 <= ids * 6
     {
         return Some(false);
     }
@@ -100,7 +136,8 @@ fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
     }
     let (here, next) = (first.overlap(second), second.overlap(third));
     let in_order = first.is_ascending() || first.ticks_like_a_clock(second, third);
-    let names_follow = !second.is_numeric() && !third.is_numeric() && (next > 0.0 || first.counts_rows());
+    let names_follow =
+        !second.is_numeric() && !third.is_numeric() && (next > 0.0 || first.counts_rows());
     // A few rows overlap by chance, so there the first column must share nothing with the others.
     let stands_apart = next > 2.5 * here
         && second.distinct.len() > 1
@@ -114,7 +151,8 @@ fn leads(first: &Profile, second: &Profile, third: &Profile) -> bool {
             && !third.is_on_the_calendar()
         || in_order
             && next >= 0.2
-            && (stands_apart || first.loops(second) >= 3 && second.loops(third) == 0 && next >= here)
+            && (stands_apart
+                || first.loops(second) >= 3 && second.loops(third) == 0 && next >= here)
 }
 
 /// Whether the middle column names a relation between the other two, as in "a likes b"; `None` if it may.
@@ -148,10 +186,16 @@ fn unclear(table: &Table) -> Error {
 
 fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<(usize, usize)> {
     let named: Vec<usize> = names.times().chain(names.weights()).collect();
-    let is_named_index =
-        |column: usize| matches!(names.0.get(column).map(String::as_str), Some("" | "index" | "unnamed0"));
+    let is_named_index = |column: usize| {
+        matches!(
+            names.0.get(column).map(String::as_str),
+            Some("" | "index" | "unnamed0")
+        )
+    };
     let open = |column: &usize| {
-        !named.contains(column) && !is_named_index(*column) && !profiles[*column].distinct.is_empty()
+        !named.contains(column)
+            && !is_named_index(*column)
+            && !profiles[*column].distinct.is_empty()
     };
     let mut columns: Vec<usize> = (0..profiles.len()).filter(open).collect();
     if columns.len() < 2 {
@@ -172,7 +216,9 @@ fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<
             "The rows have one column, and a link needs two. Separate source and target by a comma, semicolon, tab, bar or blank."
         );
     };
-    let Some(&third) = others.first() else { return Ok((source, target)) };
+    let Some(&third) = others.first() else {
+        return Ok((source, target));
+    };
     let three = [source, target, third].map(|column| &profiles[column]);
     match is_index(three).and(is_relation(three)) {
         Some(true) => Ok((source, third)),
@@ -182,33 +228,49 @@ fn ends_from_data(table: &Table, profiles: &[Profile], names: &Names) -> Result<
 }
 
 fn inferred(table: &Table, profiles: &[Profile], names: &Names) -> Result<Roles> {
-    let (source, target) = names.ends().map_or_else(|| ends_from_data(table, profiles, names), Ok)?;
+    let (source, target) = names
+        .ends()
+        .map_or_else(|| ends_from_data(table, profiles, names), Ok)?;
     let spare = |column: &usize| *column != source && *column != target;
     let profile = |column: usize| profiles.get(column);
     let has_header = names.0.iter().any(|name| name.len() > 2 || name == "t");
-    let named_weight =
-        names.weights().filter(spare).find(|&column| profile(column).is_none_or(Profile::is_numeric));
-    let unnamed = (0..profiles.len()).filter(spare).filter(|&column| Some(column) != named_weight);
-    let named_times =
-        names.times().filter(spare).filter(|&column| profile(column).is_none_or(|p| !p.distinct.is_empty()));
+    let named_weight = names
+        .weights()
+        .filter(spare)
+        .find(|&column| profile(column).is_none_or(Profile::is_numeric));
+    let unnamed = (0..profiles.len())
+        .filter(spare)
+        .filter(|&column| Some(column) != named_weight);
+    let named_times = names
+        .times()
+        .filter(spare)
+        .filter(|&column| profile(column).is_none_or(|p| !p.distinct.is_empty()));
     let readable = |column: &usize| profile(*column).is_none_or(|p| p.is_numeric() || p.dates);
     let clearly_time = |&column: &usize| {
         let own = &profiles[column];
-        let ticks =
-            || profile(source).zip(profile(target)).is_some_and(|(x, y)| own.ticks_like_a_clock(x, y));
+        let ticks = || {
+            profile(source)
+                .zip(profile(target))
+                .is_some_and(|(x, y)| own.ticks_like_a_clock(x, y))
+        };
         let in_front = column < source && own.is_ascending() && !own.counts_rows();
         own.dates || !has_header && (own.is_on_the_calendar() || in_front || ticks())
     };
     let named_times: Vec<usize> = named_times.collect();
     let time = (named_times.iter().copied().find(readable))
         .or_else(|| {
-            unnamed.clone().find(|&column| profiles[column].is_on_the_calendar() && clearly_time(&column))
+            unnamed
+                .clone()
+                .find(|&column| profiles[column].is_on_the_calendar() && clearly_time(&column))
         })
         .or_else(|| unnamed.clone().find(clearly_time))
         // A column that is plainly called a time must be read as one, or fail saying why.
         .or_else(|| {
             named_times.iter().copied().find(|&column| {
-                matches!(&*names.0[column], "time" | "timestamp" | "date" | "datetime" | "timeset")
+                matches!(
+                    &*names.0[column],
+                    "time" | "timestamp" | "date" | "datetime" | "timeset"
+                )
             })
         });
     let is_weight = |&column: &usize| {
@@ -224,8 +286,9 @@ fn inferred(table: &Table, profiles: &[Profile], names: &Names) -> Result<Roles>
 }
 
 pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Result<Choice> {
-    let profiles: Vec<Profile> =
-        (0..table.width.min(MOST_PROFILED)).map(|column| Profile::new(rows, column)).collect();
+    let profiles: Vec<Profile> = (0..table.width.min(MOST_PROFILED))
+        .map(|column| Profile::new(rows, column))
+        .collect();
     let names = Names::new(table.header.as_deref().unwrap_or_default());
     let mut roles = match &options.columns {
         Some(columns) => given(table, columns)?,
@@ -233,7 +296,9 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
     };
     let dated = |&time: &usize| {
         profiles.get(time).is_some_and(|own| own.dates)
-            && rows.iter().all(|row| row.get(time).is_none_or(|cell| !cell.contains(':')))
+            && rows
+                .iter()
+                .all(|row| row.get(time).is_none_or(|cell| !cell.contains(':')))
     };
     let beside = |&column: &usize| {
         column != roles.source
@@ -245,19 +310,31 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
     let ends = [roles.source, roles.target]
         .map(|end| super::table::column(rows, end).filter(|cell| !cell.is_empty()));
     let all_whole = |end: usize, suffix: &str| {
-        ends[end].clone().all(|cell| cell.strip_suffix(suffix).is_some_and(|id| id.parse::<i64>().is_ok()))
+        ends[end].clone().all(|cell| {
+            cell.strip_suffix(suffix)
+                .is_some_and(|id| id.parse::<i64>().is_ok())
+        })
     };
     roles.float_ends = [0, 1].map(|end| all_whole(end, ".0") && all_whole(1 - end, ""));
 
-    let used = [Some(roles.source), Some(roles.target), roles.time, roles.weight, roles.time_of_day];
+    let used = [
+        Some(roles.source),
+        Some(roles.target),
+        roles.time,
+        roles.weight,
+        roles.time_of_day,
+    ];
     let could_be_time = |&column: &usize| {
         let own = &profiles[column];
-        !used[..3].contains(&Some(column)) && (own.is_numeric() || own.dates) && own.distinct.len() > 1
+        !used[..3].contains(&Some(column))
+            && (own.is_numeric() || own.dates)
+            && own.distinct.len() > 1
     };
     let spare = (0..profiles.len())
         .filter(could_be_time)
         .min_by_key(|&column| (profiles[column].counts_rows(), used[3] == Some(column)));
-    let spare = spare.filter(|&column| roles.time.is_none() && !names.weights().any(|named| named == column));
+    let spare = spare
+        .filter(|&column| roles.time.is_none() && !names.weights().any(|named| named == column));
     let time_hint = match spare {
         Some(column) => format!(
             "If {} is time, read the network with columns: {{ source: {}, target: {}, time: {column} }}.",
@@ -276,18 +353,37 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
         ));
     }
     if options.columns.is_none() {
-        let labelled =
-            ["the source", "the target", "the time", "the weight", "the time of day"].into_iter().zip(used);
+        let labelled = [
+            "the source",
+            "the target",
+            "the time",
+            "the weight",
+            "the time of day",
+        ]
+        .into_iter()
+        .zip(used);
         let mut parts: Vec<String> = labelled
             .filter_map(|(role, column)| Some(format!("{} as {role}", table.column_name(column?))))
             .collect();
-        let unused = (0..table.width).filter(|&column| !used.contains(&Some(column))).count();
-        parts.extend(
-            (unused > 0).then(|| format!("and left {} unused", crate::network::counted(unused, "column"))),
-        );
-        let first_row = if table.header.is_none() { "Found no header. " } else { "" };
+        let unused = (0..table.width)
+            .filter(|&column| !used.contains(&Some(column)))
+            .count();
+        parts.extend((unused > 0).then(|| {
+            format!(
+                "and left {} unused",
+                crate::network::counted(unused, "column")
+            )
+        }));
+        let first_row = if table.header.is_none() {
+            "Found no header. "
+        } else {
+            ""
+        };
         if names.ends().is_none() || unused > 0 {
-            notes.push(Note::new("columns", format!("{first_row}Read {}.", parts.join(", "))));
+            notes.push(Note::new(
+                "columns",
+                format!("{first_row}Read {}.", parts.join(", ")),
+            ));
         }
         if spare.is_some() {
             notes.push(Note::new(
@@ -296,5 +392,9 @@ pub(super) fn choose(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -
             ));
         }
     }
-    Ok(Choice { roles, notes, time_hint })
+    Ok(Choice {
+        roles,
+        notes,
+        time_hint,
+    })
 }

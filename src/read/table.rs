@@ -42,7 +42,10 @@ impl Place {
     pub fn blame(self, error: Error) -> Error {
         match self {
             Self::Line(line) => error.at_line(line),
-            Self::Item(item) => Error { message: format!("Link {item}: {}", error.message), ..error },
+            Self::Item(item) => Error {
+                message: format!("Link {item}: {}", error.message),
+                ..error
+            },
         }
     }
 }
@@ -78,7 +81,12 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(format: Format, header: Option<Vec<String>>, width: usize, rows: impl RowSource + 'a) -> Self {
+    pub fn new(
+        format: Format,
+        header: Option<Vec<String>>,
+        width: usize,
+        rows: impl RowSource + 'a,
+    ) -> Self {
         let (nodes, notes, says_directed, says_bipartite) = Default::default();
         Self {
             format,
@@ -99,13 +107,20 @@ impl<'a> Table<'a> {
     /// Gives the columns the names that the format prescribes.
     pub fn name_columns(&mut self, names: &[&str]) {
         self.header = Some(
-            (0..self.width).map(|column| names.get(column).copied().unwrap_or_default().into()).collect(),
+            (0..self.width)
+                .map(|column| names.get(column).copied().unwrap_or_default().into())
+                .collect(),
         );
     }
 
     /// How messages refer to a column.
     pub fn column_name(&self, column: usize) -> String {
-        match self.header.as_ref().and_then(|header| header.get(column)).filter(|name| !name.is_empty()) {
+        match self
+            .header
+            .as_ref()
+            .and_then(|header| header.get(column))
+            .filter(|name| !name.is_empty())
+        {
             Some(name) => format!("column {}", crate::error::quoted(name)),
             None => format!("column {column}"),
         }
@@ -131,12 +146,20 @@ impl Grid {
                 grid.push(place, cells.iter().copied())?;
             }
             let enough = grid.rows.len() >= rows || grid.cell_ends.len() > 100 * SAMPLE_ROWS;
-            Ok(if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if enough {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         })?;
         Ok(grid)
     }
 
-    pub fn push<'c>(&mut self, place: Place, cells: impl IntoIterator<Item = &'c str>) -> Result<()> {
+    pub fn push<'c>(
+        &mut self,
+        place: Place,
+        cells: impl IntoIterator<Item = &'c str>,
+    ) -> Result<()> {
         for cell in cells {
             self.text.push_str(cell);
             self.cell_ends.push(self.text.len() as u32);
@@ -155,10 +178,17 @@ impl Grid {
     }
 
     pub fn row(&self, row: usize) -> Vec<&str> {
-        let start_of = |cell: usize| cell.checked_sub(1).map_or(0, |before| self.cell_ends[before] as usize);
-        let cells =
-            row.checked_sub(1).map_or(0, |before| self.rows[before].1 as usize)..self.rows[row].1 as usize;
-        cells.map(|cell| &self.text[start_of(cell)..self.cell_ends[cell] as usize]).collect()
+        let start_of = |cell: usize| {
+            cell.checked_sub(1)
+                .map_or(0, |before| self.cell_ends[before] as usize)
+        };
+        let cells = row
+            .checked_sub(1)
+            .map_or(0, |before| self.rows[before].1 as usize)
+            ..self.rows[row].1 as usize;
+        cells
+            .map(|cell| &self.text[start_of(cell)..self.cell_ends[cell] as usize])
+            .collect()
     }
 
     pub fn to_rows(&self) -> Vec<Vec<&str>> {
@@ -178,10 +208,17 @@ impl RowSource for Grid {
 }
 
 /// The cells of one column; empty where a row is too short.
-pub(super) fn column<'r>(rows: &'r [Vec<&'r str>], column: usize) -> impl Iterator<Item = &'r str> + Clone {
-    rows.iter().map(move |row| row.get(column).copied().unwrap_or_default())
+pub(super) fn column<'r>(
+    rows: &'r [Vec<&'r str>],
+    column: usize,
+) -> impl Iterator<Item = &'r str> + Clone {
+    rows.iter()
+        .map(move |row| row.get(column).copied().unwrap_or_default())
 }
 
 pub(super) fn no_links() -> Error {
-    error!(EmptyInput, "The input holds no links. Give one link a row, as a source and a target.")
+    error!(
+        EmptyInput,
+        "The input holds no links. Give one link a row, as a source and a target."
+    )
 }

@@ -23,7 +23,12 @@ pub(super) fn evident_unit(lowest: f64, highest: f64, whole: bool) -> Option<Tim
     if whole && lowest >= 1500.0 && highest <= 2100.0 {
         return Some(TimeUnit::Year);
     }
-    let units = [TimeUnit::Second, TimeUnit::Millisecond, TimeUnit::Microsecond, TimeUnit::Nanosecond];
+    let units = [
+        TimeUnit::Second,
+        TimeUnit::Millisecond,
+        TimeUnit::Microsecond,
+        TimeUnit::Nanosecond,
+    ];
     // From 1870 to 2100, ending after 1985, and not counted from a start near zero.
     let fits = |unit: &TimeUnit| {
         let (first, last) = (unit.seconds(lowest), unit.seconds(highest));
@@ -50,7 +55,9 @@ impl Evidence {
             self.numbers += 1;
             return self.mark.see(cell);
         }
-        let Some(date) = dates::parse(cell) else { return };
+        let Some(date) = dates::parse(cell) else {
+            return;
+        };
         self.dates += 1;
         self.short_years |= date.short_year;
         match (date.resolve(DateOrder::Dmy), date.resolve(DateOrder::Mdy)) {
@@ -75,7 +82,9 @@ impl Evidence {
     ) -> Result<TimeReader> {
         if self.dates == 0 || self.dates < self.numbers {
             return Ok(TimeReader::Numbers(
-                options.decimal.map_or_else(|| self.mark.verdict(delimiter), Ok)?,
+                options
+                    .decimal
+                    .map_or_else(|| self.mark.verdict(delimiter), Ok)?,
             ));
         }
         match (options.date_order, self.order, &self.doubtful) {
@@ -86,7 +95,11 @@ impl Evidence {
                 quoted(cell)
             ),
             (None, Some(order), Some(_)) => {
-                let first = if order == DateOrder::Dmy { "day" } else { "month" };
+                let first = if order == DateOrder::Dmy {
+                    "day"
+                } else {
+                    "month"
+                };
                 notes.push(Note::new(
                     "date-order",
                     format!("Read dates with the {first} first, as some of them require."),
@@ -95,7 +108,10 @@ impl Evidence {
             _ => {}
         }
         if self.short_years {
-            notes.push(Note::new("short-years", "Read two-digit years as 1969 to 2068."));
+            notes.push(Note::new(
+                "short-years",
+                "Read two-digit years as 1969 to 2068.",
+            ));
         }
         Ok(TimeReader::Dates(options.date_order.or(self.order)))
     }
@@ -114,13 +130,18 @@ impl TimeReader {
             Self::Numbers(decimal) => number(cell, decimal),
             Self::Dates(Some(order)) => dates::parse(cell).and_then(|date| date.resolve(order)),
             Self::Dates(None) => dates::parse(cell).and_then(|date| {
-                date.resolve(DateOrder::Dmy).filter(|&time| date.resolve(DateOrder::Mdy) == Some(time))
+                date.resolve(DateOrder::Dmy)
+                    .filter(|&time| date.resolve(DateOrder::Mdy) == Some(time))
             }),
         };
         time.ok_or_else(|| match self {
             _ if cell.is_empty() => error!(InvalidInput, "The time is missing."),
             Self::Numbers(_) => {
-                error!(InvalidInput, "The time {} is not a number, nor in a column of dates.", quoted(cell))
+                error!(
+                    InvalidInput,
+                    "The time {} is not a number, nor in a column of dates.",
+                    quoted(cell)
+                )
             }
             Self::Dates(_) => error!(
                 InvalidInput,
@@ -145,31 +166,42 @@ impl TimeReader {
             }
         }
         let whole = highest < 1e4 && times.iter().all(|time| time.fract() == 0.0);
-        let evident =
-            evident_unit(lowest, highest, whole).filter(|_| options.time_unit.is_none() && !times.is_empty());
+        let evident = evident_unit(lowest, highest, whole)
+            .filter(|_| options.time_unit.is_none() && !times.is_empty());
         if let Some(unit) = evident {
             let name = format!("{unit:?}").to_lowercase();
-            let meaning =
-                if unit == TimeUnit::Year { "calendar years".into() } else { format!("{name}s since 1970") };
+            let meaning = if unit == TimeUnit::Year {
+                "calendar years".into()
+            } else {
+                format!("{name}s since 1970")
+            };
             notes.push(Note::new(
                 "time-unit",
                 format!("Took the times for {meaning}. If they are not, set timeUnit."),
             ));
         }
-        Clock::Numbers { unit: options.time_unit.or(evident) }
+        Clock::Numbers {
+            unit: options.time_unit.or(evident),
+        }
     }
 }
 
 /// Reads a time given in an option, spelled like the network's own. A number for a network of dates
 /// is seconds since 1970, and a date for a network of epoch times is converted.
 pub(crate) fn time_like(text: &str, clock: &Clock) -> Result<Instant> {
-    let order = if let Clock::Dates { order } = clock { *order } else { None };
+    let order = if let Clock::Dates { order } = clock {
+        *order
+    } else {
+        None
+    };
     let date = || TimeReader::Dates(order).read(text.trim()).ok();
-    let numeric = number(text.trim(), Decimal::Point).or_else(|| number(text.trim(), Decimal::Comma));
+    let numeric =
+        number(text.trim(), Decimal::Point).or_else(|| number(text.trim(), Decimal::Comma));
     let time = match (numeric, clock.unit()) {
         // A bare year would be read as a moment in January 1970.
         (Some(number), _)
-            if matches!(clock, Clock::Dates { .. }) && (1000.0..3000.0).contains(&number.nearest) =>
+            if matches!(clock, Clock::Dates { .. })
+                && (1000.0..3000.0).contains(&number.nearest) =>
         {
             None
         }

@@ -18,18 +18,39 @@ pub(super) fn is_stamps(cell: &str) -> bool {
 
 /// The times of a cell's events.
 pub(super) fn times(cell: &str, intervals: bool) -> Result<Vec<&str>> {
-    let Some(inner) = cell.trim().strip_prefix('<').and_then(|inner| inner.strip_suffix('>')) else {
-        fail!(InvalidInput, "The time {} is not a whole list such as <[1, 2]>.", quoted(cell));
+    let Some(inner) = cell
+        .trim()
+        .strip_prefix('<')
+        .and_then(|inner| inner.strip_suffix('>'))
+    else {
+        fail!(
+            InvalidInput,
+            "The time {} is not a whole list such as <[1, 2]>.",
+            quoted(cell)
+        );
     };
     let groups = inner.split(';').filter(|group| *group != "empty");
-    let times = groups.flat_map(|group| group.split(',').take(if intervals { 1 } else { usize::MAX }));
-    let times: Vec<&str> =
-        times.map(|time| time.trim_matches(|c: char| c.is_whitespace() || "[]()\"'".contains(c))).collect();
-    Ok(if times.is_empty() { vec![ALWAYS] } else { times })
+    let times = groups.flat_map(|group| {
+        group
+            .split(',')
+            .take(if intervals { 1 } else { usize::MAX })
+    });
+    let times: Vec<&str> = times
+        .map(|time| time.trim_matches(|c: char| c.is_whitespace() || "[]()\"'".contains(c)))
+        .collect();
+    Ok(if times.is_empty() {
+        vec![ALWAYS]
+    } else {
+        times
+    })
 }
 
 /// A cell of intervals with these starts. Without any, the link always exists.
 pub(super) fn spell(starts: &[String]) -> String {
     let intervals: Vec<String> = starts.iter().map(|start| format!("[{start}, ]")).collect();
-    if intervals.is_empty() { "<empty>".into() } else { format!("<{}>", intervals.join("; ")) }
+    if intervals.is_empty() {
+        "<empty>".into()
+    } else {
+        format!("<{}>", intervals.join("; "))
+    }
 }

@@ -13,7 +13,10 @@ const WORKBOOK: &str =
     "This is a spreadsheet workbook. Save the sheet that holds the links as CSV, and use that.";
 
 fn damaged(kind: &str, cause: impl std::fmt::Display) -> Error {
-    error!(InvalidInput, "The {kind} file is cut short or damaged ({cause}). Download it again.")
+    error!(
+        InvalidInput,
+        "The {kind} file is cut short or damaged ({cause}). Download it again."
+    )
 }
 
 /// Reads a stream to its end, stopping as soon as it passes the limit.
@@ -21,7 +24,9 @@ fn inflate(stream: &mut dyn Read, expected: usize, kind: &str) -> Result<Vec<u8>
     let mut bytes = Vec::with_capacity(expected.min(limits::BYTES));
     let mut chunk = vec![0; 1 << 16];
     loop {
-        let read = stream.read(&mut chunk).map_err(|cause| damaged(kind, cause))?;
+        let read = stream
+            .read(&mut chunk)
+            .map_err(|cause| damaged(kind, cause))?;
         if read == 0 {
             return Ok(bytes);
         }
@@ -40,7 +45,11 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>> {
     for entry in archive.entries().take(1000) {
         let entry = entry.map_err(damaged)?;
         let path = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
-        let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+        let name = path
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         if name == "[content_types].xml"
             || name == "mimetype"
             || path.starts_with("xl/")
@@ -67,13 +76,18 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>> {
     };
     let expected = usize::try_from(file.uncompressed_size_hint()).unwrap_or(usize::MAX);
     check_size(expected)?;
-    let (entry, expected) =
-        (archive.get_entry(file.wayfinder()).map_err(damaged)?, expected.min(bytes.len().saturating_mul(20)));
+    let (entry, expected) = (
+        archive.get_entry(file.wayfinder()).map_err(damaged)?,
+        expected.min(bytes.len().saturating_mul(20)),
+    );
     let mut stream: Box<dyn Read> = match file.compression_method() {
         CompressionMethod::STORE => Box::new(entry.data()),
         CompressionMethod::DEFLATE => Box::new(flate2::bufread::DeflateDecoder::new(entry.data())),
         _ => {
-            fail!(InvalidInput, "The zip is packed by an unusual method. Unpack it, and use the file inside.")
+            fail!(
+                InvalidInput,
+                "The zip is packed by an unusual method. Unpack it, and use the file inside."
+            )
         }
     };
     inflate(&mut entry.verifying_reader(&mut stream), expected, "zip")
@@ -88,12 +102,20 @@ fn unwrap(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
                 .last_chunk()
                 .map_or(0, |&size| u32::from_le_bytes(size) as usize)
                 .min(bytes.len().saturating_mul(20));
-            return inflate(&mut flate2::bufread::MultiGzDecoder::new(bytes), expected, "gzip").map(Some);
+            return inflate(
+                &mut flate2::bufread::MultiGzDecoder::new(bytes),
+                expected,
+                "gzip",
+            )
+            .map(Some);
         }
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return unzip(bytes).map(Some),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => fail!(InvalidInput, "{WORKBOOK}"),
         [b'P', b'A', b'R', b'1', 0x15, ..] => {
-            fail!(InvalidInput, "This is a Parquet file. Save the table as CSV, and use that.")
+            fail!(
+                InvalidInput,
+                "This is a Parquet file. Save the table as CSV, and use that."
+            )
         }
         [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] => "bzip2",
         [0xfd, b'7', b'z', b'X', b'Z', ..] => "xz",

@@ -22,12 +22,24 @@ pub(crate) struct Blend {
 }
 
 impl Blend {
-    pub fn new(synchrony: Rc<Scorer>, index: Rc<Scorer>, alpha: f64, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        synchrony: Rc<Scorer>,
+        index: Rc<Scorer>,
+        alpha: f64,
+        progress: &Progress,
+    ) -> Result<Self> {
         let half = |scorer: Rc<Scorer>, share: f64, step: usize| {
             let maximum = scorer.maximum(&progress.step(step, 2))?;
-            Ok(Half { scorer, maximum, factor: ratio(share, maximum) })
+            Ok(Half {
+                scorer,
+                maximum,
+                factor: ratio(share, maximum),
+            })
         };
-        Ok(Self { alpha, halves: [half(synchrony, alpha, 0)?, half(index, 1.0 - alpha, 1)?] })
+        Ok(Self {
+            alpha,
+            halves: [half(synchrony, alpha, 0)?, half(index, 1.0 - alpha, 1)?],
+        })
     }
 
     fn active(&self) -> impl Iterator<Item = &Half> {
@@ -38,21 +50,32 @@ impl Blend {
 impl Signal for Blend {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         for half in self.active() {
-            row.add(half.scorer.row(x, from).entries().map(|(y, value)| (y, half.factor * value)));
+            row.add(
+                half.scorer
+                    .row(x, from)
+                    .entries()
+                    .map(|(y, value)| (y, half.factor * value)),
+            );
         }
     }
 
     fn pair(&self, pair: Pair) -> Option<f64> {
-        Some(self.active().fold(0.0, |sum, half| sum + half.factor * half.scorer.pair(pair)))
+        Some(
+            self.active()
+                .fold(0.0, |sum, half| sum + half.factor * half.scorer.pair(pair)),
+        )
     }
 
     fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
-        Some(self.active().try_fold(vec![0.0; pairs.len()], |mut sums, half| {
-            sums.iter_mut()
-                .zip(half.scorer.pairs(pairs, progress)?)
-                .for_each(|(sum, value)| *sum += half.factor * value);
-            Ok(sums)
-        }))
+        Some(
+            self.active()
+                .try_fold(vec![0.0; pairs.len()], |mut sums, half| {
+                    sums.iter_mut()
+                        .zip(half.scorer.pairs(pairs, progress)?)
+                        .for_each(|(sum, value)| *sum += half.factor * value);
+                    Ok(sums)
+                }),
+        )
     }
 
     fn work(&self, x: Node) -> f64 {
@@ -60,7 +83,9 @@ impl Signal for Blend {
     }
 
     fn bound(&self, x: Node) -> f64 {
-        self.active().map(|half| half.factor * half.scorer.signal.bound(x).min(half.maximum)).sum()
+        self.active()
+            .map(|half| half.factor * half.scorer.signal.bound(x).min(half.maximum))
+            .sum()
     }
 
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
@@ -68,10 +93,20 @@ impl Signal for Blend {
             explanation.terms.clear();
             half.scorer.signal.explain(pair, labels, explanation);
             let value = half.scorer.pair(pair);
-            BlendHalf { value, maximum: half.maximum, contribution: half.factor * value }
+            BlendHalf {
+                value,
+                maximum: half.maximum,
+                contribution: half.factor * value,
+            }
         });
-        explanation.terms =
-            vec![Term::new("synchrony", synchrony.contribution), Term::new("index", index.contribution)];
-        explanation.blend = Some(BlendHalves { alpha: self.alpha, synchrony, index });
+        explanation.terms = vec![
+            Term::new("synchrony", synchrony.contribution),
+            Term::new("index", index.contribution),
+        ];
+        explanation.blend = Some(BlendHalves {
+            alpha: self.alpha,
+            synchrony,
+            index,
+        });
     }
 }

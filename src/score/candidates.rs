@@ -47,7 +47,9 @@ pub(crate) struct Targets<'a> {
 impl Targets<'_> {
     #[inline(always)]
     pub fn contains(&self, y: Node) -> bool {
-        self.range.contains(&y) && !self.barred[y as usize] && self.two_hop.is_none_or(|row| row.get(y) > 0.0)
+        self.range.contains(&y)
+            && !self.barred[y as usize]
+            && self.two_hop.is_none_or(|row| row.get(y) > 0.0)
     }
 
     /// Ascending.
@@ -55,7 +57,11 @@ impl Targets<'_> {
         let Some(row) = self.two_hop else {
             return self.range.clone().filter(|&y| self.contains(y)).collect();
         };
-        let mut targets: Vec<Node> = row.entries().map(|(y, _)| y).filter(|&y| self.contains(y)).collect();
+        let mut targets: Vec<Node> = row
+            .entries()
+            .map(|(y, _)| y)
+            .filter(|&y| self.contains(y))
+            .collect();
         targets.sort_unstable();
         targets
     }
@@ -69,19 +75,32 @@ impl Pool {
                 "No cross pair of a bipartite network is two hops apart. Leave out candidates."
             );
         }
-        let two_hop =
-            (kind == Candidates::TwoHop).then(|| Scorer::new(graph, NeighbourSum::new(graph, None, |_| 1.0)));
-        Ok(Self { kind, two_hop, ..Self::all(graph) })
+        let two_hop = (kind == Candidates::TwoHop)
+            .then(|| Scorer::new(graph, NeighbourSum::new(graph, None, |_| 1.0)));
+        Ok(Self {
+            kind,
+            two_hop,
+            ..Self::all(graph)
+        })
     }
 
     pub fn all(graph: &Rc<Graph>) -> Self {
         let barred = RefCell::new(vec![false; graph.nodes]);
-        Self { graph: graph.clone(), kind: Candidates::All, two_hop: None, set_aside: Vec::new(), barred }
+        Self {
+            graph: graph.clone(),
+            kind: Candidates::All,
+            two_hop: None,
+            set_aside: Vec::new(),
+            barred,
+        }
     }
 
     pub fn contains(&self, pair: Pair) -> bool {
         (self.kind == Candidates::All || !self.graph.has_link(pair))
-            && self.two_hop.as_ref().is_none_or(|common| common.pair(pair) > 0.0)
+            && self
+                .two_hop
+                .as_ref()
+                .is_none_or(|common| common.pair(pair) > 0.0)
             && self.set_aside.binary_search(&pair).is_err()
     }
 
@@ -92,18 +111,31 @@ impl Pool {
 
     /// The nodes that `x` may not be paired with, whatever their distance.
     fn barred_from(&self, x: Node) -> impl Iterator<Item = Node> + Clone {
-        let linked = if self.kind == Candidates::All { &[][..] } else { &self.graph.successors()[x] };
+        let linked = if self.kind == Candidates::All {
+            &[][..]
+        } else {
+            &self.graph.successors()[x]
+        };
         let aside = &self.set_aside[self.set_aside.partition_point(|pair| pair.0 < x)..];
         linked
             .iter()
             .copied()
-            .chain(aside.iter().take_while(move |pair| pair.0 == x).map(|pair| pair.1))
+            .chain(
+                aside
+                    .iter()
+                    .take_while(move |pair| pair.0 == x)
+                    .map(|pair| pair.1),
+            )
             .chain([x])
     }
 
     /// Every pair of the graph that is not a candidate. Not for two-hop candidates.
     pub fn excluded(&self) -> impl Iterator<Item = Pair> {
-        let linked = if self.kind == Candidates::All { &[][..] } else { self.graph.links() };
+        let linked = if self.kind == Candidates::All {
+            &[][..]
+        } else {
+            self.graph.links()
+        };
         linked.iter().chain(&self.set_aside).copied()
     }
 
@@ -111,33 +143,46 @@ impl Pool {
     pub fn visit<T>(&self, x: Node, range: Range<Node>, visit: impl FnOnce(&Targets) -> T) -> T {
         let mut barred = self.barred.borrow_mut();
         self.barred_from(x).for_each(|y| barred[y as usize] = true);
-        let two_hop = self.two_hop.as_ref().map(|common| common.row(x, range.start));
-        let result = visit(&Targets { range, barred: &barred, two_hop: two_hop.as_deref() });
+        let two_hop = self
+            .two_hop
+            .as_ref()
+            .map(|common| common.row(x, range.start));
+        let result = visit(&Targets {
+            range,
+            barred: &barred,
+            two_hop: two_hop.as_deref(),
+        });
         self.barred_from(x).for_each(|y| barred[y as usize] = false);
         result
     }
 
     /// Roughly how many steps a visit to `x` takes.
     pub fn work(&self, x: Node) -> f64 {
-        self.two_hop.as_ref().map_or(0.0, |common| common.signal.work(x))
+        self.two_hop
+            .as_ref()
+            .map_or(0.0, |common| common.signal.work(x))
     }
 
     fn count_from(&self, x: Node) -> u64 {
         let range = self.graph.targets(x);
         if self.two_hop.is_none() {
-            return (range.len() - self.barred_from(x).filter(|y| range.contains(y)).count()) as u64;
+            return (range.len() - self.barred_from(x).filter(|y| range.contains(y)).count())
+                as u64;
         }
         self.visit(x, range, |targets| {
-            targets
-                .two_hop
-                .map_or(0, |row| row.entries().filter(|&(y, _)| targets.contains(y)).count() as u64)
+            targets.two_hop.map_or(0, |row| {
+                row.entries().filter(|&(y, _)| targets.contains(y)).count() as u64
+            })
         })
     }
 
     /// How many candidates each source has.
     pub fn counts(&self) -> Result<Vec<u64>> {
         if self.graph.all_nodes().map(|x| self.work(x)).sum::<f64>() > limits::WORK / 10.0 {
-            fail!(LimitExceeded, "This network has too many two-hop pairs to count. Leave out candidates.");
+            fail!(
+                LimitExceeded,
+                "This network has too many two-hop pairs to count. Leave out candidates."
+            );
         }
         Ok(self.graph.all_nodes().map(|x| self.count_from(x)).collect())
     }
@@ -151,7 +196,11 @@ impl Pool {
             let rest = &ranks[pairs.len()..];
             let own = &rest[..rest.partition_point(|&rank| rank < before + count)];
             if !own.is_empty() {
-                self.pick(x, own.iter().map(|&rank| (rank - before) as Node), &mut pairs);
+                self.pick(
+                    x,
+                    own.iter().map(|&rank| (rank - before) as Node),
+                    &mut pairs,
+                );
             }
             before += count;
         }
@@ -169,7 +218,10 @@ impl Pool {
         barred.sort_unstable();
         let mut passed = 0;
         for rank in ranks {
-            while barred.get(passed as usize).is_some_and(|&y| y <= range.start + rank + passed) {
+            while barred
+                .get(passed as usize)
+                .is_some_and(|&y| y <= range.start + rank + passed)
+            {
                 passed += 1;
             }
             pairs.push((x, range.start + rank + passed));

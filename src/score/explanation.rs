@@ -54,7 +54,10 @@ pub struct Term {
 
 impl Term {
     pub(crate) fn new(label: impl Into<String>, value: f64) -> Self {
-        Self { label: label.into(), value }
+        Self {
+            label: label.into(),
+            value,
+        }
     }
 }
 

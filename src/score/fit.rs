@@ -57,8 +57,17 @@ pub struct Feature {
 }
 
 impl Feature {
-    pub(crate) fn new(name: impl Into<String>, description: impl Into<String>, group: FeatureGroup) -> Self {
-        Self { name: name.into(), description: description.into(), group, importance: None }
+    pub(crate) fn new(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        group: FeatureGroup,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            group,
+            importance: None,
+        }
     }
 }
 

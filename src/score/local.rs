@@ -18,8 +18,13 @@ pub(crate) struct Weights {
 
 impl Weights {
     pub fn new(graph: &Graph, per_link: &[f64]) -> Self {
-        let inward = graph.is_directed().then(|| graph.along_predecessors(per_link));
-        Self { outward: graph.along_successors(per_link), inward }
+        let inward = graph
+            .is_directed()
+            .then(|| graph.along_predecessors(per_link));
+        Self {
+            outward: graph.along_successors(per_link),
+            inward,
+        }
     }
 
     fn inward(&self) -> &[f64] {
@@ -30,12 +35,18 @@ impl Weights {
 /// Each node's kx (as a source) and ky (as a target): degrees, or strengths if weighted.
 pub(crate) fn sizes(graph: &Graph, weights: Option<&Weights>) -> [Vec<f64>; 2] {
     let size = |adjacency: &Adjacency, weights: Option<&[f64]>| {
-        let of =
-            |x| weights.map_or(adjacency.size(x) as f64, |weights| weights[adjacency.span(x)].iter().sum());
+        let of = |x| {
+            weights.map_or(adjacency.size(x) as f64, |weights| {
+                weights[adjacency.span(x)].iter().sum()
+            })
+        };
         graph.all_nodes().map(of).collect()
     };
     [
-        size(graph.successors(), weights.map(|weights| &weights.outward[..])),
+        size(
+            graph.successors(),
+            weights.map(|weights| &weights.outward[..]),
+        ),
         size(graph.predecessors(), weights.map(Weights::inward)),
     ]
 }
@@ -55,8 +66,12 @@ impl NeighbourSum {
         let kz: Vec<f64> = match &weights {
             None => graph.all_nodes().map(|z| graph.degree(z) as f64).collect(),
             Some(weights) => {
-                let largest =
-                    |z| weights.outward[graph.successors().span(z)].iter().copied().fold(0.0, f64::max);
+                let largest = |z| {
+                    weights.outward[graph.successors().span(z)]
+                        .iter()
+                        .copied()
+                        .fold(0.0, f64::max)
+                };
                 heaviest = graph.all_nodes().map(largest).collect();
                 let [outward, inward] = sizes(graph, Some(weights));
                 if graph.is_directed() {
@@ -67,14 +82,33 @@ impl NeighbourSum {
             }
         };
         // A node with one neighbour is common to no pair, and 1 / ln 1 would spoil the bounds.
-        let usable = |z: Node, term: f64| if graph.degree(z) > 1 && term.is_finite() { term } else { 0.0 };
-        let terms = graph.all_nodes().map(|z| usable(z, term(kz[z as usize]))).collect();
-        Self { graph: graph.clone(), weights, terms, heaviest }
+        let usable = |z: Node, term: f64| {
+            if graph.degree(z) > 1 && term.is_finite() {
+                term
+            } else {
+                0.0
+            }
+        };
+        let terms = graph
+            .all_nodes()
+            .map(|z| usable(z, term(kz[z as usize])))
+            .collect();
+        Self {
+            graph: graph.clone(),
+            weights,
+            terms,
+            heaviest,
+        }
     }
 
     /// With each node's term given, and no weights.
     pub fn with_terms(graph: &Rc<Graph>, terms: Vec<f64>) -> Self {
-        Self { graph: graph.clone(), weights: None, terms, heaviest: Vec::new() }
+        Self {
+            graph: graph.clone(),
+            weights: None,
+            terms,
+            heaviest: Vec::new(),
+        }
     }
 
     /// Calls `visit(z, term)` for each common neighbour.
@@ -84,7 +118,10 @@ impl NeighbourSum {
         let (first, second) = (successors.span(x).start, predecessors.span(y).start);
         Adjacency::intersect(&successors[x], &predecessors[y], |i, j| {
             let z = successors.items()[first + i];
-            let count = self.weights.as_ref().map_or(1.0, |f| f.outward[first + i] + f.inward()[second + j]);
+            let count = self
+                .weights
+                .as_ref()
+                .map_or(1.0, |f| f.outward[first + i] + f.inward()[second + j]);
             visit(z, count * self.terms[z as usize]);
         });
     }
@@ -101,7 +138,11 @@ impl Signal for NeighbourSum {
                 None => row.add(targets.map(|&y| (y, term))),
                 Some(f) => {
                     let first = f.outward[slot];
-                    row.add(targets.zip(&f.outward[span]).map(|(&y, second)| (y, (first + second) * term)));
+                    row.add(
+                        targets
+                            .zip(&f.outward[span])
+                            .map(|(&y, second)| (y, (first + second) * term)),
+                    );
                 }
             }
         }
@@ -120,14 +161,21 @@ impl Signal for NeighbourSum {
 
     fn work(&self, x: Node) -> f64 {
         let successors = self.graph.successors();
-        successors[x].iter().map(|&z| successors.size(z) as f64).sum()
+        successors[x]
+            .iter()
+            .map(|&z| successors.size(z) as f64)
+            .sum()
     }
 
     fn bound(&self, x: Node) -> f64 {
         let successors = self.graph.successors();
         let most = |slot: usize| {
             let z = successors.items()[slot] as usize;
-            self.terms[z] * self.weights.as_ref().map_or(1.0, |f| f.outward[slot] + self.heaviest[z])
+            self.terms[z]
+                * self
+                    .weights
+                    .as_ref()
+                    .map_or(1.0, |f| f.outward[slot] + self.heaviest[z])
         };
         successors.span(x).map(most).sum()
     }
@@ -136,7 +184,11 @@ impl Signal for NeighbourSum {
         self.each_term(pair, |z, term| {
             let node = labels.name(z).to_owned();
             explanation.terms.push(Term::new(&node, term));
-            explanation.common_neighbours.push(CommonNeighbour { node, degree: self.graph.degree(z), term });
+            explanation.common_neighbours.push(CommonNeighbour {
+                node,
+                degree: self.graph.degree(z),
+                term,
+            });
         });
     }
 }
@@ -161,7 +213,12 @@ impl Normalised {
 
 impl Signal for Normalised {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        row.add(self.common.row(x, from).entries().map(|(y, common)| (y, self.scale(common, (x, y)))));
+        row.add(
+            self.common
+                .row(x, from)
+                .entries()
+                .map(|(y, common)| (y, self.scale(common, (x, y)))),
+        );
     }
 
     fn pair(&self, pair: Pair) -> Option<f64> {
@@ -169,9 +226,16 @@ impl Signal for Normalised {
     }
 
     fn without_link(&self, (x, y): Pair) -> Option<f64> {
-        let (common, kx, ky) =
-            (self.common.signal.without_link((x, y))?, self.sizes[0][x as usize], self.sizes[1][y as usize]);
-        Some(if common == 0.0 { 0.0 } else { (self.formula)(common, kx - 1.0, ky - 1.0) })
+        let (common, kx, ky) = (
+            self.common.signal.without_link((x, y))?,
+            self.sizes[0][x as usize],
+            self.sizes[1][y as usize],
+        );
+        Some(if common == 0.0 {
+            0.0
+        } else {
+            (self.formula)(common, kx - 1.0, ky - 1.0)
+        })
     }
 
     fn work(&self, x: Node) -> f64 {
@@ -179,15 +243,25 @@ impl Signal for Normalised {
     }
 
     fn bound(&self, x: Node) -> f64 {
-        if self.common.graph.successors().size(x) == 0 { 0.0 } else { 1.0 }
+        if self.common.graph.successors().size(x) == 0 {
+            0.0
+        } else {
+            1.0
+        }
     }
 
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.common.signal.explain(pair, labels, explanation);
         let common = self.common.pair(pair);
         let share = crate::network::statistics::ratio(self.scale(common, pair), common);
-        explanation.terms.iter_mut().for_each(|term| term.value *= share);
-        explanation.common_neighbours.iter_mut().for_each(|neighbour| neighbour.term *= share);
+        explanation
+            .terms
+            .iter_mut()
+            .for_each(|term| term.value *= share);
+        explanation
+            .common_neighbours
+            .iter_mut()
+            .for_each(|neighbour| neighbour.term *= share);
     }
 }
 
@@ -201,14 +275,22 @@ pub(crate) struct Product {
 
 impl Product {
     pub fn new(sizes: [Vec<f64>; 2]) -> Self {
-        Self { largest: sizes[1].iter().copied().fold(0.0, f64::max), sizes, degrees: false }
+        Self {
+            largest: sizes[1].iter().copied().fold(0.0, f64::max),
+            sizes,
+            degrees: false,
+        }
     }
 }
 
 impl Signal for Product {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let kx = self.sizes[0][x as usize];
-        row.add((from..).zip(&self.sizes[1][from as usize..]).map(|(y, ky)| (y, kx * ky)));
+        row.add(
+            (from..)
+                .zip(&self.sizes[1][from as usize..])
+                .map(|(y, ky)| (y, kx * ky)),
+        );
     }
 
     fn pair(&self, (x, y): Pair) -> Option<f64> {
@@ -216,7 +298,8 @@ impl Signal for Product {
     }
 
     fn without_link(&self, (x, y): Pair) -> Option<f64> {
-        self.degrees.then(|| (self.sizes[0][x as usize] - 1.0) * (self.sizes[1][y as usize] - 1.0))
+        self.degrees
+            .then(|| (self.sizes[0][x as usize] - 1.0) * (self.sizes[1][y as usize] - 1.0))
     }
 
     fn work(&self, _: Node) -> f64 {
@@ -233,6 +316,8 @@ impl Signal for Product {
 
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         let (kx, ky) = (self.sizes[0][x as usize], self.sizes[1][y as usize]);
-        explanation.terms.push(Term::new(format!("{kx} × {ky}"), kx * ky));
+        explanation
+            .terms
+            .push(Term::new(format!("{kx} × {ky}"), kx * ky));
     }
 }

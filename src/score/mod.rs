@@ -99,7 +99,15 @@ pub(crate) struct Scorer {
 impl Scorer {
     pub fn new(graph: &Rc<Graph>, signal: impl Signal + 'static) -> Rc<Self> {
         let (row, held, maximum, listed) = Default::default();
-        Rc::new(Self { graph: graph.clone(), signal: Rc::new(signal), fit: None, row, held, maximum, listed })
+        Rc::new(Self {
+            graph: graph.clone(),
+            signal: Rc::new(signal),
+            fit: None,
+            row,
+            held,
+            maximum,
+            listed,
+        })
     }
 
     /// The same scores, with an account of how they came about.
@@ -117,7 +125,11 @@ impl Scorer {
     }
 
     pub fn row(&self, x: Node, from: Node) -> Ref<'_, Row> {
-        if self.held.get().is_none_or(|(source, start)| source != x || start > from) {
+        if self
+            .held
+            .get()
+            .is_none_or(|(source, start)| source != x || start > from)
+        {
             let mut row = self.row.borrow_mut();
             row.reset(self.graph.nodes);
             self.signal.row(x, from, &mut row);
@@ -127,7 +139,9 @@ impl Scorer {
     }
 
     pub fn pair(&self, pair: Pair) -> f64 {
-        self.signal.pair(pair).unwrap_or_else(|| self.row(pair.0, 0).get(pair.1))
+        self.signal
+            .pair(pair)
+            .unwrap_or_else(|| self.row(pair.0, 0).get(pair.1))
     }
 
     /// The scores from `x` to some targets, from its row or one by one, whichever is less work.
@@ -147,13 +161,19 @@ impl Scorer {
             return self.score_pairs(pairs, progress);
         }
         if self.listed.borrow().0 != pairs {
-            self.listed.replace((pairs.to_vec(), self.score_pairs(pairs, progress)?));
+            self.listed
+                .replace((pairs.to_vec(), self.score_pairs(pairs, progress)?));
         }
         Ok(self.listed.borrow().1.clone())
     }
 
     fn score_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
-        top::check_work(pairs.chunk_by(|a, b| a.0 == b.0).map(|run| self.signal.setup_work(run[0].0)).sum())?;
+        top::check_work(
+            pairs
+                .chunk_by(|a, b| a.0 == b.0)
+                .map(|run| self.signal.setup_work(run[0].0))
+                .sum(),
+        )?;
         if let Some(scores) = self.signal.pairs(pairs, progress) {
             return scores;
         }
@@ -174,7 +194,8 @@ impl Scorer {
     pub fn maximum(&self, progress: &Progress) -> Result<f64> {
         if self.maximum.get().is_none() {
             let best = top::best(self, &candidates::Pool::all(&self.graph), 1, progress)?;
-            self.maximum.set(Some(best.first().map_or(0.0, |entry| entry.score)));
+            self.maximum
+                .set(Some(best.first().map_or(0.0, |entry| entry.score)));
         }
         Ok(self.maximum.get().unwrap_or_default())
     }

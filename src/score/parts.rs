@@ -16,8 +16,14 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    pub fn new(work: impl Fn(Node) -> f64 + 'static, row: impl Fn(Node, &mut Emit) + 'static) -> Self {
-        Self { row: Box::new(row), work: Box::new(work) }
+    pub fn new(
+        work: impl Fn(Node) -> f64 + 'static,
+        row: impl Fn(Node, &mut Emit) + 'static,
+    ) -> Self {
+        Self {
+            row: Box::new(row),
+            work: Box::new(work),
+        }
     }
 }
 
@@ -36,8 +42,14 @@ impl Signal for Parts {
 
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         (self.row)(x, &mut |name, entries| {
-            let value = entries.filter(|entry| entry.0 == y).fold(0.0, |sum, entry| sum + entry.1);
-            match explanation.terms.last_mut().filter(|term| term.label == name) {
+            let value = entries
+                .filter(|entry| entry.0 == y)
+                .fold(0.0, |sum, entry| sum + entry.1);
+            match explanation
+                .terms
+                .last_mut()
+                .filter(|term| term.label == name)
+            {
                 Some(term) => term.value += value,
                 None => explanation.terms.push(Term::new(name, value)),
             }
@@ -66,8 +78,11 @@ impl<const TERMS: usize> Signal for Pairwise<TERMS> {
     }
 
     fn explain(&self, pair: Pair, _: &Labels, explanation: &mut Explanation) {
-        explanation
-            .terms
-            .extend(self.names.iter().zip((self.terms)(pair)).map(|(&name, value)| Term::new(name, value)));
+        explanation.terms.extend(
+            self.names
+                .iter()
+                .zip((self.terms)(pair))
+                .map(|(&name, value)| Term::new(name, value)),
+        );
     }
 }

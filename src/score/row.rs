@@ -42,7 +42,9 @@ impl Row {
     /// Multiplies each entry by a positive factor.
     #[inline]
     pub fn scale(&mut self, factor: impl Fn(Node) -> f64) {
-        self.targets[..self.len].iter().for_each(|&y| self.values[y as usize] *= factor(y));
+        self.targets[..self.len]
+            .iter()
+            .for_each(|&y| self.values[y as usize] *= factor(y));
     }
 
     #[inline]
@@ -53,6 +55,8 @@ impl Row {
     /// The non-zero entries, in no particular order.
     #[inline]
     pub fn entries(&self) -> impl Iterator<Item = (Node, f64)> + Clone {
-        self.targets[..self.len].iter().map(|&y| (y, self.values[y as usize]))
+        self.targets[..self.len]
+            .iter()
+            .map(|&y| (y, self.values[y as usize]))
     }
 }

@@ -52,8 +52,16 @@ fn lengths_needed(ratio: f64) -> usize {
 pub(crate) fn total_weights(graph: &Graph, onward: &[f64], ratio: f64) -> Vec<f64> {
     let mut totals = vec![1.0; graph.nodes];
     for _ in 0..lengths_needed(ratio) {
-        let further = |x: Node| graph.successors()[x].iter().map(|&y| totals[y as usize]).sum::<f64>();
-        totals = graph.all_nodes().map(|x| 1.0 + onward[x as usize] * further(x)).collect();
+        let further = |x: Node| {
+            graph.successors()[x]
+                .iter()
+                .map(|&y| totals[y as usize])
+                .sum::<f64>()
+        };
+        totals = graph
+            .all_nodes()
+            .map(|x| 1.0 + onward[x as usize] * further(x))
+            .collect();
     }
     totals
 }
@@ -67,7 +75,13 @@ impl Series {
         scale: impl Fn(Pair) -> f64 + 'static,
     ) -> Self {
         let lengths = lengths_needed(ratio);
-        Self { graph: graph.clone(), onward, lengths, scale: Box::new(scale), block: RefCell::default() }
+        Self {
+            graph: graph.clone(),
+            onward,
+            lengths,
+            scale: Box::new(scale),
+            block: RefCell::default(),
+        }
     }
 
     /// Hands `arrive` the weight of the walks of each length from the block of `x` to each node.
@@ -97,19 +111,25 @@ impl Signal for Series {
         let (_, sums) = block.get_or_insert_with(|| {
             let mut sums = vec![ZERO; self.graph.nodes];
             self.walk(x, |_, y, arriving| {
-                sums[y as usize].iter_mut().zip(arriving).for_each(|(sum, &more)| *sum += more)
+                sums[y as usize]
+                    .iter_mut()
+                    .zip(arriving)
+                    .for_each(|(sum, &more)| *sum += more)
             });
             (first, sums)
         });
         // Beyond this a sum means nothing, and must not become infinite.
-        row.add(
-            (from..self.graph.nodes as Node)
-                .map(|y| (y, (lane(&sums[y as usize], x) * (self.scale)((x, y))).min(1e300))),
-        );
+        row.add((from..self.graph.nodes as Node).map(|y| {
+            (
+                y,
+                (lane(&sums[y as usize], x) * (self.scale)((x, y))).min(1e300),
+            )
+        }));
     }
 
     fn work(&self, _: Node) -> f64 {
-        self.lengths as f64 * (self.graph.successors().items().len() + 4 * self.graph.nodes) as f64 / 4.0
+        self.lengths as f64 * (self.graph.successors().items().len() + 4 * self.graph.nodes) as f64
+            / 4.0
     }
 
     fn setup_work(&self, x: Node) -> f64 {
@@ -125,9 +145,17 @@ impl Signal for Series {
             }
         });
         let name = |length: usize| {
-            if length > LISTED { "longer walks".into() } else { format!("walks of length {length}") }
+            if length > LISTED {
+                "longer walks".into()
+            } else {
+                format!("walks of length {length}")
+            }
         };
-        explanation.terms.extend((1..).zip(sums).map(|(length, sum)| Term::new(name(length), sum)));
+        explanation.terms.extend(
+            (1..)
+                .zip(sums)
+                .map(|(length, sum)| Term::new(name(length), sum)),
+        );
     }
 }
 
@@ -137,11 +165,21 @@ pub(crate) fn spectral_radius(graph: &Graph) -> f64 {
     let (mut vector, mut bound) = (vec![1.0; graph.nodes], f64::INFINITY);
     for _ in 0..100 {
         let times = |x: Node| {
-            graph.successors()[x].iter().fold(vector[x as usize], |sum, &y| sum + vector[y as usize])
+            graph.successors()[x]
+                .iter()
+                .fold(vector[x as usize], |sum, &y| sum + vector[y as usize])
         };
         let next: Vec<f64> = graph.all_nodes().map(times).collect();
-        bound = bound.min(next.iter().zip(&vector).map(|(after, before)| after / before).fold(1.0, f64::max));
-        vector = next.into_iter().map(|value| (value / bound).max(1e-200)).collect();
+        bound = bound.min(
+            next.iter()
+                .zip(&vector)
+                .map(|(after, before)| after / before)
+                .fold(1.0, f64::max),
+        );
+        vector = next
+            .into_iter()
+            .map(|value| (value / bound).max(1e-200))
+            .collect();
     }
     bound - 1.0
 }

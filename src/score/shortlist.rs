@@ -67,7 +67,11 @@ fn leading(scores: &[f64], count: usize) -> Vec<Node> {
     for (x, &score) in (0..).zip(scores).filter(|(_, score)| **score > 0.0) {
         leaders.offer((x, x), score);
     }
-    leaders.into_sorted().iter().map(|entry| entry.pair.0).collect()
+    leaders
+        .into_sorted()
+        .iter()
+        .map(|entry| entry.pair.0)
+        .collect()
 }
 
 impl Search<'_> {
@@ -88,14 +92,21 @@ impl Search<'_> {
         }
         pairs.sort_unstable();
         pairs.dedup();
-        let is_new = |pair: &Pair| self.scored.binary_search_by_key(pair, |entry| entry.pair).is_err();
+        let is_new = |pair: &Pair| {
+            self.scored
+                .binary_search_by_key(pair, |entry| entry.pair)
+                .is_err()
+        };
         pairs.retain(|pair| pair.0 != pair.1 && is_new(pair) && self.pool.contains(*pair));
         let pairs = fewest_sources(self.graph(), pairs);
 
         let mut highest: f64 = 0.0;
         for (&pair, score) in pairs.iter().zip((self.score)(&pairs, progress)?) {
             let (x, y) = self.graph().orient(pair);
-            self.scored.push(Entry { pair: (x, y), score });
+            self.scored.push(Entry {
+                pair: (x, y),
+                score,
+            });
             self.best_as_source[x as usize] = self.best_as_source[x as usize].max(score);
             self.best_as_target[y as usize] = self.best_as_target[y as usize].max(score);
             highest = highest.max(score);
@@ -107,10 +118,17 @@ impl Search<'_> {
     /// The best sources and the best targets so far. Without direction or sides they are the same.
     fn favourites(&self, count: usize) -> [Vec<Node>; 2] {
         if self.graph().is_directed() || self.graph().is_bipartite() {
-            return [leading(&self.best_as_source, count), leading(&self.best_as_target, count)];
+            return [
+                leading(&self.best_as_source, count),
+                leading(&self.best_as_target, count),
+            ];
         }
-        let either: Vec<f64> =
-            self.best_as_source.iter().zip(&self.best_as_target).map(|(a, b)| a.max(*b)).collect();
+        let either: Vec<f64> = self
+            .best_as_source
+            .iter()
+            .zip(&self.best_as_target)
+            .map(|(a, b)| a.max(*b))
+            .collect();
         let nodes = leading(&either, count);
         [nodes.clone(), nodes]
     }
@@ -121,7 +139,9 @@ impl Search<'_> {
         if scores.len() <= count {
             return 0.0;
         }
-        *scores.select_nth_unstable_by(count, |a, b| b.total_cmp(a)).1
+        *scores
+            .select_nth_unstable_by(count, |a, b| b.total_cmp(a))
+            .1
     }
 
     /// Tries the best favourites with every partner. That shows up nodes that the scorer likes for
@@ -130,12 +150,18 @@ impl Search<'_> {
         let probes = (PROBED_PAIRS / self.graph().nodes).clamp(2, PROBES);
         let [sources, targets] = self.favourites(probes);
         for x in sources {
-            self.nominated.extend(self.graph().partners(x).map(|y| (x, y)));
+            self.nominated
+                .extend(self.graph().partners(x).map(|y| (x, y)));
         }
         // In a directed network every source of a target costs a walk of its own, so one will do.
-        let count = if self.graph().is_directed() { 2 } else { probes };
+        let count = if self.graph().is_directed() {
+            2
+        } else {
+            probes
+        };
         for y in targets.into_iter().take(count) {
-            self.nominated.extend(self.graph().partners(y).map(|x| (x, y)));
+            self.nominated
+                .extend(self.graph().partners(y).map(|x| (x, y)));
         }
     }
 }
@@ -183,7 +209,9 @@ pub(crate) fn search(
     };
     let nominations = nominations.clamp(NOMINATIONS, crate::limits::RESULT_PAIRS);
     for (step, index) in nominators.overall.iter().enumerate() {
-        let progress = progress.between(0.0, 0.3).step(step, nominators.overall.len());
+        let progress = progress
+            .between(0.0, 0.3)
+            .step(step, nominators.overall.len());
         let best = top::within(index, pool, nominations, Some(NOMINATION_WORK), &progress)?;
         search.nominated.extend(best.iter().map(|entry| entry.pair));
     }
@@ -202,8 +230,9 @@ pub(crate) fn search(
     let mut searched = vec![false; nodes];
     for round in 0..MOST_ROUNDS {
         let bar = search.bar(count);
-        let [sources, targets] = search
-            .favourites((FAVOURITES + FAVOURITES_PER_ROOT * (count.min(10_000) as f64).sqrt()) as usize);
+        let [sources, targets] = search.favourites(
+            (FAVOURITES + FAVOURITES_PER_ROOT * (count.min(10_000) as f64).sqrt()) as usize,
+        );
         for &x in &sources {
             search.nominated.extend(targets.iter().map(|&y| (x, y)));
         }

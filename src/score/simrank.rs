@@ -17,10 +17,17 @@ fn averaged_and_transposed(graph: &Graph, matrix: &[f64]) -> Vec<f64> {
         let sources = &graph.predecessors()[y];
         sum.fill(0.0);
         for &z in sources {
-            sum.iter_mut().zip(&matrix[z as usize * n..][..n]).for_each(|(sum, value)| *sum += value);
+            sum.iter_mut()
+                .zip(&matrix[z as usize * n..][..n])
+                .for_each(|(sum, value)| *sum += value);
         }
         let share = 1.0 / sources.len().max(1) as f64;
-        result.iter_mut().skip(y as usize).step_by(n).zip(&sum).for_each(|(cell, sum)| *cell = sum * share);
+        result
+            .iter_mut()
+            .skip(y as usize)
+            .step_by(n)
+            .zip(&sum)
+            .for_each(|(cell, sum)| *cell = sum * share);
     }
     result
 }
@@ -42,7 +49,10 @@ pub(crate) fn similarities(graph: &Graph, decay: f64, progress: &Progress) -> Re
         let mut next = averaged_and_transposed(graph, &averaged_and_transposed(graph, &matrix));
         next.iter_mut().for_each(|value| *value *= decay);
         next.iter_mut().step_by(n + 1).for_each(|own| *own = 1.0);
-        let settled = next.iter().zip(&matrix).all(|(after, before)| (after - before).abs() < TOLERANCE);
+        let settled = next
+            .iter()
+            .zip(&matrix)
+            .all(|(after, before)| (after - before).abs() < TOLERANCE);
         matrix = next;
         if settled {
             break;

@@ -31,7 +31,9 @@ impl Activity {
         let mut counts = vec![0u32; graph.nodes];
         let mut entries = Vec::with_capacity(links.items().len() * 2);
         for layer in 0..layers.len() as u32 {
-            let ends = links[layer].iter().flat_map(|&link| <[Node; 2]>::from(graph.links()[link as usize]));
+            let ends = links[layer]
+                .iter()
+                .flat_map(|&link| <[Node; 2]>::from(graph.links()[link as usize]));
             ends.clone().for_each(|x| counts[x as usize] += 1);
             for x in ends {
                 if let count @ 1.. = std::mem::take(&mut counts[x as usize]) {
@@ -39,7 +41,9 @@ impl Activity {
                 }
             }
         }
-        let link_counts = (0..layers.len() as u32).map(|layer| links.size(layer) as u32).collect();
+        let link_counts = (0..layers.len() as u32)
+            .map(|layer| links.size(layer) as u32)
+            .collect();
         Self::from_entries(graph.nodes, &entries, layers.numbers.clone(), link_counts)
     }
 
@@ -51,31 +55,52 @@ impl Activity {
         link_counts: Vec<u32>,
     ) -> Self {
         let by_node = Rows::group(nodes, entries.iter().map(|&(x, layer, _)| (x, layer)));
-        let partners = Rows::group(nodes, entries.iter().map(|&(x, _, count)| (x, count))).into_items();
+        let partners =
+            Rows::group(nodes, entries.iter().map(|&(x, _, count)| (x, count))).into_items();
         let mut transposed = Vec::with_capacity(entries.len());
         for x in 0..nodes as Node {
-            transposed.extend(by_node.span(x).map(|slot| (by_node.items()[slot], (x, partners[slot]))));
+            transposed.extend(
+                by_node
+                    .span(x)
+                    .map(|slot| (by_node.items()[slot], (x, partners[slot]))),
+            );
         }
         let by_layer = Rows::group(numbers.len(), transposed.iter().copied());
-        let (mut later, mut reach, mut passed) =
-            (Vec::with_capacity(entries.len()), vec![0.0; nodes], vec![0; numbers.len()]);
+        let (mut later, mut reach, mut passed) = (
+            Vec::with_capacity(entries.len()),
+            vec![0.0; nodes],
+            vec![0; numbers.len()],
+        );
         for (layer, (x, _)) in transposed {
             let span = by_layer.span(layer);
             passed[layer as usize] += 1;
             later.push((span.start as u32 + passed[layer as usize], span.end as u32));
             reach[x as usize] += span.len() as f64;
         }
-        Self { by_layer, by_node, partners, later, reach, numbers, link_counts }
+        Self {
+            by_layer,
+            by_node,
+            partners,
+            later,
+            reach,
+            numbers,
+            link_counts,
+        }
     }
 
     fn vector(&self, x: Node) -> impl Iterator<Item = (u32, u32)> {
-        self.by_node[x].iter().copied().zip(self.partners[self.by_node.span(x)].iter().copied())
+        self.by_node[x]
+            .iter()
+            .copied()
+            .zip(self.partners[self.by_node.span(x)].iter().copied())
     }
 
     /// The vectors of some nodes, renumbered from 0.
     pub fn of_nodes(&self, nodes: &[Node]) -> Self {
-        let vectors =
-            nodes.iter().zip(0..).flat_map(|(&old, new)| self.vector(old).map(move |(i, d)| (new, i, d)));
+        let vectors = nodes
+            .iter()
+            .zip(0..)
+            .flat_map(|(&old, new)| self.vector(old).map(move |(i, d)| (new, i, d)));
         Self::from_entries(
             nodes.len(),
             &vectors.collect::<Vec<_>>(),
@@ -113,18 +138,30 @@ impl Synchrony {
             LayerWeight::Recent { c } => libm::log(number + c).powi(2),
             LayerWeight::Quiet { c } => libm::log(f64::from(links) + c).powi(-2),
         };
-        let squared_weights: Vec<f64> =
-            activity.numbers.iter().zip(&activity.link_counts).map(weigh).collect();
+        let squared_weights: Vec<f64> = activity
+            .numbers
+            .iter()
+            .zip(&activity.link_counts)
+            .map(weigh)
+            .collect();
         let scale = |x| {
-            let squares = activity.vector(x).map(|(i, d)| squared_weights[i as usize] * f64::from(d).powi(2));
+            let squares = activity
+                .vector(x)
+                .map(|(i, d)| squared_weights[i as usize] * f64::from(d).powi(2));
             crate::network::statistics::ratio(1.0, squares.sum::<f64>().sqrt())
         };
         let scales = (0..activity.by_node.rows() as Node).map(scale).collect();
-        Self { activity, squared_weights, scales }
+        Self {
+            activity,
+            squared_weights,
+            scales,
+        }
     }
 
     pub fn cosine(&self, (x, y): Pair) -> f64 {
-        let Activity { by_node, partners, .. } = &*self.activity;
+        let Activity {
+            by_node, partners, ..
+        } = &*self.activity;
         let (first, second) = (by_node.span(x).start, by_node.span(y).start);
         let mut dot = 0.0;
         Adjacency::intersect(&by_node[x], &by_node[y], |i, j| {
@@ -137,11 +174,20 @@ impl Synchrony {
 
 impl Signal for Synchrony {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        let Activity { by_node, partners, by_layer, later, .. } = &*self.activity;
+        let Activity {
+            by_node,
+            partners,
+            by_layer,
+            later,
+            ..
+        } = &*self.activity;
         for slot in by_node.span(x) {
             let (layer, (start, end)) = (by_node.items()[slot], later[slot]);
-            let active =
-                if from > x { &by_layer.items()[start as usize..end as usize] } else { &by_layer[layer] };
+            let active = if from > x {
+                &by_layer.items()[start as usize..end as usize]
+            } else {
+                &by_layer[layer]
+            };
             if !active.is_empty() {
                 let own = self.squared_weights[layer as usize] * f64::from(partners[slot]);
                 row.add(active.iter().map(|&(y, count)| (y, own * f64::from(count))));
@@ -164,27 +210,41 @@ impl Signal for Synchrony {
     }
 
     fn bound(&self, x: Node) -> f64 {
-        if self.scales[x as usize] == 0.0 { 0.0 } else { 1.0 }
+        if self.scales[x as usize] == 0.0 {
+            0.0
+        } else {
+            1.0
+        }
     }
 
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         let mut both: BTreeMap<u32, [u32; 2]> = BTreeMap::new();
         for (end, node) in [x, y].into_iter().enumerate() {
-            self.activity.vector(node).for_each(|(layer, count)| both.entry(layer).or_default()[end] = count);
+            self.activity
+                .vector(node)
+                .for_each(|(layer, count)| both.entry(layer).or_default()[end] = count);
         }
         let layer_count = self.activity.numbers.last().copied().unwrap_or_default();
-        let mut vectors = ActivityVectors { layer_count, cosine: self.cosine((x, y)), ..Default::default() };
+        let mut vectors = ActivityVectors {
+            layer_count,
+            cosine: self.cosine((x, y)),
+            ..Default::default()
+        };
         let scale = self.scales[x as usize] * self.scales[y as usize];
         for (layer, [source, target]) in both {
-            let (number, squared) =
-                (self.activity.numbers[layer as usize], self.squared_weights[layer as usize]);
+            let (number, squared) = (
+                self.activity.numbers[layer as usize],
+                self.squared_weights[layer as usize],
+            );
             vectors.layers.push(number);
             vectors.source.push(source);
             vectors.target.push(target);
             vectors.weights.push(squared.sqrt());
             if source > 0 && target > 0 {
                 let term = squared * f64::from(source) * f64::from(target) * scale;
-                explanation.terms.push(Term::new(format!("layer {number}"), term));
+                explanation
+                    .terms
+                    .push(Term::new(format!("layer {number}"), term));
             }
         }
         explanation.activity = Some(vectors);

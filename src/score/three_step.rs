@@ -18,19 +18,35 @@ pub(crate) struct ThreeStep {
 
 impl ThreeStep {
     pub fn new(graph: &Rc<Graph>, term: fn(f64) -> f64) -> Self {
-        let terms: Vec<f64> = graph.all_nodes().map(|z| term(graph.degree(z).max(1) as f64)).collect();
+        let terms: Vec<f64> = graph
+            .all_nodes()
+            .map(|z| term(graph.degree(z).max(1) as f64))
+            .collect();
         let successors = graph.successors();
         let add = |[weight, steps]: [f64; 2], &v: &Node| {
-            [weight + terms[v as usize], steps + successors.size(v) as f64]
+            [
+                weight + terms[v as usize],
+                steps + successors.size(v) as f64,
+            ]
         };
-        let onward = graph.all_nodes().map(|u| successors[u].iter().fold([0.0; 2], add)).collect();
+        let onward = graph
+            .all_nodes()
+            .map(|u| successors[u].iter().fold([0.0; 2], add))
+            .collect();
         let two_steps = Scorer::new(graph, NeighbourSum::with_terms(graph, terms.clone()));
-        Self { graph: graph.clone(), terms, two_steps, onward }
+        Self {
+            graph: graph.clone(),
+            terms,
+            two_steps,
+            onward,
+        }
     }
 
     fn each_last_stop(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
         let reached = self.two_steps.row(x, 0);
-        self.graph.predecessors()[y].iter().for_each(|&v| visit(v, reached.get(v) * self.terms[v as usize]));
+        self.graph.predecessors()[y]
+            .iter()
+            .for_each(|&v| visit(v, reached.get(v) * self.terms[v as usize]));
     }
 }
 
@@ -39,7 +55,11 @@ impl Signal for ThreeStep {
         let successors = self.graph.successors();
         for (v, amount) in self.two_steps.row(x, 0).entries() {
             let amount = amount * self.terms[v as usize];
-            row.add(successors.items()[successors.span_from(v, from)].iter().map(|&y| (y, amount)));
+            row.add(
+                successors.items()[successors.span_from(v, from)]
+                    .iter()
+                    .map(|&y| (y, amount)),
+            );
         }
     }
 
@@ -50,7 +70,10 @@ impl Signal for ThreeStep {
     }
 
     fn work(&self, x: Node) -> f64 {
-        let walks: f64 = self.graph.successors()[x].iter().map(|&u| self.onward[u as usize][1]).sum();
+        let walks: f64 = self.graph.successors()[x]
+            .iter()
+            .map(|&u| self.onward[u as usize][1])
+            .sum();
         self.setup_work(x) + walks.min(self.graph.successors().items().len() as f64)
     }
 
@@ -59,13 +82,17 @@ impl Signal for ThreeStep {
     }
 
     fn bound(&self, x: Node) -> f64 {
-        self.graph.successors()[x].iter().map(|&u| self.terms[u as usize] * self.onward[u as usize][0]).sum()
+        self.graph.successors()[x]
+            .iter()
+            .map(|&u| self.terms[u as usize] * self.onward[u as usize][0])
+            .sum()
     }
 
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.each_last_stop(pair, |v, amount| {
             explanation.terms.extend(
-                (amount > 0.0).then(|| Term::new(format!("arriving from {}", labels.name(v)), amount)),
+                (amount > 0.0)
+                    .then(|| Term::new(format!("arriving from {}", labels.name(v)), amount)),
             );
         });
     }

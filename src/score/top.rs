@@ -59,7 +59,11 @@ impl Leaders {
         Self {
             heap: BinaryHeap::new(),
             size,
-            floor: if size == 0 { f64::INFINITY } else { f64::NEG_INFINITY },
+            floor: if size == 0 {
+                f64::INFINITY
+            } else {
+                f64::NEG_INFINITY
+            },
         }
     }
 
@@ -102,17 +106,31 @@ impl Leaders {
     fn pad(&mut self, scorer: &Scorer, pool: &Pool, x: Node, range: std::ops::Range<Node>) {
         let (row, free) = (scorer.row(x, range.start), self.size - self.heap.len());
         let targets = pool.visit(x, range, |targets| targets.list());
-        targets.into_iter().filter(|&y| row.get(y) == 0.0).take(free).for_each(|y| self.offer((x, y), 0.0));
+        targets
+            .into_iter()
+            .filter(|&y| row.get(y) == 0.0)
+            .take(free)
+            .for_each(|y| self.offer((x, y), 0.0));
     }
 }
 
 /// The `count` best candidates of the whole graph, or of the signal's shortlist if it has one.
-pub(crate) fn best(scorer: &Scorer, pool: &Pool, count: usize, progress: &Progress) -> Result<Vec<Entry>> {
-    let Some(entries) = scorer.signal.shortlist(pool, Wanted::Best(count), progress)? else {
+pub(crate) fn best(
+    scorer: &Scorer,
+    pool: &Pool,
+    count: usize,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    let Some(entries) = scorer
+        .signal
+        .shortlist(pool, Wanted::Best(count), progress)?
+    else {
         return within(scorer, pool, count, None, progress);
     };
     let mut leaders = Leaders::new(count);
-    entries.into_iter().for_each(|entry| leaders.offer(entry.pair, entry.score));
+    entries
+        .into_iter()
+        .for_each(|entry| leaders.offer(entry.pair, entry.score));
     Ok(leaders.into_sorted())
 }
 
@@ -124,7 +142,10 @@ pub(crate) fn many(
     allowance: f64,
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
-    match scorer.signal.shortlist(pool, Wanted::Many(count), progress)? {
+    match scorer
+        .signal
+        .shortlist(pool, Wanted::Many(count), progress)?
+    {
         Some(entries) => Ok(entries),
         None => within(scorer, pool, count, Some(allowance), progress),
     }
@@ -142,8 +163,13 @@ pub(crate) fn within(
 ) -> Result<Vec<Entry>> {
     let graph = &*pool.graph;
     let symmetric = !graph.is_directed();
-    let mut order: Vec<Entry> =
-        graph.all_nodes().map(|x| Entry { pair: (x, x), score: scorer.signal.bound(x) }).collect();
+    let mut order: Vec<Entry> = graph
+        .all_nodes()
+        .map(|x| Entry {
+            pair: (x, x),
+            score: scorer.signal.bound(x),
+        })
+        .collect();
     sort_exactly(&mut order);
 
     let mut leaders = Leaders::new(count);
@@ -155,8 +181,18 @@ pub(crate) fn within(
         .for_each(|source| done[source.pair.0 as usize] = symmetric);
     let mut first_open: Node = 0;
     let mut budget = Budget::default();
-    for (position, &Entry { pair: (x, _), score: bound }) in order.iter().enumerate() {
-        if bound == 0.0 || bound < leaders.floor || allowance.is_some_and(|steps| budget.spent > steps) {
+    for (
+        position,
+        &Entry {
+            pair: (x, _),
+            score: bound,
+        },
+    ) in order.iter().enumerate()
+    {
+        if bound == 0.0
+            || bound < leaders.floor
+            || allowance.is_some_and(|steps| budget.spent > steps)
+        {
             break;
         }
         done[x as usize] = symmetric;
@@ -164,7 +200,12 @@ pub(crate) fn within(
         while done[first_open as usize] {
             first_open += 1;
         }
-        if bound.is_finite() && !leaders.admits(Entry { pair: earliest_pair, score: bound }) {
+        if bound.is_finite()
+            && !leaders.admits(Entry {
+                pair: earliest_pair,
+                score: bound,
+            })
+        {
             continue;
         }
         let partners = graph.partners(x);
@@ -175,7 +216,9 @@ pub(crate) fn within(
         progress.report(position, order.len())?;
         let work = |x: Node| scorer.signal.work(x) + pool.work(x);
         budget.spend(work(x), || {
-            let pending = order[position..].iter().filter(|source| source.score >= leaders.floor);
+            let pending = order[position..]
+                .iter()
+                .filter(|source| source.score >= leaders.floor);
             pending.map(|source| work(source.pair.0)).sum()
         })?;
         let row = scorer.row(x, range.start);
@@ -207,7 +250,11 @@ impl Budget {
     fn spend(&mut self, work: f64, remaining: impl FnOnce() -> f64) -> Result<()> {
         let trial_ends = self.spent < Self::TRIAL && self.spent + work >= Self::TRIAL;
         self.spent += work;
-        if trial_ends { check_work(remaining()) } else { Ok(()) }
+        if trial_ends {
+            check_work(remaining())
+        } else {
+            Ok(())
+        }
     }
 }
 

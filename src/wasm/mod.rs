@@ -31,7 +31,9 @@ impl From<crate::Error> for JsValue {
 
 /// The callback returns false to stop the job.
 fn progress(callback: Option<Function>) -> Progress {
-    let Some(callback) = callback else { return Progress::default() };
+    let Some(callback) = callback else {
+        return Progress::default();
+    };
     Progress::new(move |done, total| -> Result<()> {
         match callback.call2(&JsValue::NULL, &done.into(), &total.into()) {
             Ok(go_on) if go_on.is_truthy() => Ok(()),
@@ -64,7 +66,10 @@ pub fn merge_reports(reports: &str) -> Outcome {
 #[wasm_bindgen(js_name = planRepeats)]
 pub fn plan_repeats(json: &str) -> Outcome {
     let evaluation: EvaluateOptions = options(json)?;
-    plain(&(evaluation.seed.unwrap_or_default().draw()?, evaluation.repeats()?))
+    plain(&(
+        evaluation.seed.unwrap_or_default().draw()?,
+        evaluation.repeats()?,
+    ))
 }
 
 #[wasm_bindgen]
@@ -112,11 +117,25 @@ impl Handle {
     }
 
     pub fn score(&self, pairs: &str, json: &str, callback: Option<Function>) -> Outcome<Vec<f64>> {
-        Ok(self.0.score(&options::<Vec<(Name, Name)>>(pairs)?, &options(json)?, &progress(callback))?)
+        Ok(self.0.score(
+            &options::<Vec<(Name, Name)>>(pairs)?,
+            &options(json)?,
+            &progress(callback),
+        )?)
     }
 
-    pub fn explain(&self, source: &str, target: &str, json: &str, callback: Option<Function>) -> Outcome {
-        plain(&self.0.explain(source, target, &options(json)?, &progress(callback))?)
+    pub fn explain(
+        &self,
+        source: &str,
+        target: &str,
+        json: &str,
+        callback: Option<Function>,
+    ) -> Outcome {
+        plain(
+            &self
+                .0
+                .explain(source, target, &options(json)?, &progress(callback))?,
+        )
     }
 
     pub fn spurious(&self, json: &str, callback: Option<Function>) -> Outcome {
@@ -141,9 +160,20 @@ impl Handle {
     }
 
     #[wasm_bindgen(js_name = featureTable)]
-    pub fn feature_table(&self, pairs: Option<String>, json: &str, callback: Option<Function>) -> Outcome {
-        let pairs = pairs.map(|pairs| options::<Vec<(Name, Name)>>(&pairs)).transpose()?;
-        plain(&self.0.feature_table(pairs.as_deref(), &options(json)?, &progress(callback))?)
+    pub fn feature_table(
+        &self,
+        pairs: Option<String>,
+        json: &str,
+        callback: Option<Function>,
+    ) -> Outcome {
+        let pairs = pairs
+            .map(|pairs| options::<Vec<(Name, Name)>>(&pairs))
+            .transpose()?;
+        plain(
+            &self
+                .0
+                .feature_table(pairs.as_deref(), &options(json)?, &progress(callback))?,
+        )
     }
 
     #[wasm_bindgen(js_name = enclosingSubgraph)]
@@ -164,7 +194,9 @@ impl Handle {
             evaluation = evaluation.across_alphas(&options::<Vec<f64>>(&alphas)?)?;
         }
         plain(&match repeat {
-            Some(repeat) => self.0.evaluate_repeat(&evaluation, repeat, &progress(callback))?,
+            Some(repeat) => self
+                .0
+                .evaluate_repeat(&evaluation, repeat, &progress(callback))?,
             None => self.0.evaluate(&evaluation, &progress(callback))?,
         })
     }

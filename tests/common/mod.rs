@@ -15,7 +15,12 @@ pub fn options<T: DeserializeOwned>(value: Value) -> T {
 }
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// Names that sort like their numbers.
@@ -26,19 +31,32 @@ pub fn name(node: usize) -> String {
 /// Small temporal networks with repeated pairs, shared stamps and no self-loops.
 pub fn events() -> impl Strategy<Value = Vec<Event>> {
     (5usize..13).prop_flat_map(|n| {
-        let event = (0..n, 1..n, 0i64..12).prop_map(move |(x, step, time)| (x, (x + step) % n, time * time));
+        let event = (0..n, 1..n, 0i64..12)
+            .prop_map(move |(x, step, time)| (x, (x + step) % n, time * time));
         prop::collection::vec(event, 6..40)
     })
 }
 
 pub fn network(events: &[Event], read: Value) -> Network {
-    let rows: Vec<Value> = events.iter().map(|&(x, y, time)| json!([name(x), name(y), time])).collect();
+    let rows: Vec<Value> = events
+        .iter()
+        .map(|&(x, y, time)| json!([name(x), name(y), time]))
+        .collect();
     Network::from_links(&Value::from(rows).to_string(), &options(read)).unwrap()
 }
 
 pub fn scores(network: &Network, pairs: &[(usize, usize)], method: &Value) -> Vec<f64> {
-    let pairs: Vec<(Name, Name)> = pairs.iter().map(|&(x, y)| (Name(name(x)), Name(name(y)))).collect();
-    network.score(&pairs, &options(json!({ "method": method })), &Progress::default()).unwrap()
+    let pairs: Vec<(Name, Name)> = pairs
+        .iter()
+        .map(|&(x, y)| (Name(name(x)), Name(name(y))))
+        .collect();
+    network
+        .score(
+            &pairs,
+            &options(json!({ "method": method })),
+            &Progress::default(),
+        )
+        .unwrap()
 }
 
 pub fn evaluate(network: &Network, settings: Value) -> linkcast::Result<Report> {
@@ -51,9 +69,18 @@ pub fn close(a: f64, b: f64) -> bool {
 
 /// The seven indices and every method of the synchrony paper.
 pub fn paper_methods() -> Vec<Value> {
-    let mut methods: Vec<Value> = ["cn", "jaccard", "pa", "aa", "ra", "salton", "sorensen", "synchrony"]
-        .map(|id| json!({ "id": id }))
-        .into();
+    let mut methods: Vec<Value> = [
+        "cn",
+        "jaccard",
+        "pa",
+        "aa",
+        "ra",
+        "salton",
+        "sorensen",
+        "synchrony",
+    ]
+    .map(|id| json!({ "id": id }))
+    .into();
     for index in ["cn", "jaccard", "pa", "aa", "ra"] {
         methods.push(json!({ "id": "lstd", "index": index, "c": 3 }));
         methods.push(json!({ "id": "lstv", "index": index, "alpha": 0.3 }));

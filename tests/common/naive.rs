@@ -15,13 +15,22 @@ fn ratio(a: f64, b: f64) -> f64 {
 }
 
 pub fn ends(events: &[Event]) -> Vec<usize> {
-    events.iter().flat_map(|&(x, y, _)| [x, y]).collect::<BTreeSet<_>>().into_iter().collect()
+    events
+        .iter()
+        .flat_map(|&(x, y, _)| [x, y])
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 impl Naive {
     pub fn pairs(&self) -> Vec<(usize, usize)> {
-        let all = self.nodes.iter().flat_map(|&x| self.nodes.iter().map(move |&y| (x, y)));
-        all.filter(|(x, y)| if self.directed { x != y } else { x < y }).collect()
+        let all = self
+            .nodes
+            .iter()
+            .flat_map(|&x| self.nodes.iter().map(move |&y| (x, y)));
+        all.filter(|(x, y)| if self.directed { x != y } else { x < y })
+            .collect()
     }
 
     fn last_meeting(&self, x: usize, y: usize) -> Option<i64> {
@@ -48,16 +57,36 @@ impl Naive {
         let f = |a, b| match (self.last_meeting(a, b), decay) {
             (None, _) => 0.0,
             (Some(_), None) => 1.0,
-            (Some(time), Some(m)) => (self.layer(time, m) as f64 - 1.0 + m["c"].as_f64().unwrap_or(2.0)).ln(),
+            (Some(time), Some(m)) => {
+                (self.layer(time, m) as f64 - 1.0 + m["c"].as_f64().unwrap_or(2.0)).ln()
+            }
         };
         let sum = |term: &dyn Fn(usize) -> f64| self.nodes.iter().map(|&z| term(z)).sum::<f64>();
         let (kx, ky) = (sum(&|z| f(x, z)), sum(&|z| f(z, y)));
         let kz = |z| {
-            sum(&|w| if self.directed && decay.is_some() { f(z, w) + f(w, z) } else { f(z, w).max(f(w, z)) })
+            sum(&|w| {
+                if self.directed && decay.is_some() {
+                    f(z, w) + f(w, z)
+                } else {
+                    f(z, w).max(f(w, z))
+                }
+            })
         };
         let over_common = |term: &dyn Fn(usize) -> f64| {
-            let count = |z| if decay.is_some() { f(x, z) + f(z, y) } else { 1.0 };
-            sum(&|z| if f(x, z) * f(z, y) > 0.0 { count(z) * term(z) } else { 0.0 })
+            let count = |z| {
+                if decay.is_some() {
+                    f(x, z) + f(z, y)
+                } else {
+                    1.0
+                }
+            };
+            sum(&|z| {
+                if f(x, z) * f(z, y) > 0.0 {
+                    count(z) * term(z)
+                } else {
+                    0.0
+                }
+            })
         };
         let cn = over_common(&|_| 1.0);
         match (id, decay.is_some()) {
@@ -77,7 +106,10 @@ impl Naive {
     fn synchrony(&self, (x, y): (usize, usize), method: &Value) -> f64 {
         let mut layers: BTreeMap<usize, BTreeSet<(usize, usize)>> = BTreeMap::new();
         for &(a, b, time) in &self.events {
-            layers.entry(self.layer(time, method)).or_default().insert((a.min(b), a.max(b)));
+            layers
+                .entry(self.layer(time, method))
+                .or_default()
+                .insert((a.min(b), a.max(b)));
         }
         let c = method["c"].as_f64().unwrap_or(2.0);
         let vector = |node: usize| -> Vec<f64> {
@@ -87,7 +119,11 @@ impl Naive {
                     "lsthv" => 1.0 / (links.len() as f64 + c).ln(),
                     _ => 1.0,
                 };
-                weight * links.iter().filter(|link| link.0 == node || link.1 == node).count() as f64
+                weight
+                    * links
+                        .iter()
+                        .filter(|link| link.0 == node || link.1 == node)
+                        .count() as f64
             };
             layers.iter().map(entry).collect()
         };
@@ -98,9 +134,13 @@ impl Naive {
 
     /// The score of each of [`Self::pairs`].
     pub fn scores(&self, method: &Value) -> Vec<f64> {
-        let (id, index) = (method["id"].as_str().unwrap(), method["index"].as_str().unwrap_or("ra"));
-        let each =
-            |score: &dyn Fn((usize, usize)) -> f64| self.pairs().into_iter().map(score).collect::<Vec<f64>>();
+        let (id, index) = (
+            method["id"].as_str().unwrap(),
+            method["index"].as_str().unwrap_or("ra"),
+        );
+        let each = |score: &dyn Fn((usize, usize)) -> f64| {
+            self.pairs().into_iter().map(score).collect::<Vec<f64>>()
+        };
         let scaled = |values: Vec<f64>| {
             let maximum = values.iter().copied().fold(0.0, f64::max);
             values.into_iter().map(move |value| ratio(value, maximum))
@@ -110,10 +150,14 @@ impl Naive {
             "lstd" => each(&|pair| self.index(index, pair, Some(method))),
             "lstv" | "lstdv" | "lsthv" => {
                 let alpha = method["alpha"].as_f64().unwrap_or(0.5);
-                let structure =
-                    scaled(each(&|pair| self.index(index, pair, (id == "lstdv").then_some(method))));
+                let structure = scaled(each(&|pair| {
+                    self.index(index, pair, (id == "lstdv").then_some(method))
+                }));
                 let timing = scaled(each(&|pair| self.synchrony(pair, method)));
-                timing.zip(structure).map(|(t, s)| alpha * t + (1.0 - alpha) * s).collect()
+                timing
+                    .zip(structure)
+                    .map(|(t, s)| alpha * t + (1.0 - alpha) * s)
+                    .collect()
             }
             _ => each(&|pair| self.index(id, pair, None)),
         }
@@ -124,8 +168,14 @@ impl Naive {
 pub fn metrics(positives: &[f64], negatives: &[f64], k: f64) -> [f64; 4] {
     let count = |scores: &[f64], own: f64| {
         let tied = |score: f64| (score - own).abs() <= 1e-12 * score.max(own);
-        let above = scores.iter().filter(|&&score| score > own && !tied(score)).count();
-        (above as f64, scores.iter().filter(|&&score| tied(score)).count() as f64)
+        let above = scores
+            .iter()
+            .filter(|&&score| score > own && !tied(score))
+            .count();
+        (
+            above as f64,
+            scores.iter().filter(|&&score| tied(score)).count() as f64,
+        )
     };
     let (p, n) = (positives.len() as f64, negatives.len() as f64);
     let mut sums = [0.0; 4];

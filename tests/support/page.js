@@ -10,56 +10,74 @@ await init();
  * if its page throws, opens a dialog, or asks another origin for anything.
  */
 export function useSite() {
-  let browser;
-  let site;
-  const faults = [];
-  beforeAll(async () => {
-    [browser, site] = await Promise.all([launchChromium(), serve("site", "/some/course/")]);
-  });
-  afterEach(async () => {
-    await Promise.all(browser.contexts().map((context) => context.close()));
-    expect(faults.splice(0)).toEqual([]);
-  });
-  afterAll(() => Promise.all([browser?.close(), site?.close()]));
+	let browser;
+	let site;
+	const faults = [];
+	beforeAll(async () => {
+		[browser, site] = await Promise.all([
+			launchChromium(),
+			serve("site", "/some/course/"),
+		]);
+	});
+	afterEach(async () => {
+		await Promise.all(browser.contexts().map((context) => context.close()));
+		expect(faults.splice(0)).toEqual([]);
+	});
+	afterAll(() => Promise.all([browser?.close(), site?.close()]));
 
-  return async (link = "", { before, ...options } = {}) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-    page.setDefaultTimeout(60_000);
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-    page.on(
-      "request",
-      (request) => request.url().includes(new URL(site.url).origin) || faults.push(request.url()),
-    );
-    if (before) await page.addInitScript(before);
-    await page.goto(site.url + link);
-    return page;
-  };
+	return async (link = "", { before, ...options } = {}) => {
+		const page = await browser.newPage({
+			viewport: { width: 1280, height: 900 },
+			...options,
+		});
+		page.setDefaultTimeout(60_000);
+		page.on("pageerror", (error) => faults.push(error.message));
+		page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
+		page.on(
+			"request",
+			(request) =>
+				request.url().includes(new URL(site.url).origin) ||
+				faults.push(request.url()),
+		);
+		if (before) await page.addInitScript(before);
+		await page.goto(site.url + link);
+		return page;
+	};
 }
 
 /** Waits until no job is running, twice over, as one may start another. */
 export async function settled(page) {
-  await page.locator("h1").waitFor();
-  for (const _ of [1, 2]) {
-    await page.waitForTimeout(200);
-    await page.waitForFunction(() => !document.querySelector('[aria-busy="true"], .working, .waiting'));
-  }
+	await page.locator("h1").waitFor();
+	for (const _ of [1, 2]) {
+		await page.waitForTimeout(200);
+		await page.waitForFunction(
+			() => !document.querySelector('[aria-busy="true"], .working, .waiting'),
+		);
+	}
 }
 
 export const upload = (page, name, content) =>
-  page
-    .getByLabel("Open a file")
-    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+	page
+		.getByLabel("Open a file")
+		.setInputFiles({
+			name,
+			mimeType: "text/plain",
+			buffer: Buffer.from(content),
+		});
 
 export const step = (page, name) =>
-  page.getByRole("navigation", { name: "Steps" }).getByRole("link", { name }).click();
+	page
+		.getByRole("navigation", { name: "Steps" })
+		.getByRole("link", { name })
+		.click();
 
-export const shows = (page, text) => expect.poll(() => page.locator("main").innerText()).toMatch(text);
+export const shows = (page, text) =>
+	expect.poll(() => page.locator("main").innerText()).toMatch(text);
 
 export async function saved(page, button) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: button }).click(),
-  ]);
-  return readFileSync(await download.path(), "utf8");
+	const [download] = await Promise.all([
+		page.waitForEvent("download"),
+		page.getByRole("button", { name: button }).click(),
+	]);
+	return readFileSync(await download.path(), "utf8");
 }

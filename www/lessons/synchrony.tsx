@@ -13,141 +13,170 @@ import { Ink, pairsOf, TryIt } from "./parts.js";
 const NODES = [1, 2, 3, 4, 5];
 const TIMES = [1, 2, 3];
 const PLACES: Point[] = [
-  [0.35, 0.5],
-  [0.65, 0],
-  [0.65, 1],
-  [1, 0.5],
-  [0, 0.5],
+	[0.35, 0.5],
+	[0.65, 0],
+	[0.65, 1],
+	[1, 0.5],
+	[0, 0.5],
 ];
 /** Fig. 1 of the paper: each event as its two nodes and its time. */
 const FIGURE = ["121", "241", "132", "342", "153"];
 
 export function Synchrony(): JSX.Element {
-  const [events, setEvents] = useState(FIGURE);
-  const [picked, setPicked] = useState("14");
-  const job = useJob(["synchrony", events], () =>
-    withNetwork({ nodes: NODES, links: events.map((event) => [...event].map(Number)) }, async (network) => {
-      const method = { id: "lstv", index: "cn", layer: 1 } as const;
-      return Promise.all(
-        (await network.predict({ method, top: 5 })).map(({ source, target }) =>
-          network.explain(source, target, { method }),
-        ),
-      );
-    }),
-  );
-  const toggle = (event: string): void =>
-    setEvents(events.includes(event) ? events.filter((other) => other !== event) : [...events, event]);
-  const nameOf = (why: Explanation): string => why.source + why.target;
-  const chosen = job.value?.find((why) => nameOf(why) === picked) ?? job.value?.[0];
-  const ends = ([x, y]: Iterable<string>): [number, number] => [Number(x) - 1, Number(y) - 1];
-  return (
-    <>
-      <p>
-        Two pairs can have the same <Ink as="structure">common neighbours</Ink> and still differ in when they
-        are around. Count each node's partners at each time, and compare the two lists. The more alike they
-        are, the higher the pair's <Ink as="timing">synchrony</Ink>. This is Fig. 1 of the paper by Duan and
-        colleagues.
-      </p>
-      <Drawing
-        height={210}
-        alternative="Five nodes and the links ticked below."
-        dots={PLACES.map((at, node) => ({ at, radius: 9, colour: STRUCTURE, label: String(node + 1) }))}
-        lines={[
-          ...[...new Set(events.map((event) => event.slice(0, 2)))].map((link) => ({
-            ends: ends(link),
-            colour: "var(--node)",
-            width: 2,
-          })),
-          ...(chosen ? [{ ends: ends(nameOf(chosen)), colour: PREDICTED, width: 3, dash: "7 5" }] : []),
-        ]}
-      />
-      <Scroller label="Who meets when">
-        <table class="meetings" style={{ accentColor: TIMING }}>
-          <thead>
-            <tr>
-              <th scope="col">Time</th>
-              {pairsOf(NODES).map((pair) => (
-                <th key={pair.join()} scope="col">
-                  {pair.join("–")}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {TIMES.map((time) => (
-              <tr key={time}>
-                <th scope="row">{time}</th>
-                {pairsOf(NODES).map(([x, y]) => (
-                  <td key={`${x}${y}`}>
-                    <input
-                      type="checkbox"
-                      aria-label={`${x} meets ${y} at time ${time}`}
-                      checked={events.includes(`${x}${y}${time}`)}
-                      disabled={events.join() === `${x}${y}${time}`}
-                      onChange={() => toggle(`${x}${y}${time}`)}
-                    />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scroller>
-      <Outcome job={job} doing="Scoring">
-        {(pairs) => (
-          <div class="columns">
-            <table>
-              <thead>
-                <tr>
-                  <th scope="col">Unlinked</th>
-                  <th scope="col" class="number">
-                    In common
-                  </th>
-                  <th scope="col" class="number">
-                    Synchrony
-                  </th>
-                  <th scope="col" class="number">
-                    Blend
-                  </th>
-                </tr>
-              </thead>
-              <tbody>
-                {pairs.map((why) => (
-                  <tr key={nameOf(why)}>
-                    <th scope="row">
-                      <label>
-                        <input
-                          type="radio"
-                          name="pair"
-                          checked={why === chosen}
-                          onChange={() => setPicked(nameOf(why))}
-                        />{" "}
-                        {why.source}–{why.target}
-                      </label>
-                    </th>
-                    <td class="number">{why.commonNeighbours.length}</td>
-                    <td class="number">{brief(why.activity?.cosine ?? 0)}</td>
-                    <td class="number">{brief(why.score)}</td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-            {chosen?.activity && (
-              <ActivityStrips
-                names={[`Node ${chosen.source}`, `Node ${chosen.target}`]}
-                activity={chosen.activity}
-              />
-            )}
-          </div>
-        )}
-      </Outcome>
-      <button type="button" onClick={() => setEvents(FIGURE)}>
-        Back to the paper's figure
-      </button>
-      <TryIt question="Without adding a new link, can you make 2–3 as good a guess as 1–4?">
-        Let nodes 2 and 3 be active together: for example, move the meetings 1–3 and 3–4 to the first time.
-        The structure is the same, but their activity now matches exactly.
-      </TryIt>
-    </>
-  );
+	const [events, setEvents] = useState(FIGURE);
+	const [picked, setPicked] = useState("14");
+	const job = useJob(["synchrony", events], () =>
+		withNetwork(
+			{ nodes: NODES, links: events.map((event) => [...event].map(Number)) },
+			async (network) => {
+				const method = { id: "lstv", index: "cn", layer: 1 } as const;
+				return Promise.all(
+					(await network.predict({ method, top: 5 })).map(
+						({ source, target }) => network.explain(source, target, { method }),
+					),
+				);
+			},
+		),
+	);
+	const toggle = (event: string): void =>
+		setEvents(
+			events.includes(event)
+				? events.filter((other) => other !== event)
+				: [...events, event],
+		);
+	const nameOf = (why: Explanation): string => why.source + why.target;
+	const chosen =
+		job.value?.find((why) => nameOf(why) === picked) ?? job.value?.[0];
+	const ends = ([x, y]: Iterable<string>): [number, number] => [
+		Number(x) - 1,
+		Number(y) - 1,
+	];
+	return (
+		<>
+			<p>
+				Two pairs can have the same <Ink as="structure">common neighbours</Ink>{" "}
+				and still differ in when they are around. Count each node's partners at
+				each time, and compare the two lists. The more alike they are, the
+				higher the pair's <Ink as="timing">synchrony</Ink>. This is Fig. 1 of
+				the paper by Duan and colleagues.
+			</p>
+			<Drawing
+				height={210}
+				alternative="Five nodes and the links ticked below."
+				dots={PLACES.map((at, node) => ({
+					at,
+					radius: 9,
+					colour: STRUCTURE,
+					label: String(node + 1),
+				}))}
+				lines={[
+					...[...new Set(events.map((event) => event.slice(0, 2)))].map(
+						(link) => ({
+							ends: ends(link),
+							colour: "var(--node)",
+							width: 2,
+						}),
+					),
+					...(chosen
+						? [
+								{
+									ends: ends(nameOf(chosen)),
+									colour: PREDICTED,
+									width: 3,
+									dash: "7 5",
+								},
+							]
+						: []),
+				]}
+			/>
+			<Scroller label="Who meets when">
+				<table class="meetings" style={{ accentColor: TIMING }}>
+					<thead>
+						<tr>
+							<th scope="col">Time</th>
+							{pairsOf(NODES).map((pair) => (
+								<th key={pair.join()} scope="col">
+									{pair.join("–")}
+								</th>
+							))}
+						</tr>
+					</thead>
+					<tbody>
+						{TIMES.map((time) => (
+							<tr key={time}>
+								<th scope="row">{time}</th>
+								{pairsOf(NODES).map(([x, y]) => (
+									<td key={`${x}${y}`}>
+										<input
+											type="checkbox"
+											aria-label={`${x} meets ${y} at time ${time}`}
+											checked={events.includes(`${x}${y}${time}`)}
+											disabled={events.join() === `${x}${y}${time}`}
+											onChange={() => toggle(`${x}${y}${time}`)}
+										/>
+									</td>
+								))}
+							</tr>
+						))}
+					</tbody>
+				</table>
+			</Scroller>
+			<Outcome job={job} doing="Scoring">
+				{(pairs) => (
+					<div class="columns">
+						<table>
+							<thead>
+								<tr>
+									<th scope="col">Unlinked</th>
+									<th scope="col" class="number">
+										In common
+									</th>
+									<th scope="col" class="number">
+										Synchrony
+									</th>
+									<th scope="col" class="number">
+										Blend
+									</th>
+								</tr>
+							</thead>
+							<tbody>
+								{pairs.map((why) => (
+									<tr key={nameOf(why)}>
+										<th scope="row">
+											<label>
+												<input
+													type="radio"
+													name="pair"
+													checked={why === chosen}
+													onChange={() => setPicked(nameOf(why))}
+												/>{" "}
+												{why.source}–{why.target}
+											</label>
+										</th>
+										<td class="number">{why.commonNeighbours.length}</td>
+										<td class="number">{brief(why.activity?.cosine ?? 0)}</td>
+										<td class="number">{brief(why.score)}</td>
+									</tr>
+								))}
+							</tbody>
+						</table>
+						{chosen?.activity && (
+							<ActivityStrips
+								names={[`Node ${chosen.source}`, `Node ${chosen.target}`]}
+								activity={chosen.activity}
+							/>
+						)}
+					</div>
+				)}
+			</Outcome>
+			<button type="button" onClick={() => setEvents(FIGURE)}>
+				Back to the paper's figure
+			</button>
+			<TryIt question="Without adding a new link, can you make 2–3 as good a guess as 1–4?">
+				Let nodes 2 and 3 be active together: for example, move the meetings 1–3
+				and 3–4 to the first time. The structure is the same, but their activity
+				now matches exactly.
+			</TryIt>
+		</>
+	);
 }

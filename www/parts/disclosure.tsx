@@ -3,17 +3,17 @@ import { useState } from "preact/hooks";
 
 /** A `details` element whose content is not rendered, or loaded, until it is opened. */
 export function Disclosure({
-  summary,
-  children,
+	summary,
+	children,
 }: {
-  summary: ComponentChildren;
-  children: ComponentChildren;
+	summary: ComponentChildren;
+	children: ComponentChildren;
 }): JSX.Element {
-  const [open, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{summary}</summary>
-      {open && children}
-    </details>
-  );
+	const [open, setOpen] = useState(false);
+	return (
+		<details onToggle={(event) => setOpen(event.currentTarget.open)}>
+			<summary>{summary}</summary>
+			{open && children}
+		</details>
+	);
 }

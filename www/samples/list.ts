@@ -3,117 +3,152 @@
 import { groups, noise, shifts, type TimedLink } from "./generators.js";
 
 export interface SliderSpec {
-  label: string;
-  min: number;
-  max: number;
-  step: number;
-  initial: number;
+	label: string;
+	min: number;
+	max: number;
+	step: number;
+	initial: number;
 }
 
 export interface Sample {
-  id: string;
-  name: string;
-  about: string;
-  credit?: string;
-  sliders?: Record<string, SliderSpec>;
-  load(values: Record<string, number>, seed: number): Promise<Uint8Array>;
+	id: string;
+	name: string;
+	about: string;
+	credit?: string;
+	sliders?: Record<string, SliderSpec>;
+	load(values: Record<string, number>, seed: number): Promise<Uint8Array>;
 }
 
-const CREDIT = "US Bureau of Transportation Statistics, by way of vega-datasets";
+const CREDIT =
+	"US Bureau of Transportation Statistics, by way of vega-datasets";
 
 async function download(file: string): Promise<Uint8Array> {
-  const response = await fetch(`samples/${file}`);
-  if (!response.ok)
-    throw new Error(
-      `The sample did not download (${response.status}). Reload the page, or drop a file of your own.`,
-    );
-  return new Uint8Array(await response.arrayBuffer());
+	const response = await fetch(`samples/${file}`);
+	if (!response.ok)
+		throw new Error(
+			`The sample did not download (${response.status}). Reload the page, or drop a file of your own.`,
+		);
+	return new Uint8Array(await response.arrayBuffer());
 }
 
-export const sliderValue = (spec: SliderSpec, value: number | undefined): number =>
-  Math.min(Math.max(value ?? spec.initial, spec.min), spec.max);
+export const sliderValue = (
+	spec: SliderSpec,
+	value: number | undefined,
+): number => Math.min(Math.max(value ?? spec.initial, spec.min), spec.max);
 
-const nodes: SliderSpec = { label: "Nodes", min: 40, max: 600, step: 40, initial: 240 };
-const events: SliderSpec = { label: "Events", min: 200, max: 6000, step: 100, initial: 1200 };
-const strength = (label: string): SliderSpec => ({ label, min: 0, max: 100, step: 5, initial: 85 });
+const nodes: SliderSpec = {
+	label: "Nodes",
+	min: 40,
+	max: 600,
+	step: 40,
+	initial: 240,
+};
+const events: SliderSpec = {
+	label: "Events",
+	min: 200,
+	max: 6000,
+	step: 100,
+	initial: 1200,
+};
+const strength = (label: string): SliderSpec => ({
+	label,
+	min: 0,
+	max: 100,
+	step: 5,
+	initial: 85,
+});
 
 function generated<K extends string>(
-  sliders: Record<K, SliderSpec>,
-  make: (values: Record<K, number>, seed: number) => TimedLink[],
+	sliders: Record<K, SliderSpec>,
+	make: (values: Record<K, number>, seed: number) => TimedLink[],
 ): Pick<Sample, "sliders" | "load"> {
-  const load: Sample["load"] = async (values, seed) => {
-    const entries = Object.entries<SliderSpec>(sliders).map(([name, spec]) => [
-      name,
-      sliderValue(spec, values[name]),
-    ]);
-    return new TextEncoder().encode(
-      `source,target,time\n${make(Object.fromEntries(entries), seed).join("\n")}\n`,
-    );
-  };
-  return { sliders, load };
+	const load: Sample["load"] = async (values, seed) => {
+		const entries = Object.entries<SliderSpec>(sliders).map(([name, spec]) => [
+			name,
+			sliderValue(spec, values[name]),
+		]);
+		return new TextEncoder().encode(
+			`source,target,time\n${make(Object.fromEntries(entries), seed).join("\n")}\n`,
+		);
+	};
+	return { sliders, load };
 }
 
 export const SAMPLES: Sample[] = [
-  {
-    id: "flights",
-    name: "US flights, 2001",
-    about: "A sample of flights, with their times.",
-    credit: CREDIT,
-    load: () => download("flights.csv"),
-  },
-  {
-    id: "routes",
-    name: "US routes, 2008",
-    about: "Airport pairs and their flight counts.",
-    credit: CREDIT,
-    load: () => download("routes.csv"),
-  },
-  {
-    id: "shifts",
-    name: "Planted synchrony",
-    about: "People meet those on their own shift.",
-    ...generated({ nodes, events, strength: strength("Meetings within a shift, %") }, shifts),
-  },
-  {
-    id: "groups",
-    name: "Planted groups",
-    about: "Structure matters and timing does not.",
-    ...generated({ nodes, events, strength: strength("Meetings within a group, %") }, groups),
-  },
-  {
-    id: "noise",
-    name: "Pure noise",
-    about: "Nothing to find, so no method should.",
-    ...generated({ nodes, events }, (values, seed) => noise(values.nodes, values.events, seed)),
-  },
+	{
+		id: "flights",
+		name: "US flights, 2001",
+		about: "A sample of flights, with their times.",
+		credit: CREDIT,
+		load: () => download("flights.csv"),
+	},
+	{
+		id: "routes",
+		name: "US routes, 2008",
+		about: "Airport pairs and their flight counts.",
+		credit: CREDIT,
+		load: () => download("routes.csv"),
+	},
+	{
+		id: "shifts",
+		name: "Planted synchrony",
+		about: "People meet those on their own shift.",
+		...generated(
+			{ nodes, events, strength: strength("Meetings within a shift, %") },
+			shifts,
+		),
+	},
+	{
+		id: "groups",
+		name: "Planted groups",
+		about: "Structure matters and timing does not.",
+		...generated(
+			{ nodes, events, strength: strength("Meetings within a group, %") },
+			groups,
+		),
+	},
+	{
+		id: "noise",
+		name: "Pure noise",
+		about: "Nothing to find, so no method should.",
+		...generated({ nodes, events }, (values, seed) =>
+			noise(values.nodes, values.events, seed),
+		),
+	},
 ];
 
-export const findSample = (id: string): Sample | undefined => SAMPLES.find((sample) => sample.id === id);
+export const findSample = (id: string): Sample | undefined =>
+	SAMPLES.find((sample) => sample.id === id);
 
 export const PUBLISHED: { name: string; address: string; advice: string }[] = [
-  {
-    name: "Hypertext 2009",
-    address: "http://www.sociopatterns.org/datasets/hypertext-2009-dynamic-contact-network/",
-    advice: "SocioPatterns. Drop the contact list or the GEXF file as it comes.",
-  },
-  {
-    name: "EU email",
-    address: "https://snap.stanford.edu/data/email-Eu-core-temporal.html",
-    advice: "SNAP. Drop email-Eu-core-temporal.txt.gz as it comes.",
-  },
-  {
-    name: "ego-Facebook",
-    address: "https://snap.stanford.edu/data/egonets-Facebook.html",
-    advice: "SNAP. Drop facebook_combined.txt.gz as it comes.",
-  },
-  {
-    name: "UK domestic routes",
-    address: "https://www.caa.co.uk/data-and-analysis/uk-aviation-market/airports/uk-airport-data/",
-    advice: "Civil Aviation Authority, Table 12.2. Drop a year's CSV and choose its two airport columns.",
-  },
-  {
-    name: "Hollywood",
-    address: "https://aaronclauset.github.io/datacode.htm",
-    advice: "Aaron Clauset. One matrix a decade: list their entries as source, target and year first.",
-  },
+	{
+		name: "Hypertext 2009",
+		address:
+			"http://www.sociopatterns.org/datasets/hypertext-2009-dynamic-contact-network/",
+		advice:
+			"SocioPatterns. Drop the contact list or the GEXF file as it comes.",
+	},
+	{
+		name: "EU email",
+		address: "https://snap.stanford.edu/data/email-Eu-core-temporal.html",
+		advice: "SNAP. Drop email-Eu-core-temporal.txt.gz as it comes.",
+	},
+	{
+		name: "ego-Facebook",
+		address: "https://snap.stanford.edu/data/egonets-Facebook.html",
+		advice: "SNAP. Drop facebook_combined.txt.gz as it comes.",
+	},
+	{
+		name: "UK domestic routes",
+		address:
+			"https://www.caa.co.uk/data-and-analysis/uk-aviation-market/airports/uk-airport-data/",
+		advice:
+			"Civil Aviation Authority, Table 12.2. Drop a year's CSV and choose its two airport columns.",
+	},
+	{
+		name: "Hollywood",
+		address: "https://aaronclauset.github.io/datacode.htm",
+		advice:
+			"Aaron Clauset. One matrix a decade: list their entries as source, target and year first.",
+	},
 ];

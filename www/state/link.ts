@@ -6,36 +6,36 @@ export const VIEWS = ["data", "compare", "predict", "explain"] as const;
 export const PANELS = ["curves", "alpha", "lsdn", "auto"] as const;
 
 export interface Settings {
-  view: (typeof VIEWS)[number] | "lessons";
-  lesson: string;
-  /** Only the lesson, for embedding. */
-  bare: boolean;
-  /** A sample's id, or "own". */
-  sample: string;
-  /** Which of the files opened in this tab is meant by "own". */
-  file: string;
-  generator: Record<string, number>;
-  read: ReadOptions;
-  question: "missing" | "next";
-  seed: number;
-  /** The share of links hidden at random, and of events hidden after the cut. */
-  hidden: number;
-  future: number;
-  repeats: number;
-  candidates: "unlinked" | "two-hop" | "all";
-  knownActivity: boolean;
-  /** Empty means those that suit the network. */
-  methods: Method[];
-  panel: (typeof PANELS)[number];
-  index: string;
-  alpha: number;
-  method: Method;
-  top: number;
-  check: boolean;
-  node: string;
-  side: "source" | "target";
-  pair: string[];
-  explainer: Method;
+	view: (typeof VIEWS)[number] | "lessons";
+	lesson: string;
+	/** Only the lesson, for embedding. */
+	bare: boolean;
+	/** A sample's id, or "own". */
+	sample: string;
+	/** Which of the files opened in this tab is meant by "own". */
+	file: string;
+	generator: Record<string, number>;
+	read: ReadOptions;
+	question: "missing" | "next";
+	seed: number;
+	/** The share of links hidden at random, and of events hidden after the cut. */
+	hidden: number;
+	future: number;
+	repeats: number;
+	candidates: "unlinked" | "two-hop" | "all";
+	knownActivity: boolean;
+	/** Empty means those that suit the network. */
+	methods: Method[];
+	panel: (typeof PANELS)[number];
+	index: string;
+	alpha: number;
+	method: Method;
+	top: number;
+	check: boolean;
+	node: string;
+	side: "source" | "target";
+	pair: string[];
+	explainer: Method;
 }
 
 /**
@@ -43,31 +43,31 @@ export interface Settings {
  * format. To change one, raise the version and keep these for reading old links.
  */
 export const DEFAULTS: Settings = {
-  view: "predict",
-  lesson: "",
-  bare: false,
-  sample: "flights",
-  file: "",
-  generator: {},
-  read: {},
-  question: "missing",
-  seed: 42,
-  hidden: 0.1,
-  future: 0.2,
-  repeats: 3,
-  candidates: "unlinked",
-  knownActivity: false,
-  methods: [],
-  panel: "curves",
-  index: "ra",
-  alpha: 0.5,
-  method: "auto",
-  top: 20,
-  check: false,
-  node: "",
-  side: "source",
-  pair: [],
-  explainer: "auto",
+	view: "predict",
+	lesson: "",
+	bare: false,
+	sample: "flights",
+	file: "",
+	generator: {},
+	read: {},
+	question: "missing",
+	seed: 42,
+	hidden: 0.1,
+	future: 0.2,
+	repeats: 3,
+	candidates: "unlinked",
+	knownActivity: false,
+	methods: [],
+	panel: "curves",
+	index: "ra",
+	alpha: 0.5,
+	method: "auto",
+	top: 20,
+	check: false,
+	node: "",
+	side: "source",
+	pair: [],
+	explainer: "auto",
 };
 const VERSION = "1";
 
@@ -75,74 +75,93 @@ const VERSION = "1";
 const PRIVATE: (keyof Settings)[] = ["file", "node", "pair", "read"];
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+	typeof value === "object" && value !== null && !Array.isArray(value);
 const isMethod = (value: unknown): boolean =>
-  typeof value === "string" || (isRecord(value) && typeof value.id === "string");
+	typeof value === "string" ||
+	(isRecord(value) && typeof value.id === "string");
 const among =
-  (...choices: readonly string[]) =>
-  (value: unknown) =>
-    choices.includes(value as string);
+	(...choices: readonly string[]) =>
+	(value: unknown) =>
+		choices.includes(value as string);
 const within = (low: number, high: number) => (value: unknown) =>
-  typeof value === "number" && value >= low && value <= high;
+	typeof value === "number" && value >= low && value <= high;
 
 /** What a value must be, where having its default's type is not enough. */
 const CHECKS: Partial<Record<keyof Settings, (value: unknown) => boolean>> = {
-  view: among(...VIEWS, "lessons"),
-  question: among("missing", "next"),
-  candidates: among("unlinked", "two-hop", "all"),
-  panel: among(...PANELS),
-  side: among("source", "target"),
-  top: within(1, 1000),
-  repeats: within(1, 100),
-  alpha: within(0, 1),
-  read: isRecord,
-  generator: (value) => isRecord(value) && Object.values(value).every(Number.isFinite),
-  method: isMethod,
-  explainer: isMethod,
-  methods: (value) => Array.isArray(value) && value.length <= 50 && value.every(isMethod),
-  pair: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
+	view: among(...VIEWS, "lessons"),
+	question: among("missing", "next"),
+	candidates: among("unlinked", "two-hop", "all"),
+	panel: among(...PANELS),
+	side: among("source", "target"),
+	top: within(1, 1000),
+	repeats: within(1, 100),
+	alpha: within(0, 1),
+	read: isRecord,
+	generator: (value) =>
+		isRecord(value) && Object.values(value).every(Number.isFinite),
+	method: isMethod,
+	explainer: isMethod,
+	methods: (value) =>
+		Array.isArray(value) && value.length <= 50 && value.every(isMethod),
+	pair: (value) =>
+		Array.isArray(value) && value.every((name) => typeof name === "string"),
 };
 
 export function toLink(settings: Settings): string {
-  const parameters = new URLSearchParams({ v: VERSION });
-  for (const [key, value] of Object.entries(settings) as [keyof Settings, unknown][]) {
-    const isDefault = JSON.stringify(value) === JSON.stringify(DEFAULTS[key]);
-    if (isDefault || (settings.sample === "own" && PRIVATE.includes(key))) continue;
-    parameters.set(key, typeof value === "string" ? value : JSON.stringify(value));
-  }
-  return `#${parameters}`;
+	const parameters = new URLSearchParams({ v: VERSION });
+	for (const [key, value] of Object.entries(settings) as [
+		keyof Settings,
+		unknown,
+	][]) {
+		const isDefault = JSON.stringify(value) === JSON.stringify(DEFAULTS[key]);
+		if (isDefault || (settings.sample === "own" && PRIVATE.includes(key)))
+			continue;
+		parameters.set(
+			key,
+			typeof value === "string" ? value : JSON.stringify(value),
+		);
+	}
+	return `#${parameters}`;
 }
 
 function parse(key: keyof Settings, text: string): unknown {
-  const isText = typeof DEFAULTS[key] === "string" && !(CHECKS[key] === isMethod && text.startsWith("{"));
-  try {
-    return isText ? text : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+	const isText =
+		typeof DEFAULTS[key] === "string" &&
+		!(CHECKS[key] === isMethod && text.startsWith("{"));
+	try {
+		return isText ? text : JSON.parse(text);
+	} catch {
+		return undefined;
+	}
 }
 
 /** The settings in a link, and a warning if some could not be used. */
-export function fromLink(hash: string): { settings: Settings; warning?: string } {
-  const parameters = new URLSearchParams(hash.replace(/^#/, ""));
-  if ((parameters.get("v") ?? VERSION) !== VERSION) {
-    return {
-      settings: DEFAULTS,
-      warning:
-        "This link was made by a newer Linkcast, so the defaults are shown. Open it on the site it came from.",
-    };
-  }
-  const settings = { ...DEFAULTS };
-  const broken: string[] = [];
-  for (const key of Object.keys(DEFAULTS) as (keyof Settings)[]) {
-    const text = parameters.get(key);
-    if (text === null) continue;
-    const value = parse(key, text);
-    if (CHECKS[key]?.(value) ?? typeof value === typeof DEFAULTS[key])
-      Object.assign(settings, { [key]: value });
-    else broken.push(key);
-  }
-  return broken.length
-    ? { settings, warning: `Part of this link is damaged, so defaults are used for: ${broken.join(", ")}.` }
-    : { settings };
+export function fromLink(hash: string): {
+	settings: Settings;
+	warning?: string;
+} {
+	const parameters = new URLSearchParams(hash.replace(/^#/, ""));
+	if ((parameters.get("v") ?? VERSION) !== VERSION) {
+		return {
+			settings: DEFAULTS,
+			warning:
+				"This link was made by a newer Linkcast, so the defaults are shown. Open it on the site it came from.",
+		};
+	}
+	const settings = { ...DEFAULTS };
+	const broken: string[] = [];
+	for (const key of Object.keys(DEFAULTS) as (keyof Settings)[]) {
+		const text = parameters.get(key);
+		if (text === null) continue;
+		const value = parse(key, text);
+		if (CHECKS[key]?.(value) ?? typeof value === typeof DEFAULTS[key])
+			Object.assign(settings, { [key]: value });
+		else broken.push(key);
+	}
+	return broken.length
+		? {
+				settings,
+				warning: `Part of this link is damaged, so defaults are used for: ${broken.join(", ")}.`,
+			}
+		: { settings };
 }

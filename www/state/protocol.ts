@@ -1,94 +1,125 @@
 /** Turns settings into the package's options, as far as the network in hand allows. */
 
 import type {
-  Candidates,
-  EvaluateOptions,
-  Method,
-  MethodId,
-  MethodInfo,
-  ScoreOptions,
-  Summary,
+	Candidates,
+	EvaluateOptions,
+	Method,
+	MethodId,
+	MethodInfo,
+	ScoreOptions,
+	Summary,
 } from "linkcast";
 import { catalogue } from "./engine.js";
 import { settings } from "./settings.js";
 
-export const idOf = (method: Method): MethodId => (typeof method === "string" ? method : method.id);
+export const idOf = (method: Method): MethodId =>
+	typeof method === "string" ? method : method.id;
 export const infoOf = (method: Method): MethodInfo | undefined =>
-  catalogue.value.find((info) => info.id === idOf(method));
+	catalogue.value.find((info) => info.id === idOf(method));
 
 /** A method's name, with any parameters that were set. */
 export function nameOf(method: Method): string {
-  const parameters =
-    typeof method === "string" ? [] : Object.entries(method).filter(([name]) => name !== "id");
-  const name = infoOf(method)?.name ?? idOf(method);
-  return parameters.length ? `${name} (${parameters.map((entry) => entry.join(" ")).join(", ")})` : name;
+	const parameters =
+		typeof method === "string"
+			? []
+			: Object.entries(method).filter(([name]) => name !== "id");
+	const name = infoOf(method)?.name ?? idOf(method);
+	return parameters.length
+		? `${name} (${parameters.map((entry) => entry.join(" ")).join(", ")})`
+		: name;
 }
 
 /** Why a method cannot be used on a network, if it cannot. */
-export function obstacle({ needs }: MethodInfo, summary: Summary): string | undefined {
-  if (needs.time && !summary.time) return "needs time";
-  if (needs.commonNeighbours && summary.bipartite) return "not for two sides";
-  return needs.undirected && summary.directed ? "not for directed links" : undefined;
+export function obstacle(
+	{ needs }: MethodInfo,
+	summary: Summary,
+): string | undefined {
+	if (needs.time && !summary.time) return "needs time";
+	if (needs.commonNeighbours && summary.bipartite) return "not for two sides";
+	return needs.undirected && summary.directed
+		? "not for directed links"
+		: undefined;
 }
 
 function suits(method: Method, summary: Summary): boolean {
-  const info = infoOf(method);
-  return !info || !obstacle(info, summary);
+	const info = infoOf(method);
+	return !info || !obstacle(info, summary);
 }
 
 /** A method that was chosen for an earlier network gives way to `auto` if it does not suit this one. */
 export const usable = (method: Method, summary: Summary): Method =>
-  suits(method, summary) ? method : "auto";
+	suits(method, summary) ? method : "auto";
 
 /** The shares of the events that a time cut may hide, as a slider's range. */
 export const FUTURE_RANGE = { min: 0.02, max: 0.8, step: 0.01 };
 
 export const asksNext = (summary: Summary): boolean =>
-  settings.value.question === "next" && summary.time !== undefined;
+	settings.value.question === "next" && summary.time !== undefined;
 
 export function candidatesFor(summary: Summary): Candidates {
-  const { candidates } = settings.value;
-  return (candidates === "all" && !asksNext(summary)) || (candidates === "two-hop" && summary.bipartite)
-    ? "unlinked"
-    : candidates;
+	const { candidates } = settings.value;
+	return (candidates === "all" && !asksNext(summary)) ||
+		(candidates === "two-hop" && summary.bipartite)
+		? "unlinked"
+		: candidates;
 }
 
 export function comparedMethods(summary: Summary): Method[] {
-  const chosen = settings.value.methods.filter((method) => suits(method, summary));
-  if (chosen.length) return chosen;
-  if (candidatesFor(summary) === "all") return ["auto", "edgebank", "recency", "frequency"];
-  if (summary.bipartite) return ["auto", "l3", "pa"];
-  return ["auto", "ra", "cn", "pa", summary.time ? "lstv" : "l3"];
+	const chosen = settings.value.methods.filter((method) =>
+		suits(method, summary),
+	);
+	if (chosen.length) return chosen;
+	if (candidatesFor(summary) === "all")
+		return ["auto", "edgebank", "recency", "frequency"];
+	if (summary.bipartite) return ["auto", "l3", "pa"];
+	return ["auto", "ra", "cn", "pa", summary.time ? "lstv" : "l3"];
 }
 
 /** The split and candidates of the current question, for one run. */
-export function oneSplit(summary: Summary): Required<Pick<EvaluateOptions, "split" | "candidates" | "seed">> {
-  const { hidden, future, seed } = settings.value;
-  const split = asksNext(summary)
-    ? ({ kind: "time", fraction: future } as const)
-    : ({ kind: "random", fraction: hidden } as const);
-  return { split, candidates: candidatesFor(summary), seed };
+export function oneSplit(
+	summary: Summary,
+): Required<Pick<EvaluateOptions, "split" | "candidates" | "seed">> {
+	const { hidden, future, seed } = settings.value;
+	const split = asksNext(summary)
+		? ({ kind: "time", fraction: future } as const)
+		: ({ kind: "random", fraction: hidden } as const);
+	return { split, candidates: candidatesFor(summary), seed };
 }
 
 export function oneEvaluation(summary: Summary): EvaluateOptions {
-  return {
-    ...oneSplit(summary),
-    ...(settings.value.knownActivity && summary.time ? { knownActivity: true } : {}),
-  };
+	return {
+		...oneSplit(summary),
+		...(settings.value.knownActivity && summary.time
+			? { knownActivity: true }
+			: {}),
+	};
 }
 
 export function fullEvaluation(summary: Summary): EvaluateOptions {
-  const options = oneEvaluation(summary);
-  return options.split?.kind === "random"
-    ? { ...options, split: { ...options.split, repeats: settings.value.repeats } }
-    : options;
+	const options = oneEvaluation(summary);
+	return options.split?.kind === "random"
+		? {
+				...options,
+				split: { ...options.split, repeats: settings.value.repeats },
+			}
+		: options;
 }
 
 /** Options for scoring the whole network. A learned method is told which question it is for. */
-export function scoring(method: Method, summary: Summary): Required<ScoreOptions> {
-  const asked = summary.time && !asksNext(summary) && infoOf(method)?.learned;
-  const told = asked
-    ? ({ forecast: false, ...(typeof method === "string" ? { id: method } : method) } as Method)
-    : method;
-  return { method: told, candidates: candidatesFor(summary), seed: settings.value.seed };
+export function scoring(
+	method: Method,
+	summary: Summary,
+): Required<ScoreOptions> {
+	const asked = summary.time && !asksNext(summary) && infoOf(method)?.learned;
+	const told = asked
+		? ({
+				forecast: false,
+				...(typeof method === "string" ? { id: method } : method),
+			} as Method)
+		: method;
+	return {
+		method: told,
+		candidates: candidatesFor(summary),
+		seed: settings.value.seed,
+	};
 }

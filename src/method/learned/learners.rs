@@ -23,11 +23,21 @@ fn trees(default: u32) -> Parameter {
 }
 
 fn depth(default: u32) -> Parameter {
-    Parameter::integer("depth", default, [1, 64], "The most splits from root to leaf.")
+    Parameter::integer(
+        "depth",
+        default,
+        [1, 64],
+        "The most splits from root to leaf.",
+    )
 }
 
 fn leaf_rows(default: u32) -> Parameter {
-    Parameter::integer("minLeaf", default, [1, 100_000], "The fewest training rows in a leaf.")
+    Parameter::integer(
+        "minLeaf",
+        default,
+        [1, 100_000],
+        "The fewest training rows in a leaf.",
+    )
 }
 
 fn rate(default: f64) -> Parameter {
@@ -35,7 +45,12 @@ fn rate(default: f64) -> Parameter {
 }
 
 fn penalty() -> Vec<Parameter> {
-    vec![Parameter::within("c", 1.0, [1e-6, 1e6], "How much fitting the rows counts against small weights.")]
+    vec![Parameter::within(
+        "c",
+        1.0,
+        [1e-6, 1e6],
+        "How much fitting the rows counts against small weights.",
+    )]
 }
 
 pub(super) const LEARNERS: &[Entry] = &[
@@ -86,7 +101,14 @@ pub(super) const LEARNERS: &[Entry] = &[
         description: "The share of links among the k training pairs whose indices are most alike.",
         formula: r"\frac{1}{k} \sum_{i \in N_k(\mathbf{f})} y_i",
         source: "Cover and Hart 1967",
-        parameters: || vec![Parameter::integer("k", 25, [1, 1000], "How many neighbours vote.")],
+        parameters: || {
+            vec![Parameter::integer(
+                "k",
+                25,
+                [1, 1000],
+                "How many neighbours vote.",
+            )]
+        },
         learner: |m| Learner::Neighbours { k: whole(m, "k") },
     },
     Entry {
@@ -142,8 +164,15 @@ pub(super) const LEARNERS: &[Entry] = &[
             ]
         },
         learner: |m| {
-            let (trees, leaves, leaf_rows) = (whole(m, "trees"), whole(m, "leaves"), whole(m, "minLeaf"));
-            Learner::Boost(Boosting { trees, leaves, rate: m.number("rate"), leaf_rows, lambda: 1.0 })
+            let (trees, leaves, leaf_rows) =
+                (whole(m, "trees"), whole(m, "leaves"), whole(m, "minLeaf"));
+            Learner::Boost(Boosting {
+                trees,
+                leaves,
+                rate: m.number("rate"),
+                leaf_rows,
+                lambda: 1.0,
+            })
         },
     },
 ];

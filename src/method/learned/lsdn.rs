@@ -21,20 +21,32 @@ fn choose_features(table: &Table) -> (Vec<usize>, Selection) {
     let correlations = select::correlations(&table.samples);
     let subsets = select::search(&correlations);
     let merit = |subset: &select::Subset| Merit {
-        features: subset.features.iter().map(|&column| table.features[column].name.clone()).collect(),
+        features: subset
+            .features
+            .iter()
+            .map(|&column| table.features[column].name.clone())
+            .collect(),
         merit: subset.merit,
     };
     let merits = subsets.iter().take(MERITS_REPORTED).map(merit).collect();
     (
         subsets[0].features.clone(),
-        Selection { correlations, exhaustive: select::is_exhaustive(table.features.len()), merits },
+        Selection {
+            correlations,
+            exhaustive: select::is_exhaustive(table.features.len()),
+            merits,
+        },
     )
 }
 
 /// The learner's id and settings. Those of `lsdn` are the defaults of the learner it names, with
 /// any that it sets itself.
 fn learner(method: &Method) -> Result<(&'static str, Learner)> {
-    let id = if method.id() == "lsdn" { method.text("learner") } else { method.id() };
+    let id = if method.id() == "lsdn" {
+        method.text("learner")
+    } else {
+        method.id()
+    };
     let Some(entry) = LEARNERS.iter().find(|entry| entry.id == id) else {
         fail!(UnknownMethod, "There is no learner \"{id}\".")
     };
@@ -48,14 +60,21 @@ fn learner(method: &Method) -> Result<(&'static str, Learner)> {
 }
 
 fn train(build: &Build) -> Result<Rc<Scorer>> {
-    let (method, rng) = (build.method, &mut stream(build.setting.seed.into(), "train"));
+    let (method, rng) = (
+        build.method,
+        &mut stream(build.setting.seed.into(), "train"),
+    );
     let (learner_id, learner) = learner(method)?;
     // Rivals that are compared in one call learn from the same table.
-    let (layer, window, forecast) = (method.value("layer"), method.value("window"), forecasts(build)?);
+    let (layer, window, forecast) = (
+        method.value("layer"),
+        method.value("window"),
+        forecasts(build)?,
+    );
     let key = format!("table {layer} {window} {forecast} {:?}", build.setting);
-    let table = build
-        .context
-        .shared(key, || training_table(build, &build.progress.between(0.0, 0.3)).map(Rc::new))?;
+    let table = build.context.shared(key, || {
+        training_table(build, &build.progress.between(0.0, 0.3)).map(Rc::new)
+    })?;
     let before = ClassCounts::of(&table.samples);
     if before.positives.min(before.negatives) < FEWEST_OF_A_CLASS as f64 {
         fail!(
@@ -74,8 +93,16 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         Some((columns, selection)) => (columns, Some(selection)),
         None => ((0..width).collect(), None),
     };
-    let (values, labels) = (project(&table.samples.values, width, &columns), table.samples.labels.clone());
-    let mut samples = Samples { width: columns.len(), values, labels, offsets: Vec::new() };
+    let (values, labels) = (
+        project(&table.samples.values, width, &columns),
+        table.samples.labels.clone(),
+    );
+    let mut samples = Samples {
+        width: columns.len(),
+        values,
+        labels,
+        offsets: Vec::new(),
+    };
     if method.flag("balance") {
         samples = samples.pick(&balance::rows(
             &samples.labels,
@@ -85,7 +112,11 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         ));
     }
     let trained = learner.train(&samples, rng, &build.progress.between(0.3, 1.0))?;
-    let classes = Some(Balance { population: table.population, before, after: ClassCounts::of(&samples) });
+    let classes = Some(Balance {
+        population: table.population,
+        before,
+        after: ClassCounts::of(&samples),
+    });
     let fit = Fit {
         method: method.id(),
         learner: learner_id.into(),
@@ -94,7 +125,14 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         classes,
         ..Fit::default()
     };
-    Ok(Learned::scorer(build, Box::new(Similarities::latest(build)?), columns, trained, &samples, fit))
+    Ok(Learned::scorer(
+        build,
+        Box::new(Similarities::latest(build)?),
+        columns,
+        trained,
+        &samples,
+        fit,
+    ))
 }
 
 fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<Table> {
@@ -111,7 +149,11 @@ fn stages(select: bool) -> [Parameter; 7] {
             select,
             "Keep only the features that correlation-based selection picks.",
         ),
-        Parameter::boolean("balance", true, "Resample the training rows to even out the classes."),
+        Parameter::boolean(
+            "balance",
+            true,
+            "Resample the training rows to even out the classes.",
+        ),
         Parameter::within(
             "oversample",
             2.0,
@@ -125,8 +167,15 @@ fn stages(select: bool) -> [Parameter; 7] {
             "Rows of the commoner class kept for each row of the rarer.",
         ),
         forecast_parameter(),
-        Parameter::layer("When forecasting, the width of a snapshot. Without it, time is cut into ten."),
-        Parameter::integer("window", 3, [1, 10], "When forecasting, how many snapshots give features."),
+        Parameter::layer(
+            "When forecasting, the width of a snapshot. Without it, time is cut into ten.",
+        ),
+        Parameter::integer(
+            "window",
+            3,
+            [1, 10],
+            "When forecasting, how many snapshots give features.",
+        ),
     ]
 }
 
@@ -138,7 +187,10 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         description: entry.description,
         formula: entry.formula,
         source: entry.source,
-        parameters: (entry.parameters)().into_iter().chain(stages(false)).collect(),
+        parameters: (entry.parameters)()
+            .into_iter()
+            .chain(stages(false))
+            .collect(),
         needs: Needs::COMMON_NEIGHBOURS,
         learned: true,
         build: train,
@@ -154,7 +206,10 @@ pub(super) fn entries() -> Vec<MethodInfo> {
     parameters.extend(stages(true));
     for own in LEARNERS.iter().flat_map(|entry| (entry.parameters)()) {
         if parameters.iter().all(|known| known.name != own.name) {
-            parameters.push(Parameter { default: serde_json::Value::Null, ..own });
+            parameters.push(Parameter {
+                default: serde_json::Value::Null,
+                ..own
+            });
         }
     }
     let lsdn = MethodInfo {
@@ -166,5 +221,8 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         parameters,
         ..entry(&LEARNERS[0])
     };
-    [lsdn].into_iter().chain(LEARNERS.iter().map(entry)).collect()
+    [lsdn]
+        .into_iter()
+        .chain(LEARNERS.iter().map(entry))
+        .collect()
 }

@@ -47,7 +47,11 @@ trait Features {
         let mut done = 0;
         for run in pairs.chunk_by(|a, b| a.0 == b.0) {
             progress.report(done, pairs.len())?;
-            self.fill(run[0].0, &run.iter().map(|pair| pair.1).collect::<Vec<_>>(), rows);
+            self.fill(
+                run[0].0,
+                &run.iter().map(|pair| pair.1).collect::<Vec<_>>(),
+                rows,
+            );
             done += run.len();
         }
         Ok(())
@@ -91,7 +95,11 @@ impl Table {
         self.features = features.describe();
         self.samples.width = self.features.len();
         features.fill_pairs(&pairs, &mut self.samples.values, progress)?;
-        self.samples.labels.extend(pairs.iter().map(|pair| positives.binary_search(pair).is_ok()));
+        self.samples.labels.extend(
+            pairs
+                .iter()
+                .map(|pair| positives.binary_search(pair).is_ok()),
+        );
         self.pairs.extend(pairs);
         Ok(())
     }
@@ -113,14 +121,20 @@ struct Parts(Vec<u32>);
 
 impl Parts {
     fn new(graph: &Graph, parts: usize, rng: &mut Rng) -> Self {
-        let mut part_of: Vec<u32> = (0..graph.links().len()).map(|link| (link % parts) as u32).collect();
+        let mut part_of: Vec<u32> = (0..graph.links().len())
+            .map(|link| (link % parts) as u32)
+            .collect();
         part_of.shuffle(rng);
         Self(part_of)
     }
 
     /// As [`Self::hide`] without the nodes that this leaves unlinked, and the numbers of the others.
     fn hide_linked(&self, graph: &Graph, part: usize) -> ((Graph, Vec<Node>), Vec<Pair>) {
-        let hidden = graph.links().iter().zip(&self.0).filter(|&(_, &own)| own as usize == part);
+        let hidden = graph
+            .links()
+            .iter()
+            .zip(&self.0)
+            .filter(|&(_, &own)| own as usize == part);
         (
             graph.filter_linked(|link, _| self.0[link] as usize != part),
             hidden.map(|(&pair, _)| pair).collect(),
@@ -129,8 +143,15 @@ impl Parts {
 
     /// The graph without one part, and that part's links.
     fn hide(&self, graph: &Graph, part: usize) -> (Graph, Vec<Pair>) {
-        let hidden = graph.links().iter().zip(&self.0).filter(|&(_, &own)| own as usize == part);
-        (graph.filter(|link, _| self.0[link] as usize != part), hidden.map(|(&pair, _)| pair).collect())
+        let hidden = graph
+            .links()
+            .iter()
+            .zip(&self.0)
+            .filter(|&(_, &own)| own as usize == part);
+        (
+            graph.filter(|link, _| self.0[link] as usize != part),
+            hidden.map(|(&pair, _)| pair).collect(),
+        )
     }
 }
 
@@ -144,7 +165,11 @@ fn at_most(pairs: &[Pair], most: usize, rng: &mut Rng) -> Vec<Pair> {
 
 /// Whether to train for future links: as the method says, else as the question does.
 fn forecasts(build: &Build) -> Result<bool> {
-    let forecast = build.method.value("forecast").as_bool().unwrap_or(build.setting.forecast);
+    let forecast = build
+        .method
+        .value("forecast")
+        .as_bool()
+        .unwrap_or(build.setting.forecast);
     if forecast {
         build.graph.require_time("Parameter forecast")?;
     }
@@ -163,6 +188,10 @@ pub(crate) fn hide_in_turn(
     parts: usize,
     seed: u32,
 ) -> impl Iterator<Item = (Graph, Vec<Pair>)> {
-    let dealt = Parts::new(graph, parts, &mut crate::random::stream(seed.into(), "parts"));
+    let dealt = Parts::new(
+        graph,
+        parts,
+        &mut crate::random::stream(seed.into(), "parts"),
+    );
     (0..parts).map(move |part| dealt.hide(graph, part))
 }

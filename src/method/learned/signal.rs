@@ -41,19 +41,35 @@ impl Learned {
         mut fit: Fit,
     ) -> Rc<Scorer> {
         let rng = &mut stream(build.setting.seed.into(), "background");
-        let negatives: Vec<usize> = (0..samples.len()).filter(|&row| !samples.labels[row]).collect();
+        let negatives: Vec<usize> = (0..samples.len())
+            .filter(|&row| !samples.labels[row])
+            .collect();
         let drawn = sorted_sample(rng, negatives.len() as u64, BACKGROUND_ROWS);
-        let background =
-            samples.pick(&drawn.iter().map(|&place| negatives[place as usize]).collect::<Vec<_>>()).values;
+        let background = samples
+            .pick(
+                &drawn
+                    .iter()
+                    .map(|&place| negatives[place as usize])
+                    .collect::<Vec<_>>(),
+            )
+            .values;
         fit.trained = true;
         fit.features = features.describe();
-        fit.chosen = columns.iter().map(|&column| fit.features[column].name.clone()).collect();
+        fit.chosen = columns
+            .iter()
+            .map(|&column| fit.features[column].name.clone())
+            .collect();
         fit.loss = trained.losses;
         for (&column, importance) in columns.iter().zip(trained.importances.unwrap_or_default()) {
             fit.features[column].importance = Some(importance);
         }
-        let learned =
-            Self { features, columns, model: trained.model, background, described: fit.features.clone() };
+        let learned = Self {
+            features,
+            columns,
+            model: trained.model,
+            background,
+            described: fit.features.clone(),
+        };
         Scorer::new(build.graph, learned).reporting(fit)
     }
 
@@ -78,7 +94,10 @@ impl Learned {
     }
 
     fn scores(&self, x: Node, targets: &[Node]) -> Vec<f64> {
-        targets.chunks(BATCH).flat_map(|targets| self.run(&self.rows(x, targets))).collect()
+        targets
+            .chunks(BATCH)
+            .flat_map(|targets| self.run(&self.rows(x, targets)))
+            .collect()
     }
 }
 
@@ -89,7 +108,11 @@ impl Signal for Learned {
     }
 
     fn pair(&self, (x, y): Pair) -> Option<f64> {
-        Some(if self.features.reaches((x, y)) { self.scores(x, &[y])[0] } else { 0.0 })
+        Some(if self.features.reaches((x, y)) {
+            self.scores(x, &[y])[0]
+        } else {
+            0.0
+        })
     }
 
     fn work(&self, x: Node) -> f64 {
@@ -104,8 +127,11 @@ impl Signal for Learned {
     fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
         let mut scores = Vec::with_capacity(pairs.len());
         for (step, batch) in pairs.chunks(BATCH).enumerate() {
-            let reached: Vec<Pair> =
-                batch.iter().copied().filter(|&pair| self.features.reaches(pair)).collect();
+            let reached: Vec<Pair> = batch
+                .iter()
+                .copied()
+                .filter(|&pair| self.features.reaches(pair))
+                .collect();
             let mut rows = Vec::new();
             if let Err(stopped) = self.features.fill_pairs(
                 &reached,
@@ -114,18 +140,35 @@ impl Signal for Learned {
             ) {
                 return Some(Err(stopped));
             }
-            let mut scored = reached.into_iter().zip(self.run(&self.chosen(rows))).peekable();
-            scores.extend(
-                batch.iter().map(|pair| scored.next_if(|next| next.0 == *pair).map_or(0.0, |next| next.1)),
-            );
+            let mut scored = reached
+                .into_iter()
+                .zip(self.run(&self.chosen(rows)))
+                .peekable();
+            scores.extend(batch.iter().map(|pair| {
+                scored
+                    .next_if(|next| next.0 == *pair)
+                    .map_or(0.0, |next| next.1)
+            }));
         }
         Some(Ok(scores))
     }
 
-    fn shortlist(&self, pool: &Pool, wanted: Wanted, progress: &Progress) -> Result<Option<Vec<Entry>>> {
-        let Some(nominators) = self.features.nominators(wanted) else { return Ok(None) };
+    fn shortlist(
+        &self,
+        pool: &Pool,
+        wanted: Wanted,
+        progress: &Progress,
+    ) -> Result<Option<Vec<Entry>>> {
+        let Some(nominators) = self.features.nominators(wanted) else {
+            return Ok(None);
+        };
         let score = |pairs: &[Pair], progress: &Progress| {
-            check_work(pairs.chunk_by(|a, b| a.0 == b.0).map(|run| self.setup_work(run[0].0)).sum())?;
+            check_work(
+                pairs
+                    .chunk_by(|a, b| a.0 == b.0)
+                    .map(|run| self.setup_work(run[0].0))
+                    .sum(),
+            )?;
             self.pairs(pairs, progress).unwrap_or(Ok(Vec::new()))
         };
         shortlist::search(pool, &nominators, &score, wanted, progress).map(Some)
@@ -133,7 +176,9 @@ impl Signal for Learned {
 
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         if !self.features.reaches((x, y)) {
-            return explanation.terms.push(Term::new("more than two hops apart, so ranked last", 0.0));
+            return explanation
+                .terms
+                .push(Term::new("more than two hops apart, so ranked last", 0.0));
         }
         let row = self.rows(x, &[y]);
         let (baseline, shares) = attribution::contributions(
@@ -144,8 +189,12 @@ impl Signal for Learned {
         );
         let contribution = |place: usize| {
             let feature = &self.described[self.columns[place]];
-            let typical =
-                self.background.iter().skip(place).step_by(row.len()).map(|&value| f64::from(value));
+            let typical = self
+                .background
+                .iter()
+                .skip(place)
+                .step_by(row.len())
+                .map(|&value| f64::from(value));
             Contribution {
                 name: feature.name.clone(),
                 description: feature.description.clone(),
@@ -155,13 +204,18 @@ impl Signal for Learned {
                 contribution: shares[place],
             }
         };
-        let largest_first =
-            crate::sort::order(row.len(), &|a, b| shares[b].abs().total_cmp(&shares[a].abs()));
+        let largest_first = crate::sort::order(row.len(), &|a, b| {
+            shares[b].abs().total_cmp(&shares[a].abs())
+        });
         let features: Vec<Contribution> = largest_first.into_iter().map(contribution).collect();
-        explanation.terms.push(Term::new("a typical non-link", baseline));
         explanation
             .terms
-            .extend(features.iter().map(|feature| Term::new(&feature.name, feature.contribution)));
+            .push(Term::new("a typical non-link", baseline));
+        explanation.terms.extend(
+            features
+                .iter()
+                .map(|feature| Term::new(&feature.name, feature.contribution)),
+        );
         explanation.features = Some(features);
     }
 }

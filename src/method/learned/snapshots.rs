@@ -46,7 +46,10 @@ fn view(
     let context = build.context.sibling(graph.clone());
     let index = |id| {
         Method::named(id).and_then(|method| {
-            Ok((method.clone(), context.scorer(&method, build.setting, &Progress::default())?))
+            Ok((
+                method.clone(),
+                context.scorer(&method, build.setting, &Progress::default())?,
+            ))
         })
     };
     Ok(View {
@@ -61,14 +64,28 @@ fn view(
 impl Similarities {
     fn of_graph(build: &Build, graph: Rc<Graph>) -> Result<Self> {
         let whole = view(build, graph, Default::default(), FeatureGroup::Structure)?;
-        Ok(Self { common: whole.indices[0].1.clone(), views: vec![whole], presence: false })
+        Ok(Self {
+            common: whole.indices[0].1.clone(),
+            views: vec![whole],
+            presence: false,
+        })
     }
 
     /// What can be seen before the snapshot at position `next`.
     fn before(build: &Build, layers: &Layers, next: usize) -> Result<Self> {
-        let start = |position: usize| layers.starts.get(position).copied().unwrap_or(f64::INFINITY);
+        let start = |position: usize| {
+            layers
+                .starts
+                .get(position)
+                .copied()
+                .unwrap_or(f64::INFINITY)
+        };
         let between = |from: usize, to: usize| {
-            Rc::new(build.graph.filter(|_, time| (start(from)..start(to)).contains(&time)))
+            Rc::new(
+                build
+                    .graph
+                    .filter(|_, time| (start(from)..start(to)).contains(&time)),
+            )
         };
         let window = build.method.number("window") as usize;
         let mut views = Vec::new();
@@ -79,12 +96,29 @@ impl Similarities {
                 format!(" {age} before the latest snapshot")
             };
             let graph = between(next.saturating_sub(age + 1), next.saturating_sub(age));
-            views.push(view(build, graph, [format!("@t-{}", age + 1), wording], FeatureGroup::Timing)?);
+            views.push(view(
+                build,
+                graph,
+                [format!("@t-{}", age + 1), wording],
+                FeatureGroup::Timing,
+            )?);
         }
-        let names = ["@union".into(), format!(" over the last {window} snapshots")];
-        views.push(view(build, between(next.saturating_sub(window), next), names, FeatureGroup::Structure)?);
+        let names = [
+            "@union".into(),
+            format!(" over the last {window} snapshots"),
+        ];
+        views.push(view(
+            build,
+            between(next.saturating_sub(window), next),
+            names,
+            FeatureGroup::Structure,
+        )?);
         let common = Self::of_graph(build, between(0, next))?.common;
-        Ok(Self { views, common, presence: build.setting.repeats })
+        Ok(Self {
+            views,
+            common,
+            presence: build.setting.repeats,
+        })
     }
 
     /// The features of the whole observed network, on which predictions are made.
@@ -101,14 +135,24 @@ impl Similarities {
 impl Features for Similarities {
     fn describe(&self) -> Vec<Feature> {
         let mut features = Vec::new();
-        for View { suffix, wording, group, indices, .. } in &self.views {
-            let names = indices.iter().map(|(method, _)| (method.id(), method.info.name));
-            let names = names.chain(self.presence.then_some(("linked", "Whether the pair was linked")));
-            features.extend(
-                names.map(|(id, name)| {
-                    Feature::new(format!("{id}{suffix}"), format!("{name}{wording}"), *group)
-                }),
+        for View {
+            suffix,
+            wording,
+            group,
+            indices,
+            ..
+        } in &self.views
+        {
+            let names = indices
+                .iter()
+                .map(|(method, _)| (method.id(), method.info.name));
+            let names = names.chain(
+                self.presence
+                    .then_some(("linked", "Whether the pair was linked")),
             );
+            features.extend(names.map(|(id, name)| {
+                Feature::new(format!("{id}{suffix}"), format!("{name}{wording}"), *group)
+            }));
         }
         features
     }
@@ -126,17 +170,30 @@ impl Features for Similarities {
             column += 1;
         };
         for view in &self.views {
-            view.indices.iter().for_each(|(_, index)| write(&mut index.gather(x, targets).into_iter()));
+            view.indices
+                .iter()
+                .for_each(|(_, index)| write(&mut index.gather(x, targets).into_iter()));
             if self.presence {
-                write(&mut targets.iter().map(|&y| f64::from(u8::from(view.graph.has_link((x, y))))));
+                write(
+                    &mut targets
+                        .iter()
+                        .map(|&y| f64::from(u8::from(view.graph.has_link((x, y))))),
+                );
             }
         }
     }
 
     fn reach(&self, x: Node, from: Node) -> Vec<Node> {
         let row = self.common.row(x, from);
-        let adjacent = self.common.graph.successors()[x].iter().copied().filter(|&y| row.get(y) == 0.0);
-        row.entries().map(|(y, _)| y).chain(adjacent).filter(|&y| y >= from && y != x).collect()
+        let adjacent = self.common.graph.successors()[x]
+            .iter()
+            .copied()
+            .filter(|&y| row.get(y) == 0.0);
+        row.entries()
+            .map(|(y, _)| y)
+            .chain(adjacent)
+            .filter(|&y| y >= from && y != x)
+            .collect()
     }
 
     fn reaches(&self, pair: Pair) -> bool {
@@ -146,7 +203,10 @@ impl Features for Similarities {
     fn work(&self, x: Node) -> [f64; 2] {
         let paths = self.common.signal.work(x);
         // Pairs that are two hops apart usually are so by many paths.
-        [(paths / 8.0).min(self.common.graph.nodes as f64), 3.0 * paths]
+        [
+            (paths / 8.0).min(self.common.graph.nodes as f64),
+            3.0 * paths,
+        ]
     }
 }
 
@@ -155,7 +215,11 @@ fn snapshots(build: &Build) -> Result<Layers> {
     let few_stamps = build.graph.stamps().len() <= DEFAULT_SNAPSHOTS;
     Layers::new(
         build.graph,
-        layering.unwrap_or(if few_stamps { Layering::Stamps } else { Layering::Count(DEFAULT_SNAPSHOTS) }),
+        layering.unwrap_or(if few_stamps {
+            Layering::Stamps
+        } else {
+            Layering::Count(DEFAULT_SNAPSHOTS)
+        }),
     )
 }
 
@@ -170,7 +234,11 @@ fn add_round(
 ) -> Result<()> {
     let graph = &features.common.graph;
     let pool = Pool::new(graph, Candidates::TwoHop)?;
-    let new: Vec<Pair> = links.iter().copied().filter(|&pair| pool.contains(pair)).collect();
+    let new: Vec<Pair> = links
+        .iter()
+        .copied()
+        .filter(|&pair| pool.contains(pair))
+        .collect();
     let (mut positives, lapsed): (Vec<Pair>, Vec<Pair>) = graph
         .links()
         .iter()
@@ -187,23 +255,44 @@ fn add_round(
     let (unlinked, quota) = (counts.iter().sum::<u64>() as f64, MOST_NEGATIVES / rounds);
     let rate = (quota as f64 / (unlinked + lapsed.len() as f64).max(1.0)).min(1.0);
     let mut negatives = pool.sample(&counts, (unlinked * rate).round() as usize, rng);
-    negatives.extend(at_most(&lapsed, (lapsed.len() as f64 * rate).round() as usize, rng));
+    negatives.extend(at_most(
+        &lapsed,
+        (lapsed.len() as f64 * rate).round() as usize,
+        rng,
+    ));
     table.population.positives += positives.len() as f64;
     table.population.negatives += unlinked + lapsed.len() as f64;
-    table.add(features, &at_most(&positives, MOST_POSITIVES / rounds, rng), &negatives, progress)
+    table.add(
+        features,
+        &at_most(&positives, MOST_POSITIVES / rounds, rng),
+        &negatives,
+        progress,
+    )
 }
 
 /// Labels come from links held out before the features are computed, or from the next snapshot.
 pub(super) fn training_table(build: &Build, progress: &Progress) -> Result<Table> {
-    let (graph, rng, mut table) =
-        (build.graph, &mut stream(build.setting.seed.into(), "table"), Table::default());
-    let rounds = (ENOUGH_POSITIVES * 10).div_ceil(graph.links().len().max(1)).min(10);
+    let (graph, rng, mut table) = (
+        build.graph,
+        &mut stream(build.setting.seed.into(), "table"),
+        Table::default(),
+    );
+    let rounds = (ENOUGH_POSITIVES * 10)
+        .div_ceil(graph.links().len().max(1))
+        .min(10);
     if !forecasts(build)? {
         let parts = Parts::new(graph, 10, rng);
         for round in 0..rounds {
             let (rest, hidden) = parts.hide(graph, round);
             let features = Similarities::of_graph(build, Rc::new(rest))?;
-            add_round(&mut table, &features, &hidden, rounds, rng, &progress.step(round, rounds))?;
+            add_round(
+                &mut table,
+                &features,
+                &hidden,
+                rounds,
+                rng,
+                &progress.step(round, rounds),
+            )?;
         }
         return Ok(table);
     }
@@ -220,10 +309,22 @@ pub(super) fn training_table(build: &Build, progress: &Progress) -> Result<Table
     let rounds = rounds.max(3).min(layers.len() - earliest);
     for round in 0..rounds {
         let next = layers.len() - 1 - round;
-        let span = layers.starts[next]..layers.starts.get(next + 1).copied().unwrap_or(f64::INFINITY);
+        let span = layers.starts[next]
+            ..layers
+                .starts
+                .get(next + 1)
+                .copied()
+                .unwrap_or(f64::INFINITY);
         let snapshot = graph.filter(|_, time| span.contains(&time));
         let features = Similarities::before(build, &layers, next)?;
-        add_round(&mut table, &features, snapshot.links(), rounds, rng, &progress.step(round, rounds))?;
+        add_round(
+            &mut table,
+            &features,
+            snapshot.links(),
+            rounds,
+            rng,
+            &progress.step(round, rounds),
+        )?;
     }
     Ok(table)
 }

@@ -28,19 +28,26 @@ struct Reader {
 /// When an element starts to exist, if it says anything about time.
 fn starts(element: &Element) -> Result<Vec<String>> {
     let owned = |times: Vec<&str>| times.into_iter().map(str::to_owned).collect();
-    Ok(match (element.get("timestamps"), element.get("intervals")) {
-        (Some(list), _) => owned(timesets::times(list, false)?),
-        (_, Some(list)) => owned(timesets::times(list, true)?),
-        _ => {
-            let start = ["start", "startopen", "timestamp"].into_iter().find_map(|name| element.get(name));
-            owned(
-                start
-                    .or(element.get("end").or(element.get("endopen")).and(Some(timesets::ALWAYS)))
+    Ok(
+        match (element.get("timestamps"), element.get("intervals")) {
+            (Some(list), _) => owned(timesets::times(list, false)?),
+            (_, Some(list)) => owned(timesets::times(list, true)?),
+            _ => {
+                let start = ["start", "startopen", "timestamp"]
                     .into_iter()
-                    .collect(),
-            )
-        }
-    })
+                    .find_map(|name| element.get(name));
+                owned(
+                    start
+                        .or(element
+                            .get("end")
+                            .or(element.get("endopen"))
+                            .and(Some(timesets::ALWAYS)))
+                        .into_iter()
+                        .collect(),
+                )
+            }
+        },
+    )
 }
 
 impl Reader {
@@ -53,9 +60,13 @@ impl Reader {
     }
 
     fn open(&mut self, open: &[Element]) -> Result<()> {
-        let [.., owner, parent, element] = open else { return Ok(()) };
+        let [.., owner, parent, element] = open else {
+            return Ok(());
+        };
         match (&element.name[..], &owner.name[..]) {
-            ("edges", _) => self.listing.direction = Direction::named(parent.get("defaultedgetype")),
+            ("edges", _) => {
+                self.listing.direction = Direction::named(parent.get("defaultedgetype"))
+            }
             ("attribute", _)
                 if self.attribute_ids.insert(format!(
                     "{} {}",
@@ -79,13 +90,18 @@ impl Reader {
                     .into_iter()
                     .collect();
                 let ends = [element.owned("source"), element.owned("target")];
-                self.link = Link { ends, direction: Direction::named(element.get("type")), attributes };
+                self.link = Link {
+                    ends,
+                    direction: Direction::named(element.get("type")),
+                    attributes,
+                };
                 self.spells.clear();
             }
             ("spell" | "slice", "edge") => self.spells.extend(starts(element)?),
-            ("attvalue", "edge") => {
-                self.link.attributes.push((self.title("edge", element), element.owned("value")))
-            }
+            ("attvalue", "edge") => self
+                .link
+                .attributes
+                .push((self.title("edge", element), element.owned("value"))),
             ("attvalue", "node") => {
                 let title = self.title("node", element);
                 self.nodes
@@ -102,8 +118,12 @@ impl Reader {
     fn close(&mut self, element: &Element) -> Result<()> {
         match &element.name[..] {
             "creator" => self.own_export = element.text.trim() == "Linkcast",
-            "description" => self.times_are_dates = element.text.trim() == crate::network::DATES_AS_SECONDS,
-            "node" => self.listing.node(&element.owned("id"), self.nodes.pop().unwrap_or_default())?,
+            "description" => {
+                self.times_are_dates = element.text.trim() == crate::network::DATES_AS_SECONDS
+            }
+            "node" => self
+                .listing
+                .node(&element.owned("id"), self.nodes.pop().unwrap_or_default())?,
             "edge"
                 if self.own_export
                     && self
@@ -119,7 +139,9 @@ impl Reader {
                     self.spells = starts(element)?;
                 }
                 self.dynamic |= !self.spells.is_empty();
-                self.link.attributes.push(("timeset".into(), timesets::spell(&self.spells)));
+                self.link
+                    .attributes
+                    .push(("timeset".into(), timesets::spell(&self.spells)));
                 self.listing.link(Place::Line(element.line), &self.link)?;
             }
             _ => {}
@@ -131,18 +153,28 @@ impl Reader {
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
     let mut reader = Reader::default();
     xml::walk(text, &mut |open, opening| {
-        if opening { reader.open(open) } else { open.last().map_or(Ok(()), |element| reader.close(element)) }
-            .map(ControlFlow::Continue)
+        if opening {
+            reader.open(open)
+        } else {
+            open.last().map_or(Ok(()), |element| reader.close(element))
+        }
+        .map(ControlFlow::Continue)
     })?;
     if reader.predicted > 0 {
         let message = format!(
             "Left out {} that Linkcast predicted and nobody observed.",
             counted(reader.predicted, "link")
         );
-        reader.listing.notes.push(Note::new("predicted-links", message));
+        reader
+            .listing
+            .notes
+            .push(Note::new("predicted-links", message));
     }
     if !reader.dynamic {
         reader.listing.forget("timeset");
     }
-    Ok(Table { times_are_dates: reader.times_are_dates, ..reader.listing.finish(Format::Gexf, options)? })
+    Ok(Table {
+        times_are_dates: reader.times_are_dates,
+        ..reader.listing.finish(Format::Gexf, options)?
+    })
 }

@@ -21,13 +21,18 @@ struct Reader {
 }
 
 fn attribute_name(key: &Element) -> String {
-    key.get("attr.name").or(key.get("id")).unwrap_or_default().into()
+    key.get("attr.name")
+        .or(key.get("id"))
+        .unwrap_or_default()
+        .into()
 }
 
 impl Reader {
     fn open(&mut self, element: &Element, parent: &Element) -> Result<()> {
         match &element.name[..] {
-            "key" if self.key_ids.insert(element.owned("id")) => self.key_names.push(attribute_name(element)),
+            "key" if self.key_ids.insert(element.owned("id")) => {
+                self.key_names.push(attribute_name(element))
+            }
             "graph" if parent.name == "graphml" => {
                 self.graphs += 1;
                 if self.graphs > 1 {
@@ -59,20 +64,25 @@ impl Reader {
     fn close(&mut self, element: &Element, parent: &Element) -> Result<()> {
         let key = || {
             let key = element.owned("key");
-            self.key_ids.get_index_of(&key).map_or(key, |known| self.key_names[known].clone())
+            self.key_ids
+                .get_index_of(&key)
+                .map_or(key, |known| self.key_names[known].clone())
         };
         match (&element.name[..], &parent.name[..], self.nodes.last_mut()) {
             ("default", "key", _)
                 if matches!(parent.get("for"), Some("edge" | "all") | None)
                     && self.link_defaults.len() < 64 =>
             {
-                self.link_defaults.push((attribute_name(parent), element.text.clone()));
+                self.link_defaults
+                    .push((attribute_name(parent), element.text.clone()));
             }
             ("data", "edge", _) => self.link.attributes.push((key(), element.text.clone())),
             ("data", "node", Some(node)) => node.see(&key(), &element.text),
             // yEd keeps the label inside its drawing instructions.
             ("NodeLabel", _, Some(node)) => node.see("label", &element.text),
-            ("node", ..) => self.listing.node(&element.owned("id"), self.nodes.pop().unwrap_or_default())?,
+            ("node", ..) => self
+                .listing
+                .node(&element.owned("id"), self.nodes.pop().unwrap_or_default())?,
             ("edge", ..) => self.listing.link(Place::Line(element.line), &self.link)?,
             _ => {}
         }

@@ -44,30 +44,52 @@ fn is_object(value: &RawValue) -> bool {
 }
 
 fn text_of(record: &Record, names: &[&str]) -> Option<String> {
-    names.iter().find_map(|&name| scalar(record.get(name)?)).filter(|text| !text.is_empty()).map(Into::into)
+    names
+        .iter()
+        .find_map(|&name| scalar(record.get(name)?))
+        .filter(|text| !text.is_empty())
+        .map(Into::into)
 }
 
 /// Links under `links`, with the nodes listed beside them.
-fn graph<'a>(object: &Record<'a>, links: Vec<&'a RawValue>, nodes: Vec<&'a RawValue>) -> Result<Table<'a>> {
+fn graph<'a>(
+    object: &Record<'a>,
+    links: Vec<&'a RawValue>,
+    nodes: Vec<&'a RawValue>,
+) -> Result<Table<'a>> {
     crate::network::check_node_count(nodes.len())?;
     let (mut declared, mut by_position) = (Vec::new(), !nodes.is_empty());
     let mut sides = 0;
     for (position, node) in nodes.into_iter().enumerate() {
-        let record = if is_object(node) { fields(node)? } else { Record::default() };
-        let id = scalar(node).map(Into::into).or_else(|| text_of(&record, &["id", "key"]));
+        let record = if is_object(node) {
+            fields(node)?
+        } else {
+            Record::default()
+        };
+        let id = scalar(node)
+            .map(Into::into)
+            .or_else(|| text_of(&record, &["id", "key"]));
         by_position &= id.is_none();
         let side = text_of(&record, &["bipartite"]);
         sides += usize::from(side.is_some());
-        let name =
-            id.or_else(|| text_of(&record, &["name", "label"])).unwrap_or_else(|| position.to_string());
+        let name = id
+            .or_else(|| text_of(&record, &["name", "label"]))
+            .unwrap_or_else(|| position.to_string());
         declared.push((
             name,
-            if side.is_some_and(|side| side == "1" || side == "true") { Side::Target } else { Side::Source },
+            if side.is_some_and(|side| side == "1" || side == "true") {
+                Side::Target
+            } else {
+                Side::Source
+            },
         ));
     }
     // In d3's older layout, nodes have no id and links give their positions.
-    let positions =
-        if by_position { declared.iter().map(|node| node.0.clone()).collect() } else { Vec::new() };
+    let positions = if by_position {
+        declared.iter().map(|node| node.0.clone()).collect()
+    } else {
+        Vec::new()
+    };
     let mut table = records::table(links, positions)?;
     let options = object
         .get("options")
@@ -94,7 +116,9 @@ fn list<'a>(object: &Record<'a>, items: Vec<&'a RawValue>) -> Result<Table<'a>> 
     }
     let is_node = |item: &&RawValue| {
         fields(item).is_ok_and(|record| {
-            record.contains_key("id") && !record.contains_key("source") && !record.contains_key("target")
+            record.contains_key("id")
+                && !record.contains_key("source")
+                && !record.contains_key("target")
         })
     };
     let (nodes, links) = items.into_iter().partition(is_node);
@@ -112,21 +136,35 @@ fn columns<'a>(object: &Record<'a>) -> Result<Table<'a>> {
         });
     }
     if lists.iter().any(|list| list.len() != lists[0].len()) {
-        fail!(InvalidInput, "The columns differ in length. Give each one value for every link.");
+        fail!(
+            InvalidInput,
+            "The columns differ in length. Give each one value for every link."
+        );
     }
     let mut grid = Grid::default();
     for row in 0..lists.first().map_or(0, Vec::len) {
-        let cells: Vec<_> = lists.iter().map(|list| scalar(list[row]).unwrap_or_default()).collect();
+        let cells: Vec<_> = lists
+            .iter()
+            .map(|list| scalar(list[row]).unwrap_or_default())
+            .collect();
         grid.push(Place::Item(row + 1), cells.iter().map(|cell| &**cell))?;
     }
-    Ok(Table::new(Format::Json, Some(object.keys().cloned().collect()), object.len(), grid))
+    Ok(Table::new(
+        Format::Json,
+        Some(object.keys().cloned().collect()),
+        object.len(),
+        grid,
+    ))
 }
 
 fn document(value: &RawValue) -> Result<Table<'_>> {
     if is_list(value) {
         let items: Vec<&RawValue> = parse(value.get())?;
         let is_one_link = items.len() >= 2 && items.iter().all(|item| scalar(item).is_some());
-        return list(&Record::default(), if is_one_link { vec![value] } else { items });
+        return list(
+            &Record::default(),
+            if is_one_link { vec![value] } else { items },
+        );
     }
     let object: Record = parse(value.get())?;
     let listed = |name: &str| {
@@ -142,11 +180,16 @@ fn document(value: &RawValue) -> Result<Table<'_>> {
     }
     if let (Some(names), Some(rows)) = (listed("columns")?, listed("data")?) {
         let mut table = records::table(rows, Vec::new())?;
-        let names: Vec<_> = names.into_iter().map(|name| scalar(name).unwrap_or_default()).collect();
+        let names: Vec<_> = names
+            .into_iter()
+            .map(|name| scalar(name).unwrap_or_default())
+            .collect();
         table.name_columns(&names.iter().map(|name| &**name).collect::<Vec<_>>());
         return Ok(table);
     }
-    let has_ends = Names::new(&object.keys().collect::<Vec<_>>()).ends().is_some();
+    let has_ends = Names::new(&object.keys().collect::<Vec<_>>())
+        .ends()
+        .is_some();
     if object.values().all(|value| scalar(value).is_some()) && has_ends {
         return records::table(vec![value], Vec::new());
     }
@@ -157,7 +200,9 @@ fn document(value: &RawValue) -> Result<Table<'_>> {
     let is_link = |value: &&RawValue| {
         is_object(value)
             && fields(value).is_ok_and(|record| {
-                Names::new(&record.keys().collect::<Vec<_>>()).usual_ends().is_some()
+                Names::new(&record.keys().collect::<Vec<_>>())
+                    .usual_ends()
+                    .is_some()
                     && record.values().all(|cell| scalar(cell).is_some())
             })
     };
@@ -171,7 +216,14 @@ fn document(value: &RawValue) -> Result<Table<'_>> {
         .iter()
         .filter_map(|&name| object.get(name).copied())
         .find(|inner| scalar(inner).is_none() && inner.get().len() > 2);
-    match (named, &object.values().copied().filter(holds_links).collect::<Vec<_>>()[..]) {
+    match (
+        named,
+        &object
+            .values()
+            .copied()
+            .filter(holds_links)
+            .collect::<Vec<_>>()[..],
+    ) {
         (Some(inner), _) | (None, &[inner])
             if !object.contains_key("adjacency") && !object.contains_key("nodes") =>
         {

@@ -19,9 +19,15 @@ impl NodeFacts {
     pub fn see(&mut self, name: &str, value: &str) {
         match (name.to_ascii_lowercase().as_str(), value.trim()) {
             ("name", label) if !label.is_empty() => self.label = Some(label.into()),
-            ("label", label) if !label.is_empty() && self.label.is_none() => self.label = Some(label.into()),
-            ("bipartite", "0" | "false" | "False") | ("type", "false") => self.side = Some(Side::Source),
-            ("bipartite", "1" | "true" | "True") | ("type", "true") => self.side = Some(Side::Target),
+            ("label", label) if !label.is_empty() && self.label.is_none() => {
+                self.label = Some(label.into())
+            }
+            ("bipartite", "0" | "false" | "False") | ("type", "false") => {
+                self.side = Some(Side::Source)
+            }
+            ("bipartite", "1" | "true" | "True") | ("type", "true") => {
+                self.side = Some(Side::Target)
+            }
             _ => {}
         }
     }
@@ -69,7 +75,8 @@ impl Listing {
     pub fn link(&mut self, place: Place, link: &Link) -> Result<()> {
         let mut cells = vec![link.ends[0].trim(), link.ends[1].trim()];
         for (name, value) in &link.attributes {
-            let has_room = self.attributes.len() < MOST_ATTRIBUTES || crate::read::names::has_role(name);
+            let has_room =
+                self.attributes.len() < MOST_ATTRIBUTES || crate::read::names::has_role(name);
             if let Some(column) = self
                 .attributes
                 .get_index_of(name)
@@ -89,17 +96,28 @@ impl Listing {
 
     /// Drops an attribute from all links.
     pub fn forget(&mut self, attribute: &str) {
-        self.forgotten = self.attributes.shift_remove_full(attribute).map(|(column, _)| column + 2);
+        self.forgotten = self
+            .attributes
+            .shift_remove_full(attribute)
+            .map(|(column, _)| column + 2);
     }
 
     /// Nodes go by their labels if every node has one of its own, and otherwise by their ids.
     fn names(&mut self, options: &ReadOptions) -> Vec<String> {
         let sided = |node: &NodeFacts| {
-            Some(format!("{:?}{}", node.side.filter(|_| options.bipartite), node.label.as_ref()?))
+            Some(format!(
+                "{:?}{}",
+                node.side.filter(|_| options.bipartite),
+                node.label.as_ref()?
+            ))
         };
         let labels: NameSet = self.nodes.iter().filter_map(sided).collect();
         if labels.len() == self.nodes.len() {
-            return self.nodes.iter().filter_map(|node| node.label.clone()).collect();
+            return self
+                .nodes
+                .iter()
+                .filter_map(|node| node.label.clone())
+                .collect();
         }
         if !labels.is_empty() {
             self.notes.push(Note::new(
@@ -113,8 +131,11 @@ impl Listing {
     pub fn finish(mut self, format: Format, options: &ReadOptions) -> Result<Table<'static>> {
         let names = self.names(options);
         let two_sided = !self.nodes.is_empty() && self.nodes.iter().all(|node| node.side.is_some());
-        let mut sides: Vec<Option<Side>> =
-            self.nodes.iter().map(|node| node.side.filter(|_| two_sided)).collect();
+        let mut sides: Vec<Option<Side>> = self
+            .nodes
+            .iter()
+            .map(|node| node.side.filter(|_| two_sided))
+            .collect();
         let (mut rows, mut says_directed, mut mirrored) = (Grid::default(), false, false);
         for (row, &own) in self.directions.iter().enumerate() {
             let (place, mut cells) = (self.links.place(row), self.links.row(row));
@@ -143,7 +164,9 @@ impl Listing {
                     ends.swap(0, 1);
                 }
                 for (node, side) in ends.into_iter().zip([Side::Source, Side::Target]) {
-                    if let Some(node) = node.filter(|&node| *sides[node].get_or_insert(side) != side) {
+                    if let Some(node) =
+                        node.filter(|&node| *sides[node].get_or_insert(side) != side)
+                    {
                         return Err(place.blame(error!(
                             InvalidInput,
                             "Node {} would be on both sides. Read the file without bipartite.",
@@ -153,7 +176,11 @@ impl Listing {
                 }
             }
             rows.push(place, cells.iter().copied())?;
-            let direction = if own == Direction::Unstated { self.direction } else { own };
+            let direction = if own == Direction::Unstated {
+                self.direction
+            } else {
+                own
+            };
             says_directed |= direction == Direction::Directed;
             if options.directed && direction == Direction::Undirected && cells[0] != cells[1] {
                 cells.swap(0, 1);
@@ -162,14 +189,28 @@ impl Listing {
             }
         }
         self.notes.extend(mirrored.then(|| {
-            Note::new("mirrored", "Read each link that the file calls undirected as two, one each way.")
+            Note::new(
+                "mirrored",
+                "Read each link that the file calls undirected as two, one each way.",
+            )
         }));
-        let header: Vec<String> =
-            ["source".into(), "target".into()].into_iter().chain(self.attributes).collect();
-        let nodes =
-            names.into_iter().zip(sides).map(|(name, side)| (name, side.unwrap_or_default())).collect();
+        let header: Vec<String> = ["source".into(), "target".into()]
+            .into_iter()
+            .chain(self.attributes)
+            .collect();
+        let nodes = names
+            .into_iter()
+            .zip(sides)
+            .map(|(name, side)| (name, side.unwrap_or_default()))
+            .collect();
         let table = Table::new(format, Some(header.clone()), header.len(), rows);
-        Ok(Table { nodes, says_directed, says_bipartite: two_sided, notes: self.notes, ..table })
+        Ok(Table {
+            nodes,
+            says_directed,
+            says_bipartite: two_sided,
+            notes: self.notes,
+            ..table
+        })
     }
 }
 

@@ -22,12 +22,22 @@ fn is_link(cell: &str) -> bool {
 /// the two axes have the same labels.
 fn column_labels(rows: &[Vec<&str>]) -> Option<(NameSet, bool)> {
     let (top, body) = rows.split_first().filter(|(_, body)| body.len() >= 2)?;
-    let labels = top.get(top.len().checked_sub(body[0].len() - 1).filter(|&corner| corner <= 1)?..)?;
+    let labels = top.get(
+        top.len()
+            .checked_sub(body[0].len() - 1)
+            .filter(|&corner| corner <= 1)?..,
+    )?;
     let corner = top.first().filter(|_| labels.len() < top.len());
     let columns: NameSet = labels.iter().map(|&label| label.into()).collect();
     let row_labels: NameSet = body.iter().map(|row| row[0].into()).collect();
-    let plain = columns.len() == labels.len() && row_labels.len() == body.len() && columns.len() >= 2;
-    if !plain || !body.iter().take(50).all(|row| row[1..].iter().all(|cell| is_entry(cell))) {
+    let plain =
+        columns.len() == labels.len() && row_labels.len() == body.len() && columns.len() >= 2;
+    if !plain
+        || !body
+            .iter()
+            .take(50)
+            .all(|row| row[1..].iter().all(|cell| is_entry(cell)))
+    {
         return None;
     }
     // R puts an X before column names that are numbers, and dots for blanks.
@@ -35,18 +45,21 @@ fn column_labels(rows: &[Vec<&str>]) -> Option<(NameSet, bool)> {
         column.trim_start_matches('X').replace('.', " ") == row.replace(['.', '-'], " ")
     };
     let same = row_labels.iter().all(|label| columns.contains(label));
-    let renamed =
-        !same && columns.len() == row_labels.len() && columns.iter().zip(&row_labels).all(as_r_writes);
+    let renamed = !same
+        && columns.len() == row_labels.len()
+        && columns.iter().zip(&row_labels).all(as_r_writes);
     let unlabelled_corner = corner.is_none_or(|corner| corner.is_empty());
     let whole = body.len() == columns.len() || columns.len() > 50;
     if (same || renamed)
         && whole
-        && (unlabelled_corner || columns.len() > 2 && corner.is_some_and(|corner| !is_entry(corner)))
+        && (unlabelled_corner
+            || columns.len() > 2 && corner.is_some_and(|corner| !is_entry(corner)))
     {
         return Some((if renamed { row_labels } else { columns }, true));
     }
     let named_rows = !row_labels.iter().any(|label| numbers::is_number(label));
-    (corner == Some(&"") && named_rows && Names::new(labels).ends().is_none()).then_some((columns, same))
+    (corner == Some(&"") && named_rows && Names::new(labels).ends().is_none())
+        .then_some((columns, same))
 }
 
 /// `rows` are the first rows of `source`.
@@ -91,10 +104,13 @@ pub(in crate::read) fn table(
     }
 
     // A symmetric matrix lists each link twice.
-    let key = |row: &[&str], [from, to]: [usize; 2]| format!("{}\0{}\0{}", row[from], row[to], row[2]);
-    let listed: NameSet = (0..entries.len()).map(|entry| key(&entries.row(entry), [0, 1])).collect();
-    let symmetric =
-        square && (0..entries.len()).all(|entry| listed.contains(&key(&entries.row(entry), [1, 0])));
+    let key =
+        |row: &[&str], [from, to]: [usize; 2]| format!("{}\0{}\0{}", row[from], row[to], row[2]);
+    let listed: NameSet = (0..entries.len())
+        .map(|entry| key(&entries.row(entry), [0, 1]))
+        .collect();
+    let symmetric = square
+        && (0..entries.len()).all(|entry| listed.contains(&key(&entries.row(entry), [1, 0])));
     let mut links = Grid::default();
     for (place, row) in (0..entries.len()).map(|entry| (entries.place(entry), entries.row(entry))) {
         if !symmetric || options.directed || options.bipartite || row[0] <= row[1] {
@@ -104,7 +120,9 @@ pub(in crate::read) fn table(
     let mut table = Table::new(Format::Matrix, None, 3, links);
     table.name_columns(&["source", "target", "weight"]);
     let sided = |labels: NameSet, side: Side| labels.into_iter().map(move |label| (label, side));
-    table.nodes = sided(row_labels, Side::Source).chain(sided(columns, Side::Target)).collect();
+    table.nodes = sided(row_labels, Side::Source)
+        .chain(sided(columns, Side::Target))
+        .collect();
     (table.says_directed, table.says_bipartite, table.delimiter) =
         (square && !symmetric, !square, Some(source.delimiter));
     table.notes.push(Note::new(

@@ -8,23 +8,30 @@ use crate::read::options::ReadOptions;
 use crate::read::table::{Format, Grid, Place, Table};
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
-    let banner =
-        lines(text.trim_start()).next().map(|(_, line)| line.to_ascii_lowercase()).unwrap_or_default();
+    let banner = lines(text.trim_start())
+        .next()
+        .map(|(_, line)| line.to_ascii_lowercase())
+        .unwrap_or_default();
     let (dense, symmetric, skew) = (
         banner.contains("array"),
         banner.contains("symmetric") || banner.contains("hermitian"),
         banner.contains("skew"),
     );
-    let mut rows =
-        lines(text).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('%'));
+    let mut rows = lines(text)
+        .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('%'));
     let (size_line, size) = rows.next().unwrap_or((1, ""));
-    let size: Option<Vec<usize>> =
-        size.split_ascii_whitespace().take(4).map(|word| word.parse().ok()).collect();
+    let size: Option<Vec<usize>> = size
+        .split_ascii_whitespace()
+        .take(4)
+        .map(|word| word.parse().ok())
+        .collect();
     let (height, width, expected) = match size.as_deref() {
         Some(&[height, width, entries]) if !dense => (height, width, entries as u64),
-        Some(&[n, width]) if dense && symmetric && n == width && n < 1 << 30 => {
-            (n, n, n as u64 * (n as u64 + 1) / 2 - if skew { n as u64 } else { 0 })
-        }
+        Some(&[n, width]) if dense && symmetric && n == width && n < 1 << 30 => (
+            n,
+            n,
+            n as u64 * (n as u64 + 1) / 2 - if skew { n as u64 } else { 0 },
+        ),
         Some(&[height, width]) if dense && !symmetric => {
             (height, width, (height as u64).saturating_mul(width as u64))
         }
@@ -48,13 +55,28 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     let (mut grid, mut entries, mut weighted) = (Grid::default(), 0, false);
     // A dense array runs down its columns, from the diagonal if it is symmetric.
     let mut places = (1..=width).flat_map(|column| {
-        (if symmetric { column + usize::from(skew) } else { 1 }..=height).map(move |row| (row, column))
+        (if symmetric {
+            column + usize::from(skew)
+        } else {
+            1
+        }..=height)
+            .map(move |row| (row, column))
     });
     for (number, line) in rows {
         check_line(line).map_err(|failure| failure.at_line(number))?;
         let mut words = line.split_ascii_whitespace();
-        let mut index = |most: usize| words.next()?.parse().ok().filter(|index| (1..=most).contains(index));
-        let place = if dense { places.next() } else { index(height).zip(index(width)) };
+        let mut index = |most: usize| {
+            words
+                .next()?
+                .parse()
+                .ok()
+                .filter(|index| (1..=most).contains(index))
+        };
+        let place = if dense {
+            places.next()
+        } else {
+            index(height).zip(index(width))
+        };
         let Some((row, column)) = place else {
             return Err(error!(
                 InvalidInput,
@@ -63,7 +85,11 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             )
             .at_line(number));
         };
-        let (value, row, column) = (words.next().unwrap_or_default(), row.to_string(), column.to_string());
+        let (value, row, column) = (
+            words.next().unwrap_or_default(),
+            row.to_string(),
+            column.to_string(),
+        );
         (entries, weighted) = (entries + 1, weighted || !value.is_empty());
         if dense && numbers::either(value) == Some(0.0) {
             continue;
@@ -84,9 +110,13 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     }
     let mut table = Table::new(Format::MatrixMarket, None, 2 + usize::from(weighted), grid);
     table.name_columns(&["source", "target", "weight"]);
-    let numbered = |count: usize, side: Side| (1..=count).map(move |number| (number.to_string(), side));
+    let numbered =
+        |count: usize, side: Side| (1..=count).map(move |number| (number.to_string(), side));
     table.nodes = numbered(height, Side::Source)
-        .chain(numbered(if options.bipartite { width } else { 0 }, Side::Target))
+        .chain(numbered(
+            if options.bipartite { width } else { 0 },
+            Side::Target,
+        ))
         .collect();
     table.says_directed = !symmetric;
     Ok(table)

@@ -20,12 +20,14 @@ use crate::error::Result;
 use crate::limits;
 
 fn starts_with(text: &str, prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
 /// The numbered lines that are neither empty nor comments.
 fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    lines(text).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']))
+    lines(text)
+        .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']))
 }
 
 fn check_nesting(depth: usize) -> Result<()> {
@@ -42,9 +44,12 @@ fn check_nesting(depth: usize) -> Result<()> {
 /// A label may start with a bracket too, so what follows the bracket decides.
 fn is_json(start: &str) -> bool {
     let opens = |bracket: char, next: &[char]| {
-        start
-            .strip_prefix(bracket)
-            .is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|c| next.contains(&c)))
+        start.strip_prefix(bracket).is_some_and(|rest| {
+            rest.trim_start()
+                .chars()
+                .next()
+                .is_none_or(|c| next.contains(&c))
+        })
     };
     let first_line = start.lines().next().unwrap_or_default().trim_end();
     let is_tuple = start.starts_with('[')
@@ -74,7 +79,10 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
             "graphml" => graphml::table(text, options),
             "gexf" => gexf::table(text, options),
             "html" => {
-                fail!(InvalidInput, "This is a web page, not a network. Download the data file itself.")
+                fail!(
+                    InvalidInput,
+                    "This is a web page, not a network. Download the data file itself."
+                )
             }
             other => fail!(
                 InvalidInput,

@@ -9,9 +9,18 @@ use crate::read::table::{Format, Place, Table};
 /// What stands before the dict, the delimiter, and what is inside the dict.
 fn split(line: &str) -> Option<(&str, char, &str)> {
     let line = line.trim();
-    let brace = line.find("{'").or_else(|| line.strip_suffix("{}").map(str::len))?;
-    let delimiter = line[..brace].chars().next_back().filter(|&c| " \t,;|".contains(c))?;
-    Some((&line[..brace - 1], delimiter, line[brace + 1..].strip_suffix('}')?))
+    let brace = line
+        .find("{'")
+        .or_else(|| line.strip_suffix("{}").map(str::len))?;
+    let delimiter = line[..brace]
+        .chars()
+        .next_back()
+        .filter(|&c| " \t,;|".contains(c))?;
+    Some((
+        &line[..brace - 1],
+        delimiter,
+        line[brace + 1..].strip_suffix('}')?,
+    ))
 }
 
 fn ends(text: &str, delimiter: char) -> Option<[String; 2]> {
@@ -42,7 +51,11 @@ fn attributes(dict: &str) -> Vec<(String, String)> {
     // NumPy and pandas wrap their values: np.float64(0.5), Timestamp('2024-01-01').
     let bare = |text: &str| {
         let inside = text.strip_suffix(')').and_then(|call| call.split_once('('));
-        inside.map_or(text, |(_, value)| value).trim().trim_matches(['\'', '"']).to_owned()
+        inside
+            .map_or(text, |(_, value)| value)
+            .trim()
+            .trim_matches(['\'', '"'])
+            .to_owned()
     };
     dict.split(parts)
         .filter_map(|entry| entry.split_once(": "))
@@ -55,7 +68,11 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     for (number, line) in lines(text).filter(|(_, line)| !line.trim().is_empty()) {
         check_line(line).map_err(|failure| failure.at_line(number))?;
         let link = split(line).and_then(|(names, delimiter, dict)| {
-            Some(Link { ends: ends(names, delimiter)?, attributes: attributes(dict), ..Link::default() })
+            Some(Link {
+                ends: ends(names, delimiter)?,
+                attributes: attributes(dict),
+                ..Link::default()
+            })
         });
         match link {
             Some(link) => listing.link(Place::Line(number), &link)?,

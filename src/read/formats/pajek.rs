@@ -25,17 +25,33 @@ impl Reader {
     fn vertex(&self, cell: &str) -> Result<usize> {
         let number = cell.parse().ok().filter(|&number| number <= self.vertices);
         number.ok_or_else(|| {
-            error!(InvalidInput, "{} is not a vertex number from 1 to {}.", quoted(cell), self.vertices)
+            error!(
+                InvalidInput,
+                "{} is not a vertex number from 1 to {}.",
+                quoted(cell),
+                self.vertices
+            )
         })
     }
 
-    fn link(&mut self, line: usize, ends: [usize; 2], attributes: Vec<(String, String)>) -> Result<()> {
+    fn link(
+        &mut self,
+        line: usize,
+        ends: [usize; 2],
+        attributes: Vec<(String, String)>,
+    ) -> Result<()> {
         let direction = match self.section.starts_with("*edges") || self.first_side.is_some() {
             true => Direction::Undirected,
             false => Direction::Directed,
         };
-        self.listing
-            .link(Place::Line(line), &Link { ends: ends.map(|end| end.to_string()), direction, attributes })
+        self.listing.link(
+            Place::Line(line),
+            &Link {
+                ends: ends.map(|end| end.to_string()),
+                direction,
+                attributes,
+            },
+        )
     }
 
     fn begin(&mut self, cells: &[String]) -> Result<()> {
@@ -44,13 +60,18 @@ impl Reader {
             // A project file goes on with partitions and vectors, which number the vertices again.
             self.section.clear();
         } else if self.section == "*network" && !self.labels.is_empty() {
-            fail!(AmbiguousInput, "The file holds more than one network. Save the one you want by itself.");
+            fail!(
+                AmbiguousInput,
+                "The file holds more than one network. Save the one you want by itself."
+            );
         } else if self.section == "*vertices" {
             let count = |at: usize| cells.get(at).and_then(|cell| cell.parse().ok());
-            self.vertices = count(1)
-                .ok_or_else(|| error!(InvalidInput, "*Vertices must be followed by their number."))?;
+            self.vertices = count(1).ok_or_else(|| {
+                error!(InvalidInput, "*Vertices must be followed by their number.")
+            })?;
             check_node_count(self.vertices)?;
-            (self.first_side, self.labels) = (count(2).filter(|&first| first < self.vertices), vec![None]);
+            (self.first_side, self.labels) =
+                (count(2).filter(|&first| first < self.vertices), vec![None]);
         }
         Ok(())
     }
@@ -69,10 +90,17 @@ impl Reader {
                 // A leading "3:" names a relation.
                 let cells = &cells[usize::from(cells[0].ends_with(':'))..];
                 let [source, target, rest @ ..] = cells else {
-                    fail!(InvalidInput, "The link has one end, so the file may be cut short.")
+                    fail!(
+                        InvalidInput,
+                        "The link has one end, so the file may be cut short."
+                    )
                 };
-                let mut attributes: Vec<_> =
-                    rest.first().filter(|cell| numbers::is_number(cell)).map(weight).into_iter().collect();
+                let mut attributes: Vec<_> = rest
+                    .first()
+                    .filter(|cell| numbers::is_number(cell))
+                    .map(weight)
+                    .into_iter()
+                    .collect();
                 // Times are written [1,4-6,9-*].
                 if let Some((_, times)) = rest.concat().split_once('[') {
                     let starts = times
@@ -84,22 +112,35 @@ impl Reader {
                         timesets::spell(&starts.map(str::to_owned).collect::<Vec<_>>()),
                     ));
                 }
-                self.link(line, [self.vertex(source)?, self.vertex(target)?], attributes)?;
+                self.link(
+                    line,
+                    [self.vertex(source)?, self.vertex(target)?],
+                    attributes,
+                )?;
             }
             "*edgeslist" | "*arcslist" => {
                 for target in &cells[1..] {
-                    self.link(line, [self.vertex(&cells[0])?, self.vertex(target)?], Vec::new())?;
+                    self.link(
+                        line,
+                        [self.vertex(&cells[0])?, self.vertex(target)?],
+                        Vec::new(),
+                    )?;
                 }
             }
             "*matrix" => {
                 let (skipped, source) = (self.first_side.unwrap_or(0), self.matrix_rows + 1);
-                if cells.len() != self.vertices - skipped || source > self.first_side.unwrap_or(self.vertices)
+                if cells.len() != self.vertices - skipped
+                    || source > self.first_side.unwrap_or(self.vertices)
                 {
-                    fail!(InvalidInput, "The matrix does not have one row and one column for each vertex.");
+                    fail!(
+                        InvalidInput,
+                        "The matrix does not have one row and one column for each vertex."
+                    );
                 }
                 self.matrix_rows = source;
-                for (target, cell) in
-                    (skipped + 1..).zip(cells).filter(|(_, cell)| numbers::either(cell) != Some(0.0))
+                for (target, cell) in (skipped + 1..)
+                    .zip(cells)
+                    .filter(|(_, cell)| numbers::either(cell) != Some(0.0))
                 {
                     self.link(line, [source, target], vec![weight(cell)])?;
                 }
@@ -134,12 +175,26 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     }
     reader.labels.resize(reader.vertices + 1, None);
     let first = usize::from(reader.labels.first().is_none_or(Option::is_none));
-    for (vertex, label) in reader.labels.into_iter().enumerate().skip(first).take(reader.vertices) {
-        let side =
-            reader.first_side.map(|count| if vertex < first + count { Side::Source } else { Side::Target });
+    for (vertex, label) in reader
+        .labels
+        .into_iter()
+        .enumerate()
+        .skip(first)
+        .take(reader.vertices)
+    {
+        let side = reader.first_side.map(|count| {
+            if vertex < first + count {
+                Side::Source
+            } else {
+                Side::Target
+            }
+        });
         reader.listing.node(
             &vertex.to_string(),
-            NodeFacts { label: label.or_else(|| Some(vertex.to_string())), side },
+            NodeFacts {
+                label: label.or_else(|| Some(vertex.to_string())),
+                side,
+            },
         )?;
     }
     reader.listing.finish(Format::Pajek, options)

@@ -14,7 +14,10 @@ const MOST_FIELDS: usize = 200;
 pub(super) type Record<'a> = IndexMap<String, &'a RawValue, foldhash::fast::FixedState>;
 
 pub(super) fn invalid(cause: &serde_json::Error) -> Error {
-    error!(InvalidInput, "The JSON is cut short or not valid ({cause}). Export it again.")
+    error!(
+        InvalidInput,
+        "The JSON is cut short or not valid ({cause}). Export it again."
+    )
 }
 
 pub(super) fn parse<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
@@ -36,7 +39,11 @@ pub(super) fn scalar(value: &RawValue) -> Option<Cow<'_, str>> {
 pub(super) fn fields(value: &RawValue) -> Result<Record<'_>> {
     let mut record: Record = parse(value.get())?;
     for wrapper in ["data", "attributes"] {
-        if let Some(inner) = record.get(wrapper).copied().filter(|inner| inner.get().starts_with('{')) {
+        if let Some(inner) = record
+            .get(wrapper)
+            .copied()
+            .filter(|inner| inner.get().starts_with('{'))
+        {
             parse::<Record>(inner.get())?
                 .into_iter()
                 .for_each(|(name, value)| _ = record.entry(name).or_insert(value));
@@ -98,12 +105,18 @@ impl Items<'_> {
             Item::Record(record) => {
                 let of = |name: &String| {
                     let value = record.get(name).copied()?;
-                    let is_end = !self.positions.is_empty() && (name == "source" || name == "target");
-                    let node =
-                        is_end.then(|| self.positions.get(value.get().parse::<usize>().ok()?)).flatten();
+                    let is_end =
+                        !self.positions.is_empty() && (name == "source" || name == "target");
+                    let node = is_end
+                        .then(|| self.positions.get(value.get().parse::<usize>().ok()?))
+                        .flatten();
                     Some(node.map_or_else(|| cell(value), |node| node.into()))
                 };
-                Ok(self.names.iter().map(|name| of(name).unwrap_or_default()).collect())
+                Ok(self
+                    .names
+                    .iter()
+                    .map(|name| of(name).unwrap_or_default())
+                    .collect())
             }
         }
     }
@@ -115,9 +128,14 @@ impl RowSource for Items<'_> {
             let place = self
                 .lines
                 .get(position)
-                .map_or(Place::Item(position + 1), |&line| Place::Line(line as usize));
+                .map_or(Place::Item(position + 1), |&line| {
+                    Place::Line(line as usize)
+                });
             let flow = match self.cells(item) {
-                Ok(cells) => visit(place, Ok(&cells.iter().map(|cell| &**cell).collect::<Vec<_>>()))?,
+                Ok(cells) => visit(
+                    place,
+                    Ok(&cells.iter().map(|cell| &**cell).collect::<Vec<_>>()),
+                )?,
                 Err(failure) => visit(place, Err(failure))?,
             };
             if flow.is_break() {
@@ -136,13 +154,22 @@ fn of_items<'a>(
 ) -> Table<'a> {
     let (mut names, mut width) = (NameSet::default(), 0);
     // Items from all through the list are looked at, as a field may start late.
-    let spread = items.iter().step_by(items.len().div_ceil(SAMPLE_ROWS).max(1)).chain(items.last());
-    for item in items.iter().take(SAMPLE_ROWS).chain(spread.filter(|_| items.len() > SAMPLE_ROWS)) {
+    let spread = items
+        .iter()
+        .step_by(items.len().div_ceil(SAMPLE_ROWS).max(1))
+        .chain(items.last());
+    for item in items
+        .iter()
+        .take(SAMPLE_ROWS)
+        .chain(spread.filter(|_| items.len() > SAMPLE_ROWS))
+    {
         match Item::new(item) {
             Ok(Item::Tuple(values)) => width = width.max(values.len().min(MOST_FIELDS)),
-            Ok(Item::Record(record)) => {
-                names.extend(record.into_keys().take(MOST_FIELDS.saturating_sub(names.len())))
-            }
+            Ok(Item::Record(record)) => names.extend(
+                record
+                    .into_keys()
+                    .take(MOST_FIELDS.saturating_sub(names.len())),
+            ),
             Err(_) => {}
         }
     }
@@ -151,14 +178,24 @@ fn of_items<'a>(
     if width > 0 && !names.is_empty() {
         // Tuples and records are mixed, so the records' fields are put in the tuples' order.
         let order = ["source", "target", "time", "weight"];
-        let used =
-            order.iter().rposition(|role| names.iter().any(|name| name == role)).map_or(0, |last| last + 1);
-        names = order.iter().take(width.max(used)).map(|&role| role.into()).collect();
+        let used = order
+            .iter()
+            .rposition(|role| names.iter().any(|name| name == role))
+            .map_or(0, |last| last + 1);
+        names = order
+            .iter()
+            .take(width.max(used))
+            .map(|&role| role.into())
+            .collect();
     } else if let Some(Ok(Item::Tuple(first))) = items.first().map(|item| Item::new(item)) {
-        let first: Vec<String> =
-            first.into_iter().map(|name| scalar(name).unwrap_or_default().into()).collect();
+        let first: Vec<String> = first
+            .into_iter()
+            .map(|name| scalar(name).unwrap_or_default().into())
+            .collect();
         let names_a_node = |item: &&RawValue| {
-            let Ok(Item::Tuple(values)) = Item::new(item) else { return false };
+            let Ok(Item::Tuple(values)) = Item::new(item) else {
+                return false;
+            };
             values
                 .into_iter()
                 .take(2)
@@ -166,14 +203,34 @@ fn of_items<'a>(
                 .any(|name| first.iter().take(2).any(|own| *own == name))
         };
         if Names::new(&first).is_plain_header() && !items[1..].iter().any(names_a_node) {
-            notes.push(Note::new("header", "Took the first tuple for the names of the columns."));
+            notes.push(Note::new(
+                "header",
+                "Took the first tuple for the names of the columns.",
+            ));
             names = first;
             items.remove(0);
             lines.drain(..lines.len().min(1));
         }
     }
-    let (header, width) = ((!names.is_empty()).then(|| names.clone()), width.max(names.len()));
-    Table { notes, ..Table::new(format, header, width, Items { items, lines, names, width, positions }) }
+    let (header, width) = (
+        (!names.is_empty()).then(|| names.clone()),
+        width.max(names.len()),
+    );
+    Table {
+        notes,
+        ..Table::new(
+            format,
+            header,
+            width,
+            Items {
+                items,
+                lines,
+                names,
+                width,
+                positions,
+            },
+        )
+    }
 }
 
 pub(super) fn table<'a>(items: Vec<&'a RawValue>, positions: Vec<String>) -> Result<Table<'a>> {

@@ -17,7 +17,10 @@ pub(super) struct Element {
 
 impl Element {
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|attribute| attribute.0 == name).map(|attribute| &attribute.1[..])
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.0 == name)
+            .map(|attribute| &attribute.1[..])
     }
 
     pub fn owned(&self, name: &str) -> String {
@@ -28,15 +31,28 @@ impl Element {
         let mut attributes = Vec::new();
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(malformed)?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?;
-            attributes.push((attribute.key.local_name().as_ref().into(), value.into_owned()));
+            let value = attribute
+                .normalized_value(XmlVersion::Implicit1_0)
+                .map_err(malformed)?;
+            attributes.push((
+                attribute.key.local_name().as_ref().into(),
+                value.into_owned(),
+            ));
         }
-        Ok(Self { name: tag.local_name().as_ref().into(), line, attributes, text: String::new() })
+        Ok(Self {
+            name: tag.local_name().as_ref().into(),
+            line,
+            attributes,
+            text: String::new(),
+        })
     }
 }
 
 fn malformed(cause: impl std::fmt::Display) -> Error {
-    error!(InvalidInput, "The XML is not valid ({cause}). Export the file again.")
+    error!(
+        InvalidInput,
+        "The XML is not valid ({cause}). Export the file again."
+    )
 }
 
 type Visitor<'a> = dyn FnMut(&[Element], bool) -> Result<ControlFlow<()>> + 'a;
@@ -72,8 +88,9 @@ pub(super) fn walk(text: &str, visit: &mut Visitor) -> Result<()> {
                 _ => "".into(),
             };
             // Blanks between children would otherwise pile up in their parent.
-            if let Some(element) =
-                open.last_mut().filter(|element| !element.text.is_empty() || !content.trim().is_empty())
+            if let Some(element) = open
+                .last_mut()
+                .filter(|element| !element.text.is_empty() || !content.trim().is_empty())
             {
                 element.text.push_str(&content);
             }

@@ -1,3 +1,5 @@
 const linkcast = require("linkcast");
 
-import("./use.js").then(({ predictBothWays }) => predictBothWays(linkcast)).then(console.log);
+import("./use.js")
+	.then(({ predictBothWays }) => predictBothWays(linkcast))
+	.then(console.log);

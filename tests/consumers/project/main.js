@@ -1,4 +1,6 @@
 import * as linkcast from "linkcast";
 import { predictBothWays } from "./use.js";
 
-predictBothWays(linkcast).then(console.log, (error) => console.log(String(error)));
+predictBothWays(linkcast).then(console.log, (error) =>
+	console.log(String(error)),
+);

@@ -1,4 +1,6 @@
 import * as linkcast from "linkcast";
 import { predictBothWays } from "./use.js";
 
-predictBothWays(linkcast).then(postMessage, (error) => postMessage(String(error)));
+predictBothWays(linkcast).then(postMessage, (error) =>
+	postMessage(String(error)),
+);

@@ -4,13 +4,25 @@ import type { Fit, Method, MethodResult, MethodSettings } from "linkcast";
 import type { JSX } from "preact";
 import { GROUP_COLOURS, GROUP_LEGEND, TIMING } from "../../charts/colours.js";
 import { AlphaChart, alphaOf, BarChart, bestOf } from "../../charts/results.js";
-import { ClassBalance, Confusion, Correlations, Loss, Merits } from "../../charts/stages.js";
+import {
+	ClassBalance,
+	Confusion,
+	Correlations,
+	Loss,
+	Merits,
+} from "../../charts/stages.js";
 import { fixed, percent } from "../../format.js";
 import { Select, Slider } from "../../parts/controls.js";
 import { Message, Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
 import { type Job, useJob } from "../../state/engine.js";
-import { comparedMethods, idOf, infoOf, nameOf, oneEvaluation } from "../../state/protocol.js";
+import {
+	comparedMethods,
+	idOf,
+	infoOf,
+	nameOf,
+	oneEvaluation,
+} from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
 import { Notes } from "../data/preview.js";
 import { beatsChance } from "./verdict.js";
@@ -19,139 +31,175 @@ type Blend = Extract<MethodSettings, { id: "lstv" }>;
 
 /** The method as it is set up for the comparison, if it is there. */
 const asCompared = (data: Dataset, id: "lstv" | "lsdn" | "auto"): Method =>
-  comparedMethods(data.summary).find((method) => idOf(method) === id) ?? id;
+	comparedMethods(data.summary).find((method) => idOf(method) === id) ?? id;
 
-function useRun(data: Dataset, method: Method): Job<(MethodResult & { positives: number }) | undefined> {
-  const options = { ...oneEvaluation(data.summary), methods: [method] };
-  return useJob(["run", data.key, options], async (controls) => {
-    const {
-      results: [result],
-      positives,
-    } = await data.network.evaluate({ ...options, ...controls });
-    return result && { ...result, positives };
-  });
+function useRun(
+	data: Dataset,
+	method: Method,
+): Job<(MethodResult & { positives: number }) | undefined> {
+	const options = { ...oneEvaluation(data.summary), methods: [method] };
+	return useJob(["run", data.key, options], async (controls) => {
+		const {
+			results: [result],
+			positives,
+		} = await data.network.evaluate({ ...options, ...controls });
+		return result && { ...result, positives };
+	});
 }
 
 export function AlphaPanel({ data }: { data: Dataset }): JSX.Element {
-  const { alpha } = settings.value;
-  const { bipartite } = data.summary;
-  const index = bipartite ? "pa" : settings.value.index;
-  const compared = asCompared(data, "lstv");
-  const blend = {
-    ...(typeof compared === "string" ? {} : compared),
-    id: "lstv",
-    index,
-  } as Blend;
-  const options = { ...oneEvaluation(data.summary), methods: [blend] };
-  const sweep = useJob(["sweep", data.key, options], (controls) =>
-    data.network.sweepAlpha({ ...options, ...controls }),
-  );
-  const chosen = useRun(data, { ...blend, alpha }).value;
-  const accepts = infoOf("lstv")?.parameters.find((parameter) => parameter.name === "index")?.accepts;
-  const indices = accepts?.type === "choice" ? accepts.choices : [];
-  return (
-    <>
-      <div class="row">
-        <Slider
-          label="α, synchrony's share"
-          min={0}
-          max={1}
-          step={0.01}
-          value={alpha}
-          shown={alpha.toFixed(2)}
-          onChange={(alpha) => slide({ alpha })}
-        />
-        <Select
-          label="Blended with"
-          value={index}
-          onChange={(index) => update({ index })}
-          choices={indices.map((id) => [id, nameOf(id as Method), bipartite && id !== "pa"] as const)}
-        />
-      </div>
-      <Outcome job={sweep} doing="Sweeping α">
-        {({ results }) => (
-          <>
-            <p role="status">
-              {chosen &&
-                `At α = ${alphaOf(chosen).toFixed(2)} the AUC is ${fixed(chosen.auc)} and the ranking score ${fixed(chosen.rankingScore)}. `}
-              The best AUC on this split, {fixed(bestOf(results).auc)}, is at α = {alphaOf(bestOf(results))}.
-            </p>
-            <AlphaChart sweep={results} chosen={chosen} />
-          </>
-        )}
-      </Outcome>
-    </>
-  );
+	const { alpha } = settings.value;
+	const { bipartite } = data.summary;
+	const index = bipartite ? "pa" : settings.value.index;
+	const compared = asCompared(data, "lstv");
+	const blend = {
+		...(typeof compared === "string" ? {} : compared),
+		id: "lstv",
+		index,
+	} as Blend;
+	const options = { ...oneEvaluation(data.summary), methods: [blend] };
+	const sweep = useJob(["sweep", data.key, options], (controls) =>
+		data.network.sweepAlpha({ ...options, ...controls }),
+	);
+	const chosen = useRun(data, { ...blend, alpha }).value;
+	const accepts = infoOf("lstv")?.parameters.find(
+		(parameter) => parameter.name === "index",
+	)?.accepts;
+	const indices = accepts?.type === "choice" ? accepts.choices : [];
+	return (
+		<>
+			<div class="row">
+				<Slider
+					label="α, synchrony's share"
+					min={0}
+					max={1}
+					step={0.01}
+					value={alpha}
+					shown={alpha.toFixed(2)}
+					onChange={(alpha) => slide({ alpha })}
+				/>
+				<Select
+					label="Blended with"
+					value={index}
+					onChange={(index) => update({ index })}
+					choices={indices.map(
+						(id) =>
+							[id, nameOf(id as Method), bipartite && id !== "pa"] as const,
+					)}
+				/>
+			</div>
+			<Outcome job={sweep} doing="Sweeping α">
+				{({ results }) => (
+					<>
+						<p role="status">
+							{chosen &&
+								`At α = ${alphaOf(chosen).toFixed(2)} the AUC is ${fixed(chosen.auc)} and the ranking score ${fixed(chosen.rankingScore)}. `}
+							The best AUC on this split, {fixed(bestOf(results).auc)}, is at α
+							= {alphaOf(bestOf(results))}.
+						</p>
+						<AlphaChart sweep={results} chosen={chosen} />
+					</>
+				)}
+			</Outcome>
+		</>
+	);
 }
 
 export function LsdnPanel({ data }: { data: Dataset }): JSX.Element {
-  return (
-    <Outcome job={useRun(data, asCompared(data, "lsdn"))} doing="Training LSDN">
-      {(result) =>
-        result?.fit &&
-        result.classification && (
-          <>
-            <p>
-              Of {result.fit.features.length} features, LSDN kept{" "}
-              <strong>{result.fit.chosen.join(", ")}</strong>. Its AUC on this split is {fixed(result.auc)}.
-            </p>
-            <div class="columns">
-              {result.fit.selection && <Correlations fit={result.fit} />}
-              {result.fit.selection && <Merits fit={result.fit} />}
-              <ClassBalance fit={result.fit} />
-              {result.fit.loss.length > 0 && <Loss fit={result.fit} />}
-              <Confusion title="At the true class ratio" decisions={result.classification.trueRatio} />
-              <Confusion title="On a balanced test set" decisions={result.classification.balanced} />
-            </div>
-          </>
-        )
-      }
-    </Outcome>
-  );
+	return (
+		<Outcome job={useRun(data, asCompared(data, "lsdn"))} doing="Training LSDN">
+			{(result) =>
+				result?.fit &&
+				result.classification && (
+					<>
+						<p>
+							Of {result.fit.features.length} features, LSDN kept{" "}
+							<strong>{result.fit.chosen.join(", ")}</strong>. Its AUC on this
+							split is {fixed(result.auc)}.
+						</p>
+						<div class="columns">
+							{result.fit.selection && <Correlations fit={result.fit} />}
+							{result.fit.selection && <Merits fit={result.fit} />}
+							<ClassBalance fit={result.fit} />
+							{result.fit.loss.length > 0 && <Loss fit={result.fit} />}
+							<Confusion
+								title="At the true class ratio"
+								decisions={result.classification.trueRatio}
+							/>
+							<Confusion
+								title="On a balanced test set"
+								decisions={result.classification.balanced}
+							/>
+						</div>
+					</>
+				)
+			}
+		</Outcome>
+	);
 }
 
 function driver(timing: number): string {
-  if (timing === 0) return "Without time stamps, structure is all there is to learn from.";
-  const verdict =
-    Math.abs(timing - 0.5) < 1 / 6
-      ? "Both matter here"
-      : `${timing > 0.5 ? "Timing" : "Structure"} drives this network`;
-  return `${verdict}: structure carries ${percent(1 - timing)} of what sets links apart, and timing ${percent(timing)}.`;
+	if (timing === 0)
+		return "Without time stamps, structure is all there is to learn from.";
+	const verdict =
+		Math.abs(timing - 0.5) < 1 / 6
+			? "Both matter here"
+			: `${timing > 0.5 ? "Timing" : "Structure"} drives this network`;
+	return `${verdict}: structure carries ${percent(1 - timing)} of what sets links apart, and timing ${percent(timing)}.`;
 }
 
-function Importances({ fit, useful }: { fit: Fit; useful: boolean }): JSX.Element {
-  if (!fit.trained) return <Message kind="hint">{fit.notes[0]?.message} Try a larger network.</Message>;
-  const bars = fit.features.map(({ description, group, importance = 0 }) => ({
-    label: description,
-    value: importance,
-    colour: GROUP_COLOURS[group],
-  }));
-  const timing = bars.reduce((sum, bar) => sum + (bar.colour === TIMING ? bar.value : 0), 0);
-  return (
-    <>
-      <p>
-        {useful
-          ? driver(timing)
-          : "Auto does no better than chance here, so what it leans on below is noise."}
-      </p>
-      <Notes notes={fit.notes} />
-      <BarChart
-        title="What matters most"
-        axis="Share of the model's evidence"
-        legend={GROUP_LEGEND}
-        shown={percent}
-        bars={bars.sort((a, b) => b.value - a.value).slice(0, 10)}
-      />
-    </>
-  );
+function Importances({
+	fit,
+	useful,
+}: {
+	fit: Fit;
+	useful: boolean;
+}): JSX.Element {
+	if (!fit.trained)
+		return (
+			<Message kind="hint">
+				{fit.notes[0]?.message} Try a larger network.
+			</Message>
+		);
+	const bars = fit.features.map(({ description, group, importance = 0 }) => ({
+		label: description,
+		value: importance,
+		colour: GROUP_COLOURS[group],
+	}));
+	const timing = bars.reduce(
+		(sum, bar) => sum + (bar.colour === TIMING ? bar.value : 0),
+		0,
+	);
+	return (
+		<>
+			<p>
+				{useful
+					? driver(timing)
+					: "Auto does no better than chance here, so what it leans on below is noise."}
+			</p>
+			<Notes notes={fit.notes} />
+			<BarChart
+				title="What matters most"
+				axis="Share of the model's evidence"
+				legend={GROUP_LEGEND}
+				shown={percent}
+				bars={bars.sort((a, b) => b.value - a.value).slice(0, 10)}
+			/>
+		</>
+	);
 }
 
 export function AutoPanel({ data }: { data: Dataset }): JSX.Element {
-  return (
-    <Outcome job={useRun(data, asCompared(data, "auto"))} doing="Training auto">
-      {(result) =>
-        result?.fit && <Importances fit={result.fit} useful={beatsChance(result.auc, result.positives)} />
-      }
-    </Outcome>
-  );
+	return (
+		<Outcome job={useRun(data, asCompared(data, "auto"))} doing="Training auto">
+			{(result) =>
+				result?.fit && (
+					<Importances
+						fit={result.fit}
+						useful={beatsChance(result.auc, result.positives)}
+					/>
+				)
+			}
+		</Outcome>
+	);
 }

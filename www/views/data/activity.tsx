@@ -12,116 +12,157 @@ import { useJob } from "../../state/engine.js";
 import { FUTURE_RANGE } from "../../state/protocol.js";
 import { settings, slide } from "../../state/settings.js";
 
-function Charts({ profile, span }: { profile: ActivityProfile; span: TimeSpan }): JSX.Element {
-  const { future } = settings.value;
-  const place = (time: number): number | Date => asDate(time, span) ?? time;
-  const total = profile.events.reduce((a, b) => a + b);
-  let left = total;
-  const bins = profile.starts.map((start, at) => {
-    const events = profile.events[at] ?? 0;
-    left -= events;
-    return {
-      start,
-      from: place(start),
-      to: place(start + profile.width),
-      events,
-      fromHere: (left + events) / total,
-    };
-  });
-  const firstHidden = bins.find((bin) => bin.fromHere <= future + 1e-9) ?? bins.at(-1);
-  const cut = (future: number): void =>
-    slide({ question: "next", future: Math.min(Math.max(future, FUTURE_RANGE.min), FUTURE_RANGE.max) });
-  const dragTo = (x: number): void =>
-    cut(Math.ceil(1000 * (bins.find((bin) => (+bin.from + +bin.to) / 2 > x)?.fromHere ?? 0)) / 1000);
-  const x = {
-    label: "Time",
-    domain: [bins[0]?.from, bins.at(-1)?.to],
-    ticks: 5,
-    ...(typeof place(0) === "number" ? { tickFormat: span.last < 1e4 ? "~f" : "~s" } : {}),
-  };
-  const cells = profile.nodes
-    .flatMap(({ events }, row) => bins.map((bin, at) => ({ ...bin, row, own: events[at] ?? 0 })))
-    .filter((cell) => cell.own);
-  const most = Math.max(...cells.map((cell) => cell.own));
-  return (
-    <>
-      <Chart
-        title="Events over time"
-        alternative={`${count(total)} events from ${moment(span.first, span)} to ${moment(span.last, span)}. The last ${percent(future)} are hidden in a forecast test.`}
-        legend={[
-          { label: "Seen by the methods", colour: TIMING },
-          { label: "Hidden when testing a forecast (drag to move the cut)", colour: HIDDEN },
-        ]}
-        inputs={[profile, firstHidden?.start]}
-        onDrag={dragTo}
-        draw={(Plot) => ({
-          height: 200,
-          marginLeft: 84,
-          x,
-          y: { label: "Events", grid: true, ticks: 4 },
-          color: { type: "identity" },
-          marks: [
-            Plot.rectY(bins, {
-              x1: "from",
-              x2: "to",
-              y: "events",
-              fill: (bin) => (bin.start < (firstHidden?.start ?? 0) ? TIMING : HIDDEN),
-              insetRight: 0.5,
-            }),
-            Plot.ruleX([firstHidden?.from], { stroke: INK, strokeWidth: 2 }),
-            Plot.text([firstHidden?.from], {
-              x: (from) => from,
-              text: () => "◂ cut ▸",
-              frameAnchor: "top",
-              dy: -16,
-              fontWeight: 600,
-            }),
-          ],
-        })}
-      />
-      <Slider
-        label="Events after the cut"
-        {...FUTURE_RANGE}
-        value={future}
-        shown={percent(future)}
-        onChange={cut}
-      />
-      <Chart
-        title="Who is active when"
-        alternative={`A heat map of the ${profile.nodes.length} best-linked nodes over time. The busiest cell has ${most} events.`}
-        legend={[
-          { label: `The stronger the colour, the more events (up to ${count(most)})`, colour: TIMING },
-        ]}
-        inputs={[profile]}
-        draw={(Plot) => ({
-          height: 14 * profile.nodes.length + 70,
-          marginLeft: 84,
-          x,
-          y: {
-            type: "band",
-            domain: profile.nodes.map((_, row) => row),
-            label: "Best-linked nodes",
-            labelAnchor: "top",
-            tickSize: 0,
-            tickFormat: (row: number) => profile.nodes[row]?.node.replace(/^(.{10}).{2,}$/su, "$1…"),
-          },
-          opacity: { type: "sqrt", domain: [0, most] },
-          marks: [Plot.barX(cells, { x1: "from", x2: "to", y: "row", fill: TIMING, fillOpacity: "own" })],
-        })}
-      />
-    </>
-  );
+function Charts({
+	profile,
+	span,
+}: {
+	profile: ActivityProfile;
+	span: TimeSpan;
+}): JSX.Element {
+	const { future } = settings.value;
+	const place = (time: number): number | Date => asDate(time, span) ?? time;
+	const total = profile.events.reduce((a, b) => a + b);
+	let left = total;
+	const bins = profile.starts.map((start, at) => {
+		const events = profile.events[at] ?? 0;
+		left -= events;
+		return {
+			start,
+			from: place(start),
+			to: place(start + profile.width),
+			events,
+			fromHere: (left + events) / total,
+		};
+	});
+	const firstHidden =
+		bins.find((bin) => bin.fromHere <= future + 1e-9) ?? bins.at(-1);
+	const cut = (future: number): void =>
+		slide({
+			question: "next",
+			future: Math.min(Math.max(future, FUTURE_RANGE.min), FUTURE_RANGE.max),
+		});
+	const dragTo = (x: number): void =>
+		cut(
+			Math.ceil(
+				1000 *
+					(bins.find((bin) => (+bin.from + +bin.to) / 2 > x)?.fromHere ?? 0),
+			) / 1000,
+		);
+	const x = {
+		label: "Time",
+		domain: [bins[0]?.from, bins.at(-1)?.to],
+		ticks: 5,
+		...(typeof place(0) === "number"
+			? { tickFormat: span.last < 1e4 ? "~f" : "~s" }
+			: {}),
+	};
+	const cells = profile.nodes
+		.flatMap(({ events }, row) =>
+			bins.map((bin, at) => ({ ...bin, row, own: events[at] ?? 0 })),
+		)
+		.filter((cell) => cell.own);
+	const most = Math.max(...cells.map((cell) => cell.own));
+	return (
+		<>
+			<Chart
+				title="Events over time"
+				alternative={`${count(total)} events from ${moment(span.first, span)} to ${moment(span.last, span)}. The last ${percent(future)} are hidden in a forecast test.`}
+				legend={[
+					{ label: "Seen by the methods", colour: TIMING },
+					{
+						label: "Hidden when testing a forecast (drag to move the cut)",
+						colour: HIDDEN,
+					},
+				]}
+				inputs={[profile, firstHidden?.start]}
+				onDrag={dragTo}
+				draw={(Plot) => ({
+					height: 200,
+					marginLeft: 84,
+					x,
+					y: { label: "Events", grid: true, ticks: 4 },
+					color: { type: "identity" },
+					marks: [
+						Plot.rectY(bins, {
+							x1: "from",
+							x2: "to",
+							y: "events",
+							fill: (bin) =>
+								bin.start < (firstHidden?.start ?? 0) ? TIMING : HIDDEN,
+							insetRight: 0.5,
+						}),
+						Plot.ruleX([firstHidden?.from], { stroke: INK, strokeWidth: 2 }),
+						Plot.text([firstHidden?.from], {
+							x: (from) => from,
+							text: () => "◂ cut ▸",
+							frameAnchor: "top",
+							dy: -16,
+							fontWeight: 600,
+						}),
+					],
+				})}
+			/>
+			<Slider
+				label="Events after the cut"
+				{...FUTURE_RANGE}
+				value={future}
+				shown={percent(future)}
+				onChange={cut}
+			/>
+			<Chart
+				title="Who is active when"
+				alternative={`A heat map of the ${profile.nodes.length} best-linked nodes over time. The busiest cell has ${most} events.`}
+				legend={[
+					{
+						label: `The stronger the colour, the more events (up to ${count(most)})`,
+						colour: TIMING,
+					},
+				]}
+				inputs={[profile]}
+				draw={(Plot) => ({
+					height: 14 * profile.nodes.length + 70,
+					marginLeft: 84,
+					x,
+					y: {
+						type: "band",
+						domain: profile.nodes.map((_, row) => row),
+						label: "Best-linked nodes",
+						labelAnchor: "top",
+						tickSize: 0,
+						tickFormat: (row: number) =>
+							profile.nodes[row]?.node.replace(/^(.{10}).{2,}$/su, "$1…"),
+					},
+					opacity: { type: "sqrt", domain: [0, most] },
+					marks: [
+						Plot.barX(cells, {
+							x1: "from",
+							x2: "to",
+							y: "row",
+							fill: TIMING,
+							fillOpacity: "own",
+						}),
+					],
+				})}
+			/>
+		</>
+	);
 }
 
-export function Activity({ data, span }: { data: Dataset; span: TimeSpan }): JSX.Element {
-  const job = useJob(["activity", data.key], (controls) =>
-    data.network.activity({ bins: 90, nodes: 24, ...controls }),
-  );
-  return (
-    <Card title="Activity" wide>
-      <Outcome job={job} doing="Counting events">
-        {(profile) => <Charts profile={profile} span={span} />}
-      </Outcome>
-    </Card>
-  );
+export function Activity({
+	data,
+	span,
+}: {
+	data: Dataset;
+	span: TimeSpan;
+}): JSX.Element {
+	const job = useJob(["activity", data.key], (controls) =>
+		data.network.activity({ bins: 90, nodes: 24, ...controls }),
+	);
+	return (
+		<Card title="Activity" wide>
+			<Outcome job={job} doing="Counting events">
+				{(profile) => <Charts profile={profile} span={span} />}
+			</Outcome>
+		</Card>
+	);
 }

@@ -12,61 +12,86 @@ import { OwnData, Samples } from "./sources.js";
 /** Shortest paths are measured unasked if that takes at most this many steps. */
 const PATH_WORK = 5e8;
 
-function Statistics({ data: { key, network, summary, source } }: { data: Dataset }): JSX.Element {
-  const options = { paths: summary.nodes * summary.links <= PATH_WORK };
-  const job = useJob(["statistics", key], (controls) => network.statistics({ ...options, ...controls }));
-  const { nodes, links, events, timestamps, time } = summary;
-  const tools = (
-    <>
-      <SaveButton
-        file="statistics.csv"
-        of="the statistics"
-        content={job.value && (() => toCsv([{ nodes, links, events, timestamps, ...job.value }]))}
-      />
-      <SaveButton file="network.gexf" of="the network" content={() => network.toGexf()} />
-      <CopyAsCode source={source} call={["statistics", options]} />
-    </>
-  );
-  return (
-    <Card title="Summary" wide tools={tools}>
-      <Outcome job={job} doing="Measuring the network">
-        {(shape) => {
-          const facts: [string, string | undefined][] = [
-            ["Nodes", count(nodes)],
-            ["Links", count(links)],
-            ["Events", count(events)],
-            ["Time stamps", time && count(timestamps)],
-            ["First", time && moment(time.first, time)],
-            ["Last", time && moment(time.last, time)],
-            ["Mean degree", brief(shape.averageDegree)],
-            ["Density", brief(shape.density)],
-            ["Clustering", brief(shape.clustering)],
-            ["Components", count(shape.components)],
-            ["Diameter", shape.diameter?.toString()],
-            ["Mean path", shape.averagePathLength?.toFixed(2)],
-          ];
-          return <Facts facts={facts.filter((fact): fact is [string, string] => fact[1] !== undefined)} />;
-        }}
-      </Outcome>
-    </Card>
-  );
+function Statistics({
+	data: { key, network, summary, source },
+}: {
+	data: Dataset;
+}): JSX.Element {
+	const options = { paths: summary.nodes * summary.links <= PATH_WORK };
+	const job = useJob(["statistics", key], (controls) =>
+		network.statistics({ ...options, ...controls }),
+	);
+	const { nodes, links, events, timestamps, time } = summary;
+	const tools = (
+		<>
+			<SaveButton
+				file="statistics.csv"
+				of="the statistics"
+				content={
+					job.value &&
+					(() => toCsv([{ nodes, links, events, timestamps, ...job.value }]))
+				}
+			/>
+			<SaveButton
+				file="network.gexf"
+				of="the network"
+				content={() => network.toGexf()}
+			/>
+			<CopyAsCode source={source} call={["statistics", options]} />
+		</>
+	);
+	return (
+		<Card title="Summary" wide tools={tools}>
+			<Outcome job={job} doing="Measuring the network">
+				{(shape) => {
+					const facts: [string, string | undefined][] = [
+						["Nodes", count(nodes)],
+						["Links", count(links)],
+						["Events", count(events)],
+						["Time stamps", time && count(timestamps)],
+						["First", time && moment(time.first, time)],
+						["Last", time && moment(time.last, time)],
+						["Mean degree", brief(shape.averageDegree)],
+						["Density", brief(shape.density)],
+						["Clustering", brief(shape.clustering)],
+						["Components", count(shape.components)],
+						["Diameter", shape.diameter?.toString()],
+						["Mean path", shape.averagePathLength?.toFixed(2)],
+					];
+					return (
+						<Facts
+							facts={facts.filter(
+								(fact): fact is [string, string] => fact[1] !== undefined,
+							)}
+						/>
+					);
+				}}
+			</Outcome>
+		</Card>
+	);
 }
 
 export function DataStep(): JSX.Element {
-  const [data, unread] = [dataset.value, failure.value?.source];
-  const source = unread ?? data?.source;
-  // A file that needs correcting comes first.
-  const first = unread !== undefined && isOwn(unread);
-  return (
-    <div class="cards">
-      {first && <Preview key={unread.id} source={unread} notes={undefined} />}
-      <OwnData />
-      <Samples />
-      {source && !first && (
-        <Preview key={source.id} source={source} notes={unread ? undefined : data?.summary.notes} />
-      )}
-      {data && <Statistics data={data} />}
-      {data?.summary.time && <Activity key={data.key} data={data} span={data.summary.time} />}
-    </div>
-  );
+	const [data, unread] = [dataset.value, failure.value?.source];
+	const source = unread ?? data?.source;
+	// A file that needs correcting comes first.
+	const first = unread !== undefined && isOwn(unread);
+	return (
+		<div class="cards">
+			{first && <Preview key={unread.id} source={unread} notes={undefined} />}
+			<OwnData />
+			<Samples />
+			{source && !first && (
+				<Preview
+					key={source.id}
+					source={source}
+					notes={unread ? undefined : data?.summary.notes}
+				/>
+			)}
+			{data && <Statistics data={data} />}
+			{data?.summary.time && (
+				<Activity key={data.key} data={data} span={data.summary.time} />
+			)}
+		</div>
+	);
 }

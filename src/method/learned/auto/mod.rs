@@ -30,15 +30,18 @@ fn prepare(build: &Build, notes: &mut Vec<Note>) -> Result<(Purpose, Table)> {
     let mut purpose = Purpose {
         forecast,
         repeats: forecast && build.setting.repeats,
-        weighted: build.method.value("weighted").as_bool().unwrap_or_else(|| weights_vary(build.graph)),
+        weighted: build
+            .method
+            .value("weighted")
+            .as_bool()
+            .unwrap_or_else(|| weights_vary(build.graph)),
     };
     let progress = build.progress.between(0.0, 0.6);
     let mut table = rounds::training_table(build, purpose, &progress)?;
     if forecast && !purpose.repeats && !suffices(&table) {
         purpose.forecast = false;
         table = rounds::training_table(build, purpose, &progress)?;
-        let message =
-            "Too few new links appear over time to learn from, so it trained on links hidden at random.";
+        let message = "Too few new links appear over time to learn from, so it trained on links hidden at random.";
         notes.extend(suffices(&table).then(|| Note::new("short-history", message)));
     }
     Ok((purpose, table))
@@ -46,7 +49,9 @@ fn prepare(build: &Build, notes: &mut Vec<Note>) -> Result<(Purpose, Table)> {
 
 fn weights_vary(graph: &Graph) -> bool {
     let mut weights = (0..graph.links().len()).flat_map(|link| graph.weights(link));
-    weights.next().is_some_and(|first| weights.any(|weight| weight != first))
+    weights
+        .next()
+        .is_some_and(|first| weights.any(|weight| weight != first))
 }
 
 fn suffices(table: &Table) -> bool {
@@ -61,7 +66,11 @@ fn fall_back(build: &Build, purpose: Purpose) -> Result<Rc<Scorer>> {
         false => "ra",
     };
     let index = Method::named(id)?;
-    let index = if id == "ra" { index.with("weighted", build.method.flag("weighted"))? } else { index };
+    let index = if id == "ra" {
+        index.with("weighted", build.method.flag("weighted"))?
+    } else {
+        index
+    };
     let message = format!(
         "The network is too small to learn from, so auto uses {} (\"{id}\"), whose scores are not chances.",
         index.info.name.to_lowercase()
@@ -72,7 +81,11 @@ fn fall_back(build: &Build, purpose: Purpose) -> Result<Rc<Scorer>> {
         notes: vec![Note::new("too-small-to-learn", message)],
         ..Fit::default()
     };
-    Ok((index.info.build)(&Build { method: &index, ..*build })?.reporting(fit))
+    Ok((index.info.build)(&Build {
+        method: &index,
+        ..*build
+    })?
+    .reporting(fit))
 }
 
 fn train(build: &Build) -> Result<Rc<Scorer>> {
@@ -83,12 +96,23 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
     }
     let rng = &mut stream(build.setting.seed.into(), "train");
     // All rows of one pair fall on the same side, or validation would reward memorising pairs.
-    let groups: Vec<u64> =
-        table.pairs.iter().map(|&(x, y)| crate::random::mix(u64::from(x) << 32 | u64::from(y))).collect();
+    let groups: Vec<u64> = table
+        .pairs
+        .iter()
+        .map(|&(x, y)| crate::random::mix(u64::from(x) << 32 | u64::from(y)))
+        .collect();
     // The future drifts away from the past, so a forecast is held to smaller weights.
     let c = if purpose.forecast { 0.01 } else { 0.5 };
-    let families: Vec<usize> = table.features.iter().map(|feature| feature.group as usize).collect();
-    let missing = build.method.value("missing").as_f64().unwrap_or(build.setting.missing);
+    let families: Vec<usize> = table
+        .features
+        .iter()
+        .map(|feature| feature.group as usize)
+        .collect();
+    let missing = build
+        .method
+        .value("missing")
+        .as_f64()
+        .unwrap_or(build.setting.missing);
     let calibrate = |unseen: &crate::learn::Samples, margins: &[f64]| {
         if purpose.forecast {
             let trained_at: Vec<f64> = table.rounds.iter().map(|round| round.1).collect();
@@ -136,15 +160,24 @@ fn train(build: &Build) -> Result<Rc<Scorer>> {
         ..Fit::default()
     };
     let features = Box::new(AutoFeatures::new(build, build.graph.clone(), purpose)?);
-    Ok(Learned::scorer(build, features, (0..table.samples.width).collect(), trained, &table.samples, fit))
+    Ok(Learned::scorer(
+        build,
+        features,
+        (0..table.samples.width).collect(),
+        trained,
+        &table.samples,
+        fit,
+    ))
 }
 
 fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<Table> {
     let (purpose, training) = prepare(build, &mut Vec::new())?;
     match pairs {
-        Some(pairs) => {
-            Table::unlabelled(&AutoFeatures::new(build, build.graph.clone(), purpose)?, pairs, build.progress)
-        }
+        Some(pairs) => Table::unlabelled(
+            &AutoFeatures::new(build, build.graph.clone(), purpose)?,
+            pairs,
+            build.progress,
+        ),
         None => Ok(training),
     }
 }

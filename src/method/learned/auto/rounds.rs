@@ -68,11 +68,18 @@ impl Round {
             return (all, true);
         }
         let appeal = |x: Node| (graph.degree(x) as f64 + 1.0).sqrt();
-        let expected = |cost: &dyn Fn(Node) -> f64| all.iter().map(|&x| appeal(x) * cost(x)).sum::<f64>();
+        let expected =
+            |cost: &dyn Fn(Node) -> f64| all.iter().map(|&x| appeal(x) * cost(x)).sum::<f64>();
         let per_link = self.links.len() as f64 / graph.links().len().max(1) as f64;
         let rate = (quota.work / expected(&work))
             .min(quota.positives / expected(&|x| graph.successors().size(x) as f64 * per_link));
-        (all.iter().copied().filter(|&x| rng.random::<f64>() < rate * appeal(x)).collect(), false)
+        (
+            all.iter()
+                .copied()
+                .filter(|&x| rng.random::<f64>() < rate * appeal(x))
+                .collect(),
+            false,
+        )
     }
 
     /// Some targets of `x` within `range`, each with the chance that it had as a non-link.
@@ -87,24 +94,32 @@ impl Round {
         let mut near = self.features.closeness(x);
         if self.repeats {
             let strongest = near.iter().map(|entry| entry.1).fold(1e-6, f32::max);
-            near.splice(..0, self.graph().successors()[x].iter().map(|&y| (y, strongest)));
+            near.splice(
+                ..0,
+                self.graph().successors()[x].iter().map(|&y| (y, strongest)),
+            );
         }
         near.retain(|&(y, _)| range.contains(&y) && self.is_candidate((x, y)));
         crate::sort::by(&mut near, &|a, b| a.0.cmp(&b.0));
         near.dedup_by_key(|entry| entry.0);
         let total: f64 = near.iter().map(|entry| f64::from(entry.1)).sum();
-        let chance = |closeness: f32| (far + close * f64::from(closeness) / total.max(1e-30)).min(1.0);
+        let chance =
+            |closeness: f32| (far + close * f64::from(closeness) / total.max(1e-30)).min(1.0);
         let place = |y: Node| near.binary_search_by_key(&y, |entry| entry.0).ok();
 
-        let mut targets: Vec<(Node, f64)> =
-            near.iter().map(|&(y, closeness)| (y, chance(closeness))).collect();
+        let mut targets: Vec<(Node, f64)> = near
+            .iter()
+            .map(|&(y, closeness)| (y, chance(closeness)))
+            .collect();
         targets.retain(|&(_, chance)| rng.random::<f64>() < chance);
         let draws = (far.min(1.0) * range.len() as f64 + rng.random::<f64>()) as usize;
         let drawn = sorted_sample(rng, range.len() as u64, draws)
             .into_iter()
             .map(|offset| range.start + offset as Node);
         targets.extend(
-            drawn.filter(|&y| place(y).is_none() && self.is_candidate((x, y))).map(|y| (y, chance(0.0))),
+            drawn
+                .filter(|&y| place(y).is_none() && self.is_candidate((x, y)))
+                .map(|y| (y, chance(0.0))),
         );
         targets.retain(|(y, _)| links.binary_search(y).is_err());
         targets.extend(
@@ -124,22 +139,47 @@ impl Round {
         rng: &mut Rng,
         progress: &Progress,
     ) -> Result<()> {
-        self.links = self.links.iter().copied().filter(|&pair| self.is_candidate(pair)).collect();
+        self.links = self
+            .links
+            .iter()
+            .copied()
+            .filter(|&pair| self.is_candidate(pair))
+            .collect();
         if self.links.is_empty() {
             return Ok(());
         }
         let (graph, (sources, all)) = (self.graph(), self.sources(quota, rng));
-        let backward = self.links.iter().filter(|_| !graph.is_directed()).map(|&(x, y)| (y, x));
+        let backward = self
+            .links
+            .iter()
+            .filter(|_| !graph.is_directed())
+            .map(|&(x, y)| (y, x));
         let links = Rows::group(graph.nodes, backward.chain(self.links.iter().copied()));
-        let range = |x: Node| if all { graph.targets(x) } else { graph.partners(x) };
+        let range = |x: Node| {
+            if all {
+                graph.targets(x)
+            } else {
+                graph.partners(x)
+            }
+        };
         let share = |x: Node| range(x).len() as f64 / graph.partners(x).len().max(1) as f64;
-        let found: usize =
-            sources.iter().map(|&x| links[x].iter().filter(|y| range(x).contains(y)).count()).sum();
+        let found: usize = sources
+            .iter()
+            .map(|&x| links[x].iter().filter(|y| range(x).contains(y)).count())
+            .sum();
         let wanted = negatives * found.max(1) as f64;
-        let far =
-            UNIFORM_SHARE * wanted / sources.iter().map(|&x| range(x).len() as f64).sum::<f64>().max(1.0);
+        let far = UNIFORM_SHARE * wanted
+            / sources
+                .iter()
+                .map(|&x| range(x).len() as f64)
+                .sum::<f64>()
+                .max(1.0);
         let per_degree = (1.0 - UNIFORM_SHARE) * wanted
-            / sources.iter().map(|&x| share(x) * graph.degree(x) as f64).sum::<f64>().max(1.0);
+            / sources
+                .iter()
+                .map(|&x| share(x) * graph.degree(x) as f64)
+                .sum::<f64>()
+                .max(1.0);
 
         let first_row = table.samples.len();
         let mut population = 0.0;
@@ -148,13 +188,17 @@ impl Round {
             self.features.prepare(block);
             for &x in block {
                 let close = per_degree * share(x) * graph.degree(x) as f64;
-                let (targets, chances): (Vec<Node>, Vec<f64>) =
-                    self.targets(x, range(x), &links[x], [far, close], rng).into_iter().unzip();
+                let (targets, chances): (Vec<Node>, Vec<f64>) = self
+                    .targets(x, range(x), &links[x], [far, close], rng)
+                    .into_iter()
+                    .unzip();
                 self.features.fill(x, &targets, &mut table.samples.values);
                 for (&y, chance) in targets.iter().zip(chances) {
                     let label = links[x].binary_search(&y).is_ok();
                     population += if label { 0.0 } else { 1.0 / chance };
-                    table.pairs.push(graph.orient((self.nodes[x as usize], self.nodes[y as usize])));
+                    table
+                        .pairs
+                        .push(graph.orient((self.nodes[x as usize], self.nodes[y as usize])));
                     table.samples.labels.push(label);
                     table.samples.offsets.push(-libm::log(chance));
                 }
@@ -165,21 +209,33 @@ impl Round {
         table.population.positives += found as f64;
         table.population.negatives += population;
         let log_odds = libm::log(found.max(1) as f64 / population.max(1.0));
-        table.rounds.push((first_row..table.samples.len(), log_odds));
+        table
+            .rounds
+            .push((first_row..table.samples.len(), log_odds));
         table.horizon_odds.push(log_odds + libm::log(self.reach));
         Ok(())
     }
 }
 
 fn renumbered(nodes: &[Node], (x, y): Pair) -> Option<Pair> {
-    Some((nodes.binary_search(&x).ok()? as Node, nodes.binary_search(&y).ok()? as Node))
+    Some((
+        nodes.binary_search(&x).ok()? as Node,
+        nodes.binary_search(&y).ok()? as Node,
+    ))
 }
 
 fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Result<Round> {
     let graph = build.graph;
     let beyond = hidden - HORIZON * (1.0 - hidden);
-    let end = graph.cut_hiding(beyond).filter(|&end| beyond > 0.0 && end > cut);
-    let next_stamp = graph.stamps().iter().copied().find(|&stamp| stamp > cut).filter(|_| beyond > 0.0);
+    let end = graph
+        .cut_hiding(beyond)
+        .filter(|&end| beyond > 0.0 && end > cut);
+    let next_stamp = graph
+        .stamps()
+        .iter()
+        .copied()
+        .find(|&stamp| stamp > cut)
+        .filter(|_| beyond > 0.0);
     let end = end.or(next_stamp).unwrap_or(f64::INFINITY);
     let (past, nodes) = graph.until(cut);
 
@@ -193,8 +249,11 @@ fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Re
             arrivals.extend(renumbered(&nodes, pair).map(|pair| (pair, time)));
         }
     }
-    let links: Vec<Pair> =
-        arrivals.iter().filter(|arrival| arrival.1 <= end).map(|arrival| arrival.0).collect();
+    let links: Vec<Pair> = arrivals
+        .iter()
+        .filter(|arrival| arrival.1 <= end)
+        .map(|arrival| arrival.0)
+        .collect();
     let arrived_by = |end: f64| arrivals.iter().filter(|arrival| arrival.1 <= end).count() as f64;
     // A horizon that ends between two stamps, or after the last, is taken in proportion.
     let within_horizon = match crate::method::parameters::layering(build.method.value("horizon")) {
@@ -204,8 +263,9 @@ fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Re
         }
         Some(horizon) => {
             let (span, stamps) = (horizon.duration(&graph.clock)?, graph.stamps());
-            let measured_to = stamps
-                [stamps.partition_point(|&stamp| stamp < cut + span || stamp <= cut).min(stamps.len() - 1)];
+            let measured_to = stamps[stamps
+                .partition_point(|&stamp| stamp < cut + span || stamp <= cut)
+                .min(stamps.len() - 1)];
             arrived_by(measured_to).max(0.5) * span / (measured_to - cut)
         }
     };
@@ -219,8 +279,11 @@ fn round_after_cut(build: &Build, purpose: Purpose, hidden: f64, cut: f64) -> Re
 }
 
 pub fn training_table(build: &Build, purpose: Purpose, progress: &Progress) -> Result<Table> {
-    let (graph, rng, mut table) =
-        (build.graph, &mut stream(build.setting.seed.into(), "auto"), Table::default());
+    let (graph, rng, mut table) = (
+        build.graph,
+        &mut stream(build.setting.seed.into(), "auto"),
+        Table::default(),
+    );
     let mut cuts: Vec<(f64, f64)> = CUTS
         .iter()
         .filter(|_| purpose.forecast)
@@ -228,9 +291,17 @@ pub fn training_table(build: &Build, purpose: Purpose, progress: &Progress) -> R
         .collect();
     cuts.dedup_by_key(|cut| cut.1);
     // A large network gives enough links in fewer rounds, and each round costs a pass over it.
-    let needed = (2.0 * MOST_POSITIVES * PARTS as f64 / graph.links().len().max(1) as f64).ceil() as usize;
-    let rounds = if purpose.forecast { cuts.len() } else { needed.clamp(2, PARTS) };
-    let quota = Quota { positives: MOST_POSITIVES / rounds as f64, work: TRAINING_WORK / rounds as f64 };
+    let needed =
+        (2.0 * MOST_POSITIVES * PARTS as f64 / graph.links().len().max(1) as f64).ceil() as usize;
+    let rounds = if purpose.forecast {
+        cuts.len()
+    } else {
+        needed.clamp(2, PARTS)
+    };
+    let quota = Quota {
+        positives: MOST_POSITIVES / rounds as f64,
+        work: TRAINING_WORK / rounds as f64,
+    };
     // A small network can afford more non-links for each link.
     let negatives = (50_000.0 / graph.links().len().max(1) as f64).clamp(4.0, 30.0);
     let dealt = Parts::new(graph, PARTS, rng);
@@ -247,18 +318,29 @@ pub fn training_table(build: &Build, purpose: Purpose, progress: &Progress) -> R
             };
             Round {
                 features: AutoFeatures::new(build, Rc::new(rest), purpose)?,
-                links: links.into_iter().filter_map(|pair| renumbered(&nodes, pair)).collect(),
+                links: links
+                    .into_iter()
+                    .filter_map(|pair| renumbered(&nodes, pair))
+                    .collect(),
                 nodes,
                 reach: 1.0,
                 repeats: false,
             }
         };
-        round.add_to(&mut table, quota, negatives, rng, &progress.step(index, rounds))?;
+        round.add_to(
+            &mut table,
+            quota,
+            negatives,
+            rng,
+            &progress.step(index, rounds),
+        )?;
     }
     // Links are commoner in some rounds than in others. That is no feature's doing, so it is offset too.
     let usual = crate::metrics::mean(&table.rounds.iter().map(|round| round.1).collect::<Vec<_>>());
     for (rows, log_odds) in table.rounds.clone() {
-        table.samples.offsets[rows].iter_mut().for_each(|offset| *offset += log_odds - usual);
+        table.samples.offsets[rows]
+            .iter_mut()
+            .for_each(|offset| *offset += log_odds - usual);
     }
     Ok(table)
 }

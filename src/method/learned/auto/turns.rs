@@ -27,12 +27,17 @@ impl Signal for Turn {
 
     fn pair(&self, (x, y): Pair) -> Option<f64> {
         let (stops, mut sum) = (&self.0[0].successors()[x], 0.0);
-        Adjacency::intersect(stops, &self.0[1].predecessors()[y], |at, _| sum += self.term(stops[at]));
+        Adjacency::intersect(stops, &self.0[1].predecessors()[y], |at, _| {
+            sum += self.term(stops[at])
+        });
         Some(sum)
     }
 
     fn work(&self, x: Node) -> f64 {
-        self.0[0].successors()[x].iter().map(|&z| self.0[1].successors().size(z) as f64).sum()
+        self.0[0].successors()[x]
+            .iter()
+            .map(|&z| self.0[1].successors().size(z) as f64)
+            .sum()
     }
 
     /// It is only ever a feature, and features are explained by the model that uses them.

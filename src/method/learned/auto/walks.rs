@@ -29,9 +29,18 @@ pub struct Walks {
 
 impl Walks {
     pub fn new(graph: &Rc<Graph>) -> Self {
-        let scales = graph.all_nodes().map(|x| 1.0 / (graph.degree(x).max(1) as f32).sqrt()).collect();
+        let scales = graph
+            .all_nodes()
+            .map(|x| 1.0 / (graph.degree(x).max(1) as f32).sqrt())
+            .collect();
         let levels = vec![vec![ZERO; graph.nodes]; LONGEST + 1];
-        Self { graph: graph.clone(), scales, sources: Vec::new(), levels, distances: Vec::new() }
+        Self {
+            graph: graph.clone(),
+            scales,
+            sources: Vec::new(),
+            levels,
+            distances: Vec::new(),
+        }
     }
 
     /// Roughly how many steps one source takes in a full block.
@@ -49,8 +58,12 @@ impl Walks {
         self.distances.clear();
         self.distances.resize(n, [UNREACHED; LANES]);
         let (mut seen, mut arriving) = (vec![0u16; n], vec![0u16; n]);
-        let mut frontier: Vec<(Node, u16)> =
-            self.sources.iter().zip(0..).map(|(&x, lane)| (x, 1 << lane)).collect();
+        let mut frontier: Vec<(Node, u16)> = self
+            .sources
+            .iter()
+            .zip(0..)
+            .map(|(&x, lane)| (x, 1 << lane))
+            .collect();
         let mut touched = Vec::new();
         for distance in 0..UNREACHED {
             for &(x, mut lanes) in &frontier {
@@ -68,8 +81,12 @@ impl Walks {
                     arriving[y as usize] |= lanes;
                 }
             }
-            let first_visits =
-                touched.drain(..).map(|y| (y, std::mem::take(&mut arriving[y as usize]) & !seen[y as usize]));
+            let first_visits = touched.drain(..).map(|y| {
+                (
+                    y,
+                    std::mem::take(&mut arriving[y as usize]) & !seen[y as usize],
+                )
+            });
             frontier.extend(first_visits.filter(|visit| visit.1 != 0));
         }
     }
@@ -87,15 +104,19 @@ impl Walks {
             four[lane % 4] = self.scales[x as usize];
             self.levels[0][x as usize][lane / 4] = four.into();
         }
-        let nearest: Vec<u8> =
-            self.distances.iter().map(|lanes| lanes.iter().copied().fold(UNREACHED, u8::min)).collect();
+        let nearest: Vec<u8> = self
+            .distances
+            .iter()
+            .map(|lanes| lanes.iter().copied().fold(UNREACHED, u8::min))
+            .collect();
         for length in 1..=LONGEST {
             let (shorter, longer) = self.levels.split_at_mut(length);
             for (y, level) in longer[0].iter_mut().enumerate() {
                 *level = ZERO;
                 if usize::from(nearest[y]) <= length {
                     let share = f32x4::splat(self.scales[y] * self.scales[y]);
-                    let [a, b, c, d] = gather(&shorter[length - 1], &self.graph.neighbours()[y as Node]);
+                    let [a, b, c, d] =
+                        gather(&shorter[length - 1], &self.graph.neighbours()[y as Node]);
                     *level = [a * share, b * share, c * share, d * share];
                 }
             }
@@ -119,9 +140,14 @@ impl Walks {
         let share = |z: Node| f64::from(self.scales[z as usize]).powi(2);
         let of = |x: Node| {
             row.reset(self.graph.nodes);
-            neighbours[x].iter().for_each(|&z| row.add(neighbours[z].iter().map(|&y| (y, share(z)))));
-            [row.get(x), row.entries().map(|(y, sum)| sum * sum * share(y)).sum()]
-                .map(|sum| (sum * share(x)) as f32)
+            neighbours[x]
+                .iter()
+                .for_each(|&z| row.add(neighbours[z].iter().map(|&y| (y, share(z)))));
+            [
+                row.get(x),
+                row.entries().map(|(y, sum)| sum * sum * share(y)).sum(),
+            ]
+            .map(|sum| (sum * share(x)) as f32)
         };
         self.graph.all_nodes().map(of).collect()
     }
