@@ -2,9 +2,16 @@
 
 import { call, glue, memorySize, release } from "./core.js";
 import { fail } from "./errors.js";
-import type { Inspection, MethodInfo, ReadOptions } from "./generated/types.js";
+import type {
+	Comparison,
+	Contest,
+	Inspection,
+	MethodInfo,
+	ReadOptions,
+} from "./generated/types.js";
 import { NetworkMethods } from "./network.js";
 import {
+	compareRequest,
 	inspectRequest,
 	linksRequest,
 	type NetworkRequest,
@@ -60,6 +67,11 @@ export function inspect(input: FileContent, options?: ReadOptions): Inspection {
 /** The catalogue: every method with its formula, parameters and source. */
 export function listMethods(): MethodInfo[] {
 	return call(glue, { operation: "listMethods", inputs: [] });
+}
+
+/** Ranks the results of one test by AUC, and says which differences are beyond noise. */
+export function compare(contest: Contest): Comparison {
+	return call(glue, compareRequest(contest));
 }
 
 /** The size of this thread's WebAssembly memory in bytes. It grows as needed and never shrinks. */

@@ -1,4 +1,5 @@
 export {
+	compare,
 	fromLinks,
 	inspect,
 	listMethods,

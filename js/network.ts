@@ -21,11 +21,7 @@ function evaluation(
 	options: object | undefined,
 	alphas?: readonly number[],
 ): NetworkRequest {
-	const call = request("evaluate", options);
-	return {
-		...call,
-		inputs: [...call.inputs, alphas && toJson(alphas, "The alphas"), undefined],
-	};
+	return request("evaluate", options, alphas && toJson(alphas, "The alphas"));
 }
 
 /** The methods of a network. They return results directly, or promises if it lives on a pool. */
@@ -36,6 +32,11 @@ export abstract class NetworkMethods<M extends Mode> {
 	/** Counts, and notes on everything that was assumed or dropped in reading. */
 	summary(): Returned<M, Core.Summary> {
 		return this.run(() => ({ operation: "summary", inputs: [] }));
+	}
+
+	/** Which methods cannot be used on this network and why, and which simple ones to compare with. */
+	suitability(): Returned<M, Core.Suitability> {
+		return this.run(() => ({ operation: "suitability", inputs: [] }));
 	}
 
 	/** Node names in code point order; in a bipartite network, the source side first. */
@@ -59,14 +60,14 @@ export abstract class NetworkMethods<M extends Mode> {
 
 	/** The most likely links, best first. */
 	predict(
-		options?: Core.PredictOptions & Controls<M>,
+		options?: Omit<Core.PredictOptions, "nodes"> & Controls<M>,
 	): Returned<M, Core.Prediction[]> {
 		return this.run(() => request("predict", options));
 	}
 
 	/** Every node's most likely links, node by node. */
 	predictEach(
-		options?: Omit<Core.PredictOptions, "node" | "split"> & Controls<M>,
+		options?: Omit<Core.PredictOptions, "node"> & Controls<M>,
 	): Returned<M, Core.Prediction[]> {
 		return this.run(() => request("predictEach", options));
 	}
@@ -129,7 +130,7 @@ export abstract class NetworkMethods<M extends Mode> {
 	enclosingSubgraph(
 		source: Name,
 		target: Name,
-		options?: Core.SubgraphOptions & Controls<M>,
+		options?: Core.EnclosingOptions & Controls<M>,
 	): Returned<M, Core.Subgraph> {
 		return this.run(() =>
 			request("enclosingSubgraph", options, toName(source), toName(target)),
@@ -138,7 +139,7 @@ export abstract class NetworkMethods<M extends Mode> {
 
 	/** The whole network, or the part around some pairs, as nodes and links. */
 	subgraph(
-		options?: Core.NeighbourhoodOptions & Controls<M>,
+		options?: Core.SubgraphOptions & Controls<M>,
 	): Returned<M, Core.Subgraph> {
 		return this.run(() => request("subgraph", options));
 	}

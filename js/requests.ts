@@ -3,7 +3,7 @@
 import { checkOptions, toContent, toJson } from "./encode.js";
 import { fail } from "./errors.js";
 import type { Handle } from "./generated/linkcast.js";
-import type { ReadOptions } from "./generated/types.js";
+import type { Contest, ReadOptions } from "./generated/types.js";
 import { linksToJson } from "./links.js";
 import type { FileContent, Progress } from "./types.js";
 
@@ -22,6 +22,17 @@ export interface AnyControls {
 	signal?: AbortSignal | undefined;
 }
 
+/** The core knows a model that it has seen by its text, and then does not parse it again. */
+function modelAsText(key: string, item: unknown): unknown {
+	return key === "model" && typeof item === "object" && item !== null
+		? JSON.stringify(item)
+		: item;
+}
+
+export function compareRequest(contest: Contest): Request {
+	return { operation: "compare", inputs: [toJson(contest, "The results")] };
+}
+
 /** A request whose last input is `options`, less the controls that stay on this side. */
 export function request<Operation extends string>(
 	operation: Operation,
@@ -37,7 +48,10 @@ export function request<Operation extends string>(
 	}
 	return {
 		operation,
-		inputs: [...inputs, toJson(rest, "The options")],
+		inputs: [
+			...inputs,
+			toJson(rest, "The options", "invalid-option", modelAsText),
+		],
 		onProgress,
 		signal,
 	};

@@ -6,6 +6,18 @@ export type Name = string | number | bigint;
 /** Two nodes. In a directed or bipartite network the source comes first. */
 export type Pair = readonly [Name, Name] | readonly Name[];
 
+/** Several nodes. */
+export type Names = readonly Name[] | ReadonlySet<Name>;
+
+/** What a learned method learned, as plain data. It holds no node and no link. */
+export interface Model {
+	format: string;
+	version: number;
+	/** The features that it uses, by name. */
+	features: string[];
+	[field: string]: unknown;
+}
+
 /** A column, by header or by position from 0. */
 export type Column = string | number;
 

@@ -20,3 +20,26 @@ pub const MEMORY: f64 = 3e9;
 pub const LINE: usize = 1 << 20;
 /// Levels of nesting in JSON, XML and GML.
 pub const NESTING: usize = 64;
+
+/// Refuses a job of more than [`WORK`] steps.
+pub(crate) fn check_work(steps: f64) -> crate::Result<()> {
+    if steps > WORK {
+        fail!(
+            LimitExceeded,
+            "This job would take about {steps:.0e} steps, and the limit is {WORK:.0e}. \
+             Ask for one node at a time, choose a local index such as \"ra\", or use a part of the network."
+        );
+    }
+    Ok(())
+}
+
+/// Refuses a result of more than [`RESULT_PAIRS`] pairs.
+pub(crate) fn check_result(pairs: u64) -> crate::Result<usize> {
+    if pairs > RESULT_PAIRS as u64 {
+        fail!(
+            LimitExceeded,
+            "A result holds at most {RESULT_PAIRS} pairs, and this one needs {pairs}. Lower top."
+        );
+    }
+    Ok(pairs as usize)
+}

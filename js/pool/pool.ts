@@ -3,6 +3,8 @@
 import { checkOptions } from "../encode.js";
 import { fail } from "../errors.js";
 import type {
+	Comparison,
+	Contest,
 	Inspection,
 	MethodInfo,
 	ReadOptions,
@@ -10,6 +12,7 @@ import type {
 import { compile } from "../load.js";
 import { makeDisposable, NetworkMethods } from "../network.js";
 import {
+	compareRequest,
 	inspectRequest,
 	linksRequest,
 	type NetworkRequest,
@@ -17,7 +20,7 @@ import {
 	readRequest,
 } from "../requests.js";
 import type { Controls, FileContent, Links, WasmSource } from "../types.js";
-import { evaluateInParallel } from "./repeats.js";
+import { runInParts } from "./job.js";
 import { disposed, Scheduler, type Stored } from "./scheduler.js";
 
 export interface PoolOptions {
@@ -45,11 +48,7 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 		if (!this.#stored) throw disposed("network");
 		if (request.operation !== "evaluate")
 			return this.#scheduler.run(request, this.#stored);
-		return evaluateInParallel(
-			this.#scheduler,
-			this.#stored,
-			request,
-		) as Promise<T>;
+		return runInParts(this.#scheduler, this.#stored, request);
 	}
 
 	dispose(): void {
@@ -95,6 +94,11 @@ export class Pool {
 	/** The catalogue: every method with its formula, parameters and source. */
 	listMethods(): Promise<MethodInfo[]> {
 		return this.#scheduler.run({ operation: "listMethods", inputs: [] });
+	}
+
+	/** Ranks the results of one test by AUC, and says which differences are beyond noise. */
+	async compare(contest: Contest): Promise<Comparison> {
+		return this.#scheduler.run(compareRequest(contest));
 	}
 
 	/** Ends the workers and rejects unfinished calls. Safe to call twice. */

@@ -2,8 +2,9 @@
 
 use super::Network;
 use crate::error::Result;
+use crate::method::{MethodInfo, list_methods};
 use crate::network::statistics::{self, Statistics};
-use crate::network::{Clock, Kind, Layering, Layers, Node, Note};
+use crate::network::{Clock, Layers, Node, Note};
 use crate::progress::Progress;
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +42,29 @@ pub struct TimeSpan {
     /// `first` and `last` in seconds since 1970, if the unit is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<(f64, f64)>,
+}
+
+/// Which methods suit a network.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Suitability {
+    /// The methods that cannot be used on it with their default parameters.
+    pub unsuited: Vec<Unsuited>,
+    /// Simple methods worth comparing `auto` with.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "MethodId[]"))]
+    pub rivals: Vec<&'static str>,
+    /// The same for `candidates: "all"`.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "MethodId[]"))]
+    pub rivals_for_repeated: Vec<&'static str>,
+}
+
+/// A method that cannot be used, and in a few words why.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Unsuited {
+    pub id: &'static str,
+    pub reason: &'static str,
 }
 
 /// Options of `statistics`.
@@ -85,33 +109,56 @@ pub struct NodeActivity<'a> {
 }
 
 impl Network {
+    /// Counts, and notes on everything that was assumed or dropped in reading.
     pub fn summary(&self) -> Summary {
-        let graph = self.graph();
-        let span = |(&first, &last)| TimeSpan {
-            first,
-            last,
-            dates: matches!(graph.clock, Clock::Dates { .. }),
-            seconds: graph
+        let dataset = self.dataset.borrow();
+        let graph = dataset.last_graph();
+        let size = dataset.size();
+        let (timestamps, span) = dataset.stamps();
+        let time = span.map(|(first, last)| {
+            let seconds = graph
                 .clock
                 .unit()
-                .map(|unit| (unit.seconds(first), unit.seconds(last)))
-                .filter(|(a, b)| (a + b).is_finite()),
-        };
+                .map(|unit| (unit.seconds(first), unit.seconds(last)));
+            TimeSpan {
+                first,
+                last,
+                dates: matches!(graph.clock, Clock::Dates { .. }),
+                seconds: seconds.filter(|(a, b)| (a + b).is_finite()),
+            }
+        });
         Summary {
-            nodes: graph.nodes,
-            links: graph.links().len(),
-            events: graph.event_count(),
-            timestamps: graph.stamps().len(),
+            nodes: size.sources + size.targets,
+            links: size.links,
+            events: size.events,
+            timestamps,
             directed: graph.is_directed(),
             bipartite: graph.is_bipartite(),
-            weighted: graph.is_weighted(),
-            source_nodes: if let Kind::Bipartite { sources } = graph.kind {
-                Some(sources)
-            } else {
-                None
+            weighted: dataset.is_weighted(),
+            source_nodes: graph.is_bipartite().then_some(size.sources as u32),
+            time,
+            notes: dataset.notes.clone(),
+        }
+    }
+
+    /// Which methods suit this network.
+    pub fn suitability(&self) -> Suitability {
+        let dataset = self.dataset.borrow();
+        let graph = dataset.last_graph();
+        let unsuited = |info: &MethodInfo| {
+            Some(Unsuited {
+                id: info.id,
+                reason: info.needs.obstacle(graph)?,
+            })
+        };
+        Suitability {
+            unsuited: list_methods().iter().filter_map(unsuited).collect(),
+            rivals: match (graph.is_bipartite(), graph.is_temporal()) {
+                (true, _) => vec!["l3", "pa"],
+                (false, true) => vec!["ra", "cn", "pa", "lstv"],
+                (false, false) => vec!["ra", "cn", "pa", "l3"],
             },
-            time: graph.stamps().first().zip(graph.stamps().last()).map(span),
-            notes: self.notes.clone(),
+            rivals_for_repeated: vec!["edgebank", "recency", "frequency"],
         }
     }
 
@@ -119,7 +166,7 @@ impl Network {
     pub fn nodes(&self) -> Vec<&str> {
         self.graph()
             .all_nodes()
-            .map(|x| self.labels.name(x))
+            .map(|x| self.labels().name(x))
             .collect()
     }
 
@@ -148,7 +195,7 @@ impl Network {
         }
         let (layers, starts, width);
         if stamps.len() <= bins {
-            layers = Layers::new(graph, Layering::Stamps)?;
+            layers = Layers::of_stamps(graph);
             width = stamps
                 .windows(2)
                 .map(|pair| pair[1] - pair[0])
@@ -156,7 +203,7 @@ impl Network {
                 .unwrap_or(1.0);
             starts = stamps.to_vec();
         } else {
-            layers = Layers::new(graph, Layering::Count(bins))?;
+            layers = Layers::equal(graph, bins);
             width = (stamps[stamps.len() - 1] - stamps[0]) / bins as f64;
             starts = layers
                 .numbers
@@ -166,9 +213,7 @@ impl Network {
         }
 
         let mut busiest: Vec<Node> = graph.all_nodes().collect();
-        crate::sort::by(&mut busiest, &|&a, &b| {
-            graph.degree(b).cmp(&graph.degree(a))
-        });
+        busiest.sort_unstable_by_key(|&x| (std::cmp::Reverse(graph.degree(x)), x));
         let mut row_of = vec![usize::MAX; graph.nodes];
         busiest[..rows]
             .iter()
@@ -178,7 +223,7 @@ impl Network {
         let mut nodes: Vec<NodeActivity> = busiest[..rows]
             .iter()
             .map(|&x| NodeActivity {
-                node: self.labels.name(x),
+                node: self.labels().name(x),
                 events: events.clone(),
             })
             .collect();

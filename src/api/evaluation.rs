@@ -1,18 +1,22 @@
 //! `evaluate` and the α sweep.
 
-use super::{Name, Network, OwnScores};
+use super::{LastTrial, Name, Network, OwnScores};
 use crate::error::Result;
 use crate::evaluate::report::Report;
-use crate::evaluate::{self, Entrant, Fold, Hide, Isolated, Negatives, Protocol};
-use crate::method::{Method, Setting, USUAL_MISSING};
-use crate::network::Side;
+use crate::evaluate::{Entrant, Negatives, Protocol, Trial};
+use crate::jobs::{Job, Plan};
+use crate::method::Method;
+use crate::model::Question;
+use crate::network::{Kind, Side};
 use crate::progress::Progress;
-use crate::random::{Seed, mix};
+use crate::random::Seed;
 use crate::read;
-use crate::score::candidates::Candidates;
+use crate::split::{Candidates, Fold, Hide, Isolated, USUAL_MISSING};
 use serde::Deserialize;
 use std::rc::Rc;
 
+/// The share of the events that a time split hides.
+const USUAL_FUTURE: f64 = 0.2;
 const MOST_REPEATS: u32 = 1000;
 /// Each method holds a row as long as the network has nodes.
 const MOST_ROW_ENTRIES: f64 = 4e7;
@@ -50,7 +54,7 @@ pub enum Split {
 
 impl Split {
     /// The question that the split asks.
-    pub(super) fn setting(&self, seed: u32, candidates: Candidates) -> Setting {
+    pub(super) fn question(&self, seed: u32, candidates: Candidates) -> Question {
         let missing = match self {
             Self::Random {
                 fraction: Some(fraction),
@@ -58,10 +62,10 @@ impl Split {
             } => *fraction,
             _ => USUAL_MISSING,
         };
-        Setting {
+        Question {
             seed,
             forecast: matches!(self, Self::Time { .. }),
-            repeats: candidates == Candidates::All,
+            recurring: candidates == Candidates::All,
             missing,
         }
     }
@@ -73,7 +77,10 @@ impl Split {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct EvaluateOptions {
     /// Default: `["auto"]`.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Method[]"))]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "readonly (Method | { model: Model })[]")
+    )]
     pub methods: Option<Vec<Method>>,
     /// The caller's own scores for this split (see `split`). Their results follow those of `methods`.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly OwnScores[]"))]
@@ -140,15 +147,6 @@ fn share(fraction: Option<f64>, default: f64) -> Result<f64> {
     }
 }
 
-/// The seed of one repeat. The first uses the caller's own.
-fn repeat_seed(seed: u32, repeat: u32) -> u32 {
-    if repeat == 0 {
-        seed
-    } else {
-        mix(u64::from(repeat) << 32 | u64::from(seed)) as u32
-    }
-}
-
 impl Network {
     /// The given split, or the one that asks what `predict` answers.
     pub(super) fn split_or_default(&self, split: &Option<Split>) -> Split {
@@ -166,123 +164,142 @@ impl Network {
         }
     }
 
-    fn hide(&self, split: &Split, seed: u32) -> Result<Hide> {
-        let graph = self.graph();
-        Ok(match split {
-            Split::Random {
-                fraction, isolated, ..
-            } => Hide::Random {
-                fraction: share(*fraction, USUAL_MISSING)?,
-                seed: seed.into(),
-                isolated: *isolated,
-            },
-            Split::Given { links, isolated } => {
-                let mut pairs = Vec::new();
-                let mut unknown = foldhash::HashSet::default();
-                for (Name(source), Name(target)) in links {
-                    if self.labels.find(source, Side::Source).is_ok()
-                        && self.labels.find(target, Side::Target).is_ok()
-                    {
-                        pairs.push(graph.orient(self.labels.find_pair(source, target)?));
-                    } else if graph.kind == crate::network::Kind::Undirected && target < source {
-                        unknown.insert((target, source));
-                    } else {
-                        unknown.insert((source, target));
-                    }
-                }
-                pairs.sort_unstable();
-                pairs.dedup();
-                Hide::Pairs {
-                    pairs,
-                    unknown: unknown.len(),
-                    isolated: *isolated,
-                }
+    fn hide_given(&self, links: &[(Name, Name)], isolated: Isolated) -> Result<Hide> {
+        let labels = self.labels();
+        let mut pairs = Vec::new();
+        let mut unknown = foldhash::HashSet::default();
+        for (Name(source), Name(target)) in links {
+            if labels
+                .get(source, Side::Source)
+                .and(labels.get(target, Side::Target))
+                .is_some()
+            {
+                pairs.push(self.graph().orient(labels.find_pair(source, target)?));
+            } else if self.graph().kind == Kind::Undirected && target < source {
+                unknown.insert((target, source));
+            } else {
+                unknown.insert((source, target));
             }
-            Split::Time { at, fraction } => {
-                graph.require_time("A time split")?;
-                Hide::After(match (at, fraction) {
-                    (Some(_), Some(_)) => fail!(InvalidOption, "A time split takes at or fraction, not both."),
-                    (Some(at), None) => self.spacing.float(read::time_like(&at.0, &graph.clock)?),
-                    _ => graph.cut_hiding(share(*fraction, 0.2)?).ok_or_else(|| {
-                        error!(TooLittleData, "All events have one time stamp, so there is no later part to hide. Use a random split.")
-                    })?,
-                })
-            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(Hide::Pairs {
+            pairs,
+            unknown: unknown.len(),
+            isolated,
         })
     }
 
-    pub(super) fn fold(&self, split: &Split, seed: u32, known_activity: bool) -> Result<Rc<Fold>> {
-        let hide = self.hide(split, seed)?;
-        let last = self
-            .last_fold
-            .take()
-            .filter(|last| last.0 == hide && last.1 == known_activity);
-        let fold = match last {
-            Some((.., fold)) => fold,
-            None => Rc::new(Fold::new(&self.whole, &hide, known_activity)?),
+    fn cut(&self, at: Option<&Name>, fraction: Option<f64>) -> Result<f64> {
+        let graph = self.graph();
+        graph.require_time("A time split")?;
+        match at {
+            Some(_) if fraction.is_some() => fail!(InvalidOption, "A time split takes at or fraction, not both."),
+            Some(at) => Ok(self.dataset.borrow().float(read::time_like(&at.0, &graph.clock)?)),
+            None => graph.cut_hiding(share(fraction, USUAL_FUTURE)?).ok_or_else(|| {
+                error!(TooLittleData, "All events have one time stamp, so there is no later part to hide. Use a random split.")
+            }),
+        }
+    }
+
+    pub(super) fn trial(
+        &self,
+        split: &Split,
+        seed: u32,
+        known_activity: bool,
+    ) -> Result<Rc<Trial>> {
+        if self.graph().links().is_empty() {
+            fail!(TooLittleData, "The network has no links to hide.");
+        }
+        let hide = match split {
+            &Split::Random {
+                fraction, isolated, ..
+            } => Hide::Random {
+                fraction: share(fraction, USUAL_MISSING)?,
+                seed: seed.into(),
+                isolated,
+            },
+            Split::Given { links, isolated } => self.hide_given(links, *isolated)?,
+            Split::Time { at, fraction } => Hide::After(self.cut(at.as_ref(), *fraction)?),
         };
-        self.last_fold
-            .replace(Some((hide, known_activity, fold.clone())));
-        Ok(fold)
+        let last = self
+            .last_trial
+            .take()
+            .filter(|last| last.hide == hide && last.known_activity == known_activity);
+        let trial = match last {
+            Some(last) => last.trial,
+            None => {
+                let fold = Fold::new(self.graph(), &hide)?;
+                Rc::new(Trial {
+                    context: self.whole().narrowed(fold.observed.clone(), known_activity),
+                    fold,
+                })
+            }
+        };
+        self.last_trial.replace(Some(LastTrial {
+            hide,
+            known_activity,
+            trial: trial.clone(),
+        }));
+        Ok(trial)
     }
 
     /// Hides some links and reports how well each method finds them.
+    ///
+    /// ```
+    /// # let network = linkcast::Network::read(b"a b\nb c\nc d\na c", &Default::default())?;
+    /// let options = r#"{ "methods": ["cn"], "split": { "kind": "given", "links": [["a", "c"]] } }"#;
+    /// let report = network.evaluate(&linkcast::options(options)?, &Default::default())?;
+    /// assert_eq!(report.results[0].metrics.auc, 0.75);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
     pub fn evaluate(&self, options: &EvaluateOptions, progress: &Progress) -> Result<Report> {
-        let repeats = options.repeats()?;
-        if repeats == 1 {
-            return self.evaluate_repeat(options, 0, progress);
+        Evaluation {
+            network: self,
+            options,
         }
-        let options = &EvaluateOptions {
-            seed: Some(Seed::Fixed(options.seed.unwrap_or_default().draw()?)),
-            ..options.clone()
-        };
-        let run = |repeat| {
-            self.evaluate_repeat(
-                options,
-                repeat,
-                &progress.step(repeat as usize, repeats as usize),
-            )
-        };
-        let runs: Vec<Report> = (0..repeats).map(run).collect::<Result<_>>()?;
-        Report::merge(&runs)
-            .ok_or_else(|| error!(InvalidOption, "Option split.repeats must be at least 1."))
+        .run(progress)
+    }
+}
+
+/// An evaluation as a [`Job`], with a part for each repeat.
+pub struct Evaluation<'a> {
+    pub network: &'a Network,
+    pub options: &'a EvaluateOptions,
+}
+
+impl Evaluation<'_> {
+    fn methods(&self) -> Vec<Method> {
+        match &self.options.methods {
+            Some(methods) => methods.clone(),
+            None if self.options.scores.is_empty() => vec![Method::default()],
+            None => Vec::new(),
+        }
     }
 
-    /// One repeat of an evaluation, for running them side by side and joining with [`Report::merge`].
-    pub fn evaluate_repeat(
-        &self,
-        options: &EvaluateOptions,
-        repeat: u32,
-        progress: &Progress,
-    ) -> Result<Report> {
-        let methods = options.methods.clone().unwrap_or_else(|| {
-            options
-                .scores
-                .is_empty()
-                .then(Method::default)
-                .into_iter()
-                .collect()
-        });
-        let split = self.split_or_default(&options.split);
-        let forecast = matches!(split, Split::Time { .. });
-        let repeats = options.candidates == Candidates::All;
-        let is_drawn = matches!(split, Split::Random { .. });
+    fn check(&self) -> Result<()> {
+        let Self { network, options } = self;
+        let split = network.split_or_default(&options.split);
+        let is_one_known_split =
+            options.repeats()? == 1 && matches!(options.seed, Some(Seed::Fixed(_)));
         if !options.scores.is_empty()
-            && is_drawn
-            && (options.repeats()? > 1 || !matches!(options.seed, Some(Seed::Fixed(_))))
+            && matches!(split, Split::Random { .. })
+            && !is_one_known_split
         {
             fail!(
                 InvalidOption,
-                "Option scores holds for one split, and on any other it would have seen the hidden links. Use one repeat, and pass the seed that split() returned."
+                "Option scores holds for one split, and on any other it would have seen the hidden links. Use one repeat, \
+                 and pass the seed that split() returned."
             );
         }
-        if methods.is_empty() && options.scores.is_empty() {
+        let methods = self.methods().len();
+        if methods == 0 && options.scores.is_empty() {
             fail!(
                 InvalidOption,
                 "Option methods is empty. Name at least one method."
             );
         }
-        if methods.len() as f64 * self.graph().nodes as f64 > MOST_ROW_ENTRIES {
+        if methods as f64 * network.graph().nodes as f64 > MOST_ROW_ENTRIES {
             fail!(
                 LimitExceeded,
                 "That is too many methods at once for a network of this size. Evaluate fewer at a time."
@@ -291,7 +308,7 @@ impl Network {
         if options.k == Some(0) {
             fail!(InvalidOption, "Option k must be at least 1.");
         }
-        if repeats && !forecast {
+        if options.candidates == Candidates::All && !matches!(split, Split::Time { .. }) {
             fail!(
                 InvalidOption,
                 "candidates: \"all\" ranks links that repeat, which only a time split leaves to find. \
@@ -299,37 +316,49 @@ impl Network {
             );
         }
         if options.known_activity {
-            self.graph().require_time("Option knownActivity")?;
+            network.graph().require_time("Option knownActivity")?;
         }
-        let seed = options.seed.unwrap_or_default().draw()?;
-        let setting = split.setting(repeat_seed(seed, repeat), options.candidates);
-        let &EvaluateOptions {
-            candidates,
-            negatives,
-            k,
-            known_activity,
-            ..
-        } = options;
+        Ok(())
+    }
+}
+
+impl Job for Evaluation<'_> {
+    type Outcome = Report;
+
+    fn plan(&self) -> Result<Plan> {
+        self.check()?;
+        Ok(Plan {
+            seed: self.options.seed.unwrap_or_default().draw()?,
+            parts: self.options.repeats()?,
+        })
+    }
+
+    fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Report> {
+        let Self { network, options } = self;
+        let split = network.split_or_default(&options.split);
         let protocol = Protocol {
-            setting,
-            candidates,
-            negatives,
-            k,
-            curves: options.curves && repeat == 0,
-            known_activity,
+            question: split.question(plan.seed_of(part), options.candidates),
+            candidates: options.candidates,
+            negatives: options.negatives,
+            k: options.k,
+            curves: options.curves && part == 0,
+            known_activity: options.known_activity,
         };
-        let fold = self.fold(&split, setting.seed, known_activity)?;
-        let own = options
-            .scores
-            .iter()
-            .map(|own| Ok(Entrant::Own(own.name.clone(), self.own_scorer(own, &fold)?)));
-        let entrants: Vec<Entrant> = methods
-            .into_iter()
-            .map(|method| Ok(Entrant::Method(method)))
-            .chain(own)
-            .collect::<Result<_>>()?;
-        let report = evaluate::run(&fold, &entrants, &protocol, progress)?;
+        let trial = network.trial(&split, plan.seed_of(part), options.known_activity)?;
+        let mut entrants: Vec<Entrant> = self.methods().into_iter().map(Entrant::Method).collect();
+        for own in &options.scores {
+            entrants.push(Entrant::Own(
+                own.name.clone(),
+                network.own_scorer(own, &trial.fold)?,
+            ));
+        }
+        let report = trial.run(&entrants, &protocol, progress)?;
         progress.finish()?;
-        Ok(Report { seed, ..report })
+        Ok(report)
+    }
+
+    fn merge(reports: Vec<Report>) -> Result<Report> {
+        Report::merge(&reports)
+            .ok_or_else(|| error!(InvalidOption, "There are no reports to merge."))
     }
 }

@@ -1,9 +1,70 @@
 //! Options from JSON, with errors that name the option.
 
-use crate::error::{Error, ErrorCode, Result};
-use serde::Deserialize;
+use crate::error::{Error, Result};
+use crate::method::Method;
+use crate::model::Model;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use std::cell::RefCell;
+
+/// A caller passes the same model call after call, so this many are kept as they were parsed.
+const MOST_PARSED_MODELS: usize = 4;
+/// A message shows this much of the caller's own text.
+const LONGEST_PATH: usize = 60;
+const LONGEST_CAUSE: usize = 400;
+
+thread_local! {
+    /// serde passes on only the text of an error. One of ours waits here with its code.
+    static CAUSE: RefCell<Option<Error>> = const { RefCell::new(None) };
+    static PARSED_MODELS: RefCell<Vec<(String, Model)>> = RefCell::default();
+}
+
+fn through_serde<T, E: serde::de::Error>(result: Result<T>) -> std::result::Result<T, E> {
+    result.map_err(|error| {
+        let text = E::custom(&error.message);
+        CAUSE.set(Some(error));
+        text
+    })
+}
+
+/// A model is given as an object, or as the JSON text of one.
+fn model(value: Value) -> Result<Model> {
+    let text = match value {
+        Value::String(text) => text,
+        other => other.to_string(),
+    };
+    PARSED_MODELS.with_borrow_mut(|parsed| {
+        if let Some((_, model)) = parsed.iter().find(|(known, _)| *known == text) {
+            return Ok(model.clone());
+        }
+        let model = Model::from_json(&text)?;
+        parsed.insert(0, (text, model.clone()));
+        parsed.truncate(MOST_PARSED_MODELS);
+        Ok(model)
+    })
+}
+
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        through_serde(model(Value::deserialize(deserializer)?))
+    }
+}
+
+/// An id, `{ id, …parameters }` or `{ model }`.
+impl<'de> Deserialize<'de> for Method {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let mut value = Value::deserialize(deserializer)?;
+        let is_model = value
+            .as_object()
+            .is_some_and(|object| object.len() == 1 && object.contains_key("model"));
+        through_serde(if is_model {
+            model(value["model"].take()).and_then(|model| Self::of_model(&model))
+        } else {
+            Self::try_from(value)
+        })
+    }
+}
 
 /// A node's name. A number means its decimal text.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -45,52 +106,35 @@ const PLAIN_WORDS: [(&str, &str); 13] = [
     ("expected struct", "expected an object of type"),
 ];
 
-/// The error for `value`, naming the first key that `attempt` also rejects by itself.
-fn explain(value: &Value, cause: &str, attempt: &dyn Fn(Value) -> Option<String>) -> Error {
-    // serde passes a method's own error on as text, which is already a whole sentence.
-    if cause.ends_with('.') {
-        let unknown = cause.starts_with("There is no method");
-        return Error::new(
-            if unknown {
-                ErrorCode::UnknownMethod
-            } else {
-                ErrorCode::InvalidOption
-            },
-            cause,
-        );
+fn in_plain_words(path: &serde_path_to_error::Path, cause: &serde_json::Error) -> Error {
+    let mut cause: String = cause.to_string().chars().take(LONGEST_CAUSE).collect();
+    for (jargon, words) in PLAIN_WORDS {
+        cause = cause.replace(jargon, words);
     }
-    let alone = |(key, value): &(&String, &Value)| {
-        attempt(Value::from_iter([(key.as_str(), (*value).clone())]))
-            .is_some_and(|own| own == cause)
-    };
-    let key = value
-        .as_object()
-        .and_then(|object| object.iter().find(alone));
-    let cause: String = cause.chars().take(400).collect();
-    let cause = PLAIN_WORDS
-        .iter()
-        .fold(cause, |cause, (jargon, words)| cause.replace(jargon, words));
-    match key {
-        Some((key, _)) => error!(
-            InvalidOption,
-            "Option {} is not valid: {cause}.",
-            key.chars().take(60).collect::<String>()
-        ),
-        None => error!(InvalidOption, "The arguments are not valid: {cause}."),
+    if !matches!(
+        path.iter().next(),
+        Some(serde_path_to_error::Segment::Map { .. })
+    ) {
+        return error!(InvalidOption, "The arguments are not valid: {cause}.");
     }
-}
-
-fn parse(json: &str) -> Result<Value> {
-    serde_json::from_str(json)
-        .map_err(|cause| error!(InvalidOption, "The options are not valid JSON: {cause}."))
+    let path: String = path.to_string().chars().take(LONGEST_PATH).collect();
+    error!(InvalidOption, "Option {path} is not valid: {cause}.")
 }
 
 /// Reads any of the options types from JSON. An unknown key is an error.
+///
+/// ```
+/// let options: linkcast::PredictOptions = linkcast::options(r#"{ "method": "ra", "top": 5 }"#)?;
+/// assert_eq!(options.top, Some(5));
+/// # Ok::<(), linkcast::Error>(())
+/// ```
 pub fn options<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let attempt = |value: Value| T::deserialize(value).map_err(|cause| cause.to_string());
-    attempt(parse(json)?).or_else(|cause| {
-        Err(explain(&parse(json)?, &cause, &|value| {
-            attempt(value).err()
-        }))
+    let value: Value = serde_json::from_str(json)
+        .map_err(|cause| error!(InvalidOption, "The options are not valid JSON: {cause}."))?;
+    CAUSE.take();
+    serde_path_to_error::deserialize(value).map_err(|failure| {
+        CAUSE
+            .take()
+            .unwrap_or_else(|| in_plain_words(failure.path(), failure.inner()))
     })
 }

@@ -1,12 +1,13 @@
 //! `fit`, the feature table and enclosing subgraphs.
 
+use super::prediction::chosen;
 use super::{Name, Network, ScoreOptions};
 use crate::error::Result;
 use crate::limits;
+use crate::model::fit::Fit;
 use crate::network::Node;
 use crate::network::statistics::Search;
 use crate::progress::Progress;
-use crate::score::fit::Fit;
 use serde::{Deserialize, Serialize};
 
 /// A learned method's inputs, for use with another learner.
@@ -26,7 +27,7 @@ pub struct FeatureTable<'a> {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct SubgraphOptions {
+pub struct EnclosingOptions {
     /// How far from either end a node may be. Default: 1.
     pub hops: Option<u32>,
     /// Keep only this many nodes, the nearest to both ends. Default: all.
@@ -53,18 +54,21 @@ pub struct Subgraph<'a> {
 impl Network {
     /// Trains a method, or finds it already trained, and reports what it learned.
     pub fn fit(&self, options: &ScoreOptions, progress: &Progress) -> Result<Fit> {
-        let scorer = self.whole.scorer(
-            &options.method,
-            self.setting(options.candidates, options.seed)?,
-            progress,
-        )?;
+        let method = chosen(&options.method, options.model.as_ref())?;
+        let question = self.question(options.candidates, options.seed)?;
+        let fit = if method.is_learned() {
+            Fit::clone(&*self.trained(&method, question, progress)?)
+        } else {
+            // There is nothing to learn, but the method may not suit the network.
+            self.predictor(&method, question, progress)?;
+            Fit {
+                method: method.id().into(),
+                learner: method.id().into(),
+                ..Fit::default()
+            }
+        };
         progress.finish()?;
-        let id = options.method.id();
-        Ok(scorer.fit.clone().unwrap_or_else(|| Fit {
-            method: id,
-            learner: id.into(),
-            ..Fit::default()
-        }))
+        Ok(fit)
     }
 
     /// A learned method's training rows before selection and balancing or, given `pairs`, their rows.
@@ -75,13 +79,14 @@ impl Network {
         progress: &Progress,
     ) -> Result<FeatureTable<'_>> {
         let wanted = pairs.map(|pairs| self.find_pairs(pairs)).transpose()?;
-        super::prediction::check_size(wanted.as_ref().map_or(0, Vec::len) as u64)?;
+        crate::limits::check_result(wanted.as_ref().map_or(0, Vec::len) as u64)?;
         let mut sorted = wanted.clone();
         sorted.iter_mut().for_each(|pairs| pairs.sort_unstable());
-        let setting = self.setting(options.candidates, options.seed)?;
-        let table =
-            self.whole
-                .feature_table(&options.method, sorted.as_deref(), setting, progress)?;
+        let method = chosen(&options.method, options.model.as_ref())?;
+        let question = self.question(options.candidates, options.seed)?;
+        let table = self
+            .whole()
+            .feature_table(&method, sorted.as_deref(), question, progress)?;
         let order: Vec<usize> = match wanted {
             Some(pairs) => pairs
                 .iter()
@@ -94,7 +99,7 @@ impl Network {
             features: table
                 .features
                 .iter()
-                .map(|feature| feature.name.clone())
+                .map(|feature| feature.name())
                 .collect(),
             pairs: order
                 .iter()
@@ -135,7 +140,7 @@ impl Network {
             );
         }
         Ok(Subgraph {
-            nodes: kept.iter().map(|&x| self.labels.name(x)).collect(),
+            nodes: kept.iter().map(|&x| self.labels().name(x)).collect(),
             links: inside.clone().map(|&pair| self.names(pair)).collect(),
             degrees: kept.iter().map(|&x| graph.degree(x)).collect(),
             ends: inside
@@ -153,11 +158,11 @@ impl Network {
         &self,
         source: &str,
         target: &str,
-        options: &SubgraphOptions,
+        options: &EnclosingOptions,
     ) -> Result<Subgraph<'_>> {
         let (graph, (x, y), hops) = (
             self.graph(),
-            self.labels.find_pair(source, target)?,
+            self.labels().find_pair(source, target)?,
             options.hops.unwrap_or(1),
         );
         let [from_x, from_y] = [x, y].map(|start| {
@@ -178,7 +183,7 @@ impl Network {
                 crate::random::mix((*z).into()),
             )
         };
-        crate::sort::by(&mut nodes[2..], &|a, b| rank(a).cmp(&rank(b)));
+        nodes[2..].sort_unstable_by_key(rank);
         self.induced(&nodes, options.limit.map(|limit| limit.max(2)))
     }
 }

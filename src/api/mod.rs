@@ -7,6 +7,8 @@ mod input;
 mod learning;
 mod prediction;
 mod protocol;
+mod scoring;
+mod shelf;
 
 pub use describe::*;
 pub use evaluation::*;
@@ -15,23 +17,32 @@ pub use input::{Name, options};
 pub use learning::*;
 pub use prediction::*;
 pub use protocol::*;
+pub use scoring::*;
 
 use crate::error::Result;
-use crate::evaluate::{Fold, Hide};
+use crate::evaluate::Trial;
 use crate::method::Context;
-use crate::network::{Dataset, Graph, Labels, Note, Pair, Spacing};
+use crate::network::{Dataset, Graph, Labels, Pair, Portion};
 use crate::read::{self, options::ReadOptions};
-use std::cell::RefCell;
+use crate::split::Hide;
+use shelf::Shelf;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-/// A network, with the models and maxima that earlier calls computed from it.
+/// The last split, for calls that ask for it again.
+struct LastTrial {
+    hide: Hide,
+    known_activity: bool,
+    trial: Rc<Trial>,
+}
+
+/// A network, with what earlier calls computed from it.
 pub struct Network {
-    labels: Rc<Labels>,
-    spacing: Spacing,
-    notes: Vec<Note>,
-    whole: Context,
-    /// The last split (and whether activity was known), for calls that ask for it again.
-    last_fold: RefCell<Option<(Hide, bool, Rc<Fold>)>>,
+    dataset: RefCell<Dataset>,
+    /// Made by the first question after a change.
+    whole: OnceCell<Context>,
+    last_trial: RefCell<Option<LastTrial>>,
+    shelf: RefCell<Shelf>,
 }
 
 impl Network {
@@ -50,29 +61,35 @@ impl Network {
         read::links(json, options).map(Self::new)
     }
 
-    fn new(
-        Dataset {
-            labels,
-            graph,
-            spacing,
-            notes,
-        }: Dataset,
-    ) -> Self {
-        let labels = Rc::new(labels);
+    fn new(dataset: Dataset) -> Self {
         Self {
-            whole: Context::new(Rc::new(graph), labels.clone()),
-            labels,
-            spacing,
-            notes,
-            last_fold: RefCell::default(),
+            dataset: RefCell::new(dataset),
+            whole: OnceCell::new(),
+            last_trial: RefCell::default(),
+            shelf: RefCell::default(),
         }
     }
 
-    fn names(&self, (x, y): Pair) -> (&str, &str) {
-        (self.labels.name(x), self.labels.name(y))
+    fn whole(&self) -> &Context {
+        self.whole.get_or_init(|| {
+            let mut dataset = self.dataset.borrow_mut();
+            let graph = dataset.graph().clone();
+            Context::new(
+                Portion::with_all_nodes(graph),
+                dataset.nodes().labels.clone(),
+            )
+        })
     }
 
     fn graph(&self) -> &Rc<Graph> {
-        &self.whole.graph
+        self.whole().graph()
+    }
+
+    fn labels(&self) -> &Labels {
+        &self.whole().labels
+    }
+
+    fn names(&self, (x, y): Pair) -> (&str, &str) {
+        (self.labels().name(x), self.labels().name(y))
     }
 }

@@ -1,18 +1,28 @@
-//! `predict`, `score` and `explain`.
+//! `predict` and `predictEach`.
 
 use super::{Name, Network, Split};
 use crate::error::Result;
-use crate::limits;
-use crate::method::{Method, Setting};
-use crate::network::{Pair, Side};
+use crate::limits::check_result;
+use crate::method::Method;
+use crate::model::{Model, Predictor, Question};
+use crate::network::{Node, Portion, Side};
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::score::Scorer;
-use crate::score::candidates::{Candidates, Pool};
-use crate::score::explanation::Explanation;
-use crate::score::top::{self, Entry};
+use crate::rank::{self, Entry};
+use crate::split::{CandidateSet, Candidates, Filter, USUAL_MISSING};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::ops::Range;
+
+pub(super) const USUAL_TOP: u64 = 100;
+pub(super) const USUAL_TOP_OF_EACH: u64 = 10;
+
+/// A node, or a pair, to leave out.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a node's name, or a pair of names")]
+pub enum Excluded {
+    Pair(Name, Name),
+    Node(Name),
+}
 
 /// Options of `predict` and `predictEach`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -21,39 +31,29 @@ use std::rc::Rc;
 pub struct PredictOptions {
     /// Default: `"auto"`.
     pub method: Method,
+    /// A model from `fit`, in place of `method`. Nothing is then trained.
+    pub model: Option<Model>,
     /// How many pairs. Default: 100, or 10 a node for `predictEach`.
     pub top: Option<u64>,
-    /// Only pairs with this node, which is then their source.
+    /// For `predict`: only pairs with this node, which is then their source.
     pub node: Option<Name>,
-    /// In a bipartite network, the side that `node` is on.
+    /// For `predictEach`: only these nodes, in this order.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
+    pub nodes: Option<Vec<Name>>,
+    /// In a bipartite network, the side that `node` or `nodes` are on.
     pub side: Side,
-    /// Predict from what this split leaves, as `evaluate` does. Not with `node`.
+    /// The other end must be one of these. With no `node`: both ends, or the target side.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
+    pub among: Option<Vec<Name>>,
+    /// Nodes that may not be the other end, and pairs that may not be given.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "readonly (Name | Pair)[] | ReadonlySet<Name>")
+    )]
+    pub exclude: Vec<Excluded>,
+    /// Predict from what this split leaves, as `evaluate` does.
     pub split: Option<Split>,
     pub candidates: Candidates,
-    pub seed: Seed,
-}
-
-/// Options of `score`, `explain` and `fit`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct ScoreOptions {
-    /// Default: `"auto"`.
-    pub method: Method,
-    /// With `"all"`, a learned method trains for links that repeat as well.
-    pub candidates: Candidates,
-    pub seed: Seed,
-}
-
-/// Options of `spurious`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct SpuriousOptions {
-    /// Default: `"auto"`.
-    pub method: Method,
-    /// How many links. Default: 100.
-    pub top: Option<u64>,
     pub seed: Seed,
 }
 
@@ -66,66 +66,41 @@ pub struct Prediction<'a> {
     pub score: f64,
 }
 
-pub(super) fn check_size(pairs: u64) -> Result<usize> {
-    if pairs > limits::RESULT_PAIRS as u64 {
+/// The method that a call names, or the one behind its model.
+pub(super) fn chosen(method: &Method, model: Option<&Model>) -> Result<Method> {
+    let Some(model) = model else {
+        return Ok(method.clone());
+    };
+    let own = Method::of_model(model)?;
+    if method.given() != Method::default().given() && method.given() != own.given() {
         fail!(
-            LimitExceeded,
-            "A result holds at most {} pairs, and this one needs {pairs}. Lower top.",
-            limits::RESULT_PAIRS
+            InvalidOption,
+            "A model replaces method, and this one is of \"{}\". Leave out method.",
+            own.label()
         );
     }
-    Ok(pairs as usize)
+    Ok(own)
+}
+
+/// A method, and the candidates that it is to rank: of the whole network, or of what a split leaves.
+struct Ranking {
+    observed: Portion,
+    predictor: Predictor,
+    candidates: CandidateSet,
 }
 
 impl Network {
-    pub(super) fn setting(&self, candidates: Candidates, seed: Seed) -> Result<Setting> {
-        Ok(Setting {
+    /// What is asked of the whole network.
+    pub(super) fn question(&self, candidates: Candidates, seed: Seed) -> Result<Question> {
+        Ok(Question {
             seed: seed.draw()?,
             forecast: self.graph().can_forecast(),
-            missing: crate::method::USUAL_MISSING,
-            repeats: candidates == Candidates::All,
+            recurring: candidates == Candidates::All,
+            missing: USUAL_MISSING,
         })
     }
 
-    /// Builds a scorer in the first half of `progress`.
-    fn scorer(
-        &self,
-        method: &Method,
-        candidates: Candidates,
-        seed: Seed,
-        progress: &Progress,
-    ) -> Result<Rc<Scorer>> {
-        self.whole.scorer(
-            method,
-            self.setting(candidates, seed)?,
-            &progress.between(0.0, 0.5),
-        )
-    }
-
-    pub(super) fn named(&self, entries: impl IntoIterator<Item = Entry>) -> Vec<Prediction<'_>> {
-        let name = |Entry { pair, score }| {
-            let (x, y) = if self.graph().is_bipartite() {
-                self.graph().orient(pair)
-            } else {
-                pair
-            };
-            Prediction {
-                source: self.labels.name(x),
-                target: self.labels.name(y),
-                score,
-            }
-        };
-        entries.into_iter().map(name).collect()
-    }
-
-    pub(super) fn find_pairs(&self, pairs: &[(Name, Name)]) -> Result<Vec<Pair>> {
-        pairs
-            .iter()
-            .map(|(x, y)| Ok(self.graph().orient(self.labels.find_pair(&x.0, &y.0)?)))
-            .collect()
-    }
-
-    fn check_side(&self, side: Side) -> Result<()> {
+    pub(super) fn check_side(&self, side: Side) -> Result<()> {
         if side == Side::Target && !self.graph().is_bipartite() {
             fail!(
                 InvalidOption,
@@ -135,174 +110,229 @@ impl Network {
         Ok(())
     }
 
+    /// The filter for nodes on the side `other_end`. Names that are not observed are ignored.
+    pub(super) fn filter(
+        &self,
+        among: Option<&[Name]>,
+        exclude: &[Excluded],
+        other_end: Side,
+        observed: &Portion,
+    ) -> Filter {
+        let find = |name: &Name, side: Side| observed.inner_node(self.labels().get(&name.0, side)?);
+        let mut filter = Filter::default();
+        if let Some(names) = among {
+            let mut nodes: Vec<Node> = names
+                .iter()
+                .filter_map(|name| find(name, other_end))
+                .collect();
+            nodes.sort_unstable();
+            nodes.dedup();
+            filter.among = Some((observed.graph.side(other_end), nodes));
+        }
+        for excluded in exclude {
+            match excluded {
+                Excluded::Node(name) => filter.excluded_nodes.extend(find(name, other_end)),
+                Excluded::Pair(source, target) => filter
+                    .excluded_pairs
+                    .extend(find(source, Side::Source).zip(find(target, Side::Target))),
+            }
+        }
+        filter
+    }
+
+    /// Any training is the first half of `progress`.
+    fn ranking(
+        &self,
+        options: &PredictOptions,
+        is_by_node: bool,
+        progress: &Progress,
+    ) -> Result<Ranking> {
+        self.check_side(options.side)?;
+        let method = chosen(&options.method, options.model.as_ref())?;
+        let trial = match &options.split {
+            Some(split) => {
+                let question = split.question(options.seed.draw()?, options.candidates);
+                Some((self.trial(split, question.seed, false)?, question))
+            }
+            None => None,
+        };
+        let observed = trial
+            .as_ref()
+            .map_or(&self.whole().observed, |(trial, _)| &trial.fold.observed)
+            .clone();
+        let other_end = if is_by_node && options.side == Side::Target {
+            Side::Source
+        } else {
+            Side::Target
+        };
+        let mut filter = self.filter(
+            options.among.as_deref(),
+            &options.exclude,
+            other_end,
+            &observed,
+        );
+        if !is_by_node && self.graph().is_bipartite() {
+            // With no node to start from, a name that only the source side has is excluded there.
+            let is_target = |excluded: &&Excluded| matches!(excluded, Excluded::Node(name) if self.labels().get(&name.0, Side::Target).is_some());
+            let others: Vec<Excluded> = options
+                .exclude
+                .iter()
+                .filter(|excluded| !is_target(excluded))
+                .cloned()
+                .collect();
+            filter.excluded_nodes.extend(
+                self.filter(None, &others, Side::Source, &observed)
+                    .excluded_nodes,
+            );
+        }
+        let candidates = CandidateSet::new(&observed.graph, options.candidates)?.filtered(filter);
+        let progress = progress.between(0.0, 0.5);
+        let predictor = match trial {
+            Some((trial, question)) => trial.predictor(&method, question, &progress)?,
+            None => self.predictor(
+                &method,
+                self.question(options.candidates, options.seed)?,
+                &progress,
+            )?,
+        };
+        Ok(Ranking {
+            observed,
+            predictor,
+            candidates,
+        })
+    }
+
+    /// In a bipartite network the source side comes first, whichever end was asked about.
+    pub(super) fn named(&self, Entry { pair, score }: Entry) -> Prediction<'_> {
+        let (source, target) = self.names(if self.graph().is_bipartite() {
+            self.graph().orient(pair)
+        } else {
+            pair
+        });
+        Prediction {
+            source,
+            target,
+            score,
+        }
+    }
+
+    fn predictions(
+        &self,
+        ranking: &Ranking,
+        entries: Vec<Entry>,
+        progress: &Progress,
+    ) -> Result<Vec<Prediction<'_>>> {
+        let mut predictions = Vec::with_capacity(entries.len());
+        for entry in entries {
+            predictions.push(self.named(Entry {
+                pair: ranking.observed.outer_pair(entry.pair),
+                ..entry
+            }));
+        }
+        progress.finish()?;
+        Ok(predictions)
+    }
+
     /// The most likely links, best first.
+    ///
+    /// ```
+    /// # let network = linkcast::Network::read(b"ann bob\nbob cy\ncy dee", &Default::default())?;
+    /// let options = linkcast::options(r#"{ "method": "ra", "node": "dee", "top": 1 }"#)?;
+    /// assert_eq!(network.predict(&options, &Default::default())?[0].target, "bob");
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
     pub fn predict(
         &self,
         options: &PredictOptions,
         progress: &Progress,
     ) -> Result<Vec<Prediction<'_>>> {
-        self.check_side(options.side)?;
-        let node = options
-            .node
-            .as_ref()
-            .map(|name| self.labels.find(&name.0, options.side))
-            .transpose()?;
-        let most = node.map_or(self.graph().pair_count(), |x| {
-            self.graph().partners(x).len() as u64
-        });
-        let count = check_size(options.top.unwrap_or(100).min(most))?;
-        if let Some(split) = &options.split {
-            return self.predict_after(split, options, count, progress);
+        if options.nodes.is_some() {
+            fail!(
+                InvalidOption,
+                "Option nodes is for predictEach. For one node, use node."
+            );
         }
-        let pool = Pool::new(self.graph(), options.candidates)?;
-        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
-        let entries = match node {
-            Some(x) => top::best_of_node(&scorer, &pool, x, count),
-            None => top::best(&scorer, &pool, count, &progress.between(0.5, 1.0))?,
-        };
-        progress.finish()?;
-        Ok(self.named(entries))
-    }
-
-    fn predict_after(
-        &self,
-        split: &Split,
-        options: &PredictOptions,
-        count: usize,
-        progress: &Progress,
-    ) -> Result<Vec<Prediction<'_>>> {
-        if options.node.is_some() {
-            fail!(InvalidOption, "predict takes node or split, not both.");
+        let top = options.top.unwrap_or(USUAL_TOP);
+        if let Some(name) = &options.node {
+            self.check_side(options.side)?;
+            let x = self.labels().find(&name.0, options.side)?;
+            return self.predict_for(&[x], top, options, progress);
         }
-        let setting = split.setting(options.seed.draw()?, options.candidates);
-        let fold = self.fold(split, setting.seed, false)?;
-        let scorer = fold
-            .observed
-            .scorer(&options.method, setting, &progress.between(0.0, 0.5))?;
-        let best = top::best(
-            &scorer,
-            &Pool::new(&scorer.graph, options.candidates)?,
+        let count = check_result(top.min(self.graph().pair_count()))?;
+        let ranking = self.ranking(options, false, progress)?;
+        let entries = rank::best(
+            &ranking.predictor,
+            &ranking.candidates,
             count,
             &progress.between(0.5, 1.0),
         )?;
-        progress.finish()?;
-        Ok(self.named(best.into_iter().map(|entry| Entry {
-            pair: fold.observed.original_pair(entry.pair),
-            ..entry
-        })))
-    }
-
-    /// The links that a method finds least plausible, each scored with itself hidden; lowest first.
-    pub fn spurious(
-        &self,
-        options: &SpuriousOptions,
-        progress: &Progress,
-    ) -> Result<Vec<Prediction<'_>>> {
-        let links = self.graph().links();
-        let mut lowest = top::Leaders::new(check_size(
-            options.top.unwrap_or(100).min(links.len() as u64),
-        )?);
-        let scores = crate::evaluate::spurious::scores(
-            &self.whole,
-            &options.method,
-            options.seed.draw()?,
-            progress,
-        )?;
-        links
-            .iter()
-            .zip(scores)
-            .for_each(|(&link, score)| lowest.offer(link, -score));
-        progress.finish()?;
-        Ok(
-            self.named(lowest.into_sorted().into_iter().map(|entry| Entry {
-                score: entry.score.abs(),
-                ..entry
-            })),
-        )
+        self.predictions(&ranking, entries, progress)
     }
 
     /// Every node's most likely links, node by node. A pair can appear once from each end.
+    ///
+    /// ```
+    /// # let network = linkcast::Network::read(b"ann bob\nbob cy\ncy dee", &Default::default())?;
+    /// let options = linkcast::options(r#"{ "method": "ra", "nodes": ["dee", "ann"], "top": 1 }"#)?;
+    /// let best = network.predict_each(&options, &Default::default())?;
+    /// assert_eq!([best[0].target, best[1].target], ["bob", "cy"]);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
     pub fn predict_each(
         &self,
         options: &PredictOptions,
         progress: &Progress,
     ) -> Result<Vec<Prediction<'_>>> {
-        if options.node.is_some() || options.split.is_some() {
+        if options.node.is_some() {
             fail!(
                 InvalidOption,
-                "predictEach covers every node of the whole network. Leave out node and split, or call predict."
+                "predictEach takes nodes, not node. For one node, call predict."
             );
         }
         self.check_side(options.side)?;
-        let graph = self.graph();
-        let targets = graph.partners(0);
-        let nodes = if options.side == Side::Source {
-            graph.partners(targets.start)
-        } else {
-            targets
-        };
-        let count = options
-            .top
-            .unwrap_or(10)
-            .min(graph.partners(nodes.start).len() as u64);
-        check_size(count * nodes.len() as u64)?;
-        let pool = Pool::new(graph, options.candidates)?;
-        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
-        top::check_work(scorer.total_work())?;
-        let mut entries = Vec::new();
-        for (done, x) in nodes.clone().enumerate() {
-            progress.between(0.5, 1.0).report(done, nodes.len())?;
-            entries.extend(top::best_of_node(&scorer, &pool, x, count as usize));
-        }
-        progress.finish()?;
-        Ok(self.named(entries))
-    }
-
-    /// The scores of some pairs, linked or not, in the order given.
-    pub fn score(
-        &self,
-        pairs: &[(Name, Name)],
-        options: &ScoreOptions,
-        progress: &Progress,
-    ) -> Result<Vec<f64>> {
-        let pairs = self.find_pairs(pairs)?;
-        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
-        let mut sorted = pairs.clone();
-        sorted.sort_unstable();
-        let scores = scorer.pairs(&sorted, &progress.between(0.5, 1.0))?;
-        progress.finish()?;
-        Ok(pairs
-            .iter()
-            .map(|pair| scores[sorted.partition_point(|other| other < pair)])
-            .collect())
-    }
-
-    /// A pair's score and the terms that make it.
-    pub fn explain(
-        &self,
-        source: &str,
-        target: &str,
-        options: &ScoreOptions,
-        progress: &Progress,
-    ) -> Result<Explanation> {
-        let (graph, pair) = (self.graph(), self.labels.find_pair(source, target)?);
-        let scorer = self.scorer(&options.method, options.candidates, options.seed, progress)?;
-        let mut explanation = Explanation {
-            source: source.into(),
-            target: target.into(),
-            score: scorer.pair(graph.orient(pair)),
-            linked: graph.has_link(pair),
-            source_degree: graph.successors().size(pair.0),
-            target_degree: graph.predecessors().size(pair.1),
-            notes: scorer
-                .fit
+        let nodes: Vec<Node> = match &options.nodes {
+            Some(names) => names
                 .iter()
-                .flat_map(|fit| fit.notes.clone())
-                .collect(),
-            ..Default::default()
+                .map(|name| self.labels().find(&name.0, options.side))
+                .collect::<Result<_>>()?,
+            None => self.graph().side(options.side).collect(),
         };
-        scorer.signal.explain(pair, &self.labels, &mut explanation);
-        progress.finish()?;
-        Ok(explanation)
+        self.predict_for(
+            &nodes,
+            options.top.unwrap_or(USUAL_TOP_OF_EACH),
+            options,
+            progress,
+        )
+    }
+
+    fn predict_for(
+        &self,
+        nodes: &[Node],
+        top: u64,
+        options: &PredictOptions,
+        progress: &Progress,
+    ) -> Result<Vec<Prediction<'_>>> {
+        let partners: Range<Node> = nodes.first().map_or(0..0, |&x| self.graph().partners(x));
+        let most = options.among.as_ref().map_or(partners.len(), Vec::len);
+        let count = top.min(most as u64);
+        check_result(count * nodes.len() as u64)?;
+        let ranking = self.ranking(options, true, progress)?;
+        let Ranking {
+            observed,
+            predictor,
+            candidates,
+        } = &ranking;
+        let nodes: Vec<Node> = nodes
+            .iter()
+            .filter_map(|&x| observed.inner_node(x))
+            .collect();
+        let entries = rank::best_of_each(
+            predictor,
+            candidates,
+            &nodes,
+            count as usize,
+            &progress.between(0.5, 1.0),
+        )?;
+        self.predictions(&ranking, entries, progress)
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{Name, Network, Split};
 use crate::error::{Result, quoted};
-use crate::evaluate::Fold;
 use crate::network::{Pair, Rows};
 use crate::random::Seed;
 use crate::score::Scorer;
-use crate::score::parts::Parts;
+use crate::score::itemised::Itemised;
+use crate::split::Fold;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -69,12 +69,13 @@ impl Network {
     /// The split that `evaluate` makes from the same options.
     pub fn split(&self, options: &SplitOptions) -> Result<SplitData<'_>> {
         let seed = options.seed.draw()?;
-        let fold = self.fold(&self.split_or_default(&options.split), seed, false)?;
-        let (graph, context) = (&fold.observed.graph, &fold.observed);
-        let names = |pair: Pair| self.names(context.original_pair(pair));
+        let trial = self.trial(&self.split_or_default(&options.split), seed, false)?;
+        let fold = &trial.fold;
+        let graph = &fold.observed.graph;
+        let names = |pair: Pair| self.names(fold.observed.outer_pair(pair));
         let mut observed = Vec::new();
         if options.observed != Some(false) {
-            super::prediction::check_size(graph.event_count() as u64)?;
+            crate::limits::check_result(graph.event_count() as u64)?;
             for (link, (source, target)) in
                 graph.links().iter().map(|&pair| names(pair)).enumerate()
             {
@@ -85,7 +86,7 @@ impl Network {
                     time: times.get(at).copied(),
                     weight: weights.get(at).copied(),
                 };
-                observed.extend((0..graph.repeats(link)).map(event));
+                observed.extend((0..graph.multiplicity(link)).map(event));
             }
         }
         let [hidden, repeated] = [false, true].map(|linked| {
@@ -109,13 +110,13 @@ impl Network {
         for (source, target, score) in &own.pairs {
             let pair = self
                 .graph()
-                .orient(self.labels.find_pair(&source.0, &target.0)?);
-            entries.extend(fold.observed.observed_pair(pair).map(|pair| (pair, *score)));
+                .orient(self.labels().find_pair(&source.0, &target.0)?);
+            entries.extend(fold.observed.inner_pair(pair).map(|pair| (pair, *score)));
         }
-        crate::sort::by(&mut entries, &|a, b| a.0.cmp(&b.0));
+        entries.sort_unstable_by_key(|entry| entry.0);
         entries.dedup_by(|a, b| a.0 == b.0 && crate::metrics::tied(a.1, b.1));
         if let Some(twice) = entries.windows(2).find(|two| two[0].0 == two[1].0) {
-            let (source, target) = self.names(fold.observed.original_pair(twice[0].0));
+            let (source, target) = self.names(fold.observed.outer_pair(twice[0].0));
             fail!(
                 InvalidOption,
                 "Option scores gives {} and {} two different scores. Give each pair one.",
@@ -126,7 +127,7 @@ impl Network {
         if entries.iter().any(|entry| entry.1 < 0.0) {
             // Only the order matters, and ranks are positive.
             let mut sorted: Vec<f64> = entries.iter().map(|entry| entry.1).collect();
-            crate::sort::floats(&mut sorted);
+            crate::network::sort_floats(&mut sorted);
             sorted.dedup_by(|a, b| crate::metrics::tied(*a, *b));
             entries.iter_mut().for_each(|entry| {
                 entry.1 = sorted.partition_point(|&score| score <= entry.1) as f64
@@ -139,7 +140,7 @@ impl Network {
         );
         Ok(Scorer::new(
             graph,
-            Parts::new(
+            Itemised::new(
                 |_| 1.0,
                 move |x, emit| emit("given", &mut rows[x].iter().copied()),
             ),

@@ -1,8 +1,8 @@
-//! What an evaluation found, and the merging of repeats.
+//! What an evaluation found.
 
-use crate::metrics::{Classification, Curves, Fields, Metrics, mean, standard_deviation};
+use crate::metrics::{Classification, Curves, Metrics};
+use crate::model::fit::Fit;
 use crate::network::Note;
-use crate::score::fit::Fit;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -53,21 +53,13 @@ pub struct MethodResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Vec<Metrics>>,
     /// With `curves: true`; of the first run.
-    #[serde(
-        default,
-        deserialize_with = "ignored",
-        skip_serializing_if = "Option::is_none"
-    )]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub curves: Option<Curves>,
     /// For a trained method.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub classification: Option<Classification>,
     /// For a learned method: what it learned in the first run.
-    #[serde(
-        default,
-        deserialize_with = "ignored",
-        skip_serializing_if = "Option::is_none"
-    )]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fit: Option<Fit>,
     /// With `candidates: "all"`: among the pairs that were not linked at the cut.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -85,49 +77,4 @@ pub struct PartResult {
     pub positives: f64,
     #[serde(flatten)]
     pub metrics: Metrics,
-}
-
-/// Merging takes curves and training evidence from the first run, so they are never read back.
-fn ignored<'de, D: serde::Deserializer<'de>, T>(deserializer: D) -> Result<Option<T>, D::Error> {
-    serde::de::IgnoredAny::deserialize(deserializer).map(|_| None)
-}
-
-impl Report {
-    /// Joins the reports of single repeats, given in order. `None` if there are none.
-    pub fn merge(runs: &[Self]) -> Option<Self> {
-        let mut merged = runs.first()?.clone();
-        if runs.len() == 1 {
-            return Some(merged);
-        }
-        let average = |field: fn(&Self) -> f64| mean(&runs.iter().map(field).collect::<Vec<_>>());
-        merged.candidates = average(|run| run.candidates);
-        merged.positives = average(|run| run.positives);
-        merged.lost = average(|run| run.lost);
-        merged.unreachable = average(|run| run.unreachable);
-        merged.k = average(|run| run.k);
-        merged.sampled = runs.iter().any(|run| run.sampled);
-        for note in runs.iter().flat_map(|run| &run.notes) {
-            if !merged.notes.contains(note) {
-                merged.notes.push(note.clone());
-            }
-        }
-        for (position, result) in merged.results.iter_mut().enumerate() {
-            let own: Vec<&MethodResult> = runs
-                .iter()
-                .filter_map(|run| run.results.get(position))
-                .collect();
-            let metrics: Vec<&Metrics> = own.iter().map(|run| &run.metrics).collect();
-            result.metrics = Metrics::combine(&metrics, mean);
-            result.sd = Some(Metrics::combine(&metrics, standard_deviation));
-            result.runs = Some(metrics.into_iter().copied().collect());
-            let classified: Vec<&Classification> = own
-                .iter()
-                .filter_map(|run| run.classification.as_ref())
-                .collect();
-            result.classification =
-                (classified.len() == own.len()).then(|| Classification::combine(&classified, mean));
-            result.sampled = own.iter().any(|run| run.sampled);
-        }
-        Some(merged)
-    }
 }

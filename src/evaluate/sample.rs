@@ -5,10 +5,11 @@
 
 use crate::error::Result;
 use crate::metrics::{Buckets, Strata, tied};
+use crate::model::Predictor;
 use crate::network::Pair;
 use crate::progress::Progress;
-use crate::score::candidates::Pool;
-use crate::score::{Scorer, top};
+use crate::rank;
+use crate::split::CandidateSet;
 
 /// The head reaches down to where this many drawn non-links lie above it, if it can.
 const DRAWS_IN_HEAD: usize = 100;
@@ -20,7 +21,7 @@ const SEARCH_WORK: f64 = 1e9;
 /// What is to be ranked.
 pub(super) struct Population<'a> {
     /// All unlinked candidates, with no hint of which are hidden links.
-    pub candidates: &'a Pool,
+    pub candidates: &'a CandidateSet,
     /// Sorted.
     pub positives: &'a [Pair],
     pub negatives: u64,
@@ -40,15 +41,16 @@ fn head_size(drawn_scores: &[f64], population: &Population) -> usize {
 }
 
 pub(super) fn strata(
-    scorer: &Scorer,
+    predictor: &Predictor,
     buckets: &Buckets,
     population: &Population,
     progress: &Progress,
 ) -> Result<Strata> {
+    let scorer = &predictor.scorer;
     let drawn_scores = scorer.pairs(population.drawn, &progress.between(0.0, 0.4))?;
     let size = head_size(&drawn_scores, population);
-    let mut head = top::many(
-        scorer,
+    let mut head = rank::many(
+        predictor,
         population.candidates,
         size,
         SEARCH_WORK,

@@ -1,17 +1,18 @@
 //! Counts the negatives of each method into buckets, by the cheapest route that is exact.
 
-use super::Negatives;
+use super::classes::Classes;
+use super::negatives::Negatives;
 use super::sample::{self, Population};
 use crate::error::Result;
 use crate::limits;
+use crate::limits::check_work;
 use crate::metrics::{Buckets, Strata};
-use crate::network::{Graph, Node, Pair};
+use crate::model::Predictor;
+use crate::network::{Graph, Node, Side};
 use crate::progress::Progress;
 use crate::random::stream;
-use crate::score::candidates::{Candidates, Pool, Targets};
-use crate::score::top::check_work;
 use crate::score::{Row, Scorer};
-use std::rc::Rc;
+use crate::split::{CandidateSet, Candidates, Targets};
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
 /// With fewer draws, even the AUC and the ranking score could be a tenth off.
@@ -29,7 +30,7 @@ impl Negatives {
 
 /// A method, and the buckets between its positives.
 pub(super) struct Contender {
-    pub scorer: Rc<Scorer>,
+    pub predictor: Predictor,
     pub buckets: Buckets,
     pub route: Route,
 }
@@ -44,7 +45,7 @@ pub(super) enum Route {
 /// The distinct values of `factor` over some nodes, with how often each occurs.
 fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
     let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
-    crate::sort::floats(&mut values);
+    crate::network::sort_floats(&mut values);
     values
         .chunk_by(|a, b| a == b)
         .map(|run| (run[0], run.len() as f64))
@@ -52,30 +53,26 @@ fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
 }
 
 fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
-    let targets = graph.partners(0);
     [
-        histogram(a, graph.partners(targets.start)),
-        histogram(b, targets),
+        histogram(a, graph.side(Side::Source)),
+        histogram(b, graph.side(Side::Target)),
     ]
 }
 
 /// How to count a method's negatives, or a refusal if there is no affordable way.
-pub(super) fn route(
-    scorer: &Scorer,
-    pool: &Pool,
-    wanted: Negatives,
-    population: u64,
-) -> Result<Route> {
+pub(super) fn route(scorer: &Scorer, classes: &Classes, wanted: Negatives) -> Result<Route> {
+    let set = &classes.never_linked;
+    let population: u64 = classes.counts.iter().sum();
     let factors = scorer
         .signal
         .factors()
-        .filter(|_| pool.kind != Candidates::TwoHop);
-    let (exact, work) = match factors.map(|factors| histograms(&pool.graph, factors)) {
+        .filter(|_| set.kind != Candidates::TwoHop);
+    let (exact, work) = match factors.map(|factors| histograms(&set.graph, factors)) {
         Some([a, b]) => (Route::Histogram, a.len() as f64 * b.len() as f64),
         None => (Route::Sweep, scorer.total_work()),
     };
     let setup = || {
-        pool.graph
+        set.graph
             .all_nodes()
             .map(|x| scorer.signal.setup_work(x))
             .sum::<f64>()
@@ -87,7 +84,7 @@ pub(super) fn route(
             work > limits::EXACT_WORK && work > 2.0 * setup() && population > DEFAULT_SAMPLE as u64
         }
     };
-    let sources = |size: usize| (size as f64 / pool.graph.nodes as f64).min(1.0);
+    let sources = |size: usize| (size as f64 / set.graph.nodes as f64).min(1.0);
     if sample {
         check_work(setup() * sources(wanted.sample_size())).map(|()| Route::Sample)
     } else {
@@ -96,8 +93,8 @@ pub(super) fn route(
 }
 
 /// Counts all pairs from the two histograms, then takes out those that are not negatives.
-fn by_histogram(contender: &Contender, pool: &Pool, factors: [&[f64]; 2]) -> Vec<f64> {
-    let (graph, buckets) = (&*pool.graph, &contender.buckets);
+fn by_histogram(contender: &Contender, set: &CandidateSet, factors: [&[f64]; 2]) -> Vec<f64> {
+    let (graph, buckets) = (&*set.graph, &contender.buckets);
     let bucket = |x: Node, y: Node| buckets.find(factors[0][x as usize] * factors[1][y as usize]);
     let mut tally = buckets.tally(&[]);
     let share = if graph.is_directed() || graph.is_bipartite() {
@@ -114,8 +111,7 @@ fn by_histogram(contender: &Contender, pool: &Pool, factors: [&[f64]; 2]) -> Vec
     if !graph.is_bipartite() {
         graph.all_nodes().for_each(|x| tally[bucket(x, x)] -= share);
     }
-    pool.excluded()
-        .for_each(|(x, y)| tally[bucket(x, y)] -= 1.0);
+    set.excluded().for_each(|(x, y)| tally[bucket(x, y)] -= 1.0);
     tally
 }
 
@@ -136,7 +132,7 @@ fn count_row(row: &Row, targets: &Targets, buckets: &Buckets, tally: &mut [f64])
 /// Pairs that score 0 are not visited: they are what is left of the population.
 fn by_sweep(
     contenders: &[&Contender],
-    pool: &Pool,
+    set: &CandidateSet,
     counts: &[u64],
     progress: &Progress,
 ) -> Result<Vec<Vec<f64>>> {
@@ -144,21 +140,26 @@ fn by_sweep(
         .iter()
         .map(|contender| contender.buckets.tally(&[]))
         .collect();
-    for x in pool
+    for x in set
         .graph
         .all_nodes()
         .filter(|&x| counts[x as usize] > 0 && !contenders.is_empty())
     {
         progress.report(x as usize, counts.len())?;
-        pool.visit(x, pool.graph.targets(x), |targets| {
+        set.visit(x, set.graph.targets(x), |targets| {
             for (
                 Contender {
-                    scorer, buckets, ..
+                    predictor, buckets, ..
                 },
                 tally,
             ) in contenders.iter().zip(&mut tallies)
             {
-                count_row(&scorer.row(x, targets.range.start), targets, buckets, tally);
+                count_row(
+                    &predictor.scorer.row(x, targets.range.start),
+                    targets,
+                    buckets,
+                    tally,
+                );
             }
         });
     }
@@ -169,29 +170,33 @@ fn by_sweep(
     Ok(tallies)
 }
 
-/// Tallies every candidate of `pool` as a negative. `counts` is from [`Pool::counts`].
+/// Tallies the pairs that are never linked.
 pub(super) fn negatives(
     contenders: &[Contender],
-    (pool, counts): (&Pool, &[u64]),
-    positives: &[Pair],
+    classes: &Classes,
     wanted: Negatives,
     seed: u32,
     progress: &Progress,
 ) -> Result<Vec<Strata>> {
+    let Classes {
+        never_linked: set,
+        counts,
+        new: positives,
+        ..
+    } = classes;
     let population: u64 = counts.iter().sum();
     let swept: Vec<&Contender> = contenders
         .iter()
         .filter(|contender| contender.route == Route::Sweep)
         .collect();
     let sweep_share = swept.len() as f64 / contenders.len() as f64;
-    let mut swept =
-        by_sweep(&swept, pool, counts, &progress.between(0.0, sweep_share))?.into_iter();
+    let mut swept = by_sweep(&swept, set, counts, &progress.between(0.0, sweep_share))?.into_iter();
 
     let size = wanted.sample_size();
     let sample = contenders
         .iter()
         .any(|contender| contender.route == Route::Sample)
-        .then(|| pool.sample(counts, size, &mut stream(seed.into(), "negatives")));
+        .then(|| set.sample(counts, size, &mut stream(seed.into(), "negatives")));
     let sample = sample.unwrap_or_default();
     let mut tallies = Vec::new();
     for (step, contender) in contenders.iter().enumerate() {
@@ -199,12 +204,12 @@ pub(super) fn negatives(
         let progress = progress
             .between(sweep_share, 1.0)
             .step(step, contenders.len());
-        tallies.push(match (route, contender.scorer.signal.factors()) {
+        tallies.push(match (route, contender.predictor.scorer.signal.factors()) {
             (Route::Histogram, Some(factors)) => {
-                Strata::exact(by_histogram(contender, pool, factors))
+                Strata::exact(by_histogram(contender, set, factors))
             }
             (Route::Sample, _) => {
-                let candidates = &Pool::new(&pool.graph, pool.kind)?;
+                let candidates = &CandidateSet::new(&set.graph, set.kind)?;
                 let population = Population {
                     candidates,
                     positives,
@@ -212,7 +217,7 @@ pub(super) fn negatives(
                     drawn: &sample,
                 };
                 sample::strata(
-                    &contender.scorer,
+                    &contender.predictor,
                     &contender.buckets,
                     &population,
                     &progress,

@@ -1,6 +1,8 @@
 //! Shares a model's score out among its features: Shapley values, estimated from random orders.
 
+use super::samples::Samples;
 use crate::random::Rng;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
 /// The mean score of the `background` rows, and what each feature of `row` adds to it.
@@ -34,4 +36,46 @@ pub fn contributions(
         }
     }
     (baseline, shares)
+}
+
+/// Each feature's share of how far a model moves a link's log odds above a non-link's.
+///
+/// Features that are much alike get large weights that cancel, which would favour the family with
+/// the most of them. So a family gets what its members add on balance, and shares that by their size.
+pub fn importances(
+    margins: &dyn Fn(&[f32]) -> Vec<f64>,
+    samples: &Samples,
+    families: &[usize],
+    rng: &mut Rng,
+) -> Vec<f64> {
+    const COMPARISONS: usize = 200;
+    let (links, others): (Vec<usize>, Vec<usize>) =
+        (0..samples.len()).partition(|&row| samples.labels[row]);
+    // A non-link is drawn as often as the sampling made it rare, so that it is a typical one.
+    let mut running_totals = Vec::with_capacity(others.len());
+    let mut total = 0.0;
+    for &row in &others {
+        total += libm::exp(samples.offsets[row]);
+        running_totals.push(total);
+    }
+
+    let mut sizes = vec![0.0; samples.width];
+    let mut gross = vec![0.0; samples.width];
+    let mut net = vec![0.0; samples.width];
+    for _ in 0..COMPARISONS {
+        let link = links[rng.random_range(0..links.len() as u32) as usize];
+        let drawn = rng.random::<f64>() * total;
+        let other = others[running_totals.partition_point(|&sum| sum < drawn)];
+        let (_, shares) = contributions(margins, samples.row(link), samples.row(other), rng);
+        for (feature, share) in shares.into_iter().enumerate() {
+            sizes[feature] += share.abs();
+            gross[families[feature]] += share.abs();
+            net[families[feature]] += share;
+        }
+    }
+    let all: f64 = net.iter().map(|net| net.abs()).sum();
+    for (size, &family) in sizes.iter_mut().zip(families) {
+        *size *= net[family].abs() / (gross[family] * all).max(f64::MIN_POSITIVE);
+    }
+    sizes
 }

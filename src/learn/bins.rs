@@ -1,6 +1,6 @@
 //! Replaces each value by one of at most 256 quantile bins, for the tree grower.
 
-use super::Samples;
+use super::samples::Samples;
 
 pub const BINS: usize = 256;
 /// The edges are placed by at most this many rows.
@@ -17,7 +17,7 @@ pub struct Binned {
 }
 
 fn edges(mut values: Vec<f64>) -> Vec<f32> {
-    crate::sort::floats(&mut values);
+    crate::network::sort_floats(&mut values);
     let is_gap = |at: &usize| {
         values[*at] - values[at - 1] > RESOLUTION * values[*at].abs().max(values[at - 1].abs())
     };

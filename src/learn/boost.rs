@@ -1,9 +1,11 @@
 //! Gradient-boosted trees on log loss.
 
 use super::bins::Binned;
+use super::classifier::Trained;
+use super::ensemble::Ensemble;
 use super::grower::{Grower, Shape, sums};
-use super::trees::{Ensemble, Tree};
-use super::{Samples, Trained};
+use super::samples::Samples;
+use super::trees::Tree;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;

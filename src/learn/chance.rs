@@ -5,8 +5,9 @@
 //! one, and a pair that is surely a link has that share as its chance of the label. Fitting
 //! label ~ share · σ(z) recovers z, the log odds of being a real link (Elkan and Noto 2008).
 
+use super::classifier::{Arrays, sigmoid};
 use super::linear::solve;
-use super::{Samples, sigmoid};
+use super::samples::Samples;
 
 /// Training log odds above this get a slope of their own, as that is where the two odds part.
 const BEND: f64 = -3.0;
@@ -37,6 +38,33 @@ impl Calibration {
             lower_slope: 1.0,
             upper_slope: 1.0,
         }
+    }
+
+    pub fn save(&self, arrays: &mut Arrays) {
+        arrays.put_doubles(
+            "calibration",
+            &[self.level, self.lower_slope, self.upper_slope],
+        );
+    }
+
+    pub fn load(arrays: &Arrays) -> Option<Self> {
+        let [level, lower_slope, upper_slope] = arrays.fixed("calibration")?;
+        (lower_slope > 0.0 && upper_slope > 0.0).then_some(Self {
+            level,
+            lower_slope,
+            upper_slope,
+        })
+    }
+
+    /// The margin that [`Self::apply`] maps to `log_odds`.
+    pub fn undo(&self, log_odds: f64) -> f64 {
+        let rise = log_odds - self.level;
+        BEND + rise
+            / if rise < 0.0 {
+                self.lower_slope
+            } else {
+                self.upper_slope
+            }
     }
 
     pub fn apply(&self, margin: f64) -> f64 {

@@ -1,9 +1,10 @@
 //! A decision tree, or a random forest of them.
 
 use super::bins::Binned;
+use super::classifier::Trained;
+use super::ensemble::Ensemble;
 use super::grower::{Grower, Shape, sums};
-use super::trees::Ensemble;
-use super::{Samples, Trained};
+use super::samples::Samples;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;

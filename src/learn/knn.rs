@@ -1,12 +1,16 @@
 //! k nearest neighbours among standardised rows, found exactly in a k-d tree.
 //! Equal rows are stored once with their counts, so ties among them do not depend on order.
 
+use super::classifier::{Arrays, Classifier, FLOOR, Trained};
+use super::samples::Samples;
 use super::scale::Scaler;
-use super::{FLOOR, Model, Samples, Trained};
 use wide::{CmpLt, f32x4};
 
 /// Points in a leaf, which are stored by column, four to a vector.
 const LEAF: usize = 16;
+
+/// The largest k that the catalogue offers.
+const MOST_VOTERS: f64 = 1000.0;
 
 enum Node {
     /// The left child follows its parent.
@@ -24,8 +28,11 @@ struct Votes {
     positives: f32,
 }
 
-struct Neighbours {
+pub struct Neighbours {
     scaler: Scaler,
+    /// The distinct standardised rows, one after another, and their votes. The rest derives from them.
+    points: Vec<f32>,
+    point_votes: Vec<Votes>,
     k: f32,
     nodes: Vec<Node>,
     /// Per leaf, per group of four points, one vector per column. Spare places are infinitely far.
@@ -66,6 +73,38 @@ impl Query<'_> {
 }
 
 impl Neighbours {
+    fn new(scaler: Scaler, k: f32, points: Vec<f32>, point_votes: Vec<Votes>) -> Self {
+        let rows = points.chunks_exact(scaler.width());
+        let mut voters: Vec<(&[f32], Votes)> = rows.zip(point_votes.iter().copied()).collect();
+        let mut tree = Self {
+            scaler,
+            k,
+            points: Vec::new(),
+            point_votes,
+            nodes: Vec::new(),
+            blocks: Vec::new(),
+            votes: Vec::new(),
+        };
+        tree.build(&mut voters);
+        Self { points, ..tree }
+    }
+
+    pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
+        let [k] = arrays.fixed("k")?;
+        let rows = arrays.singles("rows")?;
+        let positives = arrays.singles_of("positives", rows.len())?;
+        let points = arrays.singles_of("points", rows.len().checked_mul(width)?)?;
+        let is_sound = (1.0..=MOST_VOTERS).contains(&k)
+            && !rows.is_empty()
+            && rows.iter().all(|&count| count >= 1.0);
+        let votes = rows
+            .into_iter()
+            .zip(positives)
+            .map(|(rows, positives)| Votes { rows, positives });
+        let scaler = Scaler::load(arrays, width).filter(|_| is_sound)?;
+        Some(Self::new(scaler, k as f32, points, votes.collect()))
+    }
+
     fn build(&mut self, points: &mut [(&[f32], Votes)]) {
         let width = self.scaler.width();
         if points.len() <= LEAF {
@@ -89,7 +128,7 @@ impl Neighbours {
         let column = (0..width)
             .max_by(|&a, &b| variances[a].1.total_cmp(&variances[b].1))
             .unwrap_or(0);
-        crate::sort::by(points, &|a, b| a.0[column].total_cmp(&b.0[column]));
+        points.sort_by(|a, b| a.0[column].total_cmp(&b.0[column]));
         let (left, right) = points.split_at_mut(points.len().div_ceil(2 * LEAF) * LEAF);
         let (parent, at) = (self.nodes.len(), right[0].0[column]);
         self.nodes.push(Node::Leaf(0));
@@ -156,9 +195,7 @@ pub fn train(samples: &Samples, k: usize) -> Trained {
         .chunks_exact(samples.width)
         .zip(samples.labels.iter().map(vote))
         .collect();
-    crate::sort::by(&mut points, &|a, b| {
-        a.0.partial_cmp(b.0).unwrap_or(std::cmp::Ordering::Equal)
-    });
+    points.sort_by(|a, b| a.0.partial_cmp(b.0).unwrap_or(std::cmp::Ordering::Equal));
     points.dedup_by(|later, kept| {
         let same = later.0 == kept.0;
         if same {
@@ -169,18 +206,30 @@ pub fn train(samples: &Samples, k: usize) -> Trained {
         }
         same
     });
-    let mut model = Neighbours {
-        scaler,
-        k: k.min(samples.len()) as f32,
-        nodes: Vec::new(),
-        blocks: Vec::new(),
-        votes: Vec::new(),
-    };
-    model.build(&mut points);
-    Trained::new(model, Vec::new())
+    let distinct = points.iter().flat_map(|point| point.0).copied().collect();
+    let votes = points.iter().map(|point| point.1).collect();
+    Trained::new(
+        Neighbours::new(scaler, k.min(samples.len()) as f32, distinct, votes),
+        Vec::new(),
+    )
 }
 
-impl Model for Neighbours {
+impl Classifier for Neighbours {
+    fn save(&self, arrays: &mut Arrays) -> &'static str {
+        let counts = |count: fn(&Votes) -> f32| {
+            self.point_votes
+                .iter()
+                .map(|votes| count(votes) as i32)
+                .collect()
+        };
+        self.scaler.save(arrays);
+        arrays.put_singles("k", &[self.k]);
+        arrays.put_singles("points", &self.points);
+        arrays.put_whole("rows", counts(|votes| votes.rows));
+        arrays.put_whole("positives", counts(|votes| votes.positives));
+        "neighbours"
+    }
+
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
         let (rows, width) = (self.scaler.apply(rows), self.scaler.width());
         let mut query = Query {

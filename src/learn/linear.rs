@@ -1,8 +1,9 @@
 //! Logistic regression and the linear support vector machine, both by Newton's method on
 //! ‖w‖² / 2 + c · Σ loss.
 
+use super::classifier::{Arrays, Classifier, Trained, confidence, log_loss, sigmoid};
+use super::samples::Samples;
 use super::scale::Scaler;
-use super::{Model, Samples, Trained, confidence, log_loss, sigmoid};
 use crate::error::Result;
 use crate::progress::Progress;
 
@@ -34,9 +35,9 @@ impl Loss {
 }
 
 pub struct Linear {
-    scaler: Scaler,
+    pub scaler: Scaler,
     /// One per feature, then the intercept.
-    weights: Vec<f64>,
+    pub weights: Vec<f64>,
 }
 
 fn margin(weights: &[f64], row: &[f32]) -> f64 {
@@ -80,18 +81,20 @@ pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
 }
 
 pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Result<Trained> {
-    fit(samples, loss, c, 1e-9, progress).map(|(model, losses)| Trained::new(model, losses))
+    fit(samples, Scaler::fit(samples), loss, c, 1e-9, progress)
+        .map(|(model, losses)| Trained::new(model, losses))
 }
 
 /// Steps until the objective falls by less than `tolerance` of itself. Also returns each step's loss.
 pub fn fit(
     samples: &Samples,
+    scaler: Scaler,
     loss: Loss,
     c: f64,
     tolerance: f64,
     progress: &Progress,
 ) -> Result<(Linear, Vec<f64>)> {
-    let (scaler, width) = (Scaler::fit(samples), samples.width);
+    let width = samples.width;
     let values = scaler.apply(&samples.values);
     let offsets = || {
         samples
@@ -160,6 +163,16 @@ pub fn fit(
 }
 
 impl Linear {
+    pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
+        let weights = arrays
+            .doubles("weights")
+            .filter(|weights| weights.len() == width + 1)?;
+        Some(Self {
+            scaler: Scaler::load(arrays, width)?,
+            weights: weights.to_vec(),
+        })
+    }
+
     pub fn margins(&self, rows: &[f32]) -> Vec<f64> {
         self.scaler
             .apply(rows)
@@ -169,7 +182,13 @@ impl Linear {
     }
 }
 
-impl Model for Linear {
+impl Classifier for Linear {
+    fn save(&self, arrays: &mut Arrays) -> &'static str {
+        self.scaler.save(arrays);
+        arrays.put_doubles("weights", &self.weights);
+        "linear"
+    }
+
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
         scores.extend(self.margins(rows).into_iter().map(confidence));
     }

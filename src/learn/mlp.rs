@@ -1,8 +1,9 @@
 //! A perceptron with one hidden layer of rectified units, trained on log loss by Adam.
 //! Hidden units sit four to a SIMD vector.
 
+use super::classifier::{Arrays, Classifier, Trained, confidence, log_loss, sigmoid};
+use super::samples::Samples;
 use super::scale::Scaler;
-use super::{Model, Samples, Trained, confidence, log_loss, sigmoid};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
@@ -17,7 +18,7 @@ const FEWEST_STEPS: usize = 50;
 
 /// `weights` holds, `groups` vectors each: one row per input, the hidden biases, the output
 /// weights, and last the output bias in the first lane of one vector.
-struct Perceptron {
+pub struct Perceptron {
     scaler: Scaler,
     groups: usize,
     weights: Vec<f32x4>,
@@ -31,6 +32,19 @@ fn total(vector: f32x4) -> f32 {
 }
 
 impl Perceptron {
+    pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
+        let singles = arrays.singles("weights")?;
+        let (vectors, []) = singles.as_chunks::<4>() else {
+            return None;
+        };
+        let groups = vectors.len() / (width + 2);
+        (groups > 0 && vectors.len() == groups * (width + 2) + 1).then_some(Self {
+            scaler: Scaler::load(arrays, width)?,
+            groups,
+            weights: vectors.iter().map(|&lanes| lanes.into()).collect(),
+        })
+    }
+
     #[inline]
     fn forward(&self, row: &[f32], hidden: &mut [f32x4]) -> f64 {
         let (inputs, rest) = self.weights.split_at(row.len() * self.groups);
@@ -139,7 +153,13 @@ pub fn train(
     Ok(Trained::new(model, losses))
 }
 
-impl Model for Perceptron {
+impl Classifier for Perceptron {
+    fn save(&self, arrays: &mut Arrays) -> &'static str {
+        self.scaler.save(arrays);
+        arrays.put_singles("weights", bytemuck::cast_slice(&self.weights));
+        "perceptron"
+    }
+
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
         let mut hidden = vec![f32x4::ZERO; self.groups];
         let rows = self.scaler.apply(rows);

@@ -1,6 +1,7 @@
 //! Standardises features to mean 0 and variance 1.
 
-use super::Samples;
+use super::classifier::Arrays;
+use super::samples::Samples;
 
 /// The mean and variance of each column.
 pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<(f64, f64)> {
@@ -19,41 +20,54 @@ pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<(
         .collect()
 }
 
+/// A column whose variance is below this is taken to be constant.
+const NO_VARIANCE: f64 = 1e-30;
+
 pub struct Scaler {
-    /// Each column's mean, and one over its deviation (0 if it is constant).
-    columns: Vec<(f32, f32)>,
+    pub means: Vec<f32>,
+    /// One over each column's deviation, or 0 if it is constant.
+    pub scales: Vec<f32>,
 }
 
 impl Scaler {
     pub fn fit(samples: &Samples) -> Self {
-        let column = |(mean, variance): (f64, f64)| {
-            (
-                mean as f32,
-                if variance > 1e-30 {
-                    1.0 / variance.sqrt() as f32
-                } else {
-                    0.0
-                },
-            )
+        let mut scaler = Self {
+            means: Vec::new(),
+            scales: Vec::new(),
         };
-        Self {
-            columns: moments(samples.rows(), samples.width)
-                .into_iter()
-                .map(column)
-                .collect(),
+        for (mean, variance) in moments(samples.rows(), samples.width) {
+            scaler.means.push(mean as f32);
+            scaler.scales.push(if variance > NO_VARIANCE {
+                1.0 / variance.sqrt() as f32
+            } else {
+                0.0
+            });
         }
+        scaler
+    }
+
+    pub fn save(&self, arrays: &mut Arrays) {
+        arrays.put_singles("means", &self.means);
+        arrays.put_singles("scales", &self.scales);
+    }
+
+    pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
+        Some(Self {
+            means: arrays.singles_of("means", width)?,
+            scales: arrays.singles_of("scales", width)?,
+        })
     }
 
     pub fn width(&self) -> usize {
-        self.columns.len()
+        self.means.len()
     }
 
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let mut scaled = rows.to_vec();
-        for row in scaled.chunks_exact_mut(self.columns.len()) {
-            row.iter_mut()
-                .zip(&self.columns)
-                .for_each(|(value, (mean, scale))| *value = (*value - mean) * scale);
+        for row in scaled.chunks_exact_mut(self.width()) {
+            for ((value, mean), scale) in row.iter_mut().zip(&self.means).zip(&self.scales) {
+                *value = (*value - mean) * scale;
+            }
         }
         scaled
     }

@@ -1,6 +1,6 @@
 //! Correlation-based feature selection (Hall 1999).
 
-use super::Samples;
+use super::samples::Samples;
 use super::scale::moments;
 
 /// With more features than this, best-first search replaces trying every subset.
@@ -119,7 +119,7 @@ pub fn search(correlations: &[Vec<f64>]) -> Vec<Subset> {
         best_first(correlations)
     };
     let rounded = |subset: &Subset| (subset.merit * 1e9).round();
-    crate::sort::by(&mut subsets, &|a, b| {
+    subsets.sort_by(|a, b| {
         rounded(b)
             .total_cmp(&rounded(a))
             .then(a.features.len().cmp(&b.features.len()))

@@ -3,169 +3,262 @@
 //! The regression orders pairs smoothly at the very top, where trees alone have few rows and
 //! give ties. The trees stop when held-out rows stop improving.
 
+use super::attribution;
+use super::boost::Boosting;
 use super::chance::Calibration;
+use super::classifier::{Arrays, Classifier, Trained, confidence};
+use super::ensemble::Ensemble;
 use super::linear::{self, Linear, Loss};
-use super::trees::Ensemble;
-use super::{Boosting, Model, Samples, Trained, attribution, confidence};
+use super::samples::{Columns, Samples};
+use super::scale::Scaler;
 use crate::error::Result;
+use crate::network::sort_floats;
 use crate::progress::Progress;
 use crate::random::Rng;
-use rand::RngExt;
+use wide::{f32x4, i32x4};
 
 /// The regression is fitted on about this many rows at most.
 const LINEAR_ROWS: usize = 30_000;
-
+/// It stops when a step gains less than this share of its objective.
+const LINEAR_TOLERANCE: f64 = 1e-4;
+/// A logarithm (base 2) is scaled as if it varied at least this much. A feature that hardly varied
+/// in training would otherwise decide the score of the rare pair for which it does.
+const LEAST_DEVIATION: f32 = 1.0;
+const BOOSTING: Boosting = Boosting {
+    trees: 200,
+    leaves: 15,
+    rate: 0.1,
+    leaf_rows: 100,
+    lambda: 20.0,
+};
 /// One group of rows in this many is held out to stop the trees.
 const HELD_OUT: u64 = 7;
 /// The trees' correction is divided by 1 + `CAUTION` × the regression's odds. The likeliest
 /// "non-links" in training are the very links to be found, and trees would learn to demote them.
 const CAUTION: f64 = 4.0;
+/// Screening allows for a correction this much larger than any on the held-out rows.
+const SPARE_CORRECTION: f64 = 1.0;
 
-struct Stacked {
-    /// Added to each feature before its logarithm: a value that is small for it, but not 0.
+/// A float's bits, read as an integer, are a piecewise linear logarithm: 1.0 has these bits, and
+/// each doubling adds `BITS_PER_DOUBLING`.
+const BITS_OF_ONE: i32 = 127 << 23;
+const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
+
+/// Takes the logarithms of features, within the range that training saw.
+struct Logarithms {
+    /// Added to each feature first: a value that is small for it, but not 0.
     floors: Vec<f32>,
+    ceilings: Vec<f32>,
+}
+
+impl Logarithms {
+    fn fit(samples: &Samples) -> Self {
+        /// The floor is the first decile of the values above `NEGLIGIBLE`, among every `STRIDE`th row.
+        const NEGLIGIBLE: f64 = 1e-20;
+        const STRIDE: usize = 7;
+        let mut floors = Vec::new();
+        let mut ceilings = Vec::new();
+        for column in 0..samples.width {
+            let mut values: Vec<f64> = samples
+                .rows()
+                .step_by(STRIDE)
+                .map(|row| f64::from(row[column]))
+                .collect();
+            values.retain(|&value| value > NEGLIGIBLE);
+            sort_floats(&mut values);
+            floors.push(
+                values
+                    .get(values.len() / 10)
+                    .map_or(1.0, |&value| value as f32),
+            );
+            ceilings.push(samples.rows().map(|row| row[column]).fold(0.0, f32::max));
+        }
+        Self { floors, ceilings }
+    }
+
+    fn apply(&self, rows: &[f32]) -> Vec<f32> {
+        let mut logs = rows.to_vec();
+        for row in logs.chunks_exact_mut(self.floors.len()) {
+            for ((value, floor), &ceiling) in row.iter_mut().zip(&self.floors).zip(&self.ceilings) {
+                let lifted = floor + if *value < ceiling { *value } else { ceiling };
+                *value =
+                    (lifted.to_bits() as i32).wrapping_sub(BITS_OF_ONE) as f32 / BITS_PER_DOUBLING;
+            }
+        }
+        logs
+    }
+}
+
+pub struct Stacked {
+    logarithms: Logarithms,
     linear: Linear,
     trees: Ensemble,
+    /// The most that the trees are expected to add.
+    largest_correction: f64,
     calibration: Calibration,
 }
 
-/// A float's bits, read as an integer, are a piecewise linear logarithm.
-fn logarithms(rows: &[f32], floors: &[f32]) -> Vec<f32> {
-    let mut logs = rows.to_vec();
-    for row in logs.chunks_exact_mut(floors.len()) {
-        row.iter_mut().zip(floors).for_each(|(value, floor)| {
-            *value = ((*value + floor).to_bits() as i32 - (127 << 23)) as f32 / 8_388_608.0
-        });
-    }
-    logs
+/// The share of the trees' correction that counts at a margin of the regression.
+fn trust(margin: f64) -> f64 {
+    1.0 / (1.0 + CAUTION * libm::exp(margin))
 }
 
 impl Stacked {
-    fn margins(&self, rows: &[f32]) -> Vec<f64> {
-        let mut margins = self.linear.margins(&logarithms(rows, &self.floors));
-        let mut corrections = vec![0.0; margins.len()];
+    pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
+        let [largest_correction] = arrays.fixed("largestCorrection")?;
+        Some(Self {
+            logarithms: Logarithms {
+                floors: arrays.singles_of("floors", width)?,
+                ceilings: arrays.singles_of("ceilings", width)?,
+            },
+            linear: Linear::load(arrays, width)?,
+            trees: Ensemble::load(arrays, width)?,
+            largest_correction,
+            calibration: Calibration::load(arrays)?,
+        })
+    }
+
+    fn corrections(&self, rows: &[f32]) -> Vec<f64> {
+        let mut corrections = vec![0.0; rows.len() / self.logarithms.floors.len()];
         self.trees.add(rows, &mut corrections);
+        corrections
+    }
+
+    fn margins(&self, rows: &[f32]) -> Vec<f64> {
+        let mut margins = self.linear.margins(&self.logarithms.apply(rows));
+        for (margin, correction) in margins.iter_mut().zip(self.corrections(rows)) {
+            *margin += correction * trust(*margin);
+        }
         margins
-            .iter_mut()
-            .zip(corrections)
-            .for_each(|(margin, correction)| {
-                *margin += correction / (1.0 + CAUTION * libm::exp(margin.min(50.0)))
-            });
-        margins
+    }
+
+    /// The regression's margins in single precision, four rows at a time.
+    fn rough_margins(&self, block: &Columns) -> Vec<f32x4> {
+        let Linear { scaler, weights } = &self.linear;
+        let mut sums = vec![f32x4::splat(weights[scaler.width()] as f32); block.rows.div_ceil(4)];
+        for (feature, column) in block.columns().enumerate() {
+            let floor = f32x4::splat(self.logarithms.floors[feature]);
+            let ceiling = f32x4::splat(self.logarithms.ceilings[feature]);
+            let centre = i32x4::splat(
+                BITS_OF_ONE.wrapping_add((scaler.means[feature] * BITS_PER_DOUBLING) as i32),
+            );
+            let weight =
+                f32x4::splat(weights[feature] as f32 * scaler.scales[feature] / BITS_PER_DOUBLING);
+            let term = |values: [f32; 4]| {
+                let bits: i32x4 = bytemuck::cast(f32x4::from(values).fast_min(ceiling) + floor);
+                (bits - centre).round_float() * weight
+            };
+            let (fours, rest) = column.as_chunks::<4>();
+            for (sum, &values) in sums.iter_mut().zip(fours) {
+                *sum += term(values);
+            }
+            if let Some(last) = sums.get_mut(fours.len()) {
+                *last += term(std::array::from_fn(|lane| {
+                    rest.get(lane).copied().unwrap_or(0.0)
+                }));
+            }
+        }
+        sums
     }
 }
 
-impl Model for Stacked {
+impl Classifier for Stacked {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        scores.extend(
-            self.margins(rows)
-                .into_iter()
-                .map(|margin| confidence(self.calibration.apply(margin))),
-        );
+        for margin in self.margins(rows) {
+            scores.push(confidence(self.calibration.apply(margin)));
+        }
     }
 
     fn work(&self) -> f64 {
-        self.trees.work() + 2.0 * self.floors.len() as f64
+        self.trees.work() + 2.0 * self.logarithms.floors.len() as f64
     }
-}
 
-/// Each feature's share of how far the model moves a link's log odds above a non-link's.
-///
-/// Features that are much alike get large weights that cancel, which would favour the family with
-/// the most of them. So a family gets what its members add on balance, and shares that by their size.
-fn importances(model: &Stacked, samples: &Samples, families: &[usize], rng: &mut Rng) -> Vec<f64> {
-    let (links, others): (Vec<usize>, Vec<usize>) =
-        (0..samples.len()).partition(|&row| samples.labels[row]);
-    // A non-link is drawn as often as the sampling made it rare, so that it is a typical one.
-    let mut total = 0.0;
-    let running: Vec<f64> = others
-        .iter()
-        .map(|&row| {
-            total += libm::exp(samples.offsets[row]);
-            total
-        })
-        .collect();
-    let mut sizes = vec![0.0; samples.width];
-    let (mut gross, mut net) = (sizes.clone(), sizes.clone());
-    for _ in 0..200 {
-        let link = samples.row(links[rng.random_range(0..links.len() as u32) as usize]);
-        let drawn = rng.random::<f64>() * total;
-        let other = samples.row(others[running.partition_point(|&sum| sum < drawn)]);
-        let (_, shares) = attribution::contributions(&|rows| model.margins(rows), link, other, rng);
-        for ((size, &family), share) in sizes.iter_mut().zip(families).zip(shares) {
-            *size += share.abs();
-            gross[family] += share.abs();
-            net[family] += share;
+    /// Keeps the rows that the trees could lift to the bar from where the regression puts them.
+    fn screen(&self, block: &Columns, bar: f64) -> Vec<usize> {
+        /// Covers the difference between single and double precision.
+        const ROUNDING: f64 = 0.01;
+        let bar = bar.clamp(0.0, 1.0 - f64::EPSILON);
+        let needed = self.calibration.undo(libm::log(bar / (1.0 - bar)));
+        // The higher a row must start, the less the trees count, and so the higher it must start.
+        let mut lowest = f64::NEG_INFINITY;
+        for _ in 0..4 {
+            lowest = needed - self.largest_correction * trust(lowest);
         }
+        let margins = self.rough_margins(block);
+        let margins: &[f32] = bytemuck::cast_slice(&margins);
+        let lowest = (lowest - ROUNDING) as f32;
+        (0..block.rows)
+            .filter(|&row| margins[row] >= lowest)
+            .collect()
     }
-    let all: f64 = net.iter().map(|net| net.abs()).sum();
-    let share = |(size, &family): (f64, &usize)| {
-        size * net[family].abs() / (gross[family] * all).max(f64::MIN_POSITIVE)
-    };
-    sizes.into_iter().zip(families).map(share).collect()
+
+    fn save(&self, arrays: &mut Arrays) -> &'static str {
+        arrays.put_singles("floors", &self.logarithms.floors);
+        arrays.put_singles("ceilings", &self.logarithms.ceilings);
+        self.linear.save(arrays);
+        self.trees.save(arrays);
+        arrays.put_doubles("largestCorrection", &[self.largest_correction]);
+        self.calibration.save(arrays);
+        "stacked"
+    }
 }
 
-/// Features must not be negative. Rows with equal `groups` are held out together. `families` gives each
-/// feature's kind, counted from 0. `c` is as for logistic regression.
+/// What training needs beside its rows.
+pub struct Settings<'a> {
+    /// By row. Rows with equal groups are held out together.
+    pub groups: &'a [u64],
+    /// By feature: its kind, counted from 0.
+    pub families: &'a [usize],
+    /// As for logistic regression.
+    pub c: f64,
+    /// Takes held-out rows and their margins.
+    pub calibrate: &'a dyn Fn(&Samples, &[f64]) -> Calibration,
+}
+
+fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Linear)> {
+    let stride = samples.len().div_ceil(LINEAR_ROWS);
+    let mut thinned = samples.pick(&(0..samples.len()).step_by(stride).collect::<Vec<_>>());
+    let logarithms = Logarithms::fit(&thinned);
+    thinned.values = logarithms.apply(&thinned.values);
+    let mut scaler = Scaler::fit(&thinned);
+    for scale in &mut scaler.scales {
+        *scale = scale.min(1.0 / LEAST_DEVIATION);
+    }
+    let (linear, _) = linear::fit(
+        &thinned,
+        scaler,
+        Loss::Logistic,
+        c,
+        LINEAR_TOLERANCE,
+        progress,
+    )?;
+    Ok((logarithms, linear))
+}
+
+/// Features must not be negative.
 pub fn train(
     samples: &Samples,
-    groups: &[u64],
-    families: &[usize],
-    c: f64,
-    calibrate: &dyn Fn(&Samples, &[f64]) -> Calibration,
+    settings: &Settings,
     rng: &mut Rng,
     progress: &Progress,
 ) -> Result<Trained> {
-    let mut thinned = samples.pick(
-        &(0..samples.len())
-            .step_by(samples.len().div_ceil(LINEAR_ROWS))
-            .collect::<Vec<_>>(),
-    );
-    let floor = |column: usize| {
-        let mut values: Vec<f64> = thinned
-            .rows()
-            .step_by(7)
-            .map(|row| f64::from(row[column]))
-            .filter(|&value| value > 1e-20)
-            .collect();
-        crate::sort::floats(&mut values);
-        values
-            .get(values.len() / 10)
-            .map_or(1.0, |&value| value as f32)
-    };
-    let floors: Vec<f32> = (0..samples.width).map(floor).collect();
-    thinned.values = logarithms(&thinned.values, &floors);
-    let (linear, _) = linear::fit(
-        &thinned,
-        Loss::Logistic,
-        c,
-        1e-4,
-        &progress.between(0.0, 0.2),
-    )?;
-
-    let mut start = linear.margins(&logarithms(&samples.values, &floors));
-    start
-        .iter_mut()
-        .zip(&samples.offsets)
-        .for_each(|(margin, offset)| *margin += offset);
-    let boosting = Boosting {
-        trees: 200,
-        leaves: 15,
-        rate: 0.1,
-        leaf_rows: 100,
-        lambda: 20.0,
-    };
-    let held_out: Vec<bool> = groups
+    let (logarithms, linear) = regress(samples, settings.c, &progress.between(0.0, 0.2))?;
+    let mut start = linear.margins(&logarithms.apply(&samples.values));
+    for (margin, offset) in start.iter_mut().zip(&samples.offsets) {
+        *margin += offset;
+    }
+    let held_out: Vec<bool> = settings
+        .groups
         .iter()
         .map(|group| group.is_multiple_of(HELD_OUT))
         .collect();
     let (trees, losses, _) =
-        boosting.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
-    let trees = Ensemble::new(samples.width, trees, Some(0.0));
+        BOOSTING.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
     let mut model = Stacked {
-        floors,
+        logarithms,
         linear,
-        trees,
+        trees: Ensemble::new(samples.width, trees, Some(0.0)),
+        largest_correction: 0.0,
         calibration: Calibration::shift(0.0),
     };
     let unseen = samples.pick(
@@ -173,9 +266,16 @@ pub fn train(
             .filter(|&row| held_out[row])
             .collect::<Vec<_>>(),
     );
-    model.calibration = calibrate(&unseen, &model.margins(&unseen.values));
+    model.largest_correction = SPARE_CORRECTION
+        + model
+            .corrections(&unseen.values)
+            .into_iter()
+            .fold(0.0, f64::max);
+    model.calibration = (settings.calibrate)(&unseen, &model.margins(&unseen.values));
+    let importances =
+        attribution::importances(&|rows| model.margins(rows), samples, settings.families, rng);
     Ok(Trained {
-        importances: Some(importances(&model, samples, families, rng)),
+        importances: Some(importances),
         ..Trained::new(model, losses)
     })
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::metrics::{Buckets, Counts};
+use crate::progress::Progress;
 use crate::random::stream;
 use rand::RngExt;
 use serde_json::{Value, from_value};
@@ -105,7 +106,7 @@ fn learners_agree_with_scikit_learn() {
             Vec::new(),
             from_value::<Vec<f64>>(oracle["scores"][name].clone()).unwrap(),
         );
-        trained.model.score(&test.values, &mut ours);
+        trained.classifier.score(&test.values, &mut ours);
         let difference = ours
             .iter()
             .zip(&theirs)

@@ -1,8 +1,5 @@
 //! Grown trees, and running rows through them.
 
-use super::flat::{self, FlatTree};
-use super::{FLOOR, Model, confidence};
-
 /// A row goes to node `left` if its feature is at most `threshold`, else to `left + 1`.
 /// A leaf points at itself with an infinite threshold, so walking on from it is harmless.
 #[derive(Clone, Copy)]
@@ -29,9 +26,55 @@ pub struct Tree {
 }
 
 /// Rows walk down a tree this many abreast, so that one's wait for memory hides another's.
-const ABREAST: usize = 8;
+pub const ABREAST: usize = 8;
+
+/// In the saved form, the feature of a leaf.
+const LEAF: i32 = -1;
 
 impl Tree {
+    /// Appends the nodes breadth first, so that the children of each split follow in turn: their
+    /// features, and their thresholds or, for leaves, values.
+    pub fn save(&self, features: &mut Vec<i32>, values: &mut Vec<f32>) {
+        let mut queue = std::collections::VecDeque::from([0]);
+        while let Some(at) = queue.pop_front() {
+            let node = self.nodes[at as usize];
+            if node.left == at {
+                features.push(LEAF);
+                values.push(node.value);
+            } else {
+                features.push(node.feature as i32);
+                values.push(node.threshold);
+                queue.extend([node.left, node.left + 1]);
+            }
+        }
+    }
+
+    /// Takes one tree's `(feature, value)` entries, as [`Self::save`] wrote them.
+    pub fn load(saved: &mut dyn Iterator<Item = (f64, f32)>, width: usize) -> Option<Self> {
+        let mut nodes = Vec::new();
+        let mut promised = 1;
+        while nodes.len() < promised {
+            let (feature, value) = saved.next()?;
+            if feature == f64::from(LEAF) {
+                nodes.push(Node {
+                    value,
+                    ..Node::leaf(nodes.len())
+                });
+            } else if (0.0..width as f64).contains(&feature) {
+                nodes.push(Node {
+                    threshold: value,
+                    feature: feature as u32,
+                    left: promised as u32,
+                    value: 0.0,
+                });
+                promised += 2;
+            } else {
+                return None;
+            }
+        }
+        Some(Self { nodes })
+    }
+
     #[inline(always)]
     fn step(&self, at: u32, row: &[f32]) -> u32 {
         let node = &self.nodes[at as usize];
@@ -71,57 +114,5 @@ impl Tree {
             }
             *sum += f64::from(self.nodes[at as usize].value);
         }
-    }
-}
-
-/// Trees whose values are averaged into a probability, or added to a starting margin.
-pub struct Ensemble {
-    width: usize,
-    trees: Vec<Tree>,
-    /// The same trees in a faster form, if all are small.
-    flat: Option<Vec<FlatTree>>,
-    starting_margin: Option<f64>,
-}
-
-impl Ensemble {
-    pub fn new(width: usize, trees: Vec<Tree>, starting_margin: Option<f64>) -> Self {
-        Self {
-            width,
-            flat: trees.iter().map(FlatTree::new).collect(),
-            trees,
-            starting_margin,
-        }
-    }
-
-    /// Adds all trees' values for each row to `sums`.
-    pub fn add(&self, rows: &[f32], sums: &mut [f64]) {
-        if let Some(trees) = &self.flat {
-            return flat::add(trees, rows, self.width, sums);
-        }
-        // A batch stays in cache while every tree sees it.
-        let batch = (4096 / self.width).next_multiple_of(ABREAST).max(ABREAST);
-        for (rows, sums) in rows.chunks(self.width * batch).zip(sums.chunks_mut(batch)) {
-            self.trees
-                .iter()
-                .for_each(|tree| tree.add(rows, self.width, sums));
-        }
-    }
-}
-
-impl Model for Ensemble {
-    fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        let mut sums = vec![0.0; rows.len() / self.width];
-        self.add(rows, &mut sums);
-        scores.extend(sums.into_iter().map(|sum| match self.starting_margin {
-            Some(margin) => confidence(margin + sum),
-            None => (sum / self.trees.len() as f64).clamp(FLOOR, 1.0),
-        }));
-    }
-
-    fn work(&self) -> f64 {
-        self.trees
-            .iter()
-            .map(|tree| f64::from(tree.nodes.len().ilog2() + 1))
-            .sum()
     }
 }

@@ -1,8 +1,12 @@
 //! The one list of methods. Each family declares its entries beside the code that builds them.
 
-use super::{Build, Parameter, communities, history, indices, learned, paths, temporal};
+use super::{Build, Parameter, auto, communities, history, indices, lsdn, paths, temporal};
 use crate::error::Result;
+use crate::features::Carried;
+use crate::model::fit::Fit;
+use crate::model::{Applied, Learned, Scope, TrainingTable};
 use crate::network::Graph;
+use crate::network::Pair;
 use crate::score::Scorer;
 use serde::Serialize;
 use std::rc::Rc;
@@ -20,6 +24,18 @@ pub struct Needs {
     /// Links without direction.
     pub undirected: bool,
 }
+
+/// What a learned method does in place of building a scorer.
+#[derive(Debug)]
+pub(super) struct Learning {
+    /// The result has a model.
+    pub train: fn(&Build) -> Result<Fit>,
+    pub apply: Apply,
+    /// Its training rows or, given sorted pairs, their rows as it would score them.
+    pub table: fn(&Build, Option<&[Pair]>) -> Result<TrainingTable>,
+}
+
+type Apply = fn(&Build, &Rc<Learned>, &Scope, Option<&Carried>) -> Result<Applied>;
 
 /// A method's entry in the catalogue.
 #[derive(Debug, Serialize)]
@@ -42,17 +58,16 @@ pub struct MethodInfo {
     #[serde(skip)]
     pub(super) build: fn(&Build) -> Result<Rc<Scorer>>,
     #[serde(skip)]
-    pub(super) table: Option<learned::TableMaker>,
+    pub(super) learning: Option<Learning>,
 }
 
 static CATALOGUE: LazyLock<Vec<MethodInfo>> = LazyLock::new(|| {
-    let (auto, classifiers) = learned::entries();
     let families = [
-        vec![auto],
+        vec![auto::entry()],
         indices::entries(),
         communities::entries(),
         temporal::entries(),
-        classifiers,
+        lsdn::entries(),
         history::entries(),
         paths::entries(),
     ];
@@ -71,8 +86,6 @@ pub(super) fn default_method() -> &'static MethodInfo {
 impl MethodInfo {
     /// What an entry has unless it says otherwise.
     pub(super) fn blank() -> Self {
-        let (id, name, family, description, formula, source, parameters, needs) =
-            Default::default();
         let build = |build: &Build| {
             fail!(
                 UnknownMethod,
@@ -81,17 +94,17 @@ impl MethodInfo {
             )
         };
         Self {
-            id,
-            name,
-            family,
-            description,
-            formula,
-            source,
-            parameters,
-            needs,
+            id: "",
+            name: "",
+            family: "",
+            description: "",
+            formula: "",
+            source: "",
+            parameters: Vec::new(),
+            needs: Needs::NOTHING,
             learned: false,
             build,
-            table: None,
+            learning: None,
         }
     }
 }
@@ -110,6 +123,17 @@ impl Needs {
         common_neighbours: true,
         ..Self::NOTHING
     };
+
+    /// In a few words, why a method with these needs cannot be used on a graph.
+    pub(crate) fn obstacle(self, graph: &Graph) -> Option<&'static str> {
+        if self.time && !graph.is_temporal() {
+            Some("needs time")
+        } else if self.common_neighbours && graph.is_bipartite() {
+            Some("not for two sides")
+        } else {
+            (self.undirected && graph.is_directed()).then_some("not for directed links")
+        }
+    }
 
     pub(super) fn check(self, id: &str, graph: &Graph) -> Result<()> {
         if self.time {

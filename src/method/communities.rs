@@ -6,14 +6,14 @@ use crate::error::{Result, quoted};
 use crate::network::{Adjacency, Node, communities::louvain};
 use crate::random::stream;
 use crate::score::Scorer;
-use crate::score::local::NeighbourSum;
-use crate::score::parts::{Emit, Pairwise, Parts};
+use crate::score::itemised::{Emit, Itemised, Pairwise};
+use crate::score::local::{NeighbourSum, common_neighbours};
 use std::rc::Rc;
 
 /// Each node's community: as given by name, else detected in the observed links.
 fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
     let Some(given) = build.method.value("communities").as_object() else {
-        let seed = build.setting.seed;
+        let seed = build.question.seed;
         return build.context.shared(format!("communities {seed}"), || {
             Ok(Rc::new(louvain(
                 build.graph,
@@ -57,10 +57,10 @@ fn within_community(
         .collect();
     let (within, all) = (
         Scorer::new(&inner, NeighbourSum::with_terms(&inner, terms)),
-        indices::common_neighbours(graph),
+        common_neighbours(graph),
     );
     let costly = all.clone();
-    let signal = Parts::new(
+    let signal = Itemised::new(
         move |x| 2.0 * costly.signal.work(x),
         move |x, emit| finish([&within.row(x, 0), &all.row(x, 0)], emit),
     );
@@ -69,10 +69,10 @@ fn within_community(
 
 /// A common neighbour z of x and y counts once for each w that is linked to all three.
 fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
-    let (graph, common) = (build.graph.clone(), indices::common_neighbours(build.graph));
+    let (graph, common) = (build.graph.clone(), common_neighbours(build.graph));
     let clustering = crate::network::statistics::clustering(&graph);
 
-    let signal = Parts::new(
+    let signal = Itemised::new(
         move |x| {
             common.signal.work(x) * (1.0 + clustering[x as usize] * common.graph.degree(x) as f64)
         },
@@ -97,7 +97,7 @@ fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
 
 fn total_neighbours(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph.clone();
-    let common = indices::common_neighbours(&graph);
+    let common = common_neighbours(&graph);
     let terms = Box::new(move |(x, y): (Node, Node)| {
         [
             graph.successors().size(x) as f64,

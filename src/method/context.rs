@@ -1,151 +1,216 @@
 //! An observed graph and what has been computed from it. Methods are built from this and nothing
 //! else, so they cannot see a hidden link.
 
-use super::Method;
-use super::learned::Table;
+use super::{Learning, Method};
 use crate::error::Result;
+use crate::features::Carried;
 use crate::memory::{self, Cache};
-use crate::network::{Graph, Labels, Node, Pair};
+use crate::model::fit::Fit;
+use crate::model::{Body, Model, Predictor, Question, TrainingTable};
+use crate::network::{Footprint, Graph, Labels, Node, Pair, Portion};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use std::rc::Rc;
 
+/// The most memory that each of these takes, as measured on networks of several shapes.
+const INDEX: Footprint = Footprint {
+    node: 60.0,
+    link: 16.0,
+    event: 0.0,
+};
+const LEARNING: Footprint = Footprint {
+    node: 900.0,
+    link: 100.0,
+    event: 0.0,
+};
+const LEARNING_WITH_TIME: Footprint = Footprint {
+    node: 1200.0,
+    link: 130.0,
+    event: 200.0,
+};
+
 pub(crate) struct Context {
-    pub graph: Rc<Graph>,
-    labels: Rc<Labels>,
-    /// The observed nodes' numbers in the whole network, if some were left out.
-    pub(super) nodes: Option<Rc<[Node]>>,
+    /// The graph, and where its nodes are in the whole network.
+    pub observed: Portion,
+    /// Of the whole network.
+    pub labels: Rc<Labels>,
     /// The synchrony paper's leak: the whole network, for activity vectors alone.
     pub(super) known_activity: Option<Rc<Graph>>,
     pub(super) cache: Cache,
 }
 
-/// The share of the true links that is taken to be missing, and that a random split hides.
-pub(crate) const USUAL_MISSING: f64 = 0.1;
-
-/// The question being asked, which a learned method trains for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Setting {
-    pub seed: u32,
-    /// Future links, not missing ones.
-    pub forecast: bool,
-    /// Links that repeat count too.
-    pub repeats: bool,
-    /// The share of the true links that is absent.
-    pub missing: f64,
-}
-
-/// Everything a catalogue entry is given to build its scorer.
+/// Everything a catalogue entry is given to build its scorer, or to train.
 #[derive(Clone, Copy)]
 pub(crate) struct Build<'a> {
     pub context: &'a Context,
     pub graph: &'a Rc<Graph>,
     pub method: &'a Method,
-    pub setting: Setting,
+    pub question: Question,
     pub progress: &'a Progress,
 }
 
 impl Context {
-    pub fn new(graph: Rc<Graph>, labels: Rc<Labels>) -> Self {
+    pub fn new(observed: Portion, labels: Rc<Labels>) -> Self {
         Self {
-            graph,
+            observed,
             labels,
-            nodes: None,
             known_activity: None,
             cache: Cache::new(),
         }
     }
 
-    /// Another graph on the same nodes, with nothing computed yet.
-    pub fn sibling(&self, graph: Rc<Graph>) -> Self {
+    /// The context of what a split leaves of the whole network, whose context this is.
+    pub fn narrowed(&self, observed: Portion, known_activity: bool) -> Self {
         Self {
-            nodes: self.nodes.clone(),
-            ..Self::new(graph, self.labels.clone())
+            known_activity: known_activity.then(|| self.graph().clone()),
+            ..Self::new(observed, self.labels.clone())
         }
     }
 
-    /// What a split leaves of the whole network, whose context this is.
-    pub fn observed(&self, graph: Graph, nodes: Option<Vec<Node>>, known_activity: bool) -> Self {
-        let known_activity = known_activity.then(|| self.graph.clone());
-        Self {
-            nodes: nodes.map(Rc::from),
-            known_activity,
-            ..self.sibling(Rc::new(graph))
-        }
-    }
-
-    /// A pair's numbers in the whole network.
-    pub fn original_pair(&self, (x, y): Pair) -> Pair {
-        self.nodes
-            .as_ref()
-            .map_or((x, y), |nodes| (nodes[x as usize], nodes[y as usize]))
-    }
-
-    /// The numbers here of a pair of the whole network, if both ends are observed.
-    pub fn observed_pair(&self, (x, y): Pair) -> Option<Pair> {
-        let Some(nodes) = &self.nodes else {
-            return Some((x, y));
-        };
-        Some((
-            nodes.binary_search(&x).ok()? as Node,
-            nodes.binary_search(&y).ok()? as Node,
-        ))
+    pub fn graph(&self) -> &Rc<Graph> {
+        &self.observed.graph
     }
 
     pub(super) fn name(&self, x: Node) -> &str {
-        self.labels.name(self.original_pair((x, x)).0)
+        self.labels.name(self.observed.outer_node(x))
     }
 
-    /// A method's scorer, which is kept for later calls with the same settings.
-    pub fn scorer(
-        &self,
-        method: &Method,
-        setting: Setting,
-        progress: &Progress,
-    ) -> Result<Rc<Scorer>> {
-        method.needs().check(method.id(), &self.graph)?;
-        let build = || {
-            (method.info.build)(&Build {
-                context: self,
-                graph: &self.graph,
-                method,
-                setting,
-                progress,
-            })
-        };
+    fn build<'a>(
+        &'a self,
+        method: &'a Method,
+        asked: Question,
+        progress: &'a Progress,
+    ) -> Result<Build<'a>> {
+        method.needs().check(method.id(), self.graph())?;
+        Ok(Build {
+            context: self,
+            graph: self.graph(),
+            method,
+            question: method.question(asked),
+            progress,
+        })
+    }
+
+    /// An unlearned method's scorer, which is kept for later calls with the same settings.
+    fn formula(&self, method: &Method, asked: Question, progress: &Progress) -> Result<Rc<Scorer>> {
+        let build = self.build(method, asked, progress)?;
         // Blends are cheap given their halves, and a slider's many would push the models out.
         if method.info.family == super::temporal::FAMILY {
-            return build();
+            return (method.info.build)(&build);
         }
-        let values = method
-            .info
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.name != "forecast");
-        let values: Vec<String> = values
-            .map(|parameter| method.value(parameter.name).to_string())
-            .collect();
-        let setting = Setting {
-            forecast: method
-                .value("forecast")
-                .as_bool()
-                .unwrap_or(setting.forecast),
-            ..setting
-        };
-        let key = format!("method {} {} {setting:?}", method.id(), values.join(" "));
-        if method.is_learned() {
-            self.cache.get(key, self.training_bytes(), build)
-        } else {
-            self.shared(key, build)
-        }
+        self.shared(format!("formula {}", method.key(asked)), || {
+            (method.info.build)(&build)
+        })
     }
 
-    /// The most memory that a learned method takes, as measured on networks of several shapes.
-    fn training_bytes(&self) -> f64 {
-        self.graph.bytes(if self.graph.is_temporal() {
-            [800.0, 130.0, 200.0]
+    fn learning_bytes(&self) -> f64 {
+        self.graph().bytes(if self.graph().is_temporal() {
+            LEARNING_WITH_TIME
         } else {
-            [400.0, 100.0, 0.0]
+            LEARNING
+        })
+    }
+
+    fn learning(&self, build: &Build) -> Result<&'static Learning> {
+        let Some(learning) = &build.method.info.learning else {
+            fail!(
+                NotApplicable,
+                "\"{}\" has no features. Choose a learned method such as \"lsdn\".",
+                build.method.id()
+            );
+        };
+        if build.question.forecast {
+            self.graph().require_time("Parameter forecast")?;
+        }
+        Ok(learning)
+    }
+
+    /// Trains a learned method, or finds it already trained. The result has a model.
+    pub fn train(&self, method: &Method, asked: Question, progress: &Progress) -> Result<Rc<Fit>> {
+        let build = self.build(method, asked, progress)?;
+        let train = self.learning(&build)?.train;
+        self.cache.get(
+            format!("fit {}", method.key(asked)),
+            self.learning_bytes(),
+            || train(&build).map(Rc::new),
+        )
+    }
+
+    /// Puts a model to work here. `carry` may give heavy features from before the last changes.
+    pub fn apply(
+        &self,
+        model: &Model,
+        asked: Question,
+        carry: &dyn Fn() -> Option<Carried>,
+    ) -> Result<Rc<Predictor>> {
+        self.cache.get(
+            format!("model {}", model.0.serial),
+            self.learning_bytes(),
+            || {
+                let method = Method::of_model(model)?;
+                model.check_suits(self.graph())?;
+                let progress = Progress::default();
+                Ok(Rc::new(match &model.0.body {
+                    Body::Index(index) => Predictor::of_formula(self.formula(
+                        &Method::try_from(index.clone())?,
+                        asked,
+                        &progress,
+                    )?),
+                    Body::Learned(learned) => {
+                        let build = self.build(
+                            &method,
+                            Question {
+                                forecast: model.0.scope.forecast,
+                                ..asked
+                            },
+                            &progress,
+                        )?;
+                        let apply = self.learning(&build)?.apply;
+                        Predictor::of_model(apply(
+                            &build,
+                            learned,
+                            &model.0.scope,
+                            carry().as_ref(),
+                        )?)
+                    }
+                }))
+            },
+        )
+    }
+
+    /// Any method, trained first if it has to be.
+    pub fn predictor(
+        &self,
+        method: &Method,
+        asked: Question,
+        progress: &Progress,
+    ) -> Result<Predictor> {
+        let fit = match method.model() {
+            Some(model) => Rc::new(Fit::of_model(method.id(), model)),
+            None if method.is_learned() => self.train(method, asked, progress)?,
+            None => {
+                return Ok(Predictor::of_formula(
+                    self.formula(method, asked, progress)?,
+                ));
+            }
+        };
+        self.fitted(fit, asked, &|| None)
+    }
+
+    /// The predictor of a fit's model.
+    pub fn fitted(
+        &self,
+        fit: Rc<Fit>,
+        asked: Question,
+        carry: &dyn Fn() -> Option<Carried>,
+    ) -> Result<Predictor> {
+        let Some(model) = &fit.model else {
+            fail!(NotApplicable, "\"{}\" has no model.", fit.method)
+        };
+        let applied = self.apply(model, asked, carry)?;
+        Ok(Predictor {
+            fit: Some(fit),
+            ..Predictor::clone(&applied)
         })
     }
 
@@ -153,28 +218,13 @@ impl Context {
         &self,
         method: &Method,
         pairs: Option<&[Pair]>,
-        setting: Setting,
+        asked: Question,
         progress: &Progress,
-    ) -> Result<Table> {
-        method.needs().check(method.id(), &self.graph)?;
-        let Some(table) = method.info.table else {
-            fail!(
-                NotApplicable,
-                "\"{}\" has no features. Choose a learned method such as \"lsdn\".",
-                method.id()
-            );
-        };
-        memory::make_room(self.training_bytes())?;
-        table(
-            &Build {
-                context: self,
-                graph: &self.graph,
-                method,
-                setting,
-                progress,
-            },
-            pairs,
-        )
+    ) -> Result<TrainingTable> {
+        let build = self.build(method, asked, progress)?;
+        let table = self.learning(&build)?.table;
+        memory::make_room(self.learning_bytes())?;
+        table(&build, pairs)
     }
 
     /// The value kept under `key`, made now if there is none, for values of a few numbers a node or link.
@@ -183,7 +233,6 @@ impl Context {
         key: String,
         make: impl FnOnce() -> Result<Rc<T>>,
     ) -> Result<Rc<T>> {
-        self.cache
-            .get(key, self.graph.bytes([60.0, 16.0, 0.0]), make)
+        self.cache.get(key, self.graph().bytes(INDEX), make)
     }
 }

@@ -4,30 +4,11 @@
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::network::Graph;
 use crate::score::Scorer;
-use crate::score::parts::Parts;
+use crate::score::itemised;
 use std::rc::Rc;
 
-/// Scores each link by `value(its index)`, and every other pair 0.
-pub(super) fn of_links(
-    graph: &Rc<Graph>,
-    name: &'static str,
-    value: impl Fn(usize) -> f64,
-) -> Rc<Scorer> {
-    let values = graph.along_successors(&(0..graph.links().len()).map(value).collect::<Vec<_>>());
-    let (sizes, links) = (graph.clone(), graph.clone());
-    let signal = Parts::new(
-        move |x| sizes.successors().size(x) as f64,
-        move |x, emit| {
-            emit(
-                name,
-                &mut links.successors()[x]
-                    .iter()
-                    .copied()
-                    .zip(values[links.successors().span(x)].iter().copied()),
-            );
-        },
-    );
-    Scorer::new(graph, signal)
+fn of_links(graph: &Rc<Graph>, name: &'static str, value: impl Fn(usize) -> f64) -> Rc<Scorer> {
+    itemised::of_links(graph, name, &graph.per_link(value))
 }
 
 fn last_time(graph: &Graph, link: usize) -> f64 {
@@ -94,7 +75,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             source: "A common baseline",
             build: |build| {
                 Ok(of_links(build.graph, "meetings", |link| {
-                    build.graph.repeats(link) as f64
+                    build.graph.multiplicity(link) as f64
                 }))
             },
             ..base()

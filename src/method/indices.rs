@@ -1,128 +1,14 @@
-//! The neighbourhood indices. To add one, add an entry to [`INDICES`].
+//! The catalogue's entries for the neighbourhood indices, and their weighted forms.
 
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
 use crate::network::Graph;
 use crate::score::Scorer;
-use crate::score::local::{NeighbourSum, Normalised, Product, Weights, sizes};
+use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index, Shape};
+use crate::score::local::{Weights, common_neighbours};
 use std::rc::Rc;
 
-/// The three shapes an index can have. All but the last come from one two-hop sweep.
-#[derive(Clone, Copy)]
-pub(super) enum Shape {
-    /// The sum of `term(kz)` over common neighbours z.
-    Sum(fn(f64) -> f64),
-    /// `formula(cn, kx, ky)`, which must lie in [0, 1].
-    Ratio(fn(f64, f64, f64) -> f64),
-    /// kx · ky.
-    Product,
-}
-
-pub(super) struct Index {
-    pub id: &'static str,
-    name: &'static str,
-    description: &'static str,
-    formula: &'static str,
-    source: &'static str,
-    pub shape: Shape,
-    /// Its form in Table 3 of the synchrony paper, where degrees are sums of link weights.
-    weighted: Option<Shape>,
-}
-
 pub(super) const FAMILY: &str = "Neighbourhood indices";
-
-pub(super) const INDICES: &[Index] = &[
-    Index {
-        id: "cn",
-        name: "Common neighbours",
-        description: "Counts the neighbours that the two nodes share.",
-        formula: r"|\Gamma_x \cap \Gamma_y|",
-        source: "Liben-Nowell and Kleinberg 2003",
-        shape: Shape::Sum(|_| 1.0),
-        weighted: Some(Shape::Sum(|_| 1.0)),
-    },
-    Index {
-        id: "jaccard",
-        name: "Jaccard",
-        description: "The share of the two nodes' neighbours that they have in common.",
-        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{|\Gamma_x \cup \Gamma_y|}",
-        source: "Jaccard 1901",
-        shape: Shape::Ratio(|cn, kx, ky| cn / (kx + ky - cn)),
-        weighted: Some(Shape::Ratio(|cn, kx, ky| cn / (kx + ky))),
-    },
-    Index {
-        id: "pa",
-        name: "Preferential attachment",
-        description: "Multiplies the two degrees: well-linked nodes gain more links.",
-        formula: r"k_x \, k_y",
-        source: "Barabási and Albert 1999",
-        shape: Shape::Product,
-        weighted: Some(Shape::Product),
-    },
-    Index {
-        id: "aa",
-        name: "Adamic–Adar",
-        description: "Counts common neighbours, giving less weight to those with many links.",
-        formula: r"\sum_{z \in \Gamma_x \cap \Gamma_y} \frac{1}{\ln k_z}",
-        source: "Adamic and Adar 2003",
-        shape: Shape::Sum(|kz| 1.0 / libm::log(kz)),
-        weighted: Some(Shape::Sum(|kz| 1.0 / libm::log1p(kz))),
-    },
-    Index {
-        id: "ra",
-        name: "Resource allocation",
-        description: "Each common neighbour splits one unit among all its links, so hubs count little.",
-        formula: r"\sum_{z \in \Gamma_x \cap \Gamma_y} \frac{1}{k_z}",
-        source: "Zhou, Lü and Zhang 2009",
-        shape: Shape::Sum(|kz| 1.0 / kz),
-        weighted: Some(Shape::Sum(|kz| 1.0 / kz)),
-    },
-    Index {
-        id: "salton",
-        name: "Salton",
-        description: "The cosine of the two nodes' rows in the adjacency matrix.",
-        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\sqrt{k_x \, k_y}}",
-        source: "Salton and McGill 1983",
-        shape: Shape::Ratio(|cn, kx, ky| cn / (kx * ky).sqrt()),
-        weighted: None,
-    },
-    Index {
-        id: "sorensen",
-        name: "Sørensen",
-        description: "Common neighbours divided by the mean of the two degrees.",
-        formula: r"\frac{2 \, |\Gamma_x \cap \Gamma_y|}{k_x + k_y}",
-        source: "Sørensen 1948",
-        shape: Shape::Ratio(|cn, kx, ky| 2.0 * cn / (kx + ky)),
-        weighted: None,
-    },
-    Index {
-        id: "hpi",
-        name: "Hub promoted",
-        description: "The share of the less linked node's neighbours that are common.",
-        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\min(k_x, k_y)}",
-        source: "Ravasz et al. 2002",
-        shape: Shape::Ratio(|cn, kx, ky| cn / kx.min(ky)),
-        weighted: None,
-    },
-    Index {
-        id: "hdi",
-        name: "Hub depressed",
-        description: "The share of the better linked node's neighbours that are common.",
-        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\max(k_x, k_y)}",
-        source: "Zhou, Lü and Zhang 2009",
-        shape: Shape::Ratio(|cn, kx, ky| cn / kx.max(ky)),
-        weighted: None,
-    },
-    Index {
-        id: "lhn",
-        name: "Leicht–Holme–Newman",
-        description: "Common neighbours, against how many the degrees would lead one to expect.",
-        formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{k_x \, k_y}",
-        source: "Leicht, Holme and Newman 2006",
-        shape: Shape::Ratio(|cn, kx, ky| cn / (kx * ky)),
-        weighted: None,
-    },
-];
 
 /// The ids of the indices that have a weighted form.
 pub(super) fn weighted_ids() -> Vec<&'static str> {
@@ -197,43 +83,26 @@ pub(super) fn summed_weights(graph: &Graph) -> Result<Vec<f64>> {
 
 /// An index's scorer, shared with every other method that uses it.
 pub(super) fn scorer(build: &Build, id: &str, weighting: Option<&Weighting>) -> Result<Rc<Scorer>> {
-    let (index, graph) = (find(id)?, build.graph);
-    index.needs().check(id, graph)?;
-    let weights = weighting.map(|weighting| &weighting.weights);
-    let sizes = || sizes(graph, weights.map(|weights| &**weights));
-    build.context.shared(
-        format!(
-            "index {id} {}",
+    let index = find(id)?;
+    index.needs().check(id, build.graph)?;
+    let shared = |index: &Index, common: Option<Rc<Scorer>>| {
+        let key = format!(
+            "index {} {}",
+            index.id,
             weighting.map_or("", |weighting| &weighting.key)
-        ),
-        || {
-            Ok(match weighting.and(index.weighted).unwrap_or(index.shape) {
-                Shape::Sum(term) => {
-                    Scorer::new(graph, NeighbourSum::new(graph, weights.cloned(), term))
-                }
-                Shape::Ratio(formula) => Scorer::new(
-                    graph,
-                    Normalised {
-                        common: scorer(build, "cn", weighting)?,
-                        sizes: sizes(),
-                        formula,
-                    },
-                ),
-                Shape::Product => {
-                    let mut product = Product::new(sizes());
-                    product.degrees = weighting.is_none();
-                    Scorer::new(graph, product)
-                }
-            })
-        },
-    )
-}
-
-/// Counts walks of two steps, on any kind of graph.
-pub(super) fn common_neighbours(graph: &Rc<Graph>) -> Rc<Scorer> {
-    Scorer::new(
-        graph,
-        NeighbourSum::with_terms(graph, vec![1.0; graph.nodes]),
+        );
+        let weights = weighting.map(|weighting| &weighting.weights);
+        let common = || common.unwrap_or_else(|| common_neighbours(build.graph));
+        build
+            .context
+            .shared(key, || Ok(index.scorer(build.graph, weights, common)))
+    };
+    let is_ratio = matches!(index.shape, Shape::Ratio(_));
+    shared(
+        index,
+        is_ratio
+            .then(|| shared(COMMON_NEIGHBOURS, None))
+            .transpose()?,
     )
 }
 
@@ -260,7 +129,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             .collect(),
         needs: index.needs(),
         learned: false,
-        table: None,
+        learning: None,
         build: |build| {
             scorer(
                 build,

@@ -1,37 +1,82 @@
 //! Methods by name: the catalogue, their parameters, and building a scorer from them.
 
+mod auto;
 mod catalogue;
 mod communities;
 mod context;
 mod history;
 mod indices;
-mod learned;
+mod learners;
+mod lsdn;
 mod parameters;
 mod paths;
 mod temporal;
 
+use catalogue::Learning;
 pub use catalogue::{MethodInfo, Needs, list_methods};
-pub(crate) use context::{Build, Context, Setting, USUAL_MISSING};
-pub(crate) use learned::hide_in_turn;
+pub(crate) use context::{Build, Context};
 pub use parameters::{Parameter, ParameterKind};
 
 use crate::error::{Result, quoted};
-use serde::Deserialize;
+use crate::model::{Model, Question};
 use serde_json::{Map, Value};
 
 /// A method from the catalogue with checked parameters.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Debug)]
 pub struct Method {
     info: &'static MethodInfo,
     /// As the caller wrote it: an id, or an object.
     given: Value,
+    /// What it has already learned, so that it is not trained.
+    model: Option<Model>,
 }
 
 impl Method {
     /// A method with its default parameters.
     pub fn named(id: &str) -> Result<Self> {
         Self::try_from(Value::from(id))
+    }
+
+    /// The method that trained a model, ready to use that model.
+    pub fn of_model(model: &Model) -> Result<Self> {
+        let method = Self::try_from(model.0.method.clone())?;
+        if !method.is_learned() {
+            fail!(
+                InvalidInput,
+                "The model is damaged: \"{}\" learns nothing. Train it again.",
+                method.id()
+            );
+        }
+        Ok(Self {
+            model: Some(model.clone()),
+            ..method
+        })
+    }
+
+    pub(crate) fn model(&self) -> Option<&Model> {
+        self.model.as_ref()
+    }
+
+    /// The question that the method trains for when `asked` is asked: its own parameters come first.
+    pub(crate) fn question(&self, asked: Question) -> Question {
+        let forecast = self.value("forecast").as_bool().unwrap_or(asked.forecast);
+        Question {
+            seed: asked.seed,
+            forecast,
+            recurring: forecast && asked.recurring,
+            missing: self.value("missing").as_f64().unwrap_or(asked.missing),
+        }
+    }
+
+    /// Equal for two calls that would build or train the same thing.
+    pub(crate) fn key(&self, asked: Question) -> String {
+        let mut key = format!("{} {:?}", self.id(), self.question(asked));
+        for parameter in &self.info.parameters {
+            if !matches!(parameter.name, "forecast" | "missing") {
+                key += &format!(" {}", self.value(parameter.name));
+            }
+        }
+        key
     }
 
     pub fn id(&self) -> &'static str {
@@ -78,7 +123,8 @@ impl Method {
             }
             _ => None,
         };
-        let shown: Vec<String> = self.info.parameters.iter().filter_map(shown).collect();
+        let mut shown: Vec<String> = self.info.parameters.iter().filter_map(shown).collect();
+        shown.extend(self.model.as_ref().map(|_| "saved model".into()));
         if shown.is_empty() {
             self.id().into()
         } else {
@@ -121,6 +167,7 @@ impl Default for Method {
         Self {
             info,
             given: info.id.into(),
+            model: None,
         }
     }
 }
@@ -173,6 +220,10 @@ impl TryFrom<Value> for Method {
             };
             parameter.check(id, value)?;
         }
-        Ok(Self { info, given })
+        Ok(Self {
+            info,
+            given,
+            model: None,
+        })
     }
 }

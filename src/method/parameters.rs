@@ -137,6 +137,12 @@ impl Parameter {
         )
     }
 
+    pub(super) fn forecast() -> Self {
+        let about = "Train for future links (true) or missing ones (false). By default: future links under a time \
+                     split and when predicting on a temporal network.";
+        Self::boolean("forecast", Value::Null, about)
+    }
+
     pub(super) fn groups(name: &'static str, about: &'static str) -> Self {
         Self::new(name, Value::Null, ParameterKind::Groups, about)
     }

@@ -1,29 +1,26 @@
 //! Methods that look further than two hops, and the random baseline.
 
-use super::{Build, MethodInfo, Needs, Parameter, indices};
+use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
+use crate::network::Node;
 use crate::network::statistics::{Search, ratio};
-use crate::network::{Graph, Node};
 use crate::random::mix;
-use crate::score::parts::{Pairwise, Parts};
+use crate::score::itemised::{Itemised, Pairwise};
+use crate::score::local::common_neighbours;
 use crate::score::series::{Series, spectral_radius, total_weights};
 use crate::score::three_step::ThreeStep;
 use crate::score::{Scorer, simrank};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(super) fn normalised_three_steps(graph: &Rc<Graph>) -> Rc<Scorer> {
-    Scorer::new(graph, ThreeStep::new(graph, |degree| 1.0 / degree.sqrt()))
-}
-
 /// `share` · cn + `reach` / distance.
 fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
-    let (graph, common) = (build.graph.clone(), indices::common_neighbours(build.graph));
+    let (graph, common) = (build.graph.clone(), common_neighbours(build.graph));
     let (search, work) = (
         RefCell::new(Search::new(graph.nodes)),
         (graph.nodes + graph.successors().items().len()) as f64,
     );
-    let signal = Parts::new(
+    let signal = Itemised::new(
         move |_| work,
         move |x, emit| {
             if share > 0.0 {
@@ -51,11 +48,11 @@ fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
 fn local_path(build: &Build) -> Result<Rc<Scorer>> {
     let (graph, epsilon) = (build.graph, build.method.number("epsilon"));
     let (two, three) = (
-        indices::common_neighbours(graph),
+        common_neighbours(graph),
         Scorer::new(graph, ThreeStep::new(graph, |_| 1.0)),
     );
     let costly = three.clone();
-    let signal = Parts::new(
+    let signal = Itemised::new(
         move |x| costly.signal.work(x),
         move |x, emit| {
             emit("two-step walks", &mut two.row(x, 0).entries());
@@ -150,7 +147,7 @@ fn simrank(build: &Build) -> Result<Rc<Scorer>> {
 }
 
 fn random(build: &Build) -> Result<Rc<Scorer>> {
-    let seed = mix(build.setting.seed.into());
+    let seed = mix(build.question.seed.into());
     Ok(pairwise(build, "chance", move |(x, y)| {
         (mix(seed ^ (u64::from(x) << 32 | u64::from(y))) >> 11) as f64 / (1u64 << 53) as f64
     }))
@@ -214,7 +211,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             description: "Paths of three steps, discounted for hubs. It suits networks where unlike nodes link, bipartite ones above all.",
             formula: r"\sum_{u,v} \frac{A_{xu} A_{uv} A_{vy}}{\sqrt{k_u \, k_v}}",
             source: "Kovács et al. 2019",
-            build: |build| Ok(normalised_three_steps(build.graph)),
+            build: |build| Ok(ThreeStep::normalised(build.graph)),
             ..base()
         },
         MethodInfo {

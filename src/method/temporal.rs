@@ -3,13 +3,21 @@
 use super::indices::{self, Weighting};
 use super::{Build, MethodInfo, Needs, Parameter, parameters};
 use crate::error::Result;
-use crate::network::{Layering, Layers};
+use crate::network::{Footprint, Layering, Layers};
+use crate::rank::maximum;
 use crate::score::Scorer;
 use crate::score::blend::Blend;
 use crate::score::synchrony::{Activity, LayerWeight, Synchrony};
 use std::rc::Rc;
 
 pub(super) const FAMILY: &str = "Behavioural synchrony";
+
+/// The most memory that activity vectors take while they are made.
+const ACTIVITY: Footprint = Footprint {
+    node: 20.0,
+    link: 0.0,
+    event: 140.0,
+};
 
 fn layering(build: &Build) -> Layering {
     parameters::layering(build.method.value("layer")).unwrap_or(Layering::Stamps)
@@ -28,19 +36,18 @@ fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
         };
         let activity = context.cache.get(
             format!("activity {layering:?}"),
-            graph.bytes([20.0, 0.0, 140.0]),
+            graph.bytes(ACTIVITY),
             make,
         )?;
-        let Some(nodes) = known.and(context.nodes.as_ref()) else {
+        let Some(nodes) = known.and(context.observed.nodes.as_ref()) else {
             return Ok(Scorer::new(build.graph, Synchrony::new(activity, weight)));
         };
         let observed = Scorer::new(
             build.graph,
             Synchrony::new(Rc::new(activity.of_nodes(nodes)), weight),
         );
-        observed.set_maximum(
-            Scorer::new(graph, Synchrony::new(activity, weight)).maximum(build.progress)?,
-        );
+        let whole = Scorer::new(graph, Synchrony::new(activity, weight));
+        observed.maximum.set(Some(maximum(&whole, build.progress)?));
         Ok(observed)
     })
 }
@@ -67,12 +74,14 @@ fn plain_index(build: &Build) -> Result<Rc<Scorer>> {
 }
 
 fn blend(build: &Build, weight: LayerWeight, index: Rc<Scorer>) -> Result<Rc<Scorer>> {
+    let synchrony = synchrony(build, weight)?;
+    let largest_synchrony = maximum(&synchrony, &build.progress.step(0, 2))?;
+    let largest_index = maximum(&index, &build.progress.step(1, 2))?;
     let blend = Blend::new(
-        synchrony(build, weight)?,
-        index,
+        (synchrony, largest_synchrony),
+        (index, largest_index),
         build.method.number("alpha"),
-        build.progress,
-    )?;
+    );
     Ok(Scorer::new(build.graph, blend))
 }
 
@@ -102,7 +111,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             ..Needs::TIME
         },
         learned: false,
-        table: None,
+        learning: None,
         build,
     };
     vec![

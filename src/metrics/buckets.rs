@@ -22,7 +22,7 @@ pub(crate) struct Buckets {
 impl Buckets {
     pub fn new(landmarks: impl Iterator<Item = f64>) -> Self {
         let mut landmarks: Vec<f64> = landmarks.collect();
-        crate::sort::floats(&mut landmarks);
+        crate::network::sort_floats(&mut landmarks);
         let mut edges: Vec<f64> = Vec::new();
         for score in landmarks {
             let margin = score.abs() * TOLERANCE;

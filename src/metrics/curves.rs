@@ -7,7 +7,7 @@ use serde::Serialize;
 const SPACING: f64 = 0.008;
 
 /// Points on the exact curves, a few hundred each.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Curves {

@@ -17,6 +17,7 @@ impl<T: Copy + Default> Rows<T> {
     /// Groups `(row, item)` entries by row, keeping their order. Linear time.
     pub fn group(rows: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0u32; rows + 2];
+        // `for_each` runs a chain as two plain loops, where `for` would test which half it is in.
         entries
             .clone()
             .for_each(|(row, _)| starts[row as usize + 2] += 1);
@@ -81,15 +82,77 @@ impl<T> Index<u32> for Rows<T> {
 }
 
 impl Adjacency {
+    /// Each row merged with the same row of `other`.
+    pub(super) fn union(&self, other: &Self) -> Self {
+        let mut union = Self {
+            starts: vec![0],
+            items: Vec::with_capacity(self.items.len()),
+        };
+        for row in 0..self.rows() as u32 {
+            let (a, b) = (&self[row], &other[row]);
+            let (mut i, mut j) = (0, 0);
+            while let (Some(left), Some(right)) = (a.get(i), b.get(j)) {
+                union.items.push(*left.min(right));
+                i += usize::from(left <= right);
+                j += usize::from(right <= left);
+            }
+            union.items.extend(&a[i..]);
+            union.items.extend(&b[j..]);
+            union.starts.push(union.items.len() as u32);
+        }
+        union
+    }
+
+    /// Puts `item` into a row or takes it out, moving the rest along.
+    pub(super) fn set(&mut self, row: u32, item: Node, present: bool) {
+        let start = self.span(row).start;
+        let growth = match self[row].binary_search(&item) {
+            Err(place) if present => {
+                self.items.insert(start + place, item);
+                1
+            }
+            Ok(place) if !present => {
+                self.items.remove(start + place);
+                -1
+            }
+            _ => return,
+        };
+        for start in &mut self.starts[row as usize + 1..] {
+            *start = start.wrapping_add_signed(growth);
+        }
+    }
+
+    /// Drops the empty rows `gone`, inserts empty rows for those that `arrived`, and gives each
+    /// item its new number. Both lists ascend.
+    pub(super) fn renumber(&mut self, numbers: &[Node], gone: &[Node], arrived: &[Node]) {
+        for item in &mut self.items {
+            *item = numbers[*item as usize];
+        }
+        for &row in gone.iter().rev() {
+            self.starts.remove(row as usize);
+        }
+        for &row in arrived {
+            self.starts.insert(row as usize, self.starts[row as usize]);
+        }
+    }
+
     /// Calls `visit(i, j)` for each `a[i] == b[j]` of two ascending lists.
     #[inline]
     pub fn intersect(a: &[u32], b: &[u32], mut visit: impl FnMut(usize, usize)) {
         // Against a hub, looking each entry up beats walking the whole of its list.
         const LOPSIDED: usize = 12;
         if a.len() * LOPSIDED < b.len() {
-            (0..a.len()).for_each(|i| b.binary_search(&a[i]).into_iter().for_each(|j| visit(i, j)));
+            for (i, item) in a.iter().enumerate() {
+                if let Ok(j) = b.binary_search(item) {
+                    visit(i, j);
+                }
+            }
         } else if b.len() * LOPSIDED < a.len() {
-            (0..b.len()).for_each(|j| a.binary_search(&b[j]).into_iter().for_each(|i| visit(i, j)));
+            for (j, item) in b.iter().enumerate() {
+                if let Ok(i) = a.binary_search(item) {
+                    visit(i, j);
+                }
+            }
         } else {
             let (mut i, mut j) = (0, 0);
             while i < a.len() && j < b.len() {

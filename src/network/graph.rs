@@ -1,13 +1,10 @@
 //! Links and their events between numbered nodes. This is all that a method is ever handed.
 
-use super::{Adjacency, Clock, Rows};
+use super::links::{Contact, Links};
+use super::{Adjacency, Clock, Node, Pair, Rows, sort_floats};
 use crate::error::Result;
 use std::cell::OnceCell;
 use std::ops::Range;
-
-/// Nodes are numbered in label order, so nothing depends on the order of rows in a file.
-pub(crate) type Node = u32;
-pub(crate) type Pair = (Node, Node);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -19,85 +16,57 @@ pub(crate) enum Kind {
     },
 }
 
-/// Distinct links and the rows behind each.
-pub(super) struct Events {
-    /// Ascending, in the orientation of [`Graph::orient`], without self-loops.
-    pub links: Vec<Pair>,
-    /// Link `i` owns events `starts[i]..starts[i + 1]`, in time order.
-    starts: Vec<u32>,
-    /// One per event, or empty.
-    times: Vec<f64>,
-    /// One per event, or empty.
-    weights: Vec<f64>,
+/// The bytes that something built on a graph takes for each of its parts.
+#[derive(Clone, Copy)]
+pub(crate) struct Footprint {
+    pub node: f64,
+    pub link: f64,
+    pub event: f64,
 }
 
-impl Events {
-    pub fn with_capacity(links: usize, times: usize, weights: usize) -> Self {
-        let mut starts = Vec::with_capacity(links + 1);
-        starts.push(0);
-        let (times, weights) = (Vec::with_capacity(times), Vec::with_capacity(weights));
-        Self {
-            links: Vec::with_capacity(links),
-            starts,
-            times,
-            weights,
-        }
-    }
-
-    /// Events must arrive sorted by pair, then time.
-    #[inline]
-    pub fn push(&mut self, pair: Pair, time: Option<f64>, weight: Option<f64>) {
-        if self.links.last() != Some(&pair) {
-            self.starts.push(self.starts[self.links.len()]);
-            self.links.push(pair);
-        }
-        self.starts[self.links.len()] += 1;
-        if let Some(time) = time {
-            self.times.push(time);
-        }
-        if let Some(weight) = weight {
-            self.weights.push(weight);
-        }
-    }
+/// The lists that only a directed graph needs apart from its successors.
+#[derive(Clone)]
+struct OtherWays {
+    predecessors: Adjacency,
+    neighbours: Adjacency,
 }
 
+#[derive(Clone)]
 pub(crate) struct Graph {
     pub kind: Kind,
     pub nodes: usize,
     pub clock: Clock,
-    events: Events,
+    pub(super) links: Links,
     successors: Adjacency,
-    /// Predecessors, and neighbours in either direction. Only a directed graph needs them apart.
-    directed: Option<[Adjacency; 2]>,
+    other_ways: Option<OtherWays>,
     stamps: OnceCell<Vec<f64>>,
 }
 
 impl Graph {
-    pub(super) fn new(kind: Kind, nodes: usize, clock: Clock, mut events: Events) -> Self {
-        events.links.shrink_to_fit();
-        events.starts.shrink_to_fit();
-        let forward = events.links.iter().copied();
+    pub(super) fn new(kind: Kind, nodes: usize, clock: Clock, mut links: Links) -> Self {
+        links.shrink_to_fit();
+        let forward = links.pairs.iter().copied();
         let backward = forward.clone().map(|(x, y)| (y, x));
-        let (successors, directed) = if kind == Kind::Directed {
-            let mut either: Vec<Pair> = forward.clone().chain(backward.clone()).collect();
-            either.sort_unstable();
-            either.dedup();
-            let others = [
-                Rows::group(nodes, backward),
-                Rows::group(nodes, either.iter().copied()),
-            ];
-            (Rows::group(nodes, forward), Some(others))
+        let mut other_ways = None;
+        let successors = if kind == Kind::Directed {
+            let successors = Rows::group(nodes, forward);
+            let predecessors = Rows::group(nodes, backward);
+            other_ways = Some(OtherWays {
+                neighbours: successors.union(&predecessors),
+                predecessors,
+            });
+            successors
         } else {
             // Smaller neighbours first, then larger: each list comes out ascending.
-            (Rows::group(nodes, backward.chain(forward)), None)
+            Rows::group(nodes, backward.chain(forward))
         };
         Self {
             kind,
             nodes,
             clock,
-            events,
+            links,
             successors,
-            directed,
+            other_ways,
             stamps: OnceCell::new(),
         }
     }
@@ -115,19 +84,29 @@ impl Graph {
     }
 
     pub fn is_weighted(&self) -> bool {
-        !self.events.weights.is_empty()
+        !self.links.weights.is_empty()
+    }
+
+    /// Whether time passes in it, so that there is a future to ask about.
+    pub fn can_forecast(&self) -> bool {
+        let times = &self.links.times;
+        times.iter().any(|&time| time != times[0])
+    }
+
+    /// Whether some events weigh more than others.
+    pub fn weights_vary(&self) -> bool {
+        let weights = &self.links.weights;
+        weights.iter().any(|&weight| weight != weights[0])
     }
 
     pub fn require_time(&self, what: &str) -> Result<()> {
-        match &self.clock {
-            Clock::None { hint } => {
-                fail!(
-                    NeedsTime,
-                    "{what} needs time stamps, and this network has none. {hint}"
-                )
-            }
-            _ => Ok(()),
+        if let Clock::None { hint } = &self.clock {
+            fail!(
+                NeedsTime,
+                "{what} needs time stamps, and this network has none. {hint}"
+            );
         }
+        Ok(())
     }
 
     pub fn all_nodes(&self) -> Range<Node> {
@@ -135,37 +114,52 @@ impl Graph {
     }
 
     pub fn links(&self) -> &[Pair] {
-        &self.events.links
+        &self.links.pairs
+    }
+
+    /// A value for each link, from its index in [`Self::links`].
+    pub fn per_link<T>(&self, value: impl FnMut(usize) -> T) -> Vec<T> {
+        (0..self.links().len()).map(value).collect()
+    }
+
+    pub fn per_node<T>(&self, value: impl FnMut(Node) -> T) -> Vec<T> {
+        self.all_nodes().map(value).collect()
     }
 
     pub fn event_count(&self) -> usize {
-        self.events.starts[self.events.links.len()] as usize
+        self.links.event_count()
     }
 
-    /// An estimate of memory, from the bytes for each node, link and event.
-    pub fn bytes(&self, [node, link, event]: [f64; 3]) -> f64 {
-        node * self.nodes as f64
-            + link * self.links().len() as f64
-            + event * self.event_count() as f64
-    }
-
-    fn span(&self, link: usize) -> Range<usize> {
-        self.events.starts[link] as usize..self.events.starts[link + 1] as usize
+    pub fn bytes(&self, each: Footprint) -> f64 {
+        each.node * self.nodes as f64
+            + each.link * self.links().len() as f64
+            + each.event * self.event_count() as f64
     }
 
     /// How many rows a link had.
-    pub fn repeats(&self, link: usize) -> usize {
-        self.span(link).len()
+    pub fn multiplicity(&self, link: usize) -> usize {
+        self.links.span(link).len()
     }
 
     /// A link's event times, ascending; empty without time.
     pub fn times(&self, link: usize) -> &[f64] {
-        self.events.times.get(self.span(link)).unwrap_or_default()
+        self.links
+            .times
+            .get(self.links.span(link))
+            .unwrap_or_default()
+    }
+
+    /// Every event's time, link after link.
+    pub fn all_times(&self) -> &[f64] {
+        &self.links.times
     }
 
     /// A link's event weights, in the order of its times; empty without weights.
     pub fn weights(&self, link: usize) -> &[f64] {
-        self.events.weights.get(self.span(link)).unwrap_or_default()
+        self.links
+            .weights
+            .get(self.links.span(link))
+            .unwrap_or_default()
     }
 
     /// A link's summed weight. A row without a weight counts 1.
@@ -173,15 +167,15 @@ impl Graph {
         if self.is_weighted() {
             self.weights(link).iter().sum()
         } else {
-            self.repeats(link) as f64
+            self.multiplicity(link) as f64
         }
     }
 
     /// The distinct times, ascending.
     pub fn stamps(&self) -> &[f64] {
         self.stamps.get_or_init(|| {
-            let mut stamps = self.events.times.clone();
-            crate::sort::floats(&mut stamps);
+            let mut stamps = self.links.times.clone();
+            sort_floats(&mut stamps);
             stamps.dedup();
             stamps.shrink_to_fit();
             stamps
@@ -197,17 +191,17 @@ impl Graph {
     /// Γy of the indices.
     #[inline]
     pub fn predecessors(&self) -> &Adjacency {
-        self.directed
+        self.other_ways
             .as_ref()
-            .map_or(&self.successors, |[predecessors, _]| predecessors)
+            .map_or(&self.successors, |ways| &ways.predecessors)
     }
 
     /// Neighbours in either direction.
     #[inline]
     pub fn neighbours(&self) -> &Adjacency {
-        self.directed
+        self.other_ways
             .as_ref()
-            .map_or(&self.successors, |[_, either]| either)
+            .map_or(&self.successors, |ways| &ways.neighbours)
     }
 
     #[inline]
@@ -216,6 +210,7 @@ impl Graph {
     }
 
     /// The one way a pair is stored: as given if directed, else smaller node first.
+    #[inline]
     pub fn orient(&self, (x, y): Pair) -> Pair {
         if self.is_directed() || x < y {
             (x, y)
@@ -229,7 +224,16 @@ impl Graph {
     }
 
     pub fn link_index(&self, pair: Pair) -> Option<usize> {
-        self.events.links.binary_search(&self.orient(pair)).ok()
+        self.links().binary_search(&self.orient(pair)).ok()
+    }
+
+    /// The nodes of one side. A network without sides has all its nodes on both.
+    pub fn side(&self, side: super::Side) -> Range<Node> {
+        match (self.kind, side) {
+            (Kind::Bipartite { sources }, super::Side::Source) => 0..sources,
+            (Kind::Bipartite { sources }, super::Side::Target) => sources..self.nodes as Node,
+            _ => self.all_nodes(),
+        }
     }
 
     /// The nodes that `x` can be paired with. The range may hold `x` itself.
@@ -245,10 +249,9 @@ impl Graph {
     pub fn targets(&self, x: Node) -> Range<Node> {
         let partners = self.partners(x);
         if self.is_directed() {
-            partners
-        } else {
-            partners.start.max(x + 1).min(partners.end)..partners.end
+            return partners;
         }
+        (x + 1).clamp(partners.start, partners.end)..partners.end
     }
 
     /// How many pairs could be links.
@@ -263,14 +266,13 @@ impl Graph {
 
     /// Lays one value per link out like the items of [`Self::successors`].
     pub fn along_successors<T: Copy + Default>(&self, values: &[T]) -> Vec<T> {
+        if self.is_directed() {
+            return values.to_vec();
+        }
         let entries = self.links().iter().zip(values);
         let forward = entries.clone().map(|(&(x, _), &value)| (x, value));
-        let backward = entries.take(if self.is_directed() { 0 } else { values.len() });
-        Rows::group(
-            self.nodes,
-            backward.map(|(&(_, y), &value)| (y, value)).chain(forward),
-        )
-        .into_items()
+        let backward = entries.map(|(&(_, y), &value)| (y, value));
+        Rows::group(self.nodes, backward.chain(forward)).into_items()
     }
 
     /// Lays one value per link out like the items of [`Self::predecessors`].
@@ -278,120 +280,80 @@ impl Graph {
         if !self.is_directed() {
             return self.along_successors(values);
         }
-        Rows::group(
-            self.nodes,
-            self.links()
-                .iter()
-                .zip(values)
-                .map(|(&(_, y), &value)| (y, value)),
-        )
-        .into_items()
+        let entries = self.links().iter().zip(values);
+        Rows::group(self.nodes, entries.map(|(&(_, y), &value)| (y, value))).into_items()
     }
+}
 
-    fn copy_events(&self, mut keep: impl FnMut(usize, f64) -> bool) -> Events {
-        let Events {
-            links,
-            times,
-            weights,
-            ..
-        } = &self.events;
-        let mut kept = Events::with_capacity(links.len(), times.len(), weights.len());
-        for (link, &pair) in links.iter().enumerate() {
-            for event in self.span(link) {
-                let time = times.get(event).copied();
-                if keep(link, time.unwrap_or_default()) {
-                    kept.push(pair, time, weights.get(event).copied());
-                }
+/// Small changes in place. Each moves memory once, which is far less than deriving the graph again.
+impl Graph {
+    /// Replaces the events of an oriented pair.
+    pub(super) fn replace_link(&mut self, (x, y): Pair, contacts: &[Contact]) {
+        let linked = !contacts.is_empty();
+        self.links.replace((x, y), contacts);
+        self.stamps.take();
+        self.successors.set(x, y, linked);
+        let linked_back = self.has_link((y, x));
+        match &mut self.other_ways {
+            None => self.successors.set(y, x, linked),
+            Some(ways) => {
+                ways.predecessors.set(y, x, linked);
+                ways.neighbours.set(x, y, linked || linked_back);
+                ways.neighbours.set(y, x, linked || linked_back);
             }
         }
-        kept
     }
 
-    /// The same nodes with only the events for which `keep(link, time)` holds.
-    pub fn filter(&self, keep: impl FnMut(usize, f64) -> bool) -> Self {
-        Self::new(
-            self.kind,
-            self.nodes,
-            self.clock.clone(),
-            self.copy_events(keep),
-        )
-    }
-
-    /// A graph of bare links, each made from one of this graph's.
-    pub fn rewired(&self, directed: bool, turn: fn(Pair) -> Pair) -> Self {
-        let turned = self.links().iter().map(|&pair| turn(pair));
-        let mut pairs: Vec<Pair> = turned
-            .map(|(x, y)| if directed || x < y { (x, y) } else { (y, x) })
-            .collect();
-        pairs.sort_unstable();
-        let mut events = Events::with_capacity(pairs.len(), 0, 0);
-        pairs
-            .into_iter()
-            .for_each(|pair| events.push(pair, None, None));
-        let kind = if directed {
-            Kind::Directed
-        } else {
-            Kind::Undirected
-        };
-        Self::new(
-            kind,
-            self.nodes,
-            Clock::None {
-                hint: String::new(),
-            },
-            events,
-        )
-    }
-
-    /// Whether time passes in it, so that there is a future to ask about.
-    pub fn can_forecast(&self) -> bool {
-        self.events
-            .times
-            .iter()
-            .any(|&time| time != self.events.times[0])
-    }
-
-    /// The past: the graph as it stood at time `cut`, and the number each of its nodes has here.
-    pub fn until(&self, cut: f64) -> (Self, Vec<Node>) {
-        self.filter_linked(|_, time| time <= cut)
-    }
-
-    /// As [`Self::filter`], but nodes left without a link are left out, so not even their count gets
-    /// through. Also returns the number that each remaining node has here.
-    pub fn filter_linked(&self, keep: impl FnMut(usize, f64) -> bool) -> (Self, Vec<Node>) {
-        let mut events = self.copy_events(keep);
-        let mut seen = vec![false; self.nodes];
-        for &(x, y) in &events.links {
-            (seen[x as usize], seen[y as usize]) = (true, true);
+    /// Takes out the unlinked nodes `gone` (by old number), and makes room for those that `arrived`
+    /// (by new number). Both lists ascend.
+    pub(super) fn renumber(&mut self, kind: Kind, gone: &[Node], arrived: &[Node]) {
+        if gone.is_empty() && arrived.is_empty() {
+            return;
         }
-        let kept: Vec<Node> = self.all_nodes().filter(|&x| seen[x as usize]).collect();
-        let mut renumbered = vec![0; self.nodes];
-        kept.iter()
-            .zip(0..)
-            .for_each(|(&old, new)| renumbered[old as usize] = new);
-        for pair in &mut events.links {
-            *pair = (renumbered[pair.0 as usize], renumbered[pair.1 as usize]);
+        let mut numbers = vec![0; self.nodes];
+        let mut gone_ahead = gone.iter().peekable();
+        let mut arrived_ahead = arrived.iter().peekable();
+        let mut next = 0;
+        for old in self.all_nodes() {
+            if gone_ahead.next_if_eq(&&old).is_none() {
+                while arrived_ahead.next_if_eq(&&next).is_some() {
+                    next += 1;
+                }
+                numbers[old as usize] = next;
+                next += 1;
+            }
         }
-        let kind = match self.kind {
-            Kind::Bipartite { sources } => Kind::Bipartite {
-                sources: kept.partition_point(|&x| x < sources) as Node,
-            },
-            other => other,
-        };
-        (
-            Self::new(kind, kept.len(), self.clock.clone(), events),
-            kept,
-        )
+        for pair in &mut self.links.pairs {
+            *pair = (numbers[pair.0 as usize], numbers[pair.1 as usize]);
+        }
+        self.successors.renumber(&numbers, gone, arrived);
+        if let Some(ways) = &mut self.other_ways {
+            ways.predecessors.renumber(&numbers, gone, arrived);
+            ways.neighbours.renumber(&numbers, gone, arrived);
+        }
+        self.kind = kind;
+        self.nodes = self.nodes + arrived.len() - gone.len();
     }
+}
 
-    /// The earliest stamp that leaves at most `fraction` of the events after it, and at least the
-    /// last stamp. `None` with fewer than two stamps.
-    pub fn cut_hiding(&self, fraction: f64) -> Option<f64> {
-        let mut times = self.events.times.clone();
-        crate::sort::floats(&mut times);
-        let last = times.last()?;
-        let before_last = times[..times.partition_point(|time| time < last)].last()?;
-        let hidden = ((times.len() as f64 * fraction + 1e-9) as usize).min(times.len() - 1);
-        Some(times[times.len() - 1 - hidden].min(*before_last))
+#[cfg(test)]
+impl Graph {
+    /// An undirected graph on the nodes up to the largest named. A link's time is its position.
+    pub fn of(pairs: &[Pair]) -> std::rc::Rc<Self> {
+        let mut builder = super::Builder::new(false, false);
+        let name = |x: Node| format!("{x:06}");
+        for x in 0..=pairs.iter().map(|pair| pair.0.max(pair.1)).max().unwrap() {
+            builder.declare(&name(x), super::Side::Source).unwrap();
+        }
+        for (time, &(x, y)) in pairs.iter().enumerate() {
+            builder
+                .event(&name(x), &name(y), Some((time as f64).into()), None)
+                .unwrap();
+        }
+        builder
+            .finish(Clock::Numbers { unit: None })
+            .unwrap()
+            .graph()
+            .clone()
     }
 }

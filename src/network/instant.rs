@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 /// A time, exactly: the nearest float, and what rounding to it left over.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct Instant {
     pub nearest: f64,
     pub remainder: f32,
@@ -41,9 +41,7 @@ impl Instant {
     }
 
     pub fn order(&self, other: &Self) -> Ordering {
-        (self.nearest, self.remainder)
-            .partial_cmp(&(other.nearest, other.remainder))
-            .unwrap_or(Ordering::Equal)
+        self.partial_cmp(other).unwrap_or(Ordering::Equal)
     }
 }
 
@@ -68,6 +66,10 @@ impl Spacing {
             floats.push(previous);
         }
         Self { stamps, floats }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stamps.is_empty()
     }
 
     /// A float that is before, at or after each stamp's float as `time` is to the stamp, except that

@@ -10,8 +10,6 @@ pub(crate) enum Layering {
     Stamps,
     /// Layers of this width, from the first stamp.
     Width(f64),
-    /// This many layers of equal width between the first stamp and the last.
-    Count(usize),
     Hour,
     Day,
     Week,
@@ -75,64 +73,99 @@ pub(crate) struct Layers {
     slices_per_unit: f64,
 }
 
+/// The first stamp and the last.
+fn span(graph: &Graph) -> (f64, f64) {
+    match graph.stamps() {
+        [] => (0.0, 0.0),
+        stamps => (stamps[0], stamps[stamps.len() - 1]),
+    }
+}
+
+fn whole_widths(duration: f64, width: f64) -> f64 {
+    /// Keeps 0.3 / 0.1, which is 2.9999999999999996, in the layer that people expect.
+    const NUDGE: f64 = 1.0 + 1e-14;
+    (duration / width * NUDGE).floor()
+}
+
 impl Layers {
-    pub fn new(graph: &Graph, layering: Layering) -> Result<Self> {
-        let stamps = graph.stamps();
-        let (first, last) = (
-            stamps.first().copied().unwrap_or(0.0),
-            stamps.last().copied().unwrap_or(0.0),
-        );
-        // The nudge keeps 0.3 / 0.1, which is 2.9999999999999996, in the layer people expect.
-        let by_width = |time: f64, width: f64| ((time - first) / width * (1.0 + 1e-14)).floor();
-        let period = |time: f64| {
-            let Some(unit) = graph.clock.unit() else {
-                fail!(
-                    InvalidOption,
-                    "Calendar layers need to know what the time stamps count. \
-                     Read the network with timeUnit, or give layer a number."
-                );
-            };
-            layering.period(unit.seconds(time)).ok_or_else(|| {
-                error!(
-                    InvalidOption,
-                    "Time {time} is beyond the calendar. Check timeUnit, or give layer a number."
-                )
-            })
-        };
-        let (mut numbers, mut starts) = (Vec::new(), Vec::new());
-        for (position, &time) in stamps.iter().enumerate() {
-            let offset = match layering {
-                Layering::Stamps => position as f64,
-                Layering::Width(width) => by_width(time, width),
-                Layering::Count(count) => by_width(time, (last - first) / count as f64)
-                    .max(0.0)
-                    .min(count as f64 - 1.0),
-                _ => period(time)? - period(first)?,
-            };
-            if !offset.is_finite() {
-                fail!(
-                    InvalidOption,
-                    "The layer width is too small for these times. Give layer a larger number."
-                );
-            }
-            if numbers.last() != Some(&(offset + 1.0)) {
-                numbers.push(offset + 1.0);
+    /// `offset(position, time)` counts the layers before that of one of the graph's stamps.
+    fn by_offsets(graph: &Graph, offset: &dyn Fn(usize, f64) -> f64) -> Self {
+        let mut numbers = Vec::new();
+        let mut starts = Vec::new();
+        for (position, &time) in graph.stamps().iter().enumerate() {
+            let number = offset(position, time) + 1.0;
+            if numbers.last() != Some(&number) {
+                numbers.push(number);
                 starts.push(time);
             }
         }
+        let (first, last) = span(graph);
         let slices_per_unit = (starts.len() as f64 / (last - first)).min(f64::MAX);
-        let slices = Rows::group(
-            starts.len() + 2,
-            starts
-                .iter()
-                .map(|start| (((start - first) * slices_per_unit) as u32, ())),
-        );
-        Ok(Self {
+        let slice = |start: &f64| (((start - first) * slices_per_unit) as u32, ());
+        let slices = Rows::group(starts.len() + 2, starts.iter().map(slice));
+        Self {
             numbers,
             starts,
             slices,
             slices_per_unit,
+        }
+    }
+
+    /// A layer for each time stamp.
+    pub fn of_stamps(graph: &Graph) -> Self {
+        Self::by_offsets(graph, &|position, _| position as f64)
+    }
+
+    /// `count` layers of equal width between the first stamp and the last.
+    pub fn equal(graph: &Graph, count: usize) -> Self {
+        let (first, last) = span(graph);
+        let width = (last - first) / count as f64;
+        // `max` also turns the 0 / 0 of a single stamp into 0.
+        Self::by_offsets(graph, &|_, time| {
+            whole_widths(time - first, width)
+                .max(0.0)
+                .min(count as f64 - 1.0)
         })
+    }
+
+    fn of_calendar(graph: &Graph, layering: Layering) -> Result<Self> {
+        let Some(unit) = graph.clock.unit() else {
+            fail!(
+                InvalidOption,
+                "Calendar layers need to know what the time stamps count. \
+                 Read the network with timeUnit, or give layer a number."
+            );
+        };
+        let mut periods = Vec::new();
+        for &time in graph.stamps() {
+            let Some(period) = layering.period(unit.seconds(time)) else {
+                fail!(
+                    InvalidOption,
+                    "Time {time} is beyond the calendar. Check timeUnit, or give layer a number."
+                );
+            };
+            periods.push(period);
+        }
+        Ok(Self::by_offsets(graph, &|position, _| {
+            periods[position] - periods[0]
+        }))
+    }
+
+    pub fn new(graph: &Graph, layering: Layering) -> Result<Self> {
+        let (first, last) = span(graph);
+        match layering {
+            Layering::Stamps => Ok(Self::of_stamps(graph)),
+            Layering::Width(width) if whole_widths(last - first, width).is_finite() => {
+                Ok(Self::by_offsets(graph, &|_, time| {
+                    whole_widths(time - first, width)
+                }))
+            }
+            Layering::Width(_) => fail!(
+                InvalidOption,
+                "The layer width is too small for these times. Give layer a larger number."
+            ),
+            _ => Self::of_calendar(graph, layering),
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -1,26 +1,40 @@
-//! Networks as data: labels, links, events and time.
+//! Networks as data. A [`Dataset`] is named nodes and a log of events between their stable ids.
+//! From those it derives a [`Graph`], the only thing that a method is handed.
 
 mod adjacency;
 mod builder;
 mod clock;
 pub(crate) mod communities;
+mod dataset;
 mod graph;
 mod instant;
-mod labels;
 mod layers;
+mod links;
+mod log;
+mod nodes;
+mod pending;
 pub mod statistics;
+mod subgraphs;
 
 pub(crate) use adjacency::{Adjacency, Rows};
 pub(crate) use builder::{Builder, check_event_count, check_node_count};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
-pub(crate) use graph::{Graph, Kind, Node, Pair};
+pub(crate) use dataset::Dataset;
+pub(crate) use graph::{Footprint, Graph, Kind};
 pub(crate) use instant::{Instant, Spacing};
-pub(crate) use labels::Labels;
-pub use labels::Side;
 pub(crate) use layers::{Layering, Layers};
+pub(crate) use log::{Event, Log};
+pub use nodes::Side;
+pub(crate) use nodes::{Id, Labels};
+pub(crate) use subgraphs::Portion;
 
 use serde::{Deserialize, Serialize};
+
+/// A node's place in name order. Ties and random draws go by this number and never by [`Id`], so
+/// nothing depends on the order in which rows came.
+pub(crate) type Node = u32;
+pub(crate) type Pair = (Node, Node);
 
 /// Something that was assumed or dropped.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,10 +58,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A network as it was read.
-pub(crate) struct Dataset {
-    pub labels: Labels,
-    pub graph: Graph,
-    pub spacing: Spacing,
-    pub notes: Vec<Note>,
+/// Sorts ascending. Every sort of floats goes through here, so that its code exists once.
+pub(crate) fn sort_floats(values: &mut [f64]) {
+    values.sort_unstable_by(f64::total_cmp);
 }

@@ -131,7 +131,7 @@ impl<'t> Loader<'t> {
         let mut builder = Builder::new(options.directed, options.bipartite);
         let placed = |_: &&(String, Side)| table.nodes_have_sides || !options.bipartite;
         for (name, side) in table.nodes.iter().filter(placed) {
-            builder.node(name, *side)?;
+            builder.declare(name, *side)?;
         }
         let on_target_side = table.nodes.iter().filter(|node| node.1 == Side::Target);
         let unordered = options.bipartite && table.format == Format::Json;
@@ -367,7 +367,7 @@ pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Resu
         table
             .nodes
             .iter()
-            .try_for_each(|(name, _)| builder.node_on_either_side(name))?;
+            .try_for_each(|(name, _)| builder.declare_on_either_side(name))?;
     }
     if let Some(first) = first_skipped {
         notes.push(Note::new(

@@ -94,7 +94,7 @@ impl<'a> Profile<'a> {
     /// the low end, and either rising down the file or differing between rows of one pair.
     pub fn ticks_like_a_clock(&self, source: &Self, target: &Self) -> bool {
         let mut sorted = self.values().to_vec();
-        crate::sort::floats(&mut sorted);
+        crate::network::sort_floats(&mut sorted);
         let [lowest, .., highest] = sorted[..] else {
             return false;
         };

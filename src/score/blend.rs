@@ -1,7 +1,7 @@
 //! Eqs. 7, 10 and 14: α · synchrony / its maximum + (1 − α) · index / its maximum.
 
 use super::explanation::{BlendHalf, BlendHalves, Explanation, Term};
-use super::{Row, Scorer, Signal};
+use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::error::Result;
 use crate::network::statistics::ratio;
 use crate::network::{Labels, Node, Pair};
@@ -22,24 +22,17 @@ pub(crate) struct Blend {
 }
 
 impl Blend {
-    pub fn new(
-        synchrony: Rc<Scorer>,
-        index: Rc<Scorer>,
-        alpha: f64,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let half = |scorer: Rc<Scorer>, share: f64, step: usize| {
-            let maximum = scorer.maximum(&progress.step(step, 2))?;
-            Ok(Half {
-                scorer,
-                maximum,
-                factor: ratio(share, maximum),
-            })
+    /// Each half comes with its maximum.
+    pub fn new(synchrony: (Rc<Scorer>, f64), index: (Rc<Scorer>, f64), alpha: f64) -> Self {
+        let half = |(scorer, maximum), share: f64| Half {
+            scorer,
+            maximum,
+            factor: ratio(share, maximum),
         };
-        Ok(Self {
+        Self {
             alpha,
-            halves: [half(synchrony, alpha, 0)?, half(index, 1.0 - alpha, 1)?],
-        })
+            halves: [half(synchrony, alpha), half(index, 1.0 - alpha)],
+        }
     }
 
     fn active(&self) -> impl Iterator<Item = &Half> {
@@ -47,7 +40,7 @@ impl Blend {
     }
 }
 
-impl Signal for Blend {
+impl Scores for Blend {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         for half in self.active() {
             row.add(
@@ -77,17 +70,23 @@ impl Signal for Blend {
                 }),
         )
     }
+}
 
+impl Costs for Blend {
     fn work(&self, x: Node) -> f64 {
         self.active().map(|half| half.scorer.signal.work(x)).sum()
     }
+}
 
+impl Shortcuts for Blend {
     fn bound(&self, x: Node) -> f64 {
         self.active()
             .map(|half| half.factor * half.scorer.signal.bound(x).min(half.maximum))
             .sum()
     }
+}
 
+impl Explains for Blend {
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         let [synchrony, index] = self.halves.each_ref().map(|half| {
             explanation.terms.clear();

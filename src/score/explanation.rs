@@ -31,13 +31,24 @@ pub struct Explanation {
     pub features: Option<Vec<Contribution>>,
 }
 
+/// What a feature measures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum FeatureGroup {
+    /// Who is linked to whom, and how often.
+    Structure,
+    /// When.
+    Timing,
+}
+
 /// How one feature moves a learned score away from that of a typical non-link.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Contribution {
     pub name: String,
     pub description: String,
-    pub group: super::fit::FeatureGroup,
+    pub group: FeatureGroup,
     pub value: f64,
     /// Its mean over the non-links that the pair is compared with.
     pub typical: f64,

@@ -4,7 +4,7 @@
 //! f(x,z) + f(z,y) in place of 1, and a node's strength Σf stands in for its degree.
 
 use super::explanation::{CommonNeighbour, Explanation, Term};
-use super::{Row, Scorer, Signal};
+use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Adjacency, Graph, Labels, Node, Pair};
 use std::rc::Rc;
 
@@ -49,6 +49,14 @@ pub(crate) fn sizes(graph: &Graph, weights: Option<&Weights>) -> [Vec<f64>; 2] {
         ),
         size(graph.predecessors(), weights.map(Weights::inward)),
     ]
+}
+
+/// Counts walks of two steps, on any kind of graph.
+pub(crate) fn common_neighbours(graph: &Rc<Graph>) -> Rc<Scorer> {
+    Scorer::new(
+        graph,
+        NeighbourSum::with_terms(graph, vec![1.0; graph.nodes]),
+    )
 }
 
 /// Σ term(kz) over common neighbours z.
@@ -127,7 +135,7 @@ impl NeighbourSum {
     }
 }
 
-impl Signal for NeighbourSum {
+impl Scores for NeighbourSum {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let successors = self.graph.successors();
         for slot in successors.span(x) {
@@ -153,18 +161,22 @@ impl Signal for NeighbourSum {
         self.each_term(pair, |_, term| sum += term);
         Some(sum)
     }
+}
 
-    /// A link is part of no path between its own ends.
-    fn without_link(&self, link: Pair) -> Option<f64> {
-        self.pair(link).filter(|_| self.weights.is_none())
-    }
-
+impl Costs for NeighbourSum {
     fn work(&self, x: Node) -> f64 {
         let successors = self.graph.successors();
         successors[x]
             .iter()
             .map(|&z| successors.size(z) as f64)
             .sum()
+    }
+}
+
+impl Shortcuts for NeighbourSum {
+    /// A link is part of no path between its own ends.
+    fn without_link(&self, link: Pair) -> Option<f64> {
+        self.pair(link).filter(|_| self.weights.is_none())
     }
 
     fn bound(&self, x: Node) -> f64 {
@@ -179,7 +191,9 @@ impl Signal for NeighbourSum {
         };
         successors.span(x).map(most).sum()
     }
+}
 
+impl Explains for NeighbourSum {
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.each_term(pair, |z, term| {
             let node = labels.name(z).to_owned();
@@ -211,7 +225,7 @@ impl Normalised {
     }
 }
 
-impl Signal for Normalised {
+impl Scores for Normalised {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         row.add(
             self.common
@@ -225,6 +239,20 @@ impl Signal for Normalised {
         Some(self.scale(self.common.pair(pair), pair))
     }
 
+    fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
+        let common = self.common.gather(x, targets);
+        let scale = |(&y, &common): (&Node, &f64)| self.scale(common, (x, y));
+        Some(targets.iter().zip(&*common).map(scale).collect())
+    }
+}
+
+impl Costs for Normalised {
+    fn work(&self, x: Node) -> f64 {
+        self.common.signal.work(x)
+    }
+}
+
+impl Shortcuts for Normalised {
     fn without_link(&self, (x, y): Pair) -> Option<f64> {
         let (common, kx, ky) = (
             self.common.signal.without_link((x, y))?,
@@ -238,10 +266,6 @@ impl Signal for Normalised {
         })
     }
 
-    fn work(&self, x: Node) -> f64 {
-        self.common.signal.work(x)
-    }
-
     fn bound(&self, x: Node) -> f64 {
         if self.common.graph.successors().size(x) == 0 {
             0.0
@@ -249,7 +273,9 @@ impl Signal for Normalised {
             1.0
         }
     }
+}
 
+impl Explains for Normalised {
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.common.signal.explain(pair, labels, explanation);
         let common = self.common.pair(pair);
@@ -283,7 +309,7 @@ impl Product {
     }
 }
 
-impl Signal for Product {
+impl Scores for Product {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let kx = self.sizes[0][x as usize];
         row.add(
@@ -297,13 +323,27 @@ impl Signal for Product {
         Some(self.sizes[0][x as usize] * self.sizes[1][y as usize])
     }
 
+    fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
+        let kx = self.sizes[0][x as usize];
+        Some(
+            targets
+                .iter()
+                .map(|&y| kx * self.sizes[1][y as usize])
+                .collect(),
+        )
+    }
+}
+
+impl Costs for Product {
+    fn work(&self, _: Node) -> f64 {
+        self.sizes[1].len() as f64
+    }
+}
+
+impl Shortcuts for Product {
     fn without_link(&self, (x, y): Pair) -> Option<f64> {
         self.degrees
             .then(|| (self.sizes[0][x as usize] - 1.0) * (self.sizes[1][y as usize] - 1.0))
-    }
-
-    fn work(&self, _: Node) -> f64 {
-        self.sizes[1].len() as f64
     }
 
     fn bound(&self, x: Node) -> f64 {
@@ -313,7 +353,9 @@ impl Signal for Product {
     fn factors(&self) -> Option<[&[f64]; 2]> {
         Some([&self.sizes[0], &self.sizes[1]])
     }
+}
 
+impl Explains for Product {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         let (kx, ky) = (self.sizes[0][x as usize], self.sizes[1][y as usize]);
         explanation

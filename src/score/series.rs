@@ -1,7 +1,7 @@
 //! Sums over walks of every length (Katz, rooted PageRank), for eight sources at a time.
 
 use super::explanation::{Explanation, Term};
-use super::{Row, Signal};
+use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
 use std::cell::RefCell;
 use std::ops::AddAssign;
@@ -104,7 +104,7 @@ impl Series {
     }
 }
 
-impl Signal for Series {
+impl Scores for Series {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let (mut block, first) = (self.block.borrow_mut(), x - x % LANES as Node);
         block.take_if(|block| block.0 != first);
@@ -126,7 +126,9 @@ impl Signal for Series {
             )
         }));
     }
+}
 
+impl Costs for Series {
     fn work(&self, _: Node) -> f64 {
         self.lengths as f64 * (self.graph.successors().items().len() + 4 * self.graph.nodes) as f64
             / 4.0
@@ -135,7 +137,11 @@ impl Signal for Series {
     fn setup_work(&self, x: Node) -> f64 {
         self.work(x)
     }
+}
 
+impl Shortcuts for Series {}
+
+impl Explains for Series {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         const LISTED: usize = 6;
         let mut sums = [0.0; LISTED + 1];

@@ -3,7 +3,7 @@
 //! The paper's d_xi, node x's distinct partners in layer i, is `Activity::partners`.
 
 use super::explanation::{ActivityVectors, Explanation, Term};
-use super::{Row, Signal};
+use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::network::{Adjacency, Graph, Labels, Layers, Node, Pair, Rows};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -172,7 +172,7 @@ impl Synchrony {
     }
 }
 
-impl Signal for Synchrony {
+impl Scores for Synchrony {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let Activity {
             by_node,
@@ -200,7 +200,9 @@ impl Signal for Synchrony {
     fn pair(&self, pair: Pair) -> Option<f64> {
         Some(self.cosine(pair))
     }
+}
 
+impl Costs for Synchrony {
     fn work(&self, x: Node) -> f64 {
         self.activity.reach[x as usize]
     }
@@ -208,7 +210,9 @@ impl Signal for Synchrony {
     fn pair_work(&self, x: Node) -> f64 {
         50.0 + 4.0 * self.activity.by_node.size(x) as f64
     }
+}
 
+impl Shortcuts for Synchrony {
     fn bound(&self, x: Node) -> f64 {
         if self.scales[x as usize] == 0.0 {
             0.0
@@ -216,7 +220,9 @@ impl Signal for Synchrony {
             1.0
         }
     }
+}
 
+impl Explains for Synchrony {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         let mut both: BTreeMap<u32, [u32; 2]> = BTreeMap::new();
         for (end, node) in [x, y].into_iter().enumerate() {

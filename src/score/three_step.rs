@@ -3,7 +3,7 @@
 
 use super::explanation::{Explanation, Term};
 use super::local::NeighbourSum;
-use super::{Row, Scorer, Signal};
+use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
 use std::rc::Rc;
 
@@ -42,6 +42,11 @@ impl ThreeStep {
         }
     }
 
+    /// The index `l3`.
+    pub fn normalised(graph: &Rc<Graph>) -> Rc<Scorer> {
+        Scorer::new(graph, Self::new(graph, |degree| 1.0 / degree.sqrt()))
+    }
+
     fn each_last_stop(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
         let reached = self.two_steps.row(x, 0);
         self.graph.predecessors()[y]
@@ -50,7 +55,7 @@ impl ThreeStep {
     }
 }
 
-impl Signal for ThreeStep {
+impl Scores for ThreeStep {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let successors = self.graph.successors();
         for (v, amount) in self.two_steps.row(x, 0).entries() {
@@ -68,7 +73,9 @@ impl Signal for ThreeStep {
         self.each_last_stop(pair, |_, amount| sum += amount);
         Some(sum)
     }
+}
 
+impl Costs for ThreeStep {
     fn work(&self, x: Node) -> f64 {
         let walks: f64 = self.graph.successors()[x]
             .iter()
@@ -80,14 +87,18 @@ impl Signal for ThreeStep {
     fn setup_work(&self, x: Node) -> f64 {
         self.two_steps.signal.work(x)
     }
+}
 
+impl Shortcuts for ThreeStep {
     fn bound(&self, x: Node) -> f64 {
         self.graph.successors()[x]
             .iter()
             .map(|&u| self.terms[u as usize] * self.onward[u as usize][0])
             .sum()
     }
+}
 
+impl Explains for ThreeStep {
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.each_last_stop(pair, |v, amount| {
             explanation.terms.extend(

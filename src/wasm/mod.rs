@@ -1,7 +1,9 @@
 //! The JavaScript boundary. Options arrive as JSON, which lets serde reject unknown keys; results
 //! leave as plain objects. Each binding is one call and a repackaging.
 
-use crate::{EvaluateOptions, Inspection, Name, Network, Progress, Report, Result, options};
+use crate::{
+    EvaluateOptions, Evaluation, Inspection, Job, Name, Network, Plan, Progress, Result, options,
+};
 use js_sys::Function;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -10,8 +12,8 @@ type Outcome<T = JsValue> = std::result::Result<T, JsValue>;
 
 #[wasm_bindgen(typescript_custom_section)]
 const SHARED_TYPES: &str = r#"
-import type { Method } from "./methods.js";
-import type { Column, Name, Pair, Seed } from "../types.js";
+import type { Method, MethodId } from "./methods.js";
+import type { Column, Model, Name, Names, Pair, Seed } from "../types.js";
 "#;
 
 #[wasm_bindgen(start)]
@@ -21,6 +23,16 @@ fn start() {
 
 fn plain(value: &impl Serialize) -> Outcome {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+fn json(value: &impl Serialize) -> Outcome<String> {
+    Ok(serde_json::to_string(value).map_err(JsError::from)?)
+}
+
+/// For results that are also written as JSON, so that one serialiser serves both. It also spells a
+/// model's single-precision numbers with their few digits.
+fn parsed(value: &impl Serialize) -> Outcome {
+    js_sys::JSON::parse(&json(value)?)
 }
 
 impl From<crate::Error> for JsValue {
@@ -57,19 +69,26 @@ pub fn inspect_text(text: &str, json: &str) -> Outcome {
     plain(&Inspection::of_text(text, &options(json)?))
 }
 
-#[wasm_bindgen(js_name = mergeReports)]
-pub fn merge_reports(reports: &str) -> Outcome {
-    plain(&Report::merge(&options::<Vec<Report>>(reports)?))
+#[wasm_bindgen]
+pub fn compare(contest: &str) -> Outcome {
+    plain(&crate::compare(&options(contest)?))
 }
 
-/// `[seed, repeats]` of an evaluation, for sharing its repeats among workers.
-#[wasm_bindgen(js_name = planRepeats)]
-pub fn plan_repeats(json: &str) -> Outcome {
+/// Joins what [`Handle::run_part`] gave for each part.
+#[wasm_bindgen]
+pub fn merge(parts: &str) -> Outcome {
+    parsed(&Evaluation::merge(
+        serde_json::from_str(parts).map_err(JsError::from)?,
+    )?)
+}
+
+/// With `alphas`, each method is taken at each α.
+fn evaluation(json: &str, alphas: Option<String>) -> Result<EvaluateOptions> {
     let evaluation: EvaluateOptions = options(json)?;
-    plain(&(
-        evaluation.seed.unwrap_or_default().draw()?,
-        evaluation.repeats()?,
-    ))
+    match alphas {
+        Some(alphas) => evaluation.across_alphas(&options::<Vec<f64>>(&alphas)?),
+        None => Ok(evaluation),
+    }
 }
 
 #[wasm_bindgen]
@@ -93,6 +112,10 @@ impl Handle {
 
     pub fn summary(&self) -> Outcome {
         plain(&self.0.summary())
+    }
+
+    pub fn suitability(&self) -> Outcome {
+        plain(&self.0.suitability())
     }
 
     pub fn nodes(&self) -> Outcome {
@@ -156,7 +179,7 @@ impl Handle {
     }
 
     pub fn fit(&self, json: &str, callback: Option<Function>) -> Outcome {
-        plain(&self.0.fit(&options(json)?, &progress(callback))?)
+        parsed(&self.0.fit(&options(json)?, &progress(callback))?)
     }
 
     #[wasm_bindgen(js_name = featureTable)]
@@ -181,23 +204,45 @@ impl Handle {
         plain(&self.0.enclosing_subgraph(source, target, &options(json)?)?)
     }
 
-    /// All repeats or just one; with `alphas`, each method at each α.
     pub fn evaluate(
         &self,
-        json: &str,
         alphas: Option<String>,
-        repeat: Option<u32>,
+        json: &str,
         callback: Option<Function>,
     ) -> Outcome {
-        let mut evaluation: EvaluateOptions = options(json)?;
-        if let Some(alphas) = alphas {
-            evaluation = evaluation.across_alphas(&options::<Vec<f64>>(&alphas)?)?;
-        }
-        plain(&match repeat {
-            Some(repeat) => self
+        parsed(
+            &self
                 .0
-                .evaluate_repeat(&evaluation, repeat, &progress(callback))?,
-            None => self.0.evaluate(&evaluation, &progress(callback))?,
-        })
+                .evaluate(&evaluation(json, alphas)?, &progress(callback))?,
+        )
+    }
+
+    /// Takes the inputs of `evaluate`.
+    pub fn plan(&self, alphas: Option<String>, json: &str) -> Outcome {
+        plain(
+            &Evaluation {
+                network: &self.0,
+                options: &evaluation(json, alphas)?,
+            }
+            .plan()?,
+        )
+    }
+
+    /// The outcome is text that only [`merge`] needs to understand.
+    #[wasm_bindgen(js_name = runPart)]
+    pub fn run_part(
+        &self,
+        seed: u32,
+        parts: u32,
+        part: u32,
+        alphas: Option<String>,
+        settings: &str,
+        callback: Option<Function>,
+    ) -> Outcome<String> {
+        let job = Evaluation {
+            network: &self.0,
+            options: &evaluation(settings, alphas)?,
+        };
+        json(&job.run_part(Plan { seed, parts }, part, &progress(callback))?)
     }
 }

@@ -65,7 +65,7 @@ test.each(PAGES.filter((page) => blocks(page, "js").length))(
 test("the Rust examples are parts of code that is compiled and tested", () => {
 	const squeezed = (code) => code.replace(/\s+/g, "");
 	const sources = squeezed(
-		["examples/predict.rs", "src/method/indices.rs"]
+		["examples/predict.rs", "src/score/indices.rs", "src/features/structure.rs"]
 			.map((file) => readFileSync(file, "utf8"))
 			.join(""),
 	);

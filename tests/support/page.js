@@ -57,13 +57,11 @@ export async function settled(page) {
 }
 
 export const upload = (page, name, content) =>
-	page
-		.getByLabel("Open a file")
-		.setInputFiles({
-			name,
-			mimeType: "text/plain",
-			buffer: Buffer.from(content),
-		});
+	page.getByLabel("Open a file").setInputFiles({
+		name,
+		mimeType: "text/plain",
+		buffer: Buffer.from(content),
+	});
 
 export const step = (page, name) =>
 	page

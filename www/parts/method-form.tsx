@@ -1,7 +1,8 @@
 /** Choosing a method and setting its parameters, with forms built from the catalogue. */
 
-import type { Method, MethodId, Parameter, Summary } from "linkcast";
+import type { Method, MethodId, Parameter } from "linkcast";
 import type { JSX } from "preact";
+import type { Profile } from "../state/dataset.js";
 import { catalogue } from "../state/engine.js";
 import { idOf, infoOf, obstacle } from "../state/protocol.js";
 import { type Choice, Field, Select, useDraft } from "./controls.js";
@@ -15,7 +16,7 @@ export function MethodSelect({
 }: {
 	label: string;
 	value: MethodId | undefined;
-	summary: Summary;
+	summary: Profile;
 	onChange(id: MethodId): void;
 }): JSX.Element {
 	const families = [...new Set(catalogue.value.map((info) => info.family))];
@@ -23,7 +24,7 @@ export function MethodSelect({
 		catalogue.value
 			.filter((info) => info.family === family)
 			.map((info) => {
-				const reason = obstacle(info, summary);
+				const reason = obstacle(info.id, summary);
 				return (
 					<option key={info.id} value={info.id} disabled={reason !== undefined}>
 						{reason ? `${info.name} (${reason})` : info.name}

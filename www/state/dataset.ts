@@ -1,7 +1,12 @@
 /** The network in use. It is replaced only by one that has been read, so a bad file costs nothing. */
 
 import { batch, computed, signal } from "@preact/signals";
-import type { PooledNetwork, ReadOptions, Summary } from "linkcast";
+import type {
+	PooledNetwork,
+	ReadOptions,
+	Suitability,
+	Summary,
+} from "linkcast";
 import { findSample } from "../samples/list.js";
 import { messageOf, pool } from "./engine.js";
 import { DEFAULTS, type Settings } from "./link.js";
@@ -21,11 +26,14 @@ export interface Source {
 export const isOwn = (source: Source): boolean =>
 	source.origin.sample === "own";
 
+/** What a network holds, and which methods suit it. */
+export type Profile = Summary & Suitability;
+
 export interface Dataset {
 	key: string;
 	source: Source;
 	network: PooledNetwork;
-	summary: Summary;
+	summary: Profile;
 }
 
 const MOST_BYTES = 512 * 2 ** 20;
@@ -94,7 +102,10 @@ async function open(
 			...source.options,
 			signal,
 		});
-		const summary = await network.summary();
+		const summary = {
+			...(await network.summary()),
+			...(await network.suitability()),
+		};
 		if (signal.aborted) network.dispose();
 		signal.throwIfAborted();
 		dataset.peek()?.network.dispose();

@@ -9,6 +9,7 @@ import type {
 	ScoreOptions,
 	Summary,
 } from "linkcast";
+import type { Profile } from "./dataset.js";
 import { catalogue } from "./engine.js";
 import { settings } from "./settings.js";
 
@@ -30,24 +31,21 @@ export function nameOf(method: Method): string {
 }
 
 /** Why a method cannot be used on a network, if it cannot. */
-export function obstacle(
-	{ needs }: MethodInfo,
-	summary: Summary,
-): string | undefined {
-	if (needs.time && !summary.time) return "needs time";
-	if (needs.commonNeighbours && summary.bipartite) return "not for two sides";
-	return needs.undirected && summary.directed
-		? "not for directed links"
-		: undefined;
+export function obstacle(id: string, summary: Profile): string | undefined {
+	return summary.unsuited.find((method) => method.id === id)?.reason;
 }
 
-function suits(method: Method, summary: Summary): boolean {
-	const info = infoOf(method);
-	return !info || !obstacle(info, summary);
+function suits(method: Method, summary: Profile): boolean {
+	// A blend suits wherever its index does.
+	const ids =
+		typeof method !== "string" && "index" in method && method.index
+			? ["synchrony", method.index]
+			: [idOf(method)];
+	return ids.every((id) => !obstacle(id, summary));
 }
 
 /** A method that was chosen for an earlier network gives way to `auto` if it does not suit this one. */
-export const usable = (method: Method, summary: Summary): Method =>
+export const usable = (method: Method, summary: Profile): Method =>
 	suits(method, summary) ? method : "auto";
 
 /** The shares of the events that a time cut may hide, as a slider's range. */
@@ -64,15 +62,17 @@ export function candidatesFor(summary: Summary): Candidates {
 		: candidates;
 }
 
-export function comparedMethods(summary: Summary): Method[] {
+export function comparedMethods(summary: Profile): Method[] {
 	const chosen = settings.value.methods.filter((method) =>
 		suits(method, summary),
 	);
 	if (chosen.length) return chosen;
-	if (candidatesFor(summary) === "all")
-		return ["auto", "edgebank", "recency", "frequency"];
-	if (summary.bipartite) return ["auto", "l3", "pa"];
-	return ["auto", "ra", "cn", "pa", summary.time ? "lstv" : "l3"];
+	return [
+		"auto",
+		...(candidatesFor(summary) === "all"
+			? summary.rivalsForRepeated
+			: summary.rivals),
+	];
 }
 
 /** The split and candidates of the current question, for one run. */
@@ -109,7 +109,7 @@ export function fullEvaluation(summary: Summary): EvaluateOptions {
 export function scoring(
 	method: Method,
 	summary: Summary,
-): Required<ScoreOptions> {
+): Required<Omit<ScoreOptions, "model">> {
 	const asked = summary.time && !asksNext(summary) && infoOf(method)?.learned;
 	const told = asked
 		? ({

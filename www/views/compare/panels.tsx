@@ -15,7 +15,7 @@ import { fixed, percent } from "../../format.js";
 import { Select, Slider } from "../../parts/controls.js";
 import { Message, Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
-import { type Job, useJob } from "../../state/engine.js";
+import { type Job, pool, useJob } from "../../state/engine.js";
 import {
 	comparedMethods,
 	idOf,
@@ -25,7 +25,6 @@ import {
 } from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
 import { Notes } from "../data/preview.js";
-import { beatsChance } from "./verdict.js";
 
 type Blend = Extract<MethodSettings, { id: "lstv" }>;
 
@@ -36,14 +35,13 @@ const asCompared = (data: Dataset, id: "lstv" | "lsdn" | "auto"): Method =>
 function useRun(
 	data: Dataset,
 	method: Method,
-): Job<(MethodResult & { positives: number }) | undefined> {
+): Job<(MethodResult & { beatsChance: boolean }) | undefined> {
 	const options = { ...oneEvaluation(data.summary), methods: [method] };
 	return useJob(["run", data.key, options], async (controls) => {
-		const {
-			results: [result],
-			positives,
-		} = await data.network.evaluate({ ...options, ...controls });
-		return result && { ...result, positives };
+		const report = await data.network.evaluate({ ...options, ...controls });
+		const [result] = report.results;
+		const { beatsChance } = await pool.compare(report);
+		return result && { ...result, beatsChance: beatsChance[0] === true };
 	});
 }
 
@@ -194,10 +192,7 @@ export function AutoPanel({ data }: { data: Dataset }): JSX.Element {
 		<Outcome job={useRun(data, asCompared(data, "auto"))} doing="Training auto">
 			{(result) =>
 				result?.fit && (
-					<Importances
-						fit={result.fit}
-						useful={beatsChance(result.auc, result.positives)}
-					/>
+					<Importances fit={result.fit} useful={result.beatsChance} />
 				)
 			}
 		</Outcome>

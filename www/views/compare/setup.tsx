@@ -1,4 +1,4 @@
-import type { Method, MethodId, Summary } from "linkcast";
+import type { Method, MethodId } from "linkcast";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { percent } from "../../format.js";
@@ -6,6 +6,7 @@ import { Select, Slider, Switch } from "../../parts/controls.js";
 import { Disclosure } from "../../parts/disclosure.js";
 import { Card } from "../../parts/job.js";
 import { MethodForm, MethodSelect } from "../../parts/method-form.js";
+import type { Profile } from "../../state/dataset.js";
 import {
 	asksNext,
 	comparedMethods,
@@ -14,7 +15,7 @@ import {
 } from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
 
-export function Setup({ summary }: { summary: Summary }): JSX.Element {
+export function Setup({ summary }: { summary: Profile }): JSX.Element {
 	const { hidden, future, repeats, knownActivity } = settings.value;
 	const [extra, setExtra] = useState<MethodId | undefined>(undefined);
 	const methods = comparedMethods(summary);

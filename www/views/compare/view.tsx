@@ -30,14 +30,20 @@ import { verdict } from "./verdict.js";
 /** Reports by network and options, so that adding a method does not run the others again. */
 const reportsOf = new WeakMap<Dataset, Map<string, Report>>();
 
+interface Compared {
+	rows: Row[];
+	/** Once every row is filled in. */
+	verdict?: string | undefined;
+}
+
 /** Evaluates each method by itself, quick ones first, so that rows fill in and one failure spoils nothing. */
 async function compare(
 	data: Dataset,
 	methods: Method[],
 	options: EvaluateOptions,
 	controls: JobControls,
-	show: (rows: Row[]) => void,
-): Promise<Row[]> {
+	show: (partial: Compared) => void,
+): Promise<Compared> {
 	const known = reportsOf.get(data) ?? new Map<string, Report>();
 	reportsOf.set(data, known);
 	let rows: Row[] = methods.map((method) => ({ method }));
@@ -45,7 +51,7 @@ async function compare(
 	const total = methods.reduce((sum, method) => sum + effort(method), 0);
 	let before = 0;
 	for (const method of methods.toSorted((a, b) => effort(a) - effort(b))) {
-		show(rows);
+		show({ rows });
 		const key = JSON.stringify([method, options]);
 		const onProgress: JobControls["onProgress"] = (own) =>
 			controls.onProgress({
@@ -76,7 +82,9 @@ async function compare(
 	}
 	// If even chance cannot be evaluated, the fault is the split's.
 	const fault = rows.at(-1)?.error;
-	return fault ? Promise.reject(new Error(fault)) : rows;
+	if (fault) throw new Error(fault);
+	const report = joined(rows);
+	return { rows, verdict: report && (await verdict(report)) };
 }
 
 function joined(rows: Row[] | undefined): Report | undefined {
@@ -100,31 +108,18 @@ function joined(rows: Row[] | undefined): Report | undefined {
 
 function Findings({
 	data,
-	rows,
+	compared,
 	report,
 }: {
 	data: Dataset;
-	rows: Row[];
+	compared: Compared;
 	report: Report | undefined;
 }): JSX.Element {
-	const entrants = (report?.results ?? []).map((result) => ({
-		name: nameOf(result.method),
-		result,
-	}));
-	const chance = entrants.find(({ result }) => result.method === "random");
-	const complete = rows.every((row) => row.report || row.error);
 	const { time } = data.summary;
 	return (
 		<>
 			<p class="verdict" role="status">
-				{complete &&
-					report &&
-					chance &&
-					verdict(
-						entrants.filter((entrant) => entrant !== chance),
-						chance.result,
-						report.positives,
-					)}
+				{compared.verdict}
 			</p>
 			{report?.notes.map((note) => (
 				<Message
@@ -134,7 +129,7 @@ function Findings({
 					{note.message}
 				</Message>
 			))}
-			<ResultsTable rows={rows} />
+			<ResultsTable rows={compared.rows} />
 			{report && (
 				<p class="muted">
 					{counted(report.positives, "hidden link")} among{" "}
@@ -148,7 +143,7 @@ function Findings({
 					{report.lost > 0 &&
 						` Beyond two hops, and left out: ${counted(report.lost, "hidden link")}.`}
 					{report.unreachable > 0 &&
-						` With a node not yet seen, and left out: ${counted(report.unreachable, "later link")}.`}
+						` With a node that has no link in what is left, and so left out: ${counted(report.unreachable, "hidden link")}.`}
 				</p>
 			)}
 		</>
@@ -165,11 +160,11 @@ export function CompareView({ data }: { data: Dataset }): JSX.Element {
 		"random",
 	];
 	const options = fullEvaluation(summary);
-	const job = useJob<Row[]>(
+	const job = useJob<Compared>(
 		["compare", data.key, methods, options],
 		(controls, show) => compare(data, methods, options, controls, show),
 	);
-	const report = joined(job.value);
+	const report = joined(job.value?.rows);
 	const done = finished(job) && report;
 	const legend = series(
 		report?.results.map((result) => nameOf(result.method)) ?? [],
@@ -207,7 +202,9 @@ export function CompareView({ data }: { data: Dataset }): JSX.Element {
 			<Setup summary={summary} />
 			<Card title="Which method to trust" tools={tools}>
 				<Outcome job={job} doing="Testing the methods">
-					{(rows) => <Findings data={data} rows={rows} report={report} />}
+					{(compared) => (
+						<Findings data={data} compared={compared} report={report} />
+					)}
 				</Outcome>
 			</Card>
 			<Card title="A closer look" wide>

@@ -68,13 +68,11 @@ export function Enclosure({
 		...graph.ends
 			.filter((ends) => !isPath(ends))
 			.map((ends) => ({ ends, colour: "var(--faint-link)", width: 1 })),
-		...graph.ends
-			.filter(isPath)
-			.map((ends) => ({
-				ends,
-				colour: STRUCTURE,
-				width: between.length > MOST_LABELS ? 0.7 : 1.6,
-			})),
+		...graph.ends.filter(isPath).map((ends) => ({
+			ends,
+			colour: STRUCTURE,
+			width: between.length > MOST_LABELS ? 0.7 : 1.6,
+		})),
 		{
 			ends: [0, 1],
 			colour: PREDICTED,

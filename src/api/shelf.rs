@@ -1,0 +1,162 @@
+//! What outlasts a change of the network: trained models, and their heavy features.
+
+use super::Network;
+use crate::error::Result;
+use crate::features::{Carried, Kept};
+use crate::method::Method;
+use crate::model::fit::Fit;
+use crate::model::{Predictor, Question};
+use crate::network::{Labels, Node};
+use crate::progress::Progress;
+use std::rc::Rc;
+
+/// A model is trained again once the changes since outnumber this share of the events that it saw.
+const RETRAINING_SHARE: f64 = 0.25;
+/// A network of at least this many events carries heavy features over this many changes.
+const CARRYING_EVENTS: usize = 100_000;
+const CARRIED_CHANGES: f64 = 1_000.0;
+/// Older ones than these make way.
+const MOST_MODELS: usize = 32;
+const MOST_CARRIED: usize = 2;
+
+/// A model that a call trained because it was given none.
+pub(super) struct Trained {
+    pub key: String,
+    pub fit: Rc<Fit>,
+    /// The count of changes up to which it serves.
+    pub good_until: f64,
+}
+
+struct Heavy {
+    /// The model's.
+    serial: u64,
+    kept: Rc<Kept>,
+    /// The nodes, and the count of changes, when they were computed.
+    labels: Rc<Labels>,
+    changes: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Shelf {
+    /// Events and nodes added or removed so far.
+    pub changes: f64,
+    trained: Vec<Trained>,
+    heavy: Vec<Heavy>,
+}
+
+/// The number that each node of `now` had in `then`. Both list their names in order.
+fn earlier_numbers(now: &Labels, then: &Labels) -> Rc<[Option<Node>]> {
+    let count = |labels: &Labels| labels.ids().len() as Node;
+    let mut old = 0;
+    let number = |x: Node| {
+        let order = |old: Node| (then.side(old), then.name(old)).cmp(&(now.side(x), now.name(x)));
+        while old < count(then) && order(old).is_lt() {
+            old += 1;
+        }
+        (old < count(then) && order(old).is_eq()).then_some(old)
+    };
+    (0..count(now)).map(number).collect()
+}
+
+impl Shelf {
+    pub fn count_changes(&mut self, count: usize) {
+        self.changes += count as f64;
+        let changes = self.changes;
+        self.trained.retain(|trained| changes <= trained.good_until);
+        self.heavy
+            .retain(|heavy| changes - heavy.changes <= CARRIED_CHANGES);
+    }
+
+    pub fn keep(&mut self, trained: Trained) {
+        self.trained.retain(|other| other.key != trained.key);
+        if self.trained.len() == MOST_MODELS {
+            self.trained.remove(0);
+        }
+        self.trained.push(trained);
+        self.count_changes(0);
+    }
+
+    fn carried(&self, serial: u64, labels: &Labels) -> Option<Carried> {
+        let heavy = self.heavy.iter().find(|heavy| heavy.serial == serial)?;
+        Some(Carried {
+            kept: heavy.kept.clone(),
+            earlier: earlier_numbers(labels, &heavy.labels),
+        })
+    }
+
+    fn keep_heavy(&mut self, serial: u64, kept: &Rc<Kept>, labels: &Rc<Labels>) {
+        if self.heavy.iter().any(|heavy| heavy.serial == serial) {
+            return;
+        }
+        if self.heavy.len() == MOST_CARRIED {
+            self.heavy.remove(0);
+        }
+        self.heavy.push(Heavy {
+            serial,
+            kept: kept.clone(),
+            labels: labels.clone(),
+            changes: self.changes,
+        });
+    }
+}
+
+impl Network {
+    /// A learned method's model: the one it was given, the last one trained, or a new one.
+    pub(super) fn trained(
+        &self,
+        method: &Method,
+        question: Question,
+        progress: &Progress,
+    ) -> Result<Rc<Fit>> {
+        if let Some(model) = method.model() {
+            return Ok(Rc::new(Fit::of_model(method.id(), model)));
+        }
+        let key = method.key(question);
+        if let Some(trained) = self
+            .shelf
+            .borrow()
+            .trained
+            .iter()
+            .find(|trained| trained.key == key)
+        {
+            return Ok(trained.fit.clone());
+        }
+        let fit = self.whole().train(method, question, progress)?;
+        let mut shelf = self.shelf.borrow_mut();
+        let good_until = shelf.changes + RETRAINING_SHARE * self.graph().event_count() as f64;
+        shelf.keep(Trained {
+            key,
+            fit: fit.clone(),
+            good_until,
+        });
+        Ok(fit)
+    }
+
+    /// Any method on the whole network.
+    pub(super) fn predictor(
+        &self,
+        method: &Method,
+        question: Question,
+        progress: &Progress,
+    ) -> Result<Predictor> {
+        let whole = self.whole();
+        if !method.is_learned() {
+            return whole.predictor(method, question, progress);
+        }
+        let fit = self.trained(method, question, progress)?;
+        let serial = fit.model.as_ref().map_or(0, |model| model.0.serial);
+        let predictor = whole.fitted(fit, question, &|| {
+            self.shelf.borrow().carried(serial, &whole.labels)
+        })?;
+        if let Some(applied) = predictor
+            .applied
+            .as_ref()
+            .filter(|_| self.graph().event_count() >= CARRYING_EVENTS)
+        {
+            self.shelf
+                .borrow_mut()
+                .keep_heavy(serial, &applied.features.kept, &whole.labels);
+        }
+        Ok(predictor)
+    }
+}

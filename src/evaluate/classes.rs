@@ -1,0 +1,85 @@
+//! Sorts a fold's candidates into positives and negatives.
+
+use crate::error::Result;
+use crate::network::Pair;
+use crate::split::{CandidateSet, Candidates, Fold};
+
+/// The candidates, sorted into classes.
+pub(super) struct Classes {
+    /// Unlinked pairs that are not hidden links.
+    pub never_linked: CandidateSet,
+    pub counts: Vec<u64>,
+    pub new: Vec<Pair>,
+    /// With `candidates: "all"`: observed links that recur, and those that do not.
+    pub repeated: Vec<Pair>,
+    pub lapsed: Vec<Pair>,
+    pub lost: usize,
+}
+
+impl Classes {
+    pub fn new(fold: &Fold, candidates: Candidates) -> Result<Self> {
+        let graph = &fold.observed.graph;
+        let all = candidates == Candidates::All;
+        let set = CandidateSet::new(
+            graph,
+            if all {
+                Candidates::Unlinked
+            } else {
+                candidates
+            },
+        )?;
+        let (mut repeated, mut new): (Vec<Pair>, Vec<Pair>) =
+            fold.hidden.iter().partition(|&&pair| graph.has_link(pair));
+        let unlinked = new.len();
+        new.retain(|&pair| set.contains(pair));
+        repeated.retain(|_| all);
+        let lapsed = graph
+            .links()
+            .iter()
+            .copied()
+            .filter(|pair| all && repeated.binary_search(pair).is_err())
+            .collect();
+        let never_linked = set.without(new.clone());
+        let classes = Self {
+            counts: never_linked.counts()?,
+            never_linked,
+            lost: unlinked - new.len(),
+            new,
+            repeated,
+            lapsed,
+        };
+        if classes.positives() == 0.0 {
+            let reason = match fold.cut {
+                _ if classes.lost > 0 => {
+                    "none is within two hops. Leave out candidates, or hide other links"
+                }
+                Some(_) => {
+                    "after the cut there is no new link between nodes seen before it. \
+                     Cut earlier, or rank repeated links with candidates: \"all\""
+                }
+                None if fold.unreachable > 0 => {
+                    "each has an end that is unknown or left without a link. Hide other links, \
+                     or use a larger network"
+                }
+                None => "the split hides none. Name at least one pair",
+            };
+            fail!(TooLittleData, "There is no hidden link to find: {reason}.");
+        }
+        if classes.negatives() == 0.0 {
+            fail!(
+                TooLittleData,
+                "Every candidate is a hidden link, so there are no non-links to rank them against. \
+                 Evaluation needs a network in which some pairs are never linked."
+            );
+        }
+        Ok(classes)
+    }
+
+    pub fn positives(&self) -> f64 {
+        (self.new.len() + self.repeated.len()) as f64
+    }
+
+    pub fn negatives(&self) -> f64 {
+        (self.counts.iter().sum::<u64>() + self.lapsed.len() as u64) as f64
+    }
+}

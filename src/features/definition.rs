@@ -1,0 +1,200 @@
+//! What there is to say about a feature.
+
+use super::closeness::Closeness;
+use super::inputs::Inputs;
+use super::walks::Walks;
+use crate::network::Graph;
+use crate::score::Scorer;
+use crate::score::explanation::FeatureGroup;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// Long walks are used if walking from every node takes at most this many steps.
+const LONG_WALK_WORK: f64 = 3e10;
+
+/// One input of a learned method.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Feature {
+    pub name: String,
+    pub description: String,
+    pub group: FeatureGroup,
+    /// For `auto`, its share of what sets links apart from non-links; for tree learners, its share
+    /// of the gain. The shares add up to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub importance: Option<f64>,
+}
+
+/// What a feature is evidence of. Features on one topic are much alike, so they are explained together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Topic {
+    CommonNeighbours,
+    Paths,
+    /// How well linked each end is.
+    Popularity,
+    /// A link the other way.
+    Reciprocity,
+    Synchrony,
+    /// How lately each end was active.
+    Activity,
+    /// The pair's own past.
+    History,
+}
+
+/// What it takes to bring a feature up to date after the network changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cost {
+    /// A pass over the nodes or the links, so it is done after every change.
+    Light,
+    /// A pass over all events or all two-step paths, so a large network does it now and then.
+    Heavy,
+}
+
+/// A network and a question, as far as they decide which features `auto` uses.
+#[derive(Clone, Copy)]
+pub(crate) struct Situation {
+    pub directed: bool,
+    pub bipartite: bool,
+    pub timed: bool,
+    pub weighted: bool,
+    pub negative_weights: bool,
+    pub affords_long_walks: bool,
+    pub forecast: bool,
+    /// Links that recur count too.
+    pub recurring: bool,
+}
+
+impl Situation {
+    /// For finding missing links.
+    pub fn of(graph: &Graph, weighted: bool) -> Self {
+        Self {
+            directed: graph.is_directed(),
+            bipartite: graph.is_bipartite(),
+            timed: graph.is_temporal(),
+            weighted,
+            negative_weights: weighted
+                && (0..graph.links().len()).any(|link| graph.weight(link) < 0.0),
+            affords_long_walks: Walks::work(graph) * graph.nodes as f64 <= LONG_WALK_WORK,
+            forecast: false,
+            recurring: false,
+        }
+    }
+}
+
+type Make<T> = Box<dyn Fn(&Inputs) -> T + Send + Sync>;
+
+/// How a feature is computed. Values must not be negative, and 0 should suit a node with no past.
+pub(super) enum Measure {
+    /// A number for each node, which gives two features: one for each end.
+    Ends(Make<Vec<f64>>),
+    /// A formula of the pair.
+    Pair(Make<Rc<Scorer>>),
+    /// Arithmetic on walks that are computed once for all such features.
+    Closeness {
+        formula: fn(&Closeness) -> f32,
+        needs_long_walks: bool,
+    },
+}
+
+pub(super) struct Definition {
+    /// Models refer to it by this, so neither the name nor its meaning may change once released.
+    pub name: String,
+    /// For users.
+    pub sentence: String,
+    pub topic: Topic,
+    pub group: FeatureGroup,
+    pub cost: Cost,
+    /// `auto` uses it where all of these hold.
+    pub conditions: Vec<fn(&Situation) -> bool>,
+    /// Whether its best pairs go on the shortlist of a large network.
+    pub nominates: bool,
+    pub measure: Measure,
+}
+
+impl Definition {
+    fn new(name: &str, sentence: &str, topic: Topic, measure: Measure) -> Self {
+        let is_timing = matches!(topic, Topic::Synchrony | Topic::Activity);
+        Self {
+            name: name.into(),
+            sentence: sentence.into(),
+            topic,
+            group: if is_timing {
+                FeatureGroup::Timing
+            } else {
+                FeatureGroup::Structure
+            },
+            cost: Cost::Light,
+            conditions: Vec::new(),
+            nominates: false,
+            measure,
+        }
+    }
+
+    pub fn of_ends(
+        name: &str,
+        sentence: &str,
+        topic: Topic,
+        values: impl Fn(&Inputs) -> Vec<f64> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, sentence, topic, Measure::Ends(Box::new(values)))
+    }
+
+    pub fn of_pair(
+        name: &str,
+        sentence: &str,
+        topic: Topic,
+        scorer: impl Fn(&Inputs) -> Rc<Scorer> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, sentence, topic, Measure::Pair(Box::new(scorer)))
+    }
+
+    /// From walks of up to three steps.
+    pub fn of_short_walks(
+        name: &str,
+        sentence: &str,
+        topic: Topic,
+        formula: fn(&Closeness) -> f32,
+    ) -> Self {
+        Self::new(
+            name,
+            sentence,
+            topic,
+            Measure::Closeness {
+                formula,
+                needs_long_walks: false,
+            },
+        )
+    }
+
+    pub fn of_long_walks(name: &str, sentence: &str, formula: fn(&Closeness) -> f32) -> Self {
+        Self::new(
+            name,
+            sentence,
+            Topic::Paths,
+            Measure::Closeness {
+                formula,
+                needs_long_walks: true,
+            },
+        )
+        .when(|situation| situation.affords_long_walks)
+    }
+
+    pub fn when(mut self, condition: fn(&Situation) -> bool) -> Self {
+        self.conditions.push(condition);
+        self
+    }
+
+    pub fn heavy(self) -> Self {
+        Self {
+            cost: Cost::Heavy,
+            ..self
+        }
+    }
+
+    pub fn nominating(self) -> Self {
+        Self {
+            nominates: true,
+            ..self
+        }
+    }
+}

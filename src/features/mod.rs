@@ -1,0 +1,20 @@
+//! Named features of pairs, shared by every learned method.
+//!
+//! To add one, add its definition to [`structure`] if it comes from who is linked to whom, or to
+//! [`contact`] if it comes from weights or times. Nothing else needs to know of it.
+
+mod closeness;
+mod contact;
+mod definition;
+mod inputs;
+mod name;
+mod set;
+mod structure;
+mod walks;
+
+pub use definition::Feature;
+pub(crate) use definition::{Situation, Topic};
+pub(crate) use inputs::{Carried, Kept};
+pub(crate) use name::{Chosen, View};
+pub(crate) use set::{FeatureSet, Snapshots};
+pub(crate) use walks::LANES;

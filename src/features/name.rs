@@ -1,0 +1,199 @@
+//! Features by name: `definition[:end][@view]`, such as `ra`, `degree:min` or `cn@t-1`.
+
+use super::definition::{Definition, Feature, Measure, Situation, Topic};
+use super::{contact, structure};
+use crate::score::explanation::FeatureGroup;
+use std::sync::LazyLock;
+
+static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
+    let mut definitions = structure::definitions();
+    definitions.extend(contact::definitions());
+    definitions
+});
+
+/// Which end of a pair a node's number is taken from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    Lower,
+    Higher,
+    Source,
+    Target,
+}
+
+impl End {
+    const ALL: [Self; 4] = [Self::Lower, Self::Higher, Self::Source, Self::Target];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Lower => "min",
+            Self::Higher => "max",
+            Self::Source => "source",
+            Self::Target => "target",
+        }
+    }
+
+    fn wording(self) -> &'static str {
+        match self {
+            Self::Lower => "the lower of the two",
+            Self::Higher => "the higher of the two",
+            Self::Source => "of the source",
+            Self::Target => "of the target",
+        }
+    }
+}
+
+/// Which events a feature is computed from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum View {
+    Whole,
+    /// One snapshot, counted back from the latest, which is 1.
+    Snapshot(usize),
+    /// The last few snapshots together.
+    Union,
+}
+
+/// One column of a feature table.
+#[derive(Clone, Copy)]
+pub(crate) struct Chosen {
+    pub(super) definition: &'static Definition,
+    pub(super) end: Option<End>,
+    pub view: View,
+}
+
+impl Chosen {
+    /// Everything that suits a situation.
+    pub fn for_auto(situation: &Situation) -> Vec<Self> {
+        // Without direction or sides, a row must be the same from either end of its pair.
+        let ends = if situation.directed || situation.bipartite {
+            [End::Source, End::Target]
+        } else {
+            [End::Lower, End::Higher]
+        };
+        let mut chosen = Vec::new();
+        for definition in DEFINITIONS.iter() {
+            if !definition.conditions.iter().all(|holds| holds(situation)) {
+                continue;
+            }
+            let column = |end| Self {
+                definition,
+                end,
+                view: View::Whole,
+            };
+            match definition.measure {
+                Measure::Ends(_) => chosen.extend(ends.map(Some).map(column)),
+                _ => chosen.push(column(None)),
+            }
+        }
+        chosen
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        let (name, view) = match name.split_once('@') {
+            None => (name, View::Whole),
+            Some((name, "union")) => (name, View::Union),
+            Some((name, view)) => (
+                name,
+                View::Snapshot(
+                    view.strip_prefix("t-")?
+                        .parse()
+                        .ok()
+                        .filter(|&age| age > 0)?,
+                ),
+            ),
+        };
+        let (base, suffix) = name.rsplit_once(':').unwrap_or((name, ""));
+        let end = End::ALL.into_iter().find(|end| end.name() == suffix);
+        let base = if end.is_some() { base } else { name };
+        let definition = DEFINITIONS
+            .iter()
+            .find(|definition| definition.name == base)?;
+        let is_sound = match definition.measure {
+            Measure::Ends(_) => end.is_some() && view == View::Whole,
+            Measure::Pair(_) => end.is_none(),
+            Measure::Closeness { .. } => end.is_none() && view == View::Whole,
+        };
+        is_sound.then_some(Self {
+            definition,
+            end,
+            view,
+        })
+    }
+
+    pub fn name(&self) -> String {
+        let end = self
+            .end
+            .map(|end| format!(":{}", end.name()))
+            .unwrap_or_default();
+        let view = match self.view {
+            View::Whole => String::new(),
+            View::Snapshot(age) => format!("@t-{age}"),
+            View::Union => "@union".into(),
+        };
+        format!("{}{end}{view}", self.definition.name)
+    }
+
+    pub fn topic(&self) -> Topic {
+        self.definition.topic
+    }
+
+    /// Whether it can be computed only from time stamps.
+    pub fn needs_time(&self) -> bool {
+        self.view != View::Whole || self.definition.group == FeatureGroup::Timing
+    }
+
+    pub fn describe(&self) -> Feature {
+        let end = self
+            .end
+            .map(|end| format!(" ({})", end.wording()))
+            .unwrap_or_default();
+        let view = match self.view {
+            View::Whole => String::new(),
+            View::Snapshot(1) => " in the latest snapshot".into(),
+            View::Snapshot(age) => format!(" {} before the latest snapshot", age - 1),
+            View::Union => " over the last few snapshots".into(),
+        };
+        Feature {
+            name: self.name(),
+            description: format!("{}{end}{view}", self.definition.sentence),
+            group: if matches!(self.view, View::Snapshot(_)) {
+                FeatureGroup::Timing
+            } else {
+                self.definition.group
+            },
+            importance: None,
+        }
+    }
+}
+
+#[cfg(test)]
+impl Situation {
+    /// One in which nearly every feature is used.
+    pub(super) fn fullest(directed: bool) -> Self {
+        Self {
+            directed,
+            bipartite: false,
+            timed: true,
+            weighted: true,
+            negative_weights: true,
+            affords_long_walks: true,
+            forecast: true,
+            recurring: true,
+        }
+    }
+}
+
+#[test]
+fn every_name_leads_back_to_its_own_feature() {
+    for chosen in Chosen::for_auto(&Situation::fullest(true)) {
+        let found = Chosen::named(&chosen.name()).unwrap();
+        assert!(
+            std::ptr::eq(found.definition, chosen.definition) && found.end == chosen.end,
+            "{}",
+            chosen.name()
+        );
+    }
+    assert_eq!(Chosen::named("cn@t-2").unwrap().name(), "cn@t-2");
+    for unknown in ["degree", "cn:min", "cn@t-0", "l3@union", "other"] {
+        assert!(Chosen::named(unknown).is_none());
+    }
+}

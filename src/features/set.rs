@@ -1,0 +1,383 @@
+//! Some features on one graph: turns pairs into rows of numbers.
+
+use super::closeness::{Closeness, Walker};
+use super::definition::{Cost, Measure};
+use super::inputs::{Carried, Inputs, Kept};
+use super::name::{Chosen, End, View};
+use super::walks::LANES;
+use crate::error::Result;
+use crate::learn::Columns;
+use crate::network::{Graph, Layers, Node, Pair};
+use crate::progress::Progress;
+use crate::score::Scorer;
+use std::rc::Rc;
+
+/// Values are capped here, so that sums of them stay finite in single precision.
+const LARGEST: f64 = 1e30;
+
+/// Time cut into snapshots, of which features see those before `next`.
+pub(crate) struct Snapshots<'a> {
+    pub layers: &'a Layers,
+    pub next: usize,
+    /// How many make the union.
+    pub window: usize,
+}
+
+impl Snapshots<'_> {
+    /// The events of the snapshots at positions `from..to`.
+    pub fn between(&self, graph: &Graph, from: usize, to: usize) -> Rc<Graph> {
+        let start = |position: usize| {
+            self.layers
+                .starts
+                .get(position)
+                .copied()
+                .unwrap_or(f64::INFINITY)
+        };
+        let span = start(from)..start(to);
+        Rc::new(graph.filter(|_, time| span.contains(&time)))
+    }
+
+    fn view(&self, graph: &Graph, view: View) -> Rc<Graph> {
+        let back = |count: usize| self.next.saturating_sub(count);
+        match view {
+            View::Whole => self.between(graph, 0, self.next),
+            View::Snapshot(age) => self.between(graph, back(age), back(age - 1)),
+            View::Union => self.between(graph, back(self.window), self.next),
+        }
+    }
+}
+
+enum Column {
+    End(Rc<[f32]>, End),
+    Pair(Rc<Scorer>),
+    /// A scorer of an earlier state of the network, and the number that each node had then.
+    EarlierPair(Rc<Scorer>, Rc<[Option<Node>]>),
+    Closeness(fn(&Closeness) -> f32),
+}
+
+pub(crate) struct FeatureSet {
+    pub graph: Rc<Graph>,
+    pub chosen: Vec<Chosen>,
+    /// If any feature is made from walks.
+    pub walker: Option<Walker>,
+    /// To be carried over a change of the network, unless this set was itself made from carried parts.
+    pub kept: Rc<Kept>,
+    columns: Vec<Column>,
+}
+
+fn single(value: f64) -> f32 {
+    if value < LARGEST {
+        value as f32
+    } else {
+        LARGEST as f32
+    }
+}
+
+/// Makes the columns of one set.
+struct Maker<'a> {
+    graph: &'a Rc<Graph>,
+    snapshots: Option<&'a Snapshots<'a>>,
+    carried: Option<&'a Carried>,
+    views: Vec<(View, Inputs)>,
+    kept: Kept,
+    /// The two columns of a node's number share it.
+    last_ends: Option<(&'a str, Rc<[f32]>)>,
+}
+
+impl Maker<'_> {
+    fn inputs(&mut self, view: View) -> &Inputs {
+        let place = self
+            .views
+            .iter()
+            .position(|(known, _)| *known == view)
+            .unwrap_or_else(|| {
+                let graph = self.snapshots.map_or_else(
+                    || self.graph.clone(),
+                    |snapshots| snapshots.view(self.graph, view),
+                );
+                self.views.push((view, Inputs::new(graph)));
+                self.views.len() - 1
+            });
+        &self.views[place].1
+    }
+
+    fn column(&mut self, chosen: &Chosen) -> Column {
+        let definition = chosen.definition;
+        let is_heavy = definition.cost == Cost::Heavy || chosen.view != View::Whole;
+        match &definition.measure {
+            Measure::Closeness { formula, .. } => Column::Closeness(*formula),
+            Measure::Pair(make) => {
+                if let Some(carried) = self.carried
+                    && let Some(scorer) = carried.kept.scorers.get(&chosen.name())
+                {
+                    return Column::EarlierPair(scorer.clone(), carried.earlier.clone());
+                }
+                let scorer = make(self.inputs(chosen.view));
+                if is_heavy {
+                    self.kept.scorers.insert(chosen.name(), scorer.clone());
+                }
+                Column::Pair(scorer)
+            }
+            Measure::Ends(make) => {
+                let name = &definition.name[..];
+                let shared = self
+                    .last_ends
+                    .take()
+                    .filter(|last| last.0 == name)
+                    .map(|last| last.1);
+                let values = shared
+                    .or_else(|| self.carried?.per_node(name))
+                    .unwrap_or_else(|| {
+                        make(self.inputs(chosen.view))
+                            .into_iter()
+                            .map(single)
+                            .collect()
+                    });
+                if is_heavy {
+                    self.kept.per_node.insert(name.into(), values.clone());
+                }
+                self.last_ends = Some((name, values.clone()));
+                Column::End(values, chosen.end.unwrap_or(End::Source))
+            }
+        }
+    }
+}
+
+impl FeatureSet {
+    pub fn new(
+        graph: &Rc<Graph>,
+        chosen: &[Chosen],
+        snapshots: Option<&Snapshots>,
+        carried: Option<&Carried>,
+    ) -> Self {
+        let mut maker = Maker {
+            graph,
+            snapshots,
+            carried,
+            views: Vec::new(),
+            kept: Kept::default(),
+            last_ends: None,
+        };
+        let columns = chosen.iter().map(|chosen| maker.column(chosen)).collect();
+        let long_walks = chosen
+            .iter()
+            .filter_map(|chosen| match chosen.definition.measure {
+                Measure::Closeness {
+                    needs_long_walks, ..
+                } => Some(needs_long_walks),
+                _ => None,
+            });
+        let mut kept = std::mem::take(&mut maker.kept);
+        let walker = long_walks.max().map(|long_walks| {
+            Walker::new(maker.inputs(View::Whole), long_walks, carried, &mut kept)
+        });
+        Self {
+            graph: graph.clone(),
+            chosen: chosen.to_vec(),
+            walker,
+            kept: Rc::new(kept),
+            columns,
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Call with up to [`LANES`] sources before asking for their rows.
+    pub fn prepare(&self, sources: &[Node]) {
+        if let Some(walker) = &self.walker {
+            walker.prepare(sources);
+        }
+    }
+
+    /// The features whose best pairs are worth a closer look.
+    pub fn nominators(&self) -> Vec<Rc<Scorer>> {
+        let mut nominators = Vec::new();
+        for (chosen, column) in self.chosen.iter().zip(&self.columns) {
+            if let (true, Column::Pair(scorer)) = (chosen.definition.nominates, column) {
+                nominators.push(scorer.clone());
+            }
+        }
+        nominators
+    }
+
+    fn fill_end(&self, values: &[f32], end: End, x: Node, targets: &[Node], out: &mut [f32]) {
+        let own = values[x as usize];
+        // A bipartite pair can be asked for from its target.
+        let is_source = self.graph.is_directed() || targets[0] > x;
+        if end == if is_source { End::Source } else { End::Target } {
+            return out.fill(own);
+        }
+        let lowest = if end == End::Higher { own } else { 0.0 };
+        let highest = if end == End::Lower { own } else { f32::MAX };
+        for (cell, &y) in out.iter_mut().zip(targets) {
+            // Values are not negative, so their bits order as they do, and compare without a branch.
+            let bits = values[y as usize]
+                .to_bits()
+                .max(lowest.to_bits())
+                .min(highest.to_bits());
+            *cell = f32::from_bits(bits);
+        }
+    }
+
+    fn fill_earlier(
+        scorer: &Scorer,
+        earlier: &[Option<Node>],
+        x: Node,
+        targets: &[Node],
+        out: &mut [f32],
+    ) {
+        let Some(x) = earlier[x as usize] else { return };
+        let known: Vec<Node> = targets
+            .iter()
+            .filter_map(|&y| earlier[y as usize])
+            .collect();
+        let cells = out
+            .iter_mut()
+            .zip(targets)
+            .filter(|(_, y)| earlier[**y as usize].is_some());
+        for ((cell, _), &value) in cells.zip(&*scorer.gather(x, &known)) {
+            *cell = single(value);
+        }
+    }
+
+    /// The features of `x` with each of `targets`.
+    pub fn block(&self, x: Node, targets: &[Node]) -> Columns {
+        let mut values = vec![0.0; targets.len() * self.width()];
+        if targets.is_empty() {
+            return Columns { rows: 0, values };
+        }
+        let closeness = self
+            .walker
+            .as_ref()
+            .map(|walker| walker.measure(x, targets))
+            .unwrap_or_default();
+        for (column, out) in self
+            .columns
+            .iter()
+            .zip(values.chunks_exact_mut(targets.len()))
+        {
+            match column {
+                Column::End(values, end) => self.fill_end(values, *end, x, targets, out),
+                Column::EarlierPair(scorer, earlier) => {
+                    Self::fill_earlier(scorer, earlier, x, targets, out)
+                }
+                Column::Pair(scorer) => {
+                    for (cell, &value) in out.iter_mut().zip(&*scorer.gather(x, targets)) {
+                        *cell = single(value);
+                    }
+                }
+                Column::Closeness(formula) => {
+                    for (cell, pair) in out.iter_mut().zip(&closeness) {
+                        *cell = formula(pair);
+                    }
+                }
+            }
+        }
+        Columns {
+            rows: targets.len(),
+            values,
+        }
+    }
+
+    /// Appends a row for `x` with each of `targets`.
+    pub fn fill(&self, x: Node, targets: &[Node], rows: &mut Vec<f32>) {
+        self.block(x, targets)
+            .append_rows(&(0..targets.len()).collect::<Vec<_>>(), rows);
+    }
+
+    /// Appends a row for each of some pairs, which are sorted by source.
+    pub fn fill_pairs(
+        &self,
+        pairs: &[Pair],
+        rows: &mut Vec<f32>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let runs: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.0 == b.0).collect();
+        for (done, block) in runs.chunks(LANES).enumerate() {
+            progress.report(done * LANES, runs.len())?;
+            self.prepare(&block.iter().map(|run| run[0].0).collect::<Vec<_>>());
+            for run in block {
+                let targets: Vec<Node> = run.iter().map(|pair| pair.1).collect();
+                self.fill(run[0].0, &targets, rows);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::features::Situation;
+
+    fn kite() -> Rc<Graph> {
+        Graph::of(&[
+            (0, 1),
+            (0, 2),
+            (1, 2),
+            (1, 3),
+            (2, 3),
+            (3, 4),
+            (0, 1),
+            (4, 5),
+        ])
+    }
+
+    fn row(set: &FeatureSet, (x, y): Pair) -> Vec<f32> {
+        set.block(x, &[y]).values
+    }
+
+    #[test]
+    fn features_have_the_values_that_their_sentences_say() {
+        let names = [
+            "cn",
+            "overlap",
+            "degree:min",
+            "degree:max",
+            "distance",
+            "contacts:max",
+            "idle:max",
+        ];
+        let set = FeatureSet::new(
+            &kite(),
+            &names.map(|name| Chosen::named(name).unwrap()),
+            None,
+            None,
+        );
+        assert_eq!(row(&set, (0, 3)), [2.0, 1.0, 2.0, 3.0, 2.0, 3.0, 0.25]);
+    }
+
+    #[test]
+    fn every_feature_is_sound_and_the_same_from_either_end() {
+        let set = FeatureSet::new(
+            &kite(),
+            &Chosen::for_auto(&Situation::fullest(false)),
+            None,
+            None,
+        );
+        for pair in [(0, 3), (0, 1), (2, 5)] {
+            let back = row(&set, (pair.1, pair.0));
+            for ((there, back), chosen) in row(&set, pair).into_iter().zip(back).zip(&set.chosen) {
+                assert!(
+                    there >= 0.0 && (there - back).abs() <= 1e-5 * there,
+                    "{}",
+                    chosen.name()
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn carried_features_follow_their_nodes() {
+        let chosen = Chosen::for_auto(&Situation::fullest(false));
+        let before = FeatureSet::new(&kite(), &chosen, None, None);
+        let carried = Carried {
+            kept: before.kept.clone(),
+            earlier: (0..6).map(Some).collect(),
+        };
+        let after = FeatureSet::new(&kite(), &chosen, None, Some(&carried));
+        assert_eq!(row(&after, (0, 4)), row(&before, (0, 4)));
+    }
+}

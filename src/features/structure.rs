@@ -1,0 +1,283 @@
+//! Features of who is linked to whom.
+
+use super::definition::{Definition, Situation, Topic};
+use super::inputs::Inputs;
+use super::walks::LONGEST;
+use crate::network::statistics::{clustering, components, ratio};
+use crate::score::Scorer;
+use crate::score::indices::{INDICES, Shape};
+use crate::score::itemised::of_links;
+use crate::score::local::NeighbourSum;
+use crate::score::turns::Turn;
+
+/// In `walks`, each further step counts this much of the last.
+const DAMPING: f32 = 0.8;
+
+pub(super) fn definitions() -> Vec<Definition> {
+    [indices(), neighbours(), walks(), ends(), direction()]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The two sides of a bipartite network have no neighbour in common.
+pub(super) fn has_one_side(situation: &Situation) -> bool {
+    !situation.bipartite
+}
+
+/// Every neighbourhood index is a feature under its own id, for any learner to name.
+fn indices() -> Vec<Definition> {
+    let mut definitions = Vec::new();
+    for index in INDICES {
+        let topic = match index.shape {
+            Shape::Product => Topic::Popularity,
+            _ => Topic::CommonNeighbours,
+        };
+        let definition = Definition::of_pair(index.id, index.name, topic, move |inputs| {
+            inputs.index(index)
+        });
+        definitions.push(match index.id {
+            "pa" => definition.nominating(),
+            "cn" | "ra" | "jaccard" => definition.nominating().when(has_one_side),
+            // The others tell `auto` nothing new.
+            _ => definition.when(|_| false),
+        });
+    }
+    let linked =
+        |inputs: &Inputs| of_links(&inputs.graph, "linked", &inputs.graph.per_link(|_| 1.0));
+    definitions.push(
+        Definition::of_pair(
+            "linked",
+            "Whether the pair was linked",
+            Topic::History,
+            linked,
+        )
+        .when(|_| false),
+    );
+    definitions
+}
+
+fn neighbours() -> Vec<Definition> {
+    let topic = Topic::CommonNeighbours;
+    let definitions = [
+        Definition::of_pair(
+            "ra2",
+            "Common neighbours that have very few other links",
+            topic,
+            |inputs| {
+                let graph = inputs.undirected();
+                Scorer::new(
+                    &graph,
+                    NeighbourSum::new(&graph, None, |kz| 1.0 / (kz * kz)),
+                )
+            },
+        )
+        .nominating(),
+        Definition::of_short_walks(
+            "overlap",
+            "The share of the less linked node's neighbours that are common",
+            topic,
+            |pair| pair.common / pair.source_degree.min(pair.target_degree),
+        ),
+        Definition::of_short_walks(
+            "raShare",
+            "Common neighbours for each link of the two, with hubs counting little",
+            topic,
+            |pair| pair.allocation / (pair.source_degree * pair.target_degree).sqrt(),
+        ),
+    ];
+    definitions
+        .map(|definition| definition.when(has_one_side))
+        .into()
+}
+
+fn walks() -> Vec<Definition> {
+    let any_length = [
+        Definition::of_short_walks(
+            "l3",
+            "Three-step paths, with hubs counting little",
+            Topic::Paths,
+            |pair| pair.three_steps,
+        ),
+        Definition::of_long_walks(
+            "walks3",
+            "Chance of getting across in three random steps",
+            |pair| pair.walks[3],
+        ),
+        Definition::of_long_walks(
+            "walks5",
+            "Chance of getting across in five random steps",
+            |pair| pair.walks[5],
+        ),
+        Definition::of_long_walks(
+            "walks",
+            "Random walks of up to seven steps, the longer the less",
+            |pair| {
+                let mut sum = 0.0;
+                for length in (2..=LONGEST).rev() {
+                    sum = pair.walks[length] + DAMPING * sum;
+                }
+                sum * DAMPING * DAMPING
+            },
+        ),
+        Definition::of_long_walks(
+            "alike3",
+            "How well one node's neighbours match the other's neighbours of neighbours",
+            |pair| pair.walks[3] * pair.near_norm * pair.far_norm,
+        ),
+        Definition::of_long_walks(
+            "alike5",
+            "How closely linked the two wider neighbourhoods are",
+            |pair| pair.walks[5] * pair.far_norm * pair.far_norm,
+        ),
+        Definition::of_long_walks("distance", "Hops on the shortest path", |pair| {
+            pair.distance
+        }),
+    ];
+    let even_length = [
+        Definition::of_long_walks(
+            "walks4",
+            "Chance of getting across in four random steps",
+            |pair| pair.walks[4],
+        ),
+        Definition::of_long_walks(
+            "alike2",
+            "How alike the places are that one random step leads to",
+            |pair| pair.walks[2] * pair.near_norm * pair.near_norm,
+        ),
+        Definition::of_long_walks(
+            "alike4",
+            "How alike the places are that two random steps lead to",
+            |pair| pair.walks[4] * pair.far_norm * pair.far_norm,
+        ),
+        Definition::of_long_walks(
+            "oddEven",
+            "Three-step walks against two- and four-step walks",
+            |pair| {
+                let all = pair.walks[2] + pair.walks[3] + pair.walks[4];
+                if all > 0.0 { pair.walks[3] / all } else { 0.0 }
+            },
+        ),
+    ];
+    let even_length = even_length.map(|definition| definition.when(has_one_side));
+    any_length.into_iter().chain(even_length).collect()
+}
+
+fn ends() -> Vec<Definition> {
+    let topic = Topic::Popularity;
+    vec![
+        Definition::of_ends(
+            "degree",
+            "Number of links",
+            topic,
+            |Inputs { graph, .. }| graph.per_node(|x| graph.degree(x) as f64),
+        ),
+        Definition::of_ends(
+            "clustering",
+            "How often neighbours are linked to each other",
+            topic,
+            |inputs| clustering(&inputs.graph),
+        )
+        .when(has_one_side)
+        .heavy(),
+        Definition::of_ends(
+            "neighbourDegree",
+            "How many links neighbours have on average",
+            topic,
+            |Inputs { graph, .. }| {
+                graph.per_node(|x| {
+                    let around: usize =
+                        graph.neighbours()[x].iter().map(|&z| graph.degree(z)).sum();
+                    ratio(around as f64, graph.degree(x) as f64)
+                })
+            },
+        ),
+        Definition::of_ends(
+            "component",
+            "Share of the network that can be reached",
+            Topic::Paths,
+            |Inputs { graph, .. }| {
+                let component = components(graph);
+                let mut sizes = vec![0.0; graph.nodes];
+                for &first in &component {
+                    sizes[first as usize] += 1.0;
+                }
+                graph.per_node(|x| sizes[component[x as usize] as usize] / graph.nodes as f64)
+            },
+        ),
+    ]
+}
+
+/// In a directed network the indices follow two-step paths from source to target. These add the rest.
+fn direction() -> Vec<Definition> {
+    let common = Topic::CommonNeighbours;
+    let definitions = [
+        Definition::of_ends(
+            "outDegree",
+            "Number of links going out",
+            Topic::Popularity,
+            |Inputs { graph, .. }| graph.per_node(|x| graph.successors().size(x) as f64),
+        ),
+        Definition::of_ends(
+            "inDegree",
+            "Number of links coming in",
+            Topic::Popularity,
+            |Inputs { graph, .. }| graph.per_node(|x| graph.predecessors().size(x) as f64),
+        ),
+        Definition::of_ends(
+            "reciprocity",
+            "Share of partners linked in both directions",
+            Topic::Popularity,
+            |Inputs { graph, .. }| {
+                graph.per_node(|x| {
+                    let mutual =
+                        graph.successors().size(x) + graph.predecessors().size(x) - graph.degree(x);
+                    ratio(mutual as f64, graph.degree(x) as f64)
+                })
+            },
+        ),
+        Definition::of_pair(
+            "reverseLink",
+            "Whether the target already links to the source",
+            Topic::Reciprocity,
+            |inputs| {
+                let reversed = inputs.reversed();
+                of_links(&reversed, "linked", &reversed.per_link(|_| 1.0))
+            },
+        )
+        .nominating(),
+        Definition::of_pair(
+            "cn:eitherWay",
+            "Neighbours in common, whichever way the links point",
+            common,
+            Inputs::common_neighbours,
+        )
+        .nominating(),
+        Definition::of_pair(
+            "ra:eitherWay",
+            "The same with hubs counting little",
+            common,
+            Inputs::resource_allocation,
+        )
+        .nominating(),
+        Definition::of_pair(
+            "backward",
+            "Two-step paths from target to source",
+            common,
+            |inputs| {
+                let reversed = inputs.reversed();
+                Scorer::new(&reversed, NeighbourSum::new(&reversed, None, |kz| 1.0 / kz))
+            },
+        )
+        .nominating(),
+        Definition::of_pair("sameTargets", "Nodes that both link to", common, |inputs| {
+            Scorer::new(&inputs.graph, Turn::new(&inputs.graph, &inputs.reversed()))
+        }),
+        Definition::of_pair("sameSources", "Nodes that link to both", common, |inputs| {
+            Scorer::new(&inputs.graph, Turn::new(&inputs.reversed(), &inputs.graph))
+        }),
+    ];
+    definitions
+        .map(|definition| definition.when(|situation| situation.directed))
+        .into()
+}

@@ -1,0 +1,166 @@
+//! The catalogue's entry for `auto`.
+
+use super::parameters::layering;
+use super::{Build, Learning, Method, MethodInfo, Parameter};
+use crate::error::Result;
+use crate::features::{Carried, FeatureSet};
+use crate::model::auto::{Prepared, Settings, prepare};
+use crate::model::fit::Fit;
+use crate::model::{Applied, Body, Learned, Model, Question, Reach, Scope, TrainingTable};
+use crate::network::Pair;
+use serde_json::Value;
+use std::rc::Rc;
+
+/// The share of training that goes into making its rows.
+const PREPARING: f64 = 0.6;
+
+fn is_weighted(build: &Build) -> bool {
+    let asked = build.method.value("weighted").as_bool();
+    asked.unwrap_or_else(|| build.graph.weights_vary())
+}
+
+fn prepared(build: &Build) -> Result<Prepared> {
+    let horizon = layering(build.method.value("horizon")).filter(|_| build.question.forecast);
+    let settings = Settings {
+        question: build.question,
+        weighted: is_weighted(build),
+        horizon: horizon
+            .map(|period| period.duration(&build.graph.clock))
+            .transpose()?,
+    };
+    prepare(
+        build.graph,
+        &settings,
+        &build.progress.between(0.0, PREPARING),
+    )
+}
+
+fn assumption(question: Question, horizon: &Value) -> String {
+    let event = match horizon {
+        _ if !question.forecast => {
+            let percent = (question.missing * 1e4).round() / 100.0;
+            format!("is a missing link, if {percent}% of the true links are absent at random")
+        }
+        Value::Null => "links before a quarter as many events again have happened".into(),
+        Value::String(period) => format!("links within one {period} of the last event"),
+        span => format!("links within {span} units of time of the last event"),
+    };
+    format!("A score is the chance that the pair {event}.")
+}
+
+/// A model that is only an index, for a network that is too small to learn from.
+fn stand_in(build: &Build) -> Result<Fit> {
+    let index = if build.question.recurring {
+        Method::named("frequency")?
+    } else if build.graph.is_bipartite() {
+        Method::named("l3")?
+    } else {
+        Method::named("ra")?.with("weighted", build.method.flag("weighted"))?
+    };
+    let scope = Scope::new(build.graph, build.question, false);
+    let model = Model::new(
+        build.method.given().clone(),
+        scope,
+        None,
+        Body::Index(index.given().clone()),
+    );
+    Ok(Fit::of_model(build.method.id(), &model))
+}
+
+fn train(build: &Build) -> Result<Fit> {
+    let prepared = prepared(build)?;
+    if !prepared.suffices() {
+        return stand_in(build);
+    }
+    let question = prepared.question;
+    let (learned, fit) = prepared.train(&build.progress.between(PREPARING, 1.0))?;
+    let assumption = Some(assumption(question, build.method.value("horizon")));
+    let scope = Scope::new(
+        build.graph,
+        question,
+        is_weighted(build) && build.graph.is_weighted(),
+    );
+    let model = Model::new(
+        build.method.given().clone(),
+        scope,
+        assumption.clone(),
+        Body::Learned(Rc::new(learned)),
+    );
+    Ok(Fit {
+        method: build.method.id().into(),
+        forecast: question.forecast,
+        assumption,
+        model: Some(model),
+        ..fit
+    })
+}
+
+fn apply(
+    build: &Build,
+    learned: &Rc<Learned>,
+    _: &Scope,
+    carried: Option<&Carried>,
+) -> Result<Applied> {
+    Ok(Applied {
+        features: FeatureSet::new(build.graph, &learned.features, None, carried),
+        reach: Reach::All {
+            shortlist: build.method.flag("shortlist"),
+        },
+        learned: learned.clone(),
+    })
+}
+
+fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
+    let training = prepared(build)?.into_table();
+    let Some(pairs) = pairs else {
+        return Ok(training);
+    };
+    TrainingTable::unlabelled(
+        &FeatureSet::new(build.graph, &training.features, None, None),
+        pairs,
+        build.progress,
+    )
+}
+
+pub(super) fn entry() -> MethodInfo {
+    MethodInfo {
+        id: "auto",
+        name: "Auto",
+        family: "Default",
+        description: "Learns from this network which signals matter: neighbours, walks, degrees and, with time, synchrony and recent activity.",
+        formula: r"\sigma\Big(\mathbf{w} \cdot \ln \mathbf{f} + \sum_t \text{tree}_t(\mathbf{f})\Big)",
+        source: "Linkcast",
+        parameters: vec![
+            Parameter::forecast(),
+            Parameter::between(
+                "missing",
+                Value::Null,
+                [0.0, 1.0],
+                "The share of the true links that is absent, which turns scores into chances. By default 0.1, or a random split's fraction.",
+            ),
+            Parameter {
+                name: "horizon",
+                ..Parameter::layer(
+                    "How far ahead a forecast's chances reach. By default, until a quarter as many events again have happened.",
+                )
+            },
+            Parameter::boolean(
+                "weighted",
+                Value::Null,
+                "Learn from the links' weights. By default it does if they vary.",
+            ),
+            Parameter::boolean(
+                "shortlist",
+                true,
+                "Let `predict` search for the best pairs instead of scoring them all in full.",
+            ),
+        ],
+        learned: true,
+        learning: Some(Learning {
+            train,
+            apply,
+            table,
+        }),
+        ..MethodInfo::blank()
+    }
+}

@@ -1,0 +1,216 @@
+//! The catalogue's entries for LSDN, and for each of its learners as a method of its own.
+
+use super::learners::{Entry, LEARNERS};
+use super::parameters::layering;
+use super::{Build, Learning, Method, MethodInfo, Needs, Parameter};
+use crate::error::Result;
+use crate::features::Carried;
+use crate::learn::Learner;
+use crate::model::fit::Fit;
+use crate::model::lsdn::{self, Resampling, Stages, Windows};
+use crate::model::{Applied, Body, Learned, Model, Scope, TrainingTable};
+use crate::network::Pair;
+use std::rc::Rc;
+
+/// The share of training that goes into making its rows.
+const PREPARING: f64 = 0.3;
+
+/// The learner's id and settings. Those of `lsdn` are the defaults of the learner it names, with
+/// any that it sets itself.
+fn learner(method: &Method) -> Result<(&'static str, Learner)> {
+    let id = if method.id() == "lsdn" {
+        method.text("learner")
+    } else {
+        method.id()
+    };
+    let Some(entry) = LEARNERS.iter().find(|entry| entry.id == id) else {
+        fail!(UnknownMethod, "There is no learner \"{id}\".")
+    };
+    let mut settings = Method::named(id)?;
+    for Parameter { name, .. } in LEARNERS.iter().flat_map(|entry| (entry.parameters)()) {
+        if !method.value(name).is_null() {
+            settings = settings.with(name, method.value(name).clone())?;
+        }
+    }
+    Ok((entry.id, (entry.learner)(&settings)))
+}
+
+fn windows(method: &Method, forecast: bool) -> Option<Windows> {
+    forecast.then(|| Windows {
+        layering: layering(method.value("layer")),
+        window: method.number("window") as usize,
+    })
+}
+
+fn train(build: &Build) -> Result<Fit> {
+    let Build {
+        method,
+        question,
+        graph,
+        ..
+    } = *build;
+    let windows = windows(method, question.forecast);
+    // Rivals that are compared in one call learn from the same table.
+    let table = build
+        .context
+        .shared(format!("table {windows:?} {question:?}"), || {
+            lsdn::training_table(
+                graph,
+                question,
+                windows,
+                &build.progress.between(0.0, PREPARING),
+            )
+            .map(Rc::new)
+        })?;
+    let (learner_id, learner) = learner(method)?;
+    let resampling = Resampling {
+        oversample: method.number("oversample"),
+        undersample: method.number("undersample"),
+    };
+    let stages = Stages {
+        select: method.flag("select"),
+        balance: method.flag("balance").then_some(resampling),
+        learner,
+    };
+    let (learned, fit) = lsdn::train(
+        &table,
+        &stages,
+        question,
+        &build.progress.between(PREPARING, 1.0),
+    )?;
+    let model = Model::new(
+        method.given().clone(),
+        Scope::new(graph, question, false),
+        None,
+        Body::Learned(Rc::new(learned)),
+    );
+    Ok(Fit {
+        method: method.id().into(),
+        learner: learner_id.into(),
+        forecast: question.forecast,
+        model: Some(model),
+        ..fit
+    })
+}
+
+fn apply(
+    build: &Build,
+    learned: &Rc<Learned>,
+    scope: &Scope,
+    carried: Option<&Carried>,
+) -> Result<Applied> {
+    let (features, reach) = lsdn::latest(
+        build.graph,
+        &learned.features,
+        windows(build.method, scope.forecast),
+        carried,
+    )?;
+    Ok(Applied {
+        features,
+        reach,
+        learned: learned.clone(),
+    })
+}
+
+fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
+    let windows = windows(build.method, build.question.forecast);
+    let Some(pairs) = pairs else {
+        return lsdn::training_table(build.graph, build.question, windows, build.progress);
+    };
+    let (features, _) = lsdn::latest(
+        build.graph,
+        &lsdn::features(windows, build.question.recurring),
+        windows,
+        None,
+    )?;
+    TrainingTable::unlabelled(&features, pairs, build.progress)
+}
+
+fn stages(select: bool) -> [Parameter; 7] {
+    [
+        Parameter::boolean(
+            "select",
+            select,
+            "Keep only the features that correlation-based selection picks.",
+        ),
+        Parameter::boolean(
+            "balance",
+            true,
+            "Resample the training rows to even out the classes.",
+        ),
+        Parameter::within(
+            "oversample",
+            2.0,
+            [1.0, 20.0],
+            "The factor by which copies enlarge the rarer class.",
+        ),
+        Parameter::within(
+            "undersample",
+            1.0,
+            [0.1, 100.0],
+            "Rows of the commoner class kept for each row of the rarer.",
+        ),
+        Parameter::forecast(),
+        Parameter::layer(
+            "When forecasting, the width of a snapshot. Without it, time is cut into ten.",
+        ),
+        Parameter::integer(
+            "window",
+            3,
+            [1, 10],
+            "When forecasting, how many snapshots give features.",
+        ),
+    ]
+}
+
+pub(super) fn entries() -> Vec<MethodInfo> {
+    let entry = |entry: &Entry| MethodInfo {
+        id: entry.id,
+        name: entry.name,
+        family: "LSDN and its rivals",
+        description: entry.description,
+        formula: entry.formula,
+        source: entry.source,
+        parameters: (entry.parameters)()
+            .into_iter()
+            .chain(stages(false))
+            .collect(),
+        needs: Needs::COMMON_NEIGHBOURS,
+        learned: true,
+        learning: Some(Learning {
+            train,
+            apply,
+            table,
+        }),
+        ..MethodInfo::blank()
+    };
+    let choices = LEARNERS.iter().map(|entry| entry.id).collect();
+    let mut parameters = vec![Parameter::choice(
+        "learner",
+        "mlp",
+        choices,
+        "The classifier. Its own parameters may be set too.",
+    )];
+    parameters.extend(stages(true));
+    for own in LEARNERS.iter().flat_map(|entry| (entry.parameters)()) {
+        if parameters.iter().all(|known| known.name != own.name) {
+            parameters.push(Parameter {
+                default: serde_json::Value::Null,
+                ..own
+            });
+        }
+    }
+    let lsdn = MethodInfo {
+        id: "lsdn",
+        name: "LSDN",
+        description: "Learns from the seven indices of pairs within two hops, after choosing features by Hall's merit and balancing the classes.",
+        formula: r"\text{learner}(\mathbf{f}_S), \quad S = \arg\max \frac{k \, \bar r_{cf}}{\sqrt{k + k(k-1) \, \bar r_{ff}}}",
+        source: "HamaKarim 2023",
+        parameters,
+        ..entry(&LEARNERS[0])
+    };
+    [lsdn]
+        .into_iter()
+        .chain(LEARNERS.iter().map(entry))
+        .collect()
+}

@@ -1,0 +1,145 @@
+//! Trains `auto`, which learns from the network in hand which signals matter.
+
+use super::fit::{Balance, ClassCounts, Fit};
+use super::rounds::{self, HANDS, Rounds};
+use super::value::{Learned, Question};
+use crate::error::Result;
+use crate::features::Situation;
+use crate::learn::chance::Calibration;
+use crate::learn::{Samples, stacked};
+use crate::network::{Graph, Note};
+use crate::progress::Progress;
+use crate::random::{mix, stream};
+
+/// With fewer training rows of either class than this, a plain index does better.
+const FEWEST_OF_A_CLASS: f64 = 100.0;
+/// How much fitting the rows counts against small weights. The future drifts away from the past,
+/// so a forecast is held to smaller ones.
+const C_FOR_MISSING_LINKS: f64 = 0.5;
+const C_FOR_FORECASTS: f64 = 0.01;
+
+pub(crate) struct Settings {
+    pub question: Question,
+    pub weighted: bool,
+    /// In the network's own units of time.
+    pub horizon: Option<f64>,
+}
+
+/// Training rows, and the question that they turned out to be for.
+pub(crate) struct Prepared {
+    pub question: Question,
+    notes: Vec<Note>,
+    rounds: Rounds,
+}
+
+/// Makes rows for the question asked or, if the past is too short for that, for missing links.
+pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -> Result<Prepared> {
+    let attempt = |question: Question| {
+        let situation = Situation {
+            forecast: question.forecast,
+            recurring: question.recurring,
+            ..Situation::of(graph, settings.weighted)
+        };
+        let rounds = rounds::run(graph, &situation, settings.horizon, question.seed, progress)?;
+        Ok(Prepared {
+            question,
+            notes: Vec::new(),
+            rounds,
+        })
+    };
+    let asked = settings.question;
+    let prepared = attempt(asked)?;
+    if prepared.suffices() || !asked.forecast || asked.recurring {
+        return Ok(prepared);
+    }
+    let message = "Too few new links appear over time to learn from, so it trained on links hidden at random.";
+    Ok(Prepared {
+        notes: vec![Note::new("short-history", message)],
+        ..attempt(Question {
+            forecast: false,
+            ..asked
+        })?
+    })
+}
+
+impl Prepared {
+    pub fn suffices(&self) -> bool {
+        ClassCounts::of(&self.rounds.table.samples).rarer() >= FEWEST_OF_A_CLASS
+    }
+
+    pub fn into_table(self) -> super::TrainingTable {
+        self.rounds.table
+    }
+
+    pub fn train(self, progress: &Progress) -> Result<(Learned, Fit)> {
+        let Self {
+            question,
+            notes,
+            rounds: Rounds {
+                table,
+                horizon_shift,
+            },
+        } = self;
+        // All rows of one pair fall on the same side, or validation would reward memorising pairs.
+        let groups: Vec<u64> = table
+            .pairs
+            .iter()
+            .map(|&(x, y)| mix(u64::from(x) << 32 | u64::from(y)))
+            .collect();
+        let families: Vec<usize> = table
+            .features
+            .iter()
+            .map(|chosen| chosen.describe().group as usize)
+            .collect();
+        let calibrate = |unseen: &Samples, margins: &[f64]| {
+            if question.forecast {
+                Calibration::shift(horizon_shift)
+            } else {
+                Calibration::for_missing_links(
+                    unseen,
+                    margins,
+                    1.0 / HANDS as f64,
+                    question.missing,
+                )
+            }
+        };
+        let settings = stacked::Settings {
+            groups: &groups,
+            families: &families,
+            c: if question.forecast {
+                C_FOR_FORECASTS
+            } else {
+                C_FOR_MISSING_LINKS
+            },
+            calibrate: &calibrate,
+        };
+        let trained = stacked::train(
+            &table.samples,
+            &settings,
+            &mut stream(question.seed.into(), "train"),
+            progress,
+        )?;
+
+        let rows = ClassCounts::of(&table.samples);
+        let all_columns: Vec<usize> = (0..table.features.len()).collect();
+        let fit = Fit {
+            learner: "logistic + boost".into(),
+            classes: Some(Balance {
+                population: table.population,
+                before: rows,
+                after: rows,
+            }),
+            notes,
+            ..Fit::of_training(&table.features, &all_columns, &trained)
+        };
+        Ok((
+            Learned::new(
+                table.features,
+                trained.classifier,
+                &table.samples,
+                question.seed,
+            ),
+            fit,
+        ))
+    }
+}

@@ -1,0 +1,133 @@
+//! What a method learned or chose.
+
+use super::value::{Body, Model};
+use crate::features::{Chosen, Feature};
+use crate::learn::Trained;
+use crate::network::Note;
+use serde::{Deserialize, Serialize};
+
+/// The evidence from each stage of training.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Fit {
+    /// The method's id.
+    pub method: String,
+    /// The learner that was trained; for `auto` on a very small network, the index used instead.
+    pub learner: String,
+    /// False if the method has nothing to learn, or too little to learn from.
+    pub trained: bool,
+    /// Whether it was trained to find future links, not missing ones.
+    pub forecast: bool,
+    /// For `auto`: what its scores are the chance of, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assumption: Option<String>,
+    /// Every feature on offer.
+    pub features: Vec<Feature>,
+    /// The names of those the model uses.
+    pub chosen: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub classes: Option<Balance>,
+    /// The training loss after each pass or tree, for learners that have one.
+    pub loss: Vec<f64>,
+    pub notes: Vec<Note>,
+    /// What `fit` gives for a learned method: plain data that other calls take in place of `method`.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional, type = "Model"))]
+    pub model: Option<Model>,
+}
+
+impl Fit {
+    /// What a model says of itself.
+    pub(crate) fn of_model(method: &str, model: &Model) -> Self {
+        let mut fit = Self {
+            method: method.into(),
+            forecast: model.0.scope.forecast,
+            assumption: model.0.assumption.clone(),
+            model: Some(model.clone()),
+            ..Self::default()
+        };
+        match &model.0.body {
+            Body::Learned(learned) => {
+                fit.learner = "saved model".into();
+                fit.trained = true;
+                fit.features = learned.features.iter().map(Chosen::describe).collect();
+                fit.chosen = learned.features.iter().map(Chosen::name).collect();
+            }
+            Body::Index(index) => {
+                let id = index
+                    .get("id")
+                    .unwrap_or(index)
+                    .as_str()
+                    .unwrap_or_default();
+                let message = format!(
+                    "The network is too small to learn from, so {method} uses the index \"{id}\", whose scores are not chances."
+                );
+                fit.learner = id.into();
+                fit.forecast = false;
+                fit.notes.push(Note::new("too-small-to-learn", message));
+            }
+        }
+        fit
+    }
+
+    /// For a classifier that was trained on the given `columns` of the features on offer.
+    pub(super) fn of_training(offered: &[Chosen], columns: &[usize], trained: &Trained) -> Self {
+        let mut features: Vec<Feature> = offered.iter().map(Chosen::describe).collect();
+        for (&column, &importance) in columns.iter().zip(trained.importances.iter().flatten()) {
+            features[column].importance = Some(importance);
+        }
+        Self {
+            trained: true,
+            chosen: columns
+                .iter()
+                .map(|&column| features[column].name.clone())
+                .collect(),
+            features,
+            loss: trained.losses.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Correlation-based feature selection.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Selection {
+    /// Pearson correlations among the features and, in the last row and column, the label.
+    pub correlations: Vec<Vec<f64>>,
+    /// Whether every subset was tried. Otherwise the search was best-first.
+    pub exhaustive: bool,
+    /// The best subsets, best first. The first was chosen.
+    pub merits: Vec<Merit>,
+}
+
+/// A subset of features and Hall's merit for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Merit {
+    pub features: Vec<String>,
+    pub merit: f64,
+}
+
+/// Class counts on the way to the learner.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Balance {
+    /// Every training candidate.
+    pub population: ClassCounts,
+    /// The feature table, a sample of the population if that is large.
+    pub before: ClassCounts,
+    /// What the learner was given.
+    pub after: ClassCounts,
+}
+
+/// Links and non-links.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ClassCounts {
+    pub positives: f64,
+    pub negatives: f64,
+}

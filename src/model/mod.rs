@@ -1,0 +1,18 @@
+//! Learned methods. Training hides part of the observed network from itself, describes pairs by
+//! features of the rest, and fits a classifier. That gives a [`Model`], which is plain data.
+//! Applying one to a network is a separate step.
+
+mod applied;
+pub(crate) mod auto;
+pub mod fit;
+pub(crate) mod lsdn;
+mod rounds;
+mod sampling;
+mod stored;
+mod table;
+mod value;
+
+pub(crate) use applied::{Applied, Predictor, Reach};
+pub(crate) use table::TrainingTable;
+pub use value::Model;
+pub(crate) use value::{Body, Learned, Question, Scope};

@@ -1,0 +1,200 @@
+//! A trained model. It holds no node and no link, so it suits any network of the same kind.
+
+use crate::error::Result;
+use crate::features::Chosen;
+use crate::learn::{Classifier, Samples};
+use crate::network::{Graph, Kind};
+use crate::random::{sorted_sample, stream};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Explanations compare a pair with this many of the training rows that are not links.
+const BACKGROUND_ROWS: usize = 64;
+
+/// What a learned method trains for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Question {
+    pub seed: u32,
+    /// Future links, not missing ones.
+    pub forecast: bool,
+    /// Links that recur count too.
+    pub recurring: bool,
+    /// The share of the true links that is absent.
+    pub missing: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum NetworkKind {
+    Undirected,
+    Directed,
+    Bipartite,
+}
+
+impl NetworkKind {
+    fn of(graph: &Graph) -> Self {
+        match graph.kind {
+            Kind::Undirected => Self::Undirected,
+            Kind::Directed => Self::Directed,
+            Kind::Bipartite { .. } => Self::Bipartite,
+        }
+    }
+
+    fn wording(self) -> &'static str {
+        match self {
+            Self::Undirected => "undirected",
+            Self::Directed => "directed",
+            Self::Bipartite => "two-sided",
+        }
+    }
+}
+
+/// What a model was trained on, and for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Scope {
+    pub kind: NetworkKind,
+    pub timed: bool,
+    pub weighted: bool,
+    pub forecast: bool,
+    pub recurring: bool,
+    /// In seconds since 1970 if the network's unit was known, and otherwise in its own numbers.
+    pub last_event: Option<f64>,
+}
+
+fn comparable_time(graph: &Graph, time: f64) -> f64 {
+    graph.clock.unit().map_or(time, |unit| unit.seconds(time))
+}
+
+impl Scope {
+    pub fn new(graph: &Graph, question: Question, weighted: bool) -> Self {
+        let last_event = graph.all_times().iter().copied().reduce(f64::max);
+        Self {
+            kind: NetworkKind::of(graph),
+            timed: graph.is_temporal(),
+            weighted,
+            forecast: question.forecast,
+            recurring: question.recurring,
+            last_event: last_event.map(|time| comparable_time(graph, time)),
+        }
+    }
+}
+
+pub(crate) struct Learned {
+    pub features: Vec<Chosen>,
+    pub classifier: Rc<dyn Classifier>,
+    /// Rows of typical non-links.
+    pub background: Vec<f32>,
+}
+
+impl Learned {
+    /// `samples` are the rows that the classifier was trained on.
+    pub fn new(
+        features: Vec<Chosen>,
+        classifier: Rc<dyn Classifier>,
+        samples: &Samples,
+        seed: u32,
+    ) -> Self {
+        let negatives: Vec<usize> = (0..samples.len())
+            .filter(|&row| !samples.labels[row])
+            .collect();
+        let drawn = sorted_sample(
+            &mut stream(seed.into(), "background"),
+            negatives.len() as u64,
+            BACKGROUND_ROWS,
+        );
+        let rows: Vec<usize> = drawn
+            .iter()
+            .map(|&place| negatives[place as usize])
+            .collect();
+        Self {
+            features,
+            classifier,
+            background: samples.pick(&rows).values,
+        }
+    }
+}
+
+pub(crate) enum Body {
+    Learned(Rc<Learned>),
+    /// A method from the catalogue that stands in where there was too little to learn from.
+    Index(Value),
+}
+
+pub(crate) struct Contents {
+    /// The method that trained it, as the caller wrote it.
+    pub method: Value,
+    pub scope: Scope,
+    /// What its scores are the chance of, in words.
+    pub assumption: Option<String>,
+    pub body: Body,
+    /// Tells it from every other model of this process.
+    pub serial: u64,
+}
+
+/// What a learned method learned. It is cheap to clone, and turns into JSON and back with serde.
+#[derive(Clone)]
+pub struct Model(pub(crate) Rc<Contents>);
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Model({})", self.0.method)
+    }
+}
+
+impl Model {
+    pub(crate) fn new(method: Value, scope: Scope, assumption: Option<String>, body: Body) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let serial = MADE.fetch_add(1, Ordering::Relaxed);
+        Self(Rc::new(Contents {
+            method,
+            scope,
+            assumption,
+            body,
+            serial,
+        }))
+    }
+
+    /// Refuses a network on which the model's features would mean something else.
+    pub(crate) fn check_suits(&self, graph: &Graph) -> Result<()> {
+        let scope = &self.0.scope;
+        if scope.kind != NetworkKind::of(graph) {
+            fail!(
+                NotApplicable,
+                "The model is for {} networks, and this one is {}. Read the network the same way, or train on it.",
+                scope.kind.wording(),
+                NetworkKind::of(graph).wording()
+            );
+        }
+        let uses_time = match &self.0.body {
+            Body::Learned(learned) => {
+                scope.forecast || learned.features.iter().any(Chosen::needs_time)
+            }
+            Body::Index(_) => false,
+        };
+        if uses_time {
+            graph.require_time("The model")?;
+        }
+        if scope.weighted && !graph.is_weighted() && !graph.links().is_empty() {
+            fail!(
+                NotApplicable,
+                "The model learned from link weights, and this network has none. Give its links weights, or train with weighted: false."
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses a test whose hidden links the model may have been trained on.
+    pub(crate) fn check_precedes(&self, graph: &Graph, cut: Option<f64>) -> Result<()> {
+        match (self.0.scope.last_event, cut) {
+            (Some(last), Some(cut)) if last <= comparable_time(graph, cut) => Ok(()),
+            _ => fail!(
+                InvalidOption,
+                "A model may have seen the links that this split hides. It can be tested only under a time cut no \
+                 earlier than the last event that it was trained on. Cut later, or name its method so that it is trained afresh."
+            ),
+        }
+    }
+}

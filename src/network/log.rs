@@ -1,0 +1,145 @@
+//! The events of a network, between stable node ids.
+
+use super::{Id, Instant};
+
+/// The two nodes of a link. Without direction or sides, the one whose name sorts first is first.
+pub(crate) type Ends = (Id, Id);
+
+/// One row of a network.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub ends: Ends,
+    pub time: Option<Instant>,
+    pub weight: Option<f64>,
+}
+
+/// Events by column. Appending and striking out take constant time, and leave the work of
+/// restoring time order to [`Self::put_in_order`].
+#[derive(Clone, Default)]
+pub(crate) struct Log {
+    pub(super) ends: Vec<Ends>,
+    /// Empty, or one an event.
+    pub(super) times: Vec<f64>,
+    /// What rounding left over of each time, as far as the last that had any.
+    remainders: Vec<f32>,
+    /// Empty, or one an event.
+    pub(super) weights: Vec<f64>,
+    /// For each link that was removed, the length of the log then. Its events before that are void.
+    struck: foldhash::HashMap<Ends, usize>,
+}
+
+impl Log {
+    /// Struck events count until the next [`Self::sweep`].
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn has_remainders(&self) -> bool {
+        !self.remainders.is_empty()
+    }
+
+    /// Either every event has a time or none has. A missing weight counts 1.
+    #[inline]
+    pub fn push(&mut self, event: Event) {
+        let position = self.len();
+        self.ends.push(event.ends);
+        if let Some(time) = event.time {
+            // Adding zero turns -0 into 0, so that equal times have equal bits.
+            self.times.push(time.nearest + 0.0);
+            if time.remainder != 0.0 {
+                self.remainders.resize(position, 0.0);
+                self.remainders.push(time.remainder);
+            }
+        }
+        if event.weight.is_some() || !self.weights.is_empty() {
+            self.weights.resize(position, 1.0);
+            self.weights.push(event.weight.unwrap_or(1.0));
+        }
+    }
+
+    #[inline]
+    pub fn time(&self, position: usize) -> Option<Instant> {
+        Some(Instant {
+            nearest: *self.times.get(position)?,
+            remainder: self.remainders.get(position).copied().unwrap_or(0.0),
+        })
+    }
+
+    #[inline]
+    pub fn event(&self, position: usize) -> Event {
+        Event {
+            ends: self.ends[position],
+            time: self.time(position),
+            weight: self.weights.get(position).copied(),
+        }
+    }
+
+    /// Voids every event of a link so far.
+    pub fn strike(&mut self, ends: Ends) {
+        self.struck.insert(ends, self.len());
+    }
+
+    fn select(&mut self, positions: &[usize]) {
+        let mut selected = Self::default();
+        for &position in positions {
+            selected.push(self.event(position));
+        }
+        *self = selected;
+    }
+
+    /// Drops the struck events.
+    pub fn sweep(&mut self) {
+        if self.struck.is_empty() {
+            return;
+        }
+        let stands = |&position: &usize| {
+            self.struck
+                .get(&self.ends[position])
+                .is_none_or(|&struck_at| position >= struck_at)
+        };
+        let standing: Vec<usize> = (0..self.len()).filter(stands).collect();
+        self.select(&standing);
+    }
+
+    /// Sweeps, and sorts by time, then by `numbers[id]` of the ends, then by weight. The result is
+    /// the same whatever order the events came in.
+    pub fn put_in_order(&mut self, numbers: &[super::Node]) {
+        self.sweep();
+        let key = |position: usize| {
+            let Event { ends, time, weight } = self.event(position);
+            (
+                time,
+                numbers[ends.0 as usize],
+                numbers[ends.1 as usize],
+                weight,
+            )
+        };
+        if (0..self.len()).map(key).is_sorted() {
+            return;
+        }
+        let mut positions: Vec<usize> = (0..self.len()).collect();
+        positions.sort_unstable_by(|&a, &b| {
+            key(a)
+                .partial_cmp(&key(b))
+                .unwrap_or(std::cmp::Ordering::Equal)
+        });
+        self.select(&positions);
+    }
+}
+
+#[test]
+fn a_struck_link_can_come_back_and_late_events_find_their_place() {
+    let event = |ends, time: f64| Event {
+        ends,
+        time: Some(time.into()),
+        weight: None,
+    };
+    let mut log = Log::default();
+    log.push(event((0, 1), 5.0));
+    log.push(event((1, 2), 6.0));
+    log.strike((0, 1));
+    log.push(event((0, 1), 2.0));
+    log.put_in_order(&[0, 1, 2]);
+    assert_eq!(log.ends, [(0, 1), (1, 2)]);
+    assert_eq!(log.times, [2.0, 6.0]);
+}

@@ -1,0 +1,161 @@
+//! Graphs made from a part of another's events.
+
+use super::links::{Contact, Links};
+use super::{Adjacency, Clock, Graph, Kind, Node, Pair};
+use std::rc::Rc;
+
+/// A graph cut from a larger one, and how their nodes correspond.
+#[derive(Clone)]
+pub(crate) struct Portion {
+    pub graph: Rc<Graph>,
+    /// The number that each node has in the larger graph, ascending. `None` if all were kept.
+    pub nodes: Option<Rc<[Node]>>,
+}
+
+impl Portion {
+    pub fn with_all_nodes(graph: Rc<Graph>) -> Self {
+        Self { graph, nodes: None }
+    }
+
+    /// A node's number in the larger graph.
+    pub fn outer_node(&self, x: Node) -> Node {
+        self.nodes.as_ref().map_or(x, |nodes| nodes[x as usize])
+    }
+
+    pub fn outer_pair(&self, (x, y): Pair) -> Pair {
+        (self.outer_node(x), self.outer_node(y))
+    }
+
+    /// The number here of a node of the larger graph, if it was kept.
+    pub fn inner_node(&self, x: Node) -> Option<Node> {
+        match &self.nodes {
+            Some(nodes) => Some(nodes.binary_search(&x).ok()? as Node),
+            None => Some(x),
+        }
+    }
+
+    pub fn inner_pair(&self, (x, y): Pair) -> Option<Pair> {
+        Some((self.inner_node(x)?, self.inner_node(y)?))
+    }
+}
+
+impl Graph {
+    fn links_where(&self, keep: &dyn Fn(usize, f64) -> bool) -> Links {
+        let mut kept = Links::new();
+        kept.times.reserve_exact(self.links.times.len());
+        for (link, &pair) in self.links().iter().enumerate() {
+            for event in self.links.span(link) {
+                let contact = self.links.contact(event);
+                if keep(link, contact.time.unwrap_or_default()) {
+                    kept.push(pair, contact);
+                }
+            }
+        }
+        kept
+    }
+
+    /// The same nodes with only the events for which `keep(link, time)` holds.
+    pub fn filter(&self, keep: impl Fn(usize, f64) -> bool) -> Self {
+        Self::new(
+            self.kind,
+            self.nodes,
+            self.clock.clone(),
+            self.links_where(&keep),
+        )
+    }
+
+    /// As [`Self::filter`], but nodes left without a link are left out, so not even their count gets
+    /// through.
+    pub fn filter_linked(&self, keep: impl Fn(usize, f64) -> bool) -> Portion {
+        let mut links = self.links_where(&keep);
+        let mut is_linked = vec![false; self.nodes];
+        for &(x, y) in &links.pairs {
+            is_linked[x as usize] = true;
+            is_linked[y as usize] = true;
+        }
+        let kept: Vec<Node> = self
+            .all_nodes()
+            .filter(|&x| is_linked[x as usize])
+            .collect();
+        let mut numbers = vec![0; self.nodes];
+        for (new, &old) in kept.iter().enumerate() {
+            numbers[old as usize] = new as Node;
+        }
+        for pair in &mut links.pairs {
+            *pair = (numbers[pair.0 as usize], numbers[pair.1 as usize]);
+        }
+        let mut kind = self.kind;
+        if let Kind::Bipartite { sources } = &mut kind {
+            *sources = kept.partition_point(|x| x < sources) as Node;
+        }
+        Portion {
+            graph: Rc::new(Self::new(kind, kept.len(), self.clock.clone(), links)),
+            nodes: Some(kept.into()),
+        }
+    }
+
+    /// The past: the graph as it stood at time `cut`.
+    pub fn until(&self, cut: f64) -> Portion {
+        self.filter_linked(|_, time| time <= cut)
+    }
+
+    fn of_bare_links(&self, kind: Kind, lists: &Adjacency) -> Self {
+        let mut links = Links::new();
+        for x in self.all_nodes() {
+            let from = if kind == Kind::Directed { 0 } else { x };
+            for &y in &lists.items()[lists.span_from(x, from)] {
+                links.push(
+                    (x, y),
+                    Contact {
+                        time: None,
+                        weight: None,
+                    },
+                );
+            }
+        }
+        Self::new(
+            kind,
+            self.nodes,
+            Clock::None {
+                hint: String::new(),
+            },
+            links,
+        )
+    }
+
+    /// A directed graph's links without direction, time or weight.
+    pub fn undirected(&self) -> Self {
+        self.of_bare_links(Kind::Undirected, self.neighbours())
+    }
+
+    /// A directed graph's links turned round, without time or weight.
+    pub fn reversed(&self) -> Self {
+        self.of_bare_links(Kind::Directed, self.predecessors())
+    }
+
+    /// The earliest stamp that leaves at most `fraction` of the events after it, and at least the
+    /// last stamp. `None` with fewer than two stamps.
+    pub fn cut_hiding(&self, fraction: f64) -> Option<f64> {
+        /// Keeps 10 × 0.3 from rounding down to 2.
+        const NUDGE: f64 = 1e-9;
+        let mut times = self.links.times.clone();
+        let last = times.iter().copied().reduce(f64::max)?;
+        let earlier = times.iter().copied().filter(|&time| time < last);
+        let before_last = earlier.reduce(f64::max)?;
+        let hidden = (times.len() as f64 * fraction + NUDGE) as usize;
+        let place = (times.len() - 1).saturating_sub(hidden);
+        let (_, cut, _) = times.select_nth_unstable_by(place, f64::total_cmp);
+        Some(cut.min(before_last))
+    }
+}
+
+#[test]
+fn the_past_holds_no_node_that_comes_later() {
+    let graph = Graph::of(&[(0, 3), (3, 4), (1, 2), (0, 4)]);
+    assert_eq!(graph.cut_hiding(0.5), Some(1.0));
+    assert_eq!(graph.cut_hiding(0.01), Some(2.0));
+    let past = graph.until(1.0);
+    assert_eq!(past.graph.links(), [(0, 1), (1, 2)]);
+    assert_eq!(past.inner_pair((0, 4)), Some((0, 2)));
+    assert_eq!(past.inner_pair((1, 2)), None);
+}

@@ -1,0 +1,110 @@
+//! Finds the best candidates without scoring more pairs than it must.
+
+mod leaders;
+mod shortlist;
+mod sweep;
+mod top;
+
+pub(crate) use leaders::{Entry, Leaders};
+pub(crate) use top::maximum;
+
+use crate::error::Result;
+use crate::features::LANES;
+use crate::limits::check_work;
+use crate::model::{Predictor, Reach};
+use crate::network::Node;
+use crate::progress::Progress;
+use crate::split::CandidateSet;
+use shortlist::Wanted;
+
+/// With at most this many candidates, or this many for each pair wanted, a model looks at them all.
+const SWEPT_PAIRS: u64 = 2_000_000;
+const SWEPT_PER_WANTED: u64 = 5;
+
+/// The `count` best candidates, best first.
+pub(crate) fn best(
+    predictor: &Predictor,
+    candidates: &CandidateSet,
+    count: usize,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    let Some(applied) = &predictor.applied else {
+        return top::best(&predictor.scorer, candidates, count, progress);
+    };
+    let is_few = candidates.most() <= SWEPT_PAIRS.max(SWEPT_PER_WANTED * count as u64);
+    match applied.reach {
+        Reach::TwoHops(_) => top::best(&predictor.scorer, candidates, count, progress),
+        Reach::All { shortlist } if is_few || !shortlist => {
+            sweep::best(applied, candidates, count, shortlist, progress)
+        }
+        Reach::All { .. } => {
+            let mut leaders = Leaders::new(count);
+            for entry in shortlist::search(
+                predictor,
+                applied,
+                candidates,
+                Wanted::Best(count),
+                progress,
+            )? {
+                leaders.offer(entry.pair, entry.score);
+            }
+            Ok(leaders.into_sorted())
+        }
+    }
+}
+
+/// The `count` best candidates of each node in turn, with that node as their source.
+pub(crate) fn best_of_each(
+    predictor: &Predictor,
+    candidates: &CandidateSet,
+    nodes: &[Node],
+    count: usize,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    let signal = &predictor.scorer.signal;
+    let work = |&x: &Node| {
+        if candidates.among().is_some() {
+            signal.setup_work(x)
+        } else {
+            signal.work(x)
+        }
+    };
+    check_work(nodes.iter().map(work).sum())?;
+    let mut entries = Vec::new();
+    for (done, block) in nodes.chunks(LANES).enumerate() {
+        progress.report(done * LANES, nodes.len())?;
+        if let Some(applied) = &predictor.applied {
+            applied.features.prepare(block);
+        }
+        for &x in block {
+            entries.extend(top::best_of_node(&predictor.scorer, candidates, x, count));
+        }
+    }
+    Ok(entries)
+}
+
+/// About `count` high-scoring candidates, in no order, found in about `allowance` steps.
+pub(crate) fn many(
+    predictor: &Predictor,
+    candidates: &CandidateSet,
+    count: usize,
+    allowance: f64,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    match &predictor.applied {
+        Some(applied) if matches!(applied.reach, Reach::All { .. }) => shortlist::search(
+            predictor,
+            applied,
+            candidates,
+            Wanted::Many(count),
+            progress,
+        ),
+        _ => top::within(
+            &predictor.scorer,
+            candidates,
+            count,
+            Some(allowance),
+            progress,
+        ),
+    }
+}

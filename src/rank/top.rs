@@ -1,0 +1,238 @@
+//! A formula's best few pairs, exactly, without scoring sources that cannot hold one.
+
+use super::leaders::{Entry, Leaders, sort_exactly};
+use crate::error::Result;
+use crate::limits::{self, check_work};
+use crate::network::Node;
+use crate::progress::Progress;
+use crate::score::Scorer;
+use crate::split::CandidateSet;
+use std::ops::Range;
+
+/// A search runs this many steps, so that its bar can rise, before what is left is held to the limit.
+const TRIAL_WORK: f64 = limits::WORK / 100.0;
+/// A filter that leaves at most this many pairs has them all scored.
+const LISTED_PAIRS: u64 = 5_000;
+
+/// Fills any free places with the first candidates of `x` that score 0.
+fn pad(
+    leaders: &mut Leaders,
+    scorer: &Scorer,
+    candidates: &CandidateSet,
+    x: Node,
+    range: Range<Node>,
+) {
+    let row = scorer.row(x, range.start);
+    for y in candidates.list(x, range) {
+        if leaders.free_places() > 0 && row.get(y) == 0.0 {
+            leaders.offer((x, y), 0.0);
+        }
+    }
+}
+
+/// Offers every candidate of `x` within `range`, whatever it scores.
+fn offer_listed(
+    leaders: &mut Leaders,
+    scorer: &Scorer,
+    candidates: &CandidateSet,
+    x: Node,
+    range: Range<Node>,
+) {
+    let targets = candidates.list(x, range);
+    if !targets.is_empty() {
+        for (&y, &score) in targets.iter().zip(&*scorer.gather(x, &targets)) {
+            leaders.offer((x, y), score);
+        }
+    }
+}
+
+pub(super) fn best(
+    scorer: &Scorer,
+    candidates: &CandidateSet,
+    count: usize,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    if candidates.among().is_none() || candidates.most() > LISTED_PAIRS {
+        return within(scorer, candidates, count, None, progress);
+    }
+    let mut leaders = Leaders::new(count);
+    for x in candidates
+        .graph
+        .all_nodes()
+        .filter(|&x| candidates.allows(x))
+    {
+        offer_listed(
+            &mut leaders,
+            scorer,
+            candidates,
+            x,
+            candidates.graph.targets(x),
+        );
+    }
+    Ok(leaders.into_sorted())
+}
+
+/// The `count` best candidates: exactly, or the best found in `allowance` steps.
+///
+/// Sources are taken in order of their bounds, so the bar rises early and most are skipped.
+pub(super) fn within(
+    scorer: &Scorer,
+    candidates: &CandidateSet,
+    count: usize,
+    allowance: Option<f64>,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    let graph = &*candidates.graph;
+    let symmetric = !graph.is_directed();
+    let bound = |x: Node| {
+        if candidates.allows(x) {
+            scorer.signal.bound(x)
+        } else {
+            0.0
+        }
+    };
+    let mut order = graph.per_node(|x| Entry {
+        pair: (x, x),
+        score: bound(x),
+    });
+    // Without direction, a source that is done has already offered all its pairs.
+    let mut done: Vec<bool> = order
+        .iter()
+        .map(|source| symmetric && source.score == 0.0)
+        .collect();
+    done.push(false);
+    sort_exactly(&mut order);
+
+    let work = |x: Node| scorer.signal.work(x) + candidates.work(x);
+    let mut leaders = Leaders::new(count);
+    let mut first_open: Node = 0;
+    let mut spent = 0.0;
+    for (
+        position,
+        &Entry {
+            pair: (x, _),
+            score: bound,
+        },
+    ) in order.iter().enumerate()
+    {
+        if bound == 0.0 || bound < leaders.floor || allowance.is_some_and(|steps| spent > steps) {
+            break;
+        }
+        done[x as usize] = symmetric;
+        let earliest_pair = if symmetric { (first_open, 0) } else { (x, 0) };
+        while done[first_open as usize] {
+            first_open += 1;
+        }
+        let partners = graph.partners(x);
+        let range = partners.start.max(first_open)..partners.end;
+        if range.is_empty()
+            || bound.is_finite()
+                && !leaders.admits(Entry {
+                    pair: earliest_pair,
+                    score: bound,
+                })
+        {
+            continue;
+        }
+        progress.report(position, order.len())?;
+        let was_on_trial = spent < TRIAL_WORK;
+        spent += work(x);
+        if was_on_trial && spent >= TRIAL_WORK && allowance.is_none() {
+            let pending = order[position..]
+                .iter()
+                .filter(|source| source.score >= leaders.floor);
+            check_work(pending.map(|source| work(source.pair.0)).sum())?;
+        }
+        let row = scorer.row(x, range.start);
+        candidates.visit(x, range, |targets| {
+            for (y, score) in row.entries() {
+                if score >= leaders.floor && !done[y as usize] && targets.contains(y) {
+                    leaders.offer(graph.orient((x, y)), score);
+                }
+            }
+        });
+    }
+    for x in graph.all_nodes() {
+        if !leaders.is_full() && candidates.allows(x) && !graph.targets(x).is_empty() {
+            pad(&mut leaders, scorer, candidates, x, graph.targets(x));
+        }
+    }
+    Ok(leaders.into_sorted())
+}
+
+/// Up to `count` best candidates of one node, of those that score above 0.
+pub(super) fn scoring_partners(
+    scorer: &Scorer,
+    candidates: &CandidateSet,
+    x: Node,
+    count: usize,
+) -> Leaders {
+    let range = scorer.graph.partners(x);
+    let mut leaders = Leaders::new(count);
+    let row = scorer.row(x, range.start);
+    candidates.visit(x, range, |targets| {
+        for (y, score) in row.entries() {
+            if score >= leaders.floor && targets.contains(y) {
+                leaders.offer((x, y), score);
+            }
+        }
+    });
+    leaders
+}
+
+/// The `count` best candidates of one node, which is the source of each.
+pub(crate) fn best_of_node(
+    scorer: &Scorer,
+    candidates: &CandidateSet,
+    x: Node,
+    count: usize,
+) -> Vec<Entry> {
+    let range = scorer.graph.partners(x);
+    let mut leaders = Leaders::new(count);
+    if candidates.among().is_some() {
+        offer_listed(&mut leaders, scorer, candidates, x, range);
+    } else {
+        leaders = scoring_partners(scorer, candidates, x, count);
+        if !leaders.is_full() {
+            pad(&mut leaders, scorer, candidates, x, range);
+        }
+    }
+    leaders.into_sorted()
+}
+
+/// The largest score of any pair of different nodes, linked or not.
+pub(crate) fn maximum(scorer: &Scorer, progress: &Progress) -> Result<f64> {
+    if let Some(known) = scorer.maximum.get() {
+        return Ok(known);
+    }
+    let best = within(scorer, &CandidateSet::all(&scorer.graph), 1, None, progress)?;
+    let maximum = best.first().map_or(0.0, |entry| entry.score);
+    scorer.maximum.set(Some(maximum));
+    Ok(maximum)
+}
+
+#[test]
+fn skipping_sources_loses_no_pair() {
+    use crate::network::Graph;
+    use crate::split::Candidates;
+    let pairs: Vec<_> = (0..300)
+        .map(crate::random::mix)
+        .map(|bits| {
+            (
+                (bits % 7 * (bits >> 8 & 7)) as Node,
+                50 + (bits >> 16) as Node % 40,
+            )
+        })
+        .collect();
+    let graph = Graph::of(&pairs);
+    let scorer = crate::score::local::common_neighbours(&graph);
+    let candidates = CandidateSet::new(&graph, Candidates::Unlinked).unwrap();
+    let mut all = Leaders::new(25);
+    for x in graph.all_nodes() {
+        offer_listed(&mut all, &scorer, &candidates, x, graph.targets(x));
+    }
+    assert_eq!(
+        within(&scorer, &candidates, 25, None, &Progress::default()).unwrap(),
+        all.into_sorted()
+    );
+}

@@ -1,0 +1,3 @@
+//! Networks to files.
+
+pub(crate) mod gexf;
