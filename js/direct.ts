@@ -18,7 +18,7 @@ import {
 	type ReadRequest,
 	readRequest,
 } from "./requests.js";
-import type { FileContent, Links } from "./types.js";
+import type { Controls, FileContent, Links } from "./types.js";
 
 /** A network in this thread's memory. Make one with `readNetwork` or `fromLinks`. */
 export class Network extends NetworkMethods<"direct"> {
@@ -49,13 +49,16 @@ export class Network extends NetworkMethods<"direct"> {
 /** Reads a file's bytes or text. Format and columns are worked out unless `options` gives them. */
 export function readNetwork(
 	input: FileContent,
-	options?: ReadOptions,
+	options?: ReadOptions & Controls,
 ): Network {
 	return new Network(readRequest(input, options));
 }
 
 /** Makes a network from a program's own links. */
-export function fromLinks(links: Links, options?: ReadOptions): Network {
+export function fromLinks(
+	links: Links,
+	options?: ReadOptions & Controls,
+): Network {
 	return new Network(linksRequest(links, options));
 }
 

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "./generated/types.js";
+import type { Choice, ErrorCode } from "./generated/types.js";
 
 /** The core's codes, and those of the package around it. */
 export type LinkcastErrorCode =
@@ -15,6 +15,7 @@ export interface Failure {
 	code: LinkcastErrorCode;
 	message: string;
 	line?: number | null | undefined;
+	choices?: Choice[] | undefined;
 }
 
 /** Every error that Linkcast raises. `code` is stable; the message names the cause and the way out. */
@@ -24,10 +25,14 @@ export class LinkcastError extends Error {
 	/** The line of the file at fault, from 1. */
 	readonly line: number | undefined;
 
-	constructor({ code, message, line }: Failure, cause?: unknown) {
+	/** For `ambiguous-input`: the ways to read it, likeliest first. Merge one's `options` into the call. */
+	readonly choices: Choice[] | undefined;
+
+	constructor({ code, message, line, choices }: Failure, cause?: unknown) {
 		super(message, cause === undefined ? undefined : { cause });
 		this.code = code;
 		this.line = line ?? undefined;
+		this.choices = choices;
 	}
 }
 

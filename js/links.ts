@@ -3,25 +3,95 @@
 import { toJson } from "./encode.js";
 import { fail } from "./errors.js";
 
-/** Fields that the reader may use. A NaN elsewhere, such as in a layout, does no harm. */
-const MEANINGFUL =
-	/^\d*$|source|target|from|to$|time|date|^ts?$|year|weight|value|^id$/i;
+type Fields = Record<string, unknown>;
 
-function adapt(key: string, item: unknown): unknown {
-	// After a simulation, d3's links hold their nodes and not their ids.
-	if (
-		(key === "source" || key === "target") &&
-		typeof item === "object" &&
-		item &&
-		!(Symbol.iterator in item)
-	) {
-		const { id, index } = item as { id?: unknown; index?: unknown };
-		return id ?? index ?? item;
+/** Fields that are surely read. A NaN in any other, such as a layout's, does no harm. */
+const READ =
+	/^(\d*|source|target|from|to|time|timestamp|date|ts?|year|weight|value|id)$/i;
+const ENDS = /^(source|target|from|to)$/;
+/** Cytoscape and graphology keep a node's or a link's own fields under these. */
+const WRAPPERS = new Set(["data", "attributes"]);
+const NAME_FIELDS = ["id", "key", "name", "label"];
+
+function isRecord(value: unknown): value is Fields {
+	return (
+		typeof value === "object" &&
+		value !== null &&
+		!(Symbol.iterator in value) &&
+		!(value instanceof Date)
+	);
+}
+
+function isScalar(value: unknown): boolean {
+	return typeof value !== "object" || value === null || value instanceof Date;
+}
+
+/** What a node object is called when no list of nodes says. */
+function nameOf(node: Fields): unknown {
+	const usual = NAME_FIELDS.map((field) => node[field]).find(
+		(value) => value !== undefined,
+	);
+	return (
+		usual ??
+		Object.values(node).find((value) => typeof value === "string") ??
+		node.index
+	);
+}
+
+/**
+ * A node's or a link's own values, without references to other objects, which may be circular.
+ * After a simulation, d3's links hold their nodes and not their ids: `end` says what to put there.
+ */
+function ownFields(
+	record: Fields,
+	end: (node: Fields) => unknown,
+	isOuter = true,
+): Fields {
+	const own: Fields = Object.create(null);
+	for (const key of Object.keys(record)) {
+		const value = record[key];
+		if (isScalar(value)) {
+			const isUnusable =
+				typeof value === "function" ||
+				typeof value === "symbol" ||
+				(typeof value === "number" && !Number.isFinite(value));
+			if (!isUnusable || READ.test(key)) own[key] = value;
+		} else if (Array.isArray(value)) {
+			if (
+				value.every((item) => typeof item === "string" || Number.isFinite(item))
+			)
+				own[key] = value;
+		} else if (isRecord(value)) {
+			if (ENDS.test(key)) own[key] = end(value);
+			else if (isOuter && WRAPPERS.has(key))
+				own[key] = ownFields(value, end, false);
+		}
 	}
-	const unusable =
-		typeof item === "function" ||
-		(typeof item === "number" && !Number.isFinite(item));
-	return unusable && !MEANINGFUL.test(key) ? undefined : item;
+	return own;
+}
+
+function plainItems(
+	items: Iterable<unknown>,
+	end: (node: Fields) => unknown,
+): unknown[] {
+	return Array.from(items, (item) =>
+		isRecord(item) ? ownFields(item, end) : item,
+	);
+}
+
+/** `{ nodes, links }` or `{ nodes, edges }`, with nothing else but what describes the graph. */
+function plainGraph(graph: Fields, links: Iterable<unknown>): Fields {
+	const nodes = Array.isArray(graph.nodes) ? graph.nodes : [];
+	const positions = new Map(nodes.map((node, position) => [node, position]));
+	const end = (node: Fields): unknown =>
+		node.id ?? node.key ?? positions.get(node) ?? nameOf(node);
+	const { directed, options } = graph;
+	return {
+		directed,
+		options: isRecord(options) ? ownFields(options, end) : undefined,
+		nodes: plainItems(nodes, () => undefined),
+		links: plainItems(links, end),
+	};
 }
 
 /** 0, 1, 1, 2, 2, 3 could be three pairs, two triples, or all sources and then all targets. */
@@ -33,29 +103,34 @@ function refuseFlatList(): never {
 	);
 }
 
-export function linksToJson(links: unknown): string {
+function plain(links: unknown): unknown {
 	if (typeof links !== "object" || links === null) {
 		fail(
 			"invalid-input",
 			"fromLinks takes an array of links or a graph object. For a file's text, use readNetwork.",
 		);
 	}
-	// A Cytoscape instance or collection. A graphology graph has its own toJSON.
-	const cytoscape = links as { elements?: unknown; jsons?: unknown };
-	if (typeof cytoscape.elements === "function")
-		return linksToJson(cytoscape.elements());
-	if (typeof cytoscape.jsons === "function")
-		return linksToJson(cytoscape.jsons());
 	if (ArrayBuffer.isView(links)) refuseFlatList();
-	const listed =
-		!Array.isArray(links) && Symbol.iterator in links
-			? [...(links as Iterable<unknown>)]
-			: links;
-	if (
-		Array.isArray(listed) &&
-		listed.length > 2 &&
-		listed.every((item) => typeof item !== "object")
-	)
-		refuseFlatList();
-	return toJson(listed, "The links", "invalid-input", adapt);
+	const given = links as Fields;
+	// A Cytoscape instance or collection, or a graphology graph.
+	for (const method of ["elements", "jsons", "toJSON"]) {
+		const convert = given[method];
+		if (
+			typeof convert === "function" &&
+			!(method === "elements" && given.jsons)
+		)
+			return plain(convert.call(given));
+	}
+	if (Symbol.iterator in links) {
+		const items = plainItems(links as Iterable<unknown>, nameOf);
+		return items.length > 2 && items.every((item) => typeof item !== "object")
+			? refuseFlatList()
+			: items;
+	}
+	const listed = given.links ?? given.edges;
+	return Array.isArray(listed) ? plainGraph(given, listed) : links;
+}
+
+export function linksToJson(links: unknown): string {
+	return toJson(plain(links), "The links", "invalid-input");
 }

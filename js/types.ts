@@ -18,6 +18,9 @@ export interface Model {
 	[field: string]: unknown;
 }
 
+/** What a cell of a table may be compared with. */
+export type Cell = string | number | boolean;
+
 /** A column, by header or by position from 0. */
 export type Column = string | number;
 

@@ -11,7 +11,7 @@ pub enum ErrorCode {
     InvalidOption,
     /// The file or array cannot be read as a network.
     InvalidInput,
-    /// The input can be read in more than one way; the message names the option that settles it.
+    /// The input can be read in more than one way; `choices` lists them.
     AmbiguousInput,
     /// The input holds no links.
     EmptyInput,
@@ -49,6 +49,21 @@ pub struct Error {
     /// The line of the file at fault, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// For `ambiguous-input`: the ways to read it, likeliest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    pub choices: Vec<Choice>,
+}
+
+/// One answer to a question about a file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Choice {
+    /// In plain words, with an example from the file.
+    pub label: String,
+    /// Merge these into the options of the call to settle the question.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "ReadOptions"))]
+    pub options: serde_json::Value,
 }
 
 /// The result of any call that can fail.
@@ -60,7 +75,17 @@ impl Error {
             code,
             message: message.into(),
             line: None,
+            choices: Vec::new(),
         }
+    }
+
+    /// Offers one more answer to the question that this error asks.
+    pub(crate) fn choice(mut self, label: impl Into<String>, options: serde_json::Value) -> Self {
+        self.choices.push(Choice {
+            label: label.into(),
+            options,
+        });
+        self
     }
 
     pub(crate) fn at_line(self, line: usize) -> Self {

@@ -37,7 +37,7 @@ mod wasm;
 mod write;
 
 pub use api::*;
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Choice, Error, ErrorCode, Result};
 pub use evaluate::compare::{Comparison, Contest, Standing, compare};
 pub use evaluate::{Negatives, report::*};
 pub use features::Feature;
@@ -50,6 +50,6 @@ pub use network::{DateOrder, Note, Side, TimeUnit};
 pub use progress::Progress;
 pub use random::Seed;
 pub use read::options::*;
-pub use read::{Format, Inspection, Roles};
+pub use read::{Format, Input, Inspection, Roles};
 pub use score::explanation::*;
 pub use split::{Candidates, Isolated};

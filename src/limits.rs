@@ -43,3 +43,26 @@ pub(crate) fn check_result(pairs: u64) -> crate::Result<usize> {
     }
     Ok(pairs as usize)
 }
+
+/// Refuses input of more than [`BYTES`] bytes.
+pub(crate) fn check_size(bytes: usize) -> crate::Result<()> {
+    if bytes > BYTES {
+        fail!(
+            LimitExceeded,
+            "The input is larger than {} MiB once unpacked, the limit. Use a part of it.",
+            BYTES >> 20
+        );
+    }
+    Ok(())
+}
+
+/// Refuses more than [`NESTING`] levels.
+pub(crate) fn check_nesting(depth: usize) -> crate::Result<()> {
+    if depth > NESTING {
+        fail!(
+            LimitExceeded,
+            "The file nests more than {NESTING} levels deep, the limit. Save it as a plain list of links."
+        );
+    }
+    Ok(())
+}

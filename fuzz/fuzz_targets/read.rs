@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let choice = bytes.len() % 8;
     let read = ReadOptions {
         directed: choice == 1,
-        bipartite: choice == 2,
+        bipartite: (choice == 2).then_some(true),
         skip_bad_rows: choice >= 6,
         header: [Some(true), Some(false)].get(choice.wrapping_sub(3)).copied().flatten(),
         ..Default::default()

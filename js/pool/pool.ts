@@ -112,6 +112,7 @@ export class Pool {
 		operation,
 		inputs,
 		signal,
+		onProgress,
 	}: ReadRequest): Promise<PooledNetwork> {
 		// The bytes are copied: they may be read again long after the caller has reused the buffer.
 		const copies = inputs.map((input) =>
@@ -122,7 +123,7 @@ export class Pool {
 			source: { operation, inputs: copies },
 		};
 		await this.#scheduler.run(
-			{ operation: "summary", inputs: [], signal },
+			{ operation: "summary", inputs: [], signal, onProgress },
 			stored,
 		);
 		return new PooledNetwork(this.#scheduler, stored);

@@ -22,13 +22,21 @@ async function obey(message: ToWorker): Promise<void> {
 		return;
 	}
 	const { network, source } = message;
-	if (network !== undefined && source) {
-		handles.set(network, call(glue.Handle, source));
-		post({ kind: "loaded" });
-	}
 	const onProgress = message.progress
 		? (progress: Progress) => post({ kind: "progress", progress })
 		: undefined;
+	if (network !== undefined && source) {
+		// The first call on a network is the one that reads it, and has nothing else to report.
+		const isReading = message.call.operation === "summary";
+		handles.set(
+			network,
+			call(glue.Handle, {
+				...source,
+				onProgress: isReading ? onProgress : undefined,
+			}),
+		);
+		post({ kind: "loaded" });
+	}
 	const target = network === undefined ? glue : (handles.get(network) ?? {});
 	post({
 		kind: "result",
@@ -37,14 +45,14 @@ async function obey(message: ToWorker): Promise<void> {
 }
 
 function report(error: unknown): void {
-	const { code, message, line } =
+	const { code, message, line, choices } =
 		error instanceof LinkcastError
 			? error
 			: new LinkcastError({
 					code: "worker-failed",
 					message: `A worker failed (${error}). Try the call again.`,
 				});
-	post({ kind: "failure", failure: { code, message, line } });
+	post({ kind: "failure", failure: { code, message, line, choices } });
 }
 
 let queue: Promise<void> = Promise.resolve();

@@ -26,9 +26,28 @@ pub struct Summary {
     /// In a bipartite network, how many of the nodes are on the source side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_nodes: Option<u32>,
+    /// The two sides of a bipartite network.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Sides>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeSpan>,
     pub notes: Vec<Note>,
+}
+
+/// The two sides of a bipartite network.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Sides {
+    pub source: SideSummary,
+    pub target: SideSummary,
+}
+
+/// What a side's nodes are called, from the file's header, and how many there are.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct SideSummary {
+    pub name: String,
+    pub nodes: usize,
 }
 
 /// The first and last time, in the file's own numbers or, for dates, in seconds since 1970.
@@ -136,6 +155,16 @@ impl Network {
             bipartite: graph.is_bipartite(),
             weighted: dataset.is_weighted(),
             source_nodes: graph.is_bipartite().then_some(size.sources as u32),
+            sides: dataset.shape.sides.clone().map(|[source, target]| Sides {
+                source: SideSummary {
+                    name: source,
+                    nodes: size.sources,
+                },
+                target: SideSummary {
+                    name: target,
+                    nodes: size.targets,
+                },
+            }),
             time,
             notes: dataset.notes.clone(),
         }

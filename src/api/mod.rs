@@ -23,7 +23,8 @@ use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::method::Context;
 use crate::network::{Dataset, Graph, Labels, Pair, Portion};
-use crate::read::{self, options::ReadOptions};
+use crate::progress::Progress;
+use crate::read::{self, Input, options::ReadOptions};
 use crate::split::Hide;
 use shelf::Shelf;
 use std::cell::{OnceCell, RefCell};
@@ -47,18 +48,33 @@ pub struct Network {
 
 impl Network {
     /// Reads a file of any supported format.
+    ///
+    /// ```
+    /// let network = linkcast::Network::read(b"from,to\nann,bob\nbob,cy", &Default::default())?;
+    /// assert_eq!(network.nodes(), ["ann", "bob", "cy"]);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
     pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        read::bytes(bytes, options).map(Self::new)
+        Self::read_with_progress(Input::Bytes(bytes), options, &Progress::default())
     }
 
     /// Reads text that is already decoded.
     pub fn read_text(text: &str, options: &ReadOptions) -> Result<Self> {
-        read::text(text, options).map(Self::new)
+        Self::read_with_progress(Input::Text(text), options, &Progress::default())
     }
 
     /// Reads a program's own links as JSON. A tuple is `[source, target, time?, weight?]`.
     pub fn from_links(json: &str, options: &ReadOptions) -> Result<Self> {
-        read::links(json, options).map(Self::new)
+        Self::read_with_progress(Input::Links(json), options, &Progress::default())
+    }
+
+    /// Any of the three, with reports as it goes.
+    pub fn read_with_progress(
+        input: Input,
+        options: &ReadOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
+        read::read(input, options, progress).map(Self::new)
     }
 
     fn new(dataset: Dataset) -> Self {

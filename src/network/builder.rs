@@ -1,101 +1,75 @@
 //! Collects rows in any order and turns them into a [`Dataset`].
 
 use super::nodes::Nodes;
-use super::{Clock, Dataset, Event, Id, Instant, Kind, Log, Note, Side, counted};
+use super::{Census, Clock, Dataset, Event, Id, Instant, Kind, Log, Note, Side, counted};
 use crate::error::{Result, quoted};
 use crate::limits;
 use indexmap::IndexSet;
 
-type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
+pub(super) type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
 
-/// A name of up to this many bytes fits in a `u64` beside its side.
+/// A name of up to this many bytes fits in a `u64`, after a bit that marks where it starts.
 const SHORT_NAME: usize = 7;
 
-/// The nodes of one name space, in the order in which they came.
-#[derive(Default)]
-struct NameSpace {
-    names: Names,
-    /// Those that were named apart from any link.
-    declared: Vec<Id>,
+/// What kind of network the rows make.
+#[derive(Clone, Default)]
+pub(crate) struct Shape {
+    pub directed: bool,
+    /// What the source and the target side are called, if they are separate name spaces.
+    pub sides: Option<[String; 2]>,
 }
 
+/// Rows as they were given. Whether a name is one node or two is left until all are known.
 #[derive(Default)]
 pub(crate) struct Builder {
-    directed: bool,
-    bipartite: bool,
-    sources: NameSpace,
-    /// Used only by a bipartite network.
-    targets: NameSpace,
+    names: Names,
     /// The places of names short enough to be their own key, which saves following a pointer.
     short_names: foldhash::HashMap<u64, Id>,
-    /// Its ids are places in the name spaces.
+    /// Names that were given apart from any link, with their side if that was given too.
+    declared: Vec<(Id, Option<Side>)>,
+    /// Its ids are places in `names`.
     log: Log,
-    self_loops: usize,
-    pub notes: Vec<Note>,
+}
+
+/// How a name is used on one side.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Presence {
+    Absent,
+    Linked,
+    Declared,
 }
 
 impl Builder {
-    pub fn new(directed: bool, bipartite: bool) -> Self {
-        Self {
-            directed,
-            bipartite,
-            ..Self::default()
-        }
-    }
-
-    fn space(&mut self, side: Side) -> &mut NameSpace {
-        if self.bipartite && side == Side::Target {
-            &mut self.targets
-        } else {
-            &mut self.sources
-        }
-    }
-
     #[inline]
-    fn place(&mut self, name: &str, side: Side) -> Result<Id> {
+    fn place(&mut self, name: &str) -> Result<Id> {
         if name.len() > SHORT_NAME {
-            return self.look_up(name, side);
+            return self.look_up(name);
         }
-        // The leading bits mark the side, and tell "a" from "\0a".
-        let mut key = 2 + u64::from(self.bipartite && side == Side::Target);
+        let mut key = 1;
         for &byte in name.as_bytes() {
             key = key << 8 | u64::from(byte);
         }
         if let Some(&known) = self.short_names.get(&key) {
             return Ok(known);
         }
-        let place = self.look_up(name, side)?;
+        let place = self.look_up(name)?;
         self.short_names.insert(key, place);
         Ok(place)
     }
 
-    fn look_up(&mut self, name: &str, side: Side) -> Result<Id> {
-        if let Some(known) = self.space(side).names.get_index_of(name) {
+    fn look_up(&mut self, name: &str) -> Result<Id> {
+        if let Some(known) = self.names.get_index_of(name) {
             return Ok(known as Id);
         }
-        check_node_count(self.sources.names.len() + self.targets.names.len() + 1)?;
-        let (place, _) = self.space(side).names.insert_full(name.into());
-        Ok(place as Id)
+        check_node_count(self.names.len() + 1)?;
+        Ok(self.names.insert_full(name.into()).0 as Id)
     }
 
-    /// Adds a node that need not have links.
-    pub fn declare(&mut self, name: &str, side: Side) -> Result<()> {
-        let place = self.place(name, side)?;
-        self.space(side).declared.push(place);
+    /// Adds a node that need not have links. Without a side, it is where its links put it, or else a source.
+    pub fn declare(&mut self, name: &str, side: Option<Side>) -> Result<()> {
+        let place = self.place(name)?;
+        self.declared.push((place, side));
         Ok(())
-    }
-
-    /// Declares a node on the side where a link has put it, or else as a source.
-    pub fn declare_on_either_side(&mut self, name: &str) -> Result<()> {
-        let is_target = self.targets.names.contains(name);
-        self.declare(
-            name,
-            if is_target {
-                Side::Target
-            } else {
-                Side::Source
-            },
-        )
     }
 
     /// Adds a row. Either every row has a time or none has; a missing weight counts 1.
@@ -114,17 +88,13 @@ impl Builder {
             );
         }
         check_event_count(self.log.len() + 1)?;
-        let ends = (
-            self.place(source, Side::Source)?,
-            self.place(target, Side::Target)?,
-        );
-        if ends.0 == ends.1 && !self.bipartite {
-            self.self_loops += 1;
-            self.sources.declared.push(ends.0);
-        } else {
-            self.log.push(Event { ends, time, weight });
-        }
+        let ends = (self.place(source)?, self.place(target)?);
+        self.log.push(Event { ends, time, weight });
         Ok(())
+    }
+
+    pub fn census(&self) -> Census<'_> {
+        Census::new(&self.names, &self.log)
     }
 
     /// All times, once those that are "since ever" (−∞) have become the earliest known.
@@ -140,48 +110,82 @@ impl Builder {
         times
     }
 
-    pub fn finish(mut self, clock: Clock) -> Result<Dataset> {
-        if self.sources.names.is_empty() && self.targets.names.is_empty() {
+    /// For each name, how it is used as a source and as a target. Without sides, only the first counts.
+    fn presences(&self, has_sides: bool) -> Vec<[Presence; 2]> {
+        let target = usize::from(has_sides);
+        let mut presences = vec![[Presence::Absent; 2]; self.names.len()];
+        for &(x, y) in &self.log.ends {
+            presences[x as usize][0] = Presence::Linked;
+            presences[y as usize][target] = Presence::Linked;
+        }
+        for &(place, side) in &self.declared {
+            let own = &mut presences[place as usize];
+            let is_target = side.map_or(own[1] != Presence::Absent, |side| side == Side::Target);
+            own[if is_target { target } else { 0 }] = Presence::Declared;
+        }
+        presences
+    }
+
+    pub fn finish(mut self, shape: Shape, clock: Clock, mut notes: Vec<Note>) -> Result<Dataset> {
+        if self.names.is_empty() {
             fail!(
                 EmptyInput,
                 "The input holds no links. Give one link a row, as a source and a target."
             );
         }
-        if self.self_loops > 0 {
-            let rows = counted(self.self_loops, "row");
-            self.notes.push(Note::new(
-                "self-loops",
-                format!("Dropped {rows} linking a node to itself."),
-            ));
+        let has_sides = shape.sides.is_some();
+        if !has_sides {
+            let looping = self.log.drop_self_loops();
+            if !looping.is_empty() {
+                notes.push(Note::new(
+                    "self-loops",
+                    format!(
+                        "Dropped {} linking a node to itself.",
+                        counted(looping.len(), "row")
+                    ),
+                ));
+            }
+            self.declared
+                .extend(looping.into_iter().map(|place| (place, None)));
         }
-        self.notes.extend(look_alikes(&self.sources.names));
+        notes.extend(look_alikes(&self.names));
 
-        let boundary = self.bipartite.then_some(self.sources.names.len());
-        let mut names = Vec::new();
-        let mut declared = Vec::new();
-        let source_ids = self.sources.append_in_order(&mut names, &mut declared);
-        let target_ids = self.targets.append_in_order(&mut names, &mut declared);
-        let target_ids = if self.bipartite {
-            &target_ids
-        } else {
-            &source_ids
-        };
+        let presences = self.presences(has_sides);
+        let mut sorted: Vec<(Box<str>, usize)> = self.names.into_iter().zip(0..).collect();
+        sorted.sort_unstable();
+        let mut names = Vec::with_capacity(sorted.len());
+        let mut declared = Vec::with_capacity(sorted.len());
+        let mut ids = vec![[0; 2]; sorted.len()];
+        let mut sources = 0;
+        for side in 0..=usize::from(has_sides) {
+            sources = names.len();
+            for (name, place) in &mut sorted {
+                let presence = presences[*place];
+                if presence[side] != Presence::Absent {
+                    ids[*place][side] = names.len() as Id;
+                    let is_needed_again = side == 0 && presence[1] != Presence::Absent;
+                    names.push(if is_needed_again {
+                        name.clone()
+                    } else {
+                        std::mem::take(name)
+                    });
+                    declared.push(presence[side] == Presence::Declared);
+                }
+            }
+        }
+        check_node_count(names.len())?;
         for ends in &mut self.log.ends {
-            let x = source_ids[ends.0 as usize];
-            let y = target_ids[ends.1 as usize];
-            *ends = if self.directed || x < y {
+            let x = ids[ends.0 as usize][0];
+            let y = ids[ends.1 as usize][usize::from(has_sides)];
+            *ends = if shape.directed || x < y {
                 (x, y)
             } else {
                 (y, x)
             };
         }
 
-        let mut dataset = Dataset::new(
-            Nodes::new(names, boundary, declared),
-            self.log,
-            self.directed,
-            clock,
-        );
+        let nodes = Nodes::new(names, has_sides.then_some(sources), declared);
+        let mut dataset = Dataset::new(nodes, self.log, shape, clock);
         let graph = dataset.graph();
         let merged = graph.event_count() - graph.links().len();
         if merged > 0 && !graph.is_temporal() {
@@ -190,33 +194,16 @@ impl Builder {
             } else {
                 ""
             };
-            let message = format!(
-                "Merged {} naming an earlier pair{order}.",
-                counted(merged, "row")
-            );
-            self.notes.push(Note::new("repeated-links", message));
+            notes.push(Note::new(
+                "repeated-links",
+                format!(
+                    "Merged {} naming an earlier pair{order}.",
+                    counted(merged, "row")
+                ),
+            ));
         }
-        dataset.notes = self.notes;
+        dataset.notes = notes;
         Ok(dataset)
-    }
-}
-
-impl NameSpace {
-    /// Appends the names in order, with whether each was declared, and returns where each went.
-    fn append_in_order(self, names: &mut Vec<Box<str>>, declared: &mut Vec<bool>) -> Vec<Id> {
-        let mut entries: Vec<(Box<str>, usize)> = self.names.into_iter().zip(0..).collect();
-        entries.sort_unstable();
-        let mut ids = vec![0; entries.len()];
-        names.reserve_exact(entries.len());
-        for (name, place) in entries {
-            ids[place] = names.len() as Id;
-            names.push(name);
-        }
-        declared.resize(names.len(), false);
-        for place in self.declared {
-            declared[ids[place as usize] as usize] = true;
-        }
-        ids
     }
 }
 

@@ -7,7 +7,9 @@ use super::links::{Contact, Links, sort_contacts};
 use super::log::Ends;
 use super::nodes::Nodes;
 use super::pending::{Pending, StampCounts, Touched};
-use super::{Clock, Event, Graph, Id, Instant, Kind, Labels, Log, Node, Note, Side, Spacing};
+use super::{
+    Clock, Event, Graph, Id, Instant, Kind, Labels, Log, Node, Note, Shape, Side, Spacing,
+};
 use std::rc::Rc;
 
 /// Up to this many changed links are patched into the graph. Deriving it costs about as much.
@@ -36,6 +38,7 @@ impl Size {
 }
 
 pub(crate) struct Dataset {
+    pub shape: Shape,
     pub notes: Vec<Note>,
     nodes: Nodes,
     log: Log,
@@ -76,8 +79,8 @@ fn derive(nodes: &Nodes, log: &Log, directed: bool, clock: Clock) -> (Graph, Spa
 }
 
 impl Dataset {
-    pub(super) fn new(nodes: Nodes, log: Log, directed: bool, clock: Clock) -> Self {
-        let (graph, spacing) = derive(&nodes, &log, directed, clock);
+    pub(super) fn new(nodes: Nodes, log: Log, shape: Shape, clock: Clock) -> Self {
+        let (graph, spacing) = derive(&nodes, &log, shape.directed, clock);
         let sources = graph.side(Side::Source).len();
         Self {
             size: Size {
@@ -86,6 +89,7 @@ impl Dataset {
                 links: graph.links().len(),
                 events: log.len(),
             },
+            shape,
             notes: Vec::new(),
             nodes,
             log,

@@ -340,10 +340,10 @@ impl Graph {
 impl Graph {
     /// An undirected graph on the nodes up to the largest named. A link's time is its position.
     pub fn of(pairs: &[Pair]) -> std::rc::Rc<Self> {
-        let mut builder = super::Builder::new(false, false);
+        let mut builder = super::Builder::default();
         let name = |x: Node| format!("{x:06}");
         for x in 0..=pairs.iter().map(|pair| pair.0.max(pair.1)).max().unwrap() {
-            builder.declare(&name(x), super::Side::Source).unwrap();
+            builder.declare(&name(x), None).unwrap();
         }
         for (time, &(x, y)) in pairs.iter().enumerate() {
             builder
@@ -351,7 +351,11 @@ impl Graph {
                 .unwrap();
         }
         builder
-            .finish(Clock::Numbers { unit: None })
+            .finish(
+                Default::default(),
+                Clock::Numbers { unit: None },
+                Vec::new(),
+            )
             .unwrap()
             .graph()
             .clone()

@@ -87,18 +87,49 @@ impl Log {
         *self = selected;
     }
 
+    /// Drops the events that have one node at both ends, and returns that node for each.
+    pub(super) fn drop_self_loops(&mut self) -> Vec<Id> {
+        let looping: Vec<Id> = self
+            .ends
+            .iter()
+            .filter(|ends| ends.0 == ends.1)
+            .map(|ends| ends.0)
+            .collect();
+        if !looping.is_empty() {
+            self.keep(&|_, ends| ends.0 != ends.1);
+        }
+        looping
+    }
+
+    /// Keeps, in place, the events for which `stays(position, ends)` holds.
+    fn keep(&mut self, stays: &dyn Fn(usize, Ends) -> bool) {
+        fn retain<T>(column: &mut Vec<T>, kept: &[bool]) {
+            let mut kept = kept.iter();
+            column.retain(|_| kept.next() == Some(&true));
+        }
+        let kept: Vec<bool> = self
+            .ends
+            .iter()
+            .enumerate()
+            .map(|(position, &ends)| stays(position, ends))
+            .collect();
+        retain(&mut self.ends, &kept);
+        retain(&mut self.times, &kept);
+        retain(&mut self.remainders, &kept);
+        retain(&mut self.weights, &kept);
+    }
+
     /// Drops the struck events.
     pub fn sweep(&mut self) {
         if self.struck.is_empty() {
             return;
         }
-        let stands = |&position: &usize| {
-            self.struck
-                .get(&self.ends[position])
+        let struck = std::mem::take(&mut self.struck);
+        self.keep(&|position, ends| {
+            struck
+                .get(&ends)
                 .is_none_or(|&struck_at| position >= struck_at)
-        };
-        let standing: Vec<usize> = (0..self.len()).filter(stands).collect();
-        self.select(&standing);
+        });
     }
 
     /// Sweeps, and sorts by time, then by `numbers[id]` of the ends, then by weight. The result is

@@ -3,6 +3,7 @@
 
 mod adjacency;
 mod builder;
+mod census;
 mod clock;
 pub(crate) mod communities;
 mod dataset;
@@ -17,7 +18,8 @@ pub mod statistics;
 mod subgraphs;
 
 pub(crate) use adjacency::{Adjacency, Rows};
-pub(crate) use builder::{Builder, check_event_count, check_node_count};
+pub(crate) use builder::{Builder, Shape, check_event_count, check_node_count};
+pub(crate) use census::{Census, Use};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
 pub(crate) use dataset::Dataset;

@@ -1,15 +1,18 @@
 //! What the reader makes of a file, for showing and correcting, even when reading fails.
 
-use super::options::{Delimiter, ReadOptions};
-use super::roles::Roles;
-use super::table::{Format, Grid};
-use super::{decode, formats, load, unpack};
+use super::load;
+use super::meaning::roles::Roles;
+use super::options::{Delimiter, Layout, ReadOptions};
+use super::source::{Input, with_table};
+use super::table::{Format, Grid, Table};
 use crate::error::{Error, Result};
 use crate::network::Note;
+use crate::progress::Progress;
 use serde::Serialize;
 
 const PREVIEW_ROWS: usize = 10;
 const PREVIEW_COLUMNS: usize = 100;
+const PREVIEW_CHARACTERS: usize = 200;
 
 /// A file's format, first rows and column roles. Each is given as far as it could be worked out.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -26,6 +29,9 @@ pub struct Inspection {
     /// The roles chosen, in the form that the `columns` option takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<Roles>,
+    /// Whether it is read as two sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bipartite: Option<bool>,
     pub notes: Vec<Note>,
     /// Why the file cannot be read with these options, if it cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,62 +42,53 @@ pub struct Inspection {
 impl Inspection {
     /// Inspects a file's bytes.
     pub fn of(bytes: &[u8], options: &ReadOptions) -> Self {
-        let inspected = unpack::content(bytes).and_then(|bytes| {
-            Ok(Self::of_text(
-                &decode::text(&bytes, options.encoding.as_deref())?,
-                options,
-            ))
-        });
-        inspected.unwrap_or_else(|error| Self {
-            error: Some(error),
-            ..Self::default()
-        })
+        Self::of_input(Input::Bytes(bytes), options)
     }
 
     /// Inspects text that is already decoded.
     pub fn of_text(text: &str, options: &ReadOptions) -> Self {
+        Self::of_input(Input::Text(text), options)
+    }
+
+    fn of_input(input: Input, options: &ReadOptions) -> Self {
         let mut inspection = Self::default();
-        inspection.error = inspection.fill(text, options).err();
-        if inspection.format.is_none() && options.header.is_none() {
-            // The doubt may be about the header, and the rows are what settles it.
-            _ = inspection.preview(
-                text,
-                &ReadOptions {
-                    header: Some(false),
-                    ..options.clone()
-                },
-            );
+        inspection.error =
+            with_table(input, options, &mut |table| inspection.fill(table, options)).err();
+        if inspection.format.is_none() {
+            // The doubt may be about the header or the layout, and the rows are what settles it.
+            let plainly = ReadOptions {
+                header: options.header.or(Some(false)),
+                layout: Some(Layout::Links),
+                ..options.clone()
+            };
+            _ = with_table(input, &plainly, &mut |table| inspection.preview(table));
         }
         inspection
     }
 
-    fn preview<'a>(
-        &mut self,
-        text: &'a str,
-        options: &ReadOptions,
-    ) -> Result<super::table::Table<'a>> {
-        let table = formats::table(text, options)?;
-        (self.format, self.delimiter, self.header) =
-            (Some(table.format), table.delimiter, table.header.clone());
-        let cells = |row: Vec<&str>| {
-            row.into_iter()
-                .take(table.width.clamp(1, PREVIEW_COLUMNS))
-                .map(|cell| cell.chars().take(200).collect())
-                .collect()
-        };
-        self.rows = Grid::sample(&*table.rows, PREVIEW_ROWS)?
-            .to_rows()
-            .into_iter()
-            .map(cells)
-            .collect();
-        Ok(table)
+    fn preview(&mut self, table: &Table) -> Result<()> {
+        self.format = Some(table.format);
+        self.delimiter = table.delimiter;
+        self.header = table.header.clone();
+        for row in Grid::sample(&*table.rows, PREVIEW_ROWS)?.to_rows() {
+            let cells = row.into_iter().take(table.width.clamp(1, PREVIEW_COLUMNS));
+            self.rows.push(
+                cells
+                    .map(|cell| cell.chars().take(PREVIEW_CHARACTERS).collect())
+                    .collect(),
+            );
+        }
+        Ok(())
     }
 
-    fn fill(&mut self, text: &str, options: &ReadOptions) -> Result<()> {
-        let table = self.preview(text, options)?;
-        let choice = load::choose(&table, options)?;
-        (self.columns, self.notes) = (Some(choice.roles), choice.notes.clone());
-        self.notes = load::rows(&table, choice, options)?.notes();
+    fn fill(&mut self, table: &Table, options: &ReadOptions) -> Result<()> {
+        self.preview(table)?;
+        let reading = load::study(table, options)?;
+        self.columns = Some(reading.roles);
+        self.notes = reading.notes.clone();
+        let loaded = load::load(table, &reading, options, &Progress::default())?;
+        self.bipartite = Some(loaded.is_bipartite());
+        self.notes = loaded.notes;
         Ok(())
     }
 }

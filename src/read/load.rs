@@ -1,276 +1,40 @@
-//! Feeds a table's rows to the network builder.
+//! Reads all rows of a table, and settles the questions that only all rows can answer.
 
-use super::numbers::{self, MarkEvidence};
-use super::options::{Decimal, ReadOptions};
-use super::profile::is_missing;
-use super::roles::{self, Choice, Roles};
-use super::table::{Format, Grid, NameSet, SAMPLE_ROWS, Table, column};
-use super::times::{Evidence, TimeReader};
-use super::timesets;
-use crate::error::{Error, ErrorCode, Result, quoted};
-use crate::network::{Builder, Clock, Dataset, Instant, Note, Side, counted};
-use std::borrow::Cow;
+use super::meaning::roles::{self, Reading};
+use super::meaning::{rows, sides};
+use super::options::{ReadOptions, Zeros};
+use super::row::{RowReader, Tally};
+use super::table::{Grid, SAMPLE_ROWS, Table, no_links};
+use crate::error::{Error, ErrorCode, Result};
+use crate::network::{Builder, Clock, Dataset, Note, Shape, counted};
+use crate::progress::Progress;
 use std::ops::ControlFlow;
+
+const ROWS_BETWEEN_REPORTS: usize = 1 << 14;
+/// Skipping bad rows is advised only if at most this share of the rows, or just one, is bad.
+const FEW_BAD_ROWS: f64 = 0.1;
 
 /// All rows read; the graph is not yet built.
 pub(super) struct Loaded {
     builder: Builder,
+    shape: Shape,
     clock: Clock,
+    pub notes: Vec<Note>,
 }
 
 impl Loaded {
-    pub fn notes(self) -> Vec<Note> {
-        self.builder.notes
+    pub fn is_bipartite(&self) -> bool {
+        self.shape.sides.is_some()
     }
 
     pub fn finish(self) -> Result<Dataset> {
-        self.builder.finish(self.clock)
+        self.builder.finish(self.shape, self.clock, self.notes)
     }
 }
 
-#[inline]
-fn cell<'a>(cells: &[&'a str], column: usize) -> &'a str {
-    cells.get(column).copied().unwrap_or_default()
-}
-
-impl Roles {
-    #[inline(always)]
-    fn time_cell<'a>(&self, cells: &[&'a str]) -> Option<Cow<'a, str>> {
-        let date = cell(cells, self.time?);
-        Some(match self.time_of_day {
-            Some(column) => format!("{date} {}", cell(cells, column))
-                .trim()
-                .to_owned()
-                .into(),
-            None => date.into(),
-        })
-    }
-}
-
-/// A name without what tools add: non-breaking spaces, ".0" after an integer, and the byte-order
-/// mark of a file that was joined to another.
-fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
-    let name = name.trim_start_matches('\u{feff}');
-    let name = name.strip_suffix(".0").filter(|_| float).unwrap_or(name);
-    if name.contains('\u{a0}') {
-        name.replace('\u{a0}', " ").into()
-    } else {
-        name.into()
-    }
-}
-
-/// A name without the apostrophe that keeps a spreadsheet from running it as a formula.
-fn unguarded(name: &str) -> &str {
-    let is_formula = |rest: &&str| {
-        let rest = rest.trim_start_matches('\'');
-        rest.starts_with(['\t', '\r'])
-            || rest
-                .trim_start()
-                .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-    };
-    name.strip_prefix('\'').filter(is_formula).unwrap_or(name)
-}
-
-struct Loader<'t> {
-    /// Whether the table has the header that `toCsv` writes, and so its guards against formulas.
-    guarded: bool,
-    table: &'t Table<'t>,
-    roles: Roles,
-    times: TimeReader,
-    /// Whether time cells hold intervals, if they are lists.
-    intervals: bool,
-    decimal: Decimal,
-    /// The nodes that the file puts on the target side, where a link may name them first.
-    target_side: NameSet,
-    builder: Builder,
-    missing_weights: usize,
-    repeated_headers: usize,
-}
-
-impl<'t> Loader<'t> {
-    /// Studies the time and weight columns: the first rows, and the rest too while a spelling is in doubt.
-    fn new(
-        table: &'t Table,
-        roles: Roles,
-        options: &ReadOptions,
-        notes: &mut Vec<Note>,
-    ) -> Result<Self> {
-        let (mut times, mut weights, mut seen) = (Evidence::default(), MarkEvidence::default(), 0);
-        let (mut lists, mut stamps) = (false, false);
-        table.rows.each(&mut |_, row| {
-            let cells = row.unwrap_or_default();
-            match roles.time_cell(cells) {
-                Some(list) if timesets::is_timeset(&list) => {
-                    (lists, stamps) = (true, stamps || timesets::is_stamps(&list));
-                    timesets::times(&list, false)
-                        .iter()
-                        .flatten()
-                        .for_each(|time| times.see(time));
-                }
-                Some(time) => times.see(&time),
-                None => {}
-            }
-            roles
-                .weight
-                .inspect(|&column| weights.see(cell(cells, column)));
-            seen += 1;
-            let open = seen < SAMPLE_ROWS
-                || times.is_open(options)
-                || weights.is_open()
-                || lists && !stamps;
-            Ok(if open {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            })
-        })?;
-        let intervals = lists && !stamps;
-        let message = "Each time interval counts as one event, at its start; one without a start, at the earliest time.";
-        notes.extend(intervals.then(|| Note::new("intervals", message)));
-
-        let mut builder = Builder::new(options.directed, options.bipartite);
-        let placed = |_: &&(String, Side)| table.nodes_have_sides || !options.bipartite;
-        for (name, side) in table.nodes.iter().filter(placed) {
-            builder.declare(name, *side)?;
-        }
-        let on_target_side = table.nodes.iter().filter(|node| node.1 == Side::Target);
-        let unordered = options.bipartite && table.format == Format::Json;
-        Ok(Self {
-            decimal: options
-                .decimal
-                .map_or_else(|| weights.verdict(table.delimiter), Ok)?,
-            times: times.reader(options, table.delimiter, notes)?,
-            target_side: on_target_side
-                .filter(|_| unordered)
-                .map(|node| node.0.clone())
-                .collect(),
-            guarded: table.format == Format::Table
-                && table.header.as_ref().is_some_and(|header| {
-                    header[roles.source] == "source" && header[roles.target] == "target"
-                }),
-            missing_weights: 0,
-            repeated_headers: 0,
-            table,
-            roles,
-            intervals,
-            builder,
-        })
-    }
-
-    #[cold]
-    fn check_width(&self, cells: &[&str]) -> Result<()> {
-        let (table, roles) = (self.table, &self.roles);
-        let needed = [
-            Some(roles.source),
-            Some(roles.target),
-            roles.time,
-            roles.weight,
-        ]
-        .into_iter()
-        .flatten()
-        .max();
-        let short =
-            cells.len() < table.width && (table.header.is_none() || Some(cells.len()) <= needed);
-        if short
-            || cells
-                .iter()
-                .skip(table.width)
-                .any(|extra| !extra.is_empty())
-        {
-            fail!(
-                InvalidInput,
-                "The row has {}, where the table has {}.",
-                counted(cells.len(), "cell"),
-                table.width
-            );
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn row(&mut self, cells: &[&str]) -> Result<()> {
-        let (table, roles) = (self.table, &self.roles);
-        if cells.len() != table.width && table.format == Format::Table {
-            self.check_width(cells)?;
-        }
-        let (mut source, mut target) = (cell(cells, roles.source), cell(cells, roles.target));
-        if source.is_empty() || target.is_empty() {
-            fail!(
-                InvalidInput,
-                "The {} is missing.",
-                if source.is_empty() {
-                    "source"
-                } else {
-                    "target"
-                }
-            );
-        }
-        if self.guarded {
-            (source, target) = (unguarded(source), unguarded(target));
-        }
-        let plain;
-        if table.format == Format::Table
-            && (self.roles.float_ends != [false; 2] || !source.is_ascii() || !target.is_ascii())
-        {
-            plain = [(source, 0), (target, 1)]
-                .map(|(name, end)| plain_name(name, self.roles.float_ends[end]));
-            (source, target) = (&plain[0], &plain[1]);
-        }
-        if !self.target_side.is_empty() && self.target_side.contains(source) {
-            (source, target) = (target, source);
-        }
-        // Files that were joined end to end repeat their header.
-        let is_header = |header: &Vec<String>| {
-            header[roles.source] == source
-                && header[1..] == cells[1..]
-                && !numbers::is_number(source)
-        };
-        if table.format == Format::Table && table.header.as_ref().is_some_and(is_header) {
-            self.repeated_headers += 1;
-            return Ok(());
-        }
-        let weight = match roles.weight.map(|column| cell(cells, column)) {
-            Some(text) => match numbers::parse(text, self.decimal) {
-                None if !is_missing(text) => {
-                    fail!(InvalidInput, "The weight {} is not a number.", quoted(text))
-                }
-                weight => weight,
-            },
-            None => None,
-        };
-        match roles.time_cell(cells).as_deref() {
-            Some(list) if timesets::is_timeset(list) => {
-                let read = |time: &str| {
-                    if time == timesets::ALWAYS {
-                        Ok(f64::NEG_INFINITY.into())
-                    } else {
-                        self.times.read(time)
-                    }
-                };
-                let times: Vec<Instant> = timesets::times(list, self.intervals)?
-                    .into_iter()
-                    .map(read)
-                    .collect::<Result<_>>()?;
-                // The weight is the link's, so its events share it.
-                let share = weight.map(|weight| weight / times.len() as f64);
-                times
-                    .into_iter()
-                    .try_for_each(|time| self.builder.event(source, target, Some(time), share))?;
-            }
-            Some(time) => {
-                self.builder
-                    .event(source, target, Some(self.times.read(time)?), weight)?
-            }
-            None => self.builder.event(source, target, None, weight)?,
-        }
-        self.missing_weights += usize::from(self.roles.weight.is_some() && weight.is_none());
-        Ok(())
-    }
-}
-
-/// Decides the columns' roles, and notes what the options leave unused of the file.
-pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
-    if options.directed && options.bipartite {
+/// Decides from the first rows how to read the table.
+pub(super) fn study(table: &Table, options: &ReadOptions) -> Result<Reading> {
+    if options.directed && options.bipartite == Some(true) {
         fail!(
             InvalidOption,
             "Choose directed or bipartite, not both: a bipartite link already runs from source side to target side."
@@ -282,130 +46,214 @@ pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Choice> {
             row.map(|_| ControlFlow::Break(()))
                 .map_err(|failure| place.blame(failure))
         })?;
-        return Err(super::table::no_links());
+        return Err(no_links());
     }
-    let rows = sample.to_rows();
-    if options.columns.is_none() {
-        super::lookalikes::check_rows(table, &rows)?;
-    }
-    let mut choice = roles::choose(table, &rows, options)?;
-    choice.notes.splice(..0, table.notes.iter().cloned());
-
-    // Gephi's tables say it in a column.
-    let kind = table
-        .header
-        .iter()
-        .flatten()
-        .position(|name| name.eq_ignore_ascii_case("type"));
-    let says_directed = table.says_directed
-        || kind.is_some_and(|kind| {
-            column(&rows, kind).any(|cell| cell.eq_ignore_ascii_case("directed"))
-        });
-    if says_directed && !options.directed && !options.bipartite {
-        let message = "The file gives its links a direction, which was ignored. To keep it, set directed: true.";
-        choice.notes.push(Note::new("direction-ignored", message));
-    }
-    let is_user_item = |header: &Vec<String>| {
-        header[choice.roles.source]
-            .to_lowercase()
-            .starts_with("user")
-            && !header[choice.roles.target]
-                .to_lowercase()
-                .starts_with("user")
-    };
-    if (table.says_bipartite || table.header.as_ref().is_some_and(is_user_item))
-        && !options.bipartite
-    {
-        let message = "The file seems to link two kinds of node, which were read as one. To keep them apart, set bipartite: true.";
-        choice.notes.push(Note::new("sides-ignored", message));
-    }
-    Ok(choice)
+    roles::decide(table, &sample.to_rows(), options)
 }
 
-pub(super) fn rows(table: &Table, choice: Choice, options: &ReadOptions) -> Result<Loaded> {
-    let mut notes = choice.notes;
-    let mut loader = Loader::new(table, choice.roles, options, &mut notes)?;
-    let (mut rows, mut skipped, mut first_skipped) = (0, 0, None);
+/// The rows that could not be read.
+#[derive(Default)]
+struct Faults {
+    first: Option<Error>,
+    count: usize,
+}
+
+/// Returns how many rows there were. Unless bad rows are to be skipped, it goes only a little past
+/// the first, to see how many more there are.
+fn read_rows(
+    table: &Table,
+    reader: &mut RowReader,
+    faults: &mut Faults,
+    skips: bool,
+    progress: &Progress,
+) -> Result<usize> {
+    let estimate = table.rows.estimate();
+    let mut rows = 0;
+    let mut last_row = usize::MAX;
     table.rows.each(&mut |place, row| {
+        if rows % ROWS_BETWEEN_REPORTS == 0 {
+            progress.report(rows.min(estimate), estimate)?;
+        }
         rows += 1;
-        match row.and_then(|cells| loader.row(cells)) {
-            Ok(()) => {}
-            Err(failure) if failure.code != ErrorCode::InvalidInput => {
+        if let Err(failure) = row.and_then(|cells| reader.read(cells)) {
+            if failure.code != ErrorCode::InvalidInput {
                 return Err(place.blame(failure));
             }
-            Err(failure) if !options.skip_bad_rows => {
-                let message = format!(
-                    "{} Mend the row, or set skipBadRows to leave such rows out.",
-                    failure.message
-                );
-                return Err(place.blame(Error { message, ..failure }));
-            }
-            Err(failure) => {
-                (skipped, first_skipped) = (
-                    skipped + 1,
-                    first_skipped.take().or_else(|| Some(place.blame(failure))),
-                )
+            faults.count += 1;
+            if faults.first.is_none() {
+                faults.first = Some(place.blame(failure));
+                last_row = if skips {
+                    usize::MAX
+                } else {
+                    rows + SAMPLE_ROWS
+                };
             }
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(if rows < last_row {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        })
     })?;
-    if let Some(declared) = table.declared_rows.filter(|&declared| rows < declared) {
+    Ok(rows)
+}
+
+fn with_advice(failure: Error, faults: usize, rows: usize) -> Error {
+    let advice = if faults == 1 || faults as f64 <= FEW_BAD_ROWS * rows as f64 {
+        "Mend the row or, to leave such rows out, set skipBadRows.".into()
+    } else {
+        format!(
+            "Of {}, {faults} have such a fault, so this may not be a list of links. Check the file and its columns.",
+            counted(rows, "row")
+        )
+    };
+    Error {
+        message: format!("{} {advice}", failure.message),
+        ..failure
+    }
+}
+
+fn tally_notes(tally: &Tally, table: &Table, options: &ReadOptions, notes: &mut Vec<Note>) {
+    let zeros = if options.zeros == Some(Zeros::Drop) {
+        "Left out # of weight 0."
+    } else {
+        "Counted # of weight 0 as links. To leave them out, set zeros: \"drop\"."
+    };
+    let negatives = if table.declared.negatives_remove {
+        "Left out # that remove a link. The network holds every link that was ever added."
+    } else {
+        "Counted # of negative weight as links, like the others."
+    };
+    let counts = [
+        (
+            tally.filtered,
+            "filtered-rows",
+            "Left out # that where does not keep.",
+        ),
+        (
+            tally.missing,
+            "missing-values",
+            "Left out # with no value for a node or the time.",
+        ),
+        (
+            tally.missing_weights,
+            "missing-weights",
+            "Gave weight 1 to # without one.",
+        ),
+        (tally.zeros, "zero-weights", zeros),
+        (tally.negatives, "negative-weights", negatives),
+        (
+            tally.repeated_headers,
+            "repeated-header",
+            "Skipped # repeating the header.",
+        ),
+        (
+            tally.mirrored,
+            "mirrored",
+            "Read # that the file calls undirected as two links each, one each way.",
+        ),
+    ];
+    for (count, code, wording) in counts {
+        if count > 0 {
+            notes.push(Note::new(
+                code,
+                wording.replace('#', &counted(count, "row")),
+            ));
+        }
+    }
+}
+
+pub(super) fn load(
+    table: &Table,
+    reading: &Reading,
+    options: &ReadOptions,
+    progress: &Progress,
+) -> Result<Loaded> {
+    let mut notes = reading.notes.clone();
+    let mut reader = RowReader::new(table, reading, options, &mut notes)?;
+    let mut faults = Faults::default();
+    let rows = read_rows(
+        table,
+        &mut reader,
+        &mut faults,
+        options.skip_bad_rows,
+        progress,
+    )?;
+    match faults.first {
+        Some(first) if options.skip_bad_rows => {
+            notes.push(Note::new(
+                "skipped-rows",
+                format!(
+                    "Skipped {} that could not be read. The first: {first}",
+                    counted(faults.count, "row")
+                ),
+            ));
+        }
+        Some(first) => return Err(with_advice(first, faults.count, rows)),
+        None => {}
+    }
+    if let Some(declared) = table.declared.rows.filter(|&declared| rows < declared) {
         fail!(
             InvalidInput,
             "The file declares {declared} rows and has {rows}, so it is cut short. Download it again, or remove the count."
         );
     }
 
-    let Loader {
+    let RowReader {
         mut builder,
-        missing_weights,
-        repeated_headers,
+        tally,
         times,
+        verdict,
         ..
-    } = loader;
-    if options.bipartite && !table.nodes_have_sides {
-        table
-            .nodes
-            .iter()
-            .try_for_each(|(name, _)| builder.declare_on_either_side(name))?;
+    } = reader;
+    let census = builder.census();
+    if census.rows == 0 && tally.filtered > 0 {
+        fail!(
+            EmptyInput,
+            "No row has the values that the where option asks for. Check their spelling."
+        );
     }
-    if let Some(first) = first_skipped {
-        notes.push(Note::new(
-            "skipped-rows",
-            format!(
-                "Skipped {} that could not be read. The first: {first}",
-                counted(skipped, "row")
-            ),
-        ));
+    if let Some(verdict) = verdict {
+        verdict.check(table, options)?;
     }
-    if missing_weights > 0 {
-        notes.push(Note::new(
-            "missing-weights",
-            format!(
-                "Gave weight 1 to {} without one.",
-                counted(missing_weights, "row")
-            ),
-        ));
+    if let (None, Some(column)) = (options.zeros, reading.roles.weight)
+        && rows::drops_zeros(table, column, tally.zeros, &census)?
+    {
+        drop(builder);
+        return load(
+            table,
+            reading,
+            &ReadOptions {
+                zeros: Some(Zeros::Drop),
+                ..options.clone()
+            },
+            progress,
+        );
     }
-    if repeated_headers > 0 {
-        notes.push(Note::new(
-            "repeated-header",
-            format!(
-                "Skipped {} repeating the header.",
-                counted(repeated_headers, "row")
-            ),
-        ));
+    if options.missing.is_none() {
+        rows::check_missing_nodes(table, &census)?;
     }
-    let clock = match choice.roles.time {
-        Some(_) if table.times_are_dates => {
-            builder.settled_times();
-            Clock::Dates { order: None }
-        }
-        Some(_) => times.clock(builder.settled_times(), options, &mut notes),
+    let sides = sides::decide(table, reading.roles, &census, options, &mut notes)?;
+    if tally.directed > 0 && !options.directed && sides.is_none() {
+        notes.push(Note::new("direction-ignored", "The file gives its links a direction, which was ignored. To keep it, set directed: true."));
+    }
+    tally_notes(&tally, table, options, &mut notes);
+
+    let all_times = builder.settled_times();
+    let clock = match times {
+        Some(_) if table.declared.times_are_dates => Clock::Dates { order: None },
+        Some(times) => times.clock(all_times, options, &mut notes),
         None => Clock::None {
-            hint: choice.time_hint,
+            hint: reading.time_hint.clone(),
         },
     };
-    builder.notes = notes;
-    Ok(Loaded { builder, clock })
+    Ok(Loaded {
+        builder,
+        shape: Shape {
+            directed: options.directed,
+            sides,
+        },
+        clock,
+        notes,
+    })
 }

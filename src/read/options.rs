@@ -2,7 +2,7 @@
 
 use crate::network::{DateOrder, TimeUnit};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// A column, by header or by position from 0.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -54,6 +54,8 @@ pub enum Delimiter {
     Comma,
     #[serde(rename = " ")]
     Blanks,
+    #[serde(rename = "::")]
+    Colons,
 }
 
 /// The decimal mark of times and weights.
@@ -66,6 +68,32 @@ pub enum Decimal {
     Comma,
 }
 
+/// What a table's rows and columns stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Layout {
+    /// Each row is a link.
+    Links,
+    /// Each entry that is not 0 links its row to its column.
+    Matrix,
+    /// Each row is a node followed by its neighbours.
+    Adjacency,
+    /// Each column is a link.
+    Transposed,
+}
+
+/// What a row of weight 0 is.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Zeros {
+    /// A link.
+    Keep,
+    /// No link.
+    Drop,
+}
+
 /// Options of `readNetwork`, `fromLinks` and `inspect`. Whatever is left out is worked out.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -74,8 +102,27 @@ pub struct ReadOptions {
     pub columns: Option<Columns>,
     /// Pairs are ordered.
     pub directed: bool,
-    /// The source and target columns are separate name spaces.
-    pub bipartite: bool,
+    /// Whether the source and target columns are separate name spaces.
+    pub bipartite: Option<bool>,
+    /// Keep only the rows that have, in each of these columns, the value or one of the values.
+    #[serde(rename = "where")]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "Record<string, Cell | readonly Cell[]>")
+    )]
+    pub only_where: Map<String, Value>,
+    /// Columns whose cells hold several names, and what separates those.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub lists: Option<Map<String, Value>>,
+    /// Cells that mean "no value". A row with one as a node or a time is left out.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly string[]"))]
+    pub missing: Option<Vec<String>>,
+    pub zeros: Option<Zeros>,
+    pub layout: Option<Layout>,
+    /// A workbook's sheet, by name or position from 0.
+    pub sheet: Option<Column>,
+    /// The path of the file to read from a zip.
+    pub file: Option<String>,
     /// A WHATWG label such as `"windows-1252"`. Default: UTF-8, or what a byte-order mark says.
     pub encoding: Option<String>,
     /// What numeric times count.

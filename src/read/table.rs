@@ -1,7 +1,7 @@
 //! The shape that every format is brought into: rows of text cells.
 
-use super::options::Delimiter;
-use crate::error::{Error, Result};
+use super::options::{Column, Delimiter};
+use crate::error::{Error, Result, quoted};
 use crate::network::{Note, Side};
 use serde::Serialize;
 use std::ops::ControlFlow;
@@ -28,6 +28,52 @@ pub enum Format {
     MatrixMarket,
     /// An edge list with attributes, as NetworkX writes it.
     Networkx,
+    /// A sheet of an `.xlsx` or `.ods` file.
+    Workbook,
+}
+
+/// What a file says of a link's direction.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Direction {
+    #[default]
+    Unstated,
+    Directed,
+    Undirected,
+}
+
+impl Direction {
+    /// From any format's word for it, or its answer to "directed?".
+    pub fn named(word: Option<&str>) -> Self {
+        let is_among = |words: [&str; 4]| {
+            word.is_some_and(|word| words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        };
+        if is_among(["directed", "true", "1", "asym"]) {
+            Self::Directed
+        } else if is_among(["undirected", "mutual", "false", "0"]) {
+            Self::Undirected
+        } else {
+            Self::Unstated
+        }
+    }
+}
+
+/// What a file's format says of itself. It always beats a guess.
+#[derive(Default)]
+pub(super) struct Declared {
+    /// Nodes that it lists, with or without links, and their sides if it gives them.
+    pub nodes: Vec<(String, Option<Side>)>,
+    pub rows: Option<usize>,
+    /// Of the links that state none of their own.
+    pub direction: Direction,
+    /// Whether it has two sides, and what they are called.
+    pub two_sided: Option<bool>,
+    pub side_names: Option<[String; 2]>,
+    /// Whether its numeric times are dates, as seconds since 1970.
+    pub times_are_dates: bool,
+    /// Whether a negative weight marks the removal of a link.
+    pub negatives_remove: bool,
+    /// Whether it quotes its text as R does, so that a bare NA is no name.
+    pub quotes_text: bool,
 }
 
 /// Where a row came from.
@@ -56,6 +102,9 @@ pub(super) type Visitor<'v> = dyn FnMut(Place, Result<&[&str]>) -> Result<Contro
 /// Rows that can be gone through more than once.
 pub(super) trait RowSource {
     fn each(&self, visit: &mut Visitor) -> Result<()>;
+
+    /// Roughly how many rows there are, for reporting progress.
+    fn estimate(&self) -> usize;
 }
 
 pub(super) struct Table<'a> {
@@ -65,18 +114,7 @@ pub(super) struct Table<'a> {
     /// Cells in a row.
     pub width: usize,
     pub rows: Box<dyn RowSource + 'a>,
-    /// Nodes that the format lists, with or without links.
-    pub nodes: Vec<(String, Side)>,
-    /// Whether the sides in `nodes` are known. If not, the links tell.
-    pub nodes_have_sides: bool,
-    /// How many rows the file says it has.
-    pub declared_rows: Option<usize>,
-    /// Whether the file says that its links have direction.
-    pub says_directed: bool,
-    /// Whether the file says that it has two sides.
-    pub says_bipartite: bool,
-    /// Whether the file says that its numeric times are dates, as seconds since 1970.
-    pub times_are_dates: bool,
+    pub declared: Declared,
     pub notes: Vec<Note>,
 }
 
@@ -87,20 +125,81 @@ impl<'a> Table<'a> {
         width: usize,
         rows: impl RowSource + 'a,
     ) -> Self {
-        let (nodes, notes, says_directed, says_bipartite) = Default::default();
         Self {
             format,
             delimiter: None,
             header,
             width,
             rows: Box::new(rows),
-            nodes,
-            nodes_have_sides: true,
-            declared_rows: None,
-            says_directed,
-            says_bipartite,
-            times_are_dates: false,
-            notes,
+            declared: Declared::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Whether people typed it or a spreadsheet wrote it, so that its rows may be untidy.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.format, Format::Table | Format::Workbook)
+    }
+
+    /// A column's header, or nothing.
+    pub fn heading(&self, column: usize) -> &str {
+        self.header
+            .as_ref()
+            .and_then(|header| header.get(column))
+            .map_or("", String::as_str)
+    }
+
+    /// The columns, for a message.
+    pub fn list_columns(&self) -> String {
+        const MOST_LISTED: usize = 40;
+        match &self.header {
+            Some(header) => header
+                .iter()
+                .take(MOST_LISTED)
+                .map(|name| quoted(name))
+                .collect::<Vec<_>>()
+                .join(", "),
+            None => format!("0 to {}, without a header", self.width.saturating_sub(1)),
+        }
+    }
+
+    /// The position of a column that a caller named in `option`. A header may be in any case.
+    pub fn find(&self, column: &Column, option: &str) -> Result<usize> {
+        let header = self.header.as_deref().unwrap_or_default();
+        let (found, shown) = match column {
+            Column::Position(position) => (Some(*position), position.to_string()),
+            Column::Header(name) => {
+                let loosely = || {
+                    header
+                        .iter()
+                        .position(|known| known.to_lowercase() == name.trim().to_lowercase())
+                };
+                let exactly = header.iter().position(|known| known == name);
+                (
+                    exactly.or_else(loosely).or_else(|| name.parse().ok()),
+                    quoted(name),
+                )
+            }
+        };
+        found
+            .filter(|&position| position < self.width)
+            .ok_or_else(|| {
+                error!(
+                    InvalidOption,
+                    "Option {option} is {shown}, but the columns are {}.",
+                    self.list_columns()
+                )
+            })
+    }
+
+    /// A column as a key of the `where` and `lists` options.
+    pub fn key(&self, column: usize) -> String {
+        let heading = self.heading(column);
+        let is_first_so_named = (0..column).all(|earlier| self.heading(earlier) != heading);
+        if heading.is_empty() || !is_first_so_named {
+            column.to_string()
+        } else {
+            heading.into()
         }
     }
 
@@ -165,7 +264,7 @@ impl Grid {
             self.cell_ends.push(self.text.len() as u32);
         }
         self.rows.push((place, self.cell_ends.len() as u32));
-        super::decode::check_size(self.text.len() + self.cell_ends.len() * 4)?;
+        crate::limits::check_size(self.text.len() + self.cell_ends.len() * 4)?;
         crate::network::check_event_count(self.rows.len())
     }
 
@@ -197,6 +296,10 @@ impl Grid {
 }
 
 impl RowSource for Grid {
+    fn estimate(&self) -> usize {
+        self.len()
+    }
+
     fn each(&self, visit: &mut Visitor) -> Result<()> {
         for row in 0..self.len() {
             if visit(self.place(row), Ok(&self.row(row)))?.is_break() {

@@ -1,16 +1,29 @@
 //! Opens gzip and zip files, and names the containers that cannot be opened.
 
-use super::decode::check_size;
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::error::{Error, Result, quoted};
+use crate::limits::{self, check_size};
 use rawzip::{CompressionMethod, ZipArchive};
+use serde_json::json;
 use std::borrow::Cow;
 use std::io::Read;
 
 /// A zip of a gzip is opened; deeper wrappings are not.
 const MOST_WRAPPINGS: usize = 3;
-const WORKBOOK: &str =
-    "This is a spreadsheet workbook. Save the sheet that holds the links as CSV, and use that.";
+const MOST_ZIP_ENTRIES: usize = 10_000;
+const MOST_OFFERED_FILES: usize = 20;
+/// A file's own word on its unpacked size is trusted up to this many times its packed size.
+const TRUSTED_RATIO: usize = 20;
+/// The parts by which an `.xlsx` and an `.ods` file are known.
+pub(super) const XLSX_PART: &str = "xl/workbook.xml";
+pub(super) const ODS_PART: &str = "content.xml";
+
+const OTHER_WORKBOOK: &str = "This is a document or a workbook of a kind that is not read. Save the sheet that holds the links as CSV or .xlsx, and use that.";
+
+/// What was inside all wrappings.
+pub(super) enum Content<'a> {
+    Text(Cow<'a, [u8]>),
+    Workbook(Cow<'a, [u8]>),
+}
 
 fn damaged(kind: &str, cause: impl std::fmt::Display) -> Error {
     error!(
@@ -38,91 +51,133 @@ fn inflate(stream: &mut dyn Read, expected: usize, kind: &str) -> Result<Vec<u8>
     }
 }
 
-fn unzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let damaged = |cause| damaged("zip", cause);
-    let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
-    let mut files = Vec::new();
-    for entry in archive.entries().take(1000) {
-        let entry = entry.map_err(damaged)?;
-        let path = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
-        let name = path
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        if name == "[content_types].xml"
-            || name == "mimetype"
-            || path.starts_with("xl/")
-            || name.ends_with(".iwa")
-        {
-            fail!(InvalidInput, "{WORKBOOK}");
-        }
-        if !(entry.is_dir()
-            || name.starts_with('.')
-            || name.starts_with("readme")
-            || name.starts_with("license"))
-        {
-            files.push((path, entry));
-        }
-    }
-    let [(_, file)] = &files[..] else {
-        let names: Vec<&str> = files.iter().take(10).map(|(path, _)| &path[..]).collect();
-        fail!(
-            AmbiguousInput,
-            "The zip holds {} files ({}). Unpack it, and use the one with the links.",
-            files.len(),
-            names.join(", ")
-        );
-    };
-    let expected = usize::try_from(file.uncompressed_size_hint()).unwrap_or(usize::MAX);
-    check_size(expected)?;
-    let (entry, expected) = (
-        archive.get_entry(file.wayfinder()).map_err(damaged)?,
-        expected.min(bytes.len().saturating_mul(20)),
-    );
-    let mut stream: Box<dyn Read> = match file.compression_method() {
-        CompressionMethod::STORE => Box::new(entry.data()),
-        CompressionMethod::DEFLATE => Box::new(flate2::bufread::DeflateDecoder::new(entry.data())),
-        _ => {
-            fail!(
-                InvalidInput,
-                "The zip is packed by an unusual method. Unpack it, and use the file inside."
-            )
-        }
-    };
-    inflate(&mut entry.verifying_reader(&mut stream), expected, "zip")
+/// The files of a zip.
+pub(super) struct Zip<'a> {
+    bytes: &'a [u8],
+    /// Each file's path, and the size that it says it unpacks to.
+    files: Vec<(String, usize)>,
 }
 
-/// The content of one wrapping, or `None` if the bytes are not wrapped.
-fn unwrap(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
-    let other = match *bytes {
-        [0x1f, 0x8b, ..] => {
-            // A gzip file ends with its unpacked size. It is only a hint: the file may be damaged.
-            let expected = bytes
-                .last_chunk()
-                .map_or(0, |&size| u32::from_le_bytes(size) as usize)
-                .min(bytes.len().saturating_mul(20));
-            return inflate(
-                &mut flate2::bufread::MultiGzDecoder::new(bytes),
-                expected,
-                "gzip",
-            )
-            .map(Some);
+impl<'a> Zip<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        let archive = ZipArchive::from_slice(bytes).map_err(|cause| damaged("zip", cause))?;
+        let mut files = Vec::new();
+        for entry in archive.entries().take(MOST_ZIP_ENTRIES) {
+            let entry = entry.map_err(|cause| damaged("zip", cause))?;
+            let path = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
+            files.push((
+                path,
+                usize::try_from(entry.uncompressed_size_hint()).unwrap_or(usize::MAX),
+            ));
         }
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return unzip(bytes).map(Some),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => fail!(InvalidInput, "{WORKBOOK}"),
-        [b'P', b'A', b'R', b'1', 0x15, ..] => {
+        Ok(Self { bytes, files })
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file.0 == path)
+    }
+
+    /// What all its XML parts say that they unpack to.
+    pub fn xml_size(&self) -> usize {
+        self.files
+            .iter()
+            .filter(|file| file.0.ends_with(".xml"))
+            .fold(0, |sum, file| sum.saturating_add(file.1))
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        let damaged = |cause| damaged("zip", cause);
+        let archive = ZipArchive::from_slice(self.bytes).map_err(damaged)?;
+        let place = self.files.iter().position(|file| file.0 == path);
+        let Some((place, file)) =
+            place.and_then(|place| Some((place, archive.entries().nth(place)?)))
+        else {
             fail!(
                 InvalidInput,
-                "This is a Parquet file. Save the table as CSV, and use that."
-            )
+                "The zip has no file {}. Check the name, or save it again.",
+                quoted(path)
+            );
+        };
+        let file = file.map_err(damaged)?;
+        let size = self.files[place].1;
+        check_size(size)?;
+        let entry = archive.get_entry(file.wayfinder()).map_err(damaged)?;
+        let mut stream: Box<dyn Read> = match file.compression_method() {
+            CompressionMethod::STORE => Box::new(entry.data()),
+            CompressionMethod::DEFLATE => {
+                Box::new(flate2::bufread::DeflateDecoder::new(entry.data()))
+            }
+            _ => fail!(
+                InvalidInput,
+                "The zip is packed by an unusual method. Unpack it, and use the file inside."
+            ),
+        };
+        inflate(
+            &mut entry.verifying_reader(&mut stream),
+            size.min(self.bytes.len().saturating_mul(TRUSTED_RATIO)),
+            "zip",
+        )
+    }
+
+    /// The one file that is not a readme or the like.
+    fn only_file(&self) -> Result<&str> {
+        let name = |path: &str| {
+            path.rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .to_ascii_lowercase()
+        };
+        let mut paths: Vec<&str> = self.files.iter().map(|file| &file.0[..]).collect();
+        if paths
+            .iter()
+            .any(|path| name(path) == "[content_types].xml" || path.ends_with(".iwa"))
+        {
+            fail!(InvalidInput, "{OTHER_WORKBOOK}");
         }
+        paths.retain(|path| {
+            !name(path).is_empty()
+                && ![".", "readme", "license"]
+                    .iter()
+                    .any(|start| name(path).starts_with(start))
+        });
+        match paths[..] {
+            [] => Err(super::table::no_links()),
+            [only] => Ok(only),
+            _ => {
+                paths.sort_by_key(|path| {
+                    !["edge", "link"]
+                        .iter()
+                        .any(|word| name(path).contains(word))
+                });
+                let count = paths.len();
+                paths.truncate(MOST_OFFERED_FILES);
+                let question = error!(
+                    AmbiguousInput,
+                    "The zip holds {count} files ({}). Choose the one with the links, or set file.",
+                    paths.join(", ")
+                );
+                Err(paths.iter().fold(question, |question, path| {
+                    question.choice(format!("Read {}", quoted(path)), json!({ "file": path }))
+                }))
+            }
+        }
+    }
+}
+
+/// Refuses a container that is known but not opened.
+fn check_container(bytes: &[u8]) -> Result<()> {
+    let other = match *bytes {
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => fail!(InvalidInput, "{OTHER_WORKBOOK}"),
+        [b'P', b'A', b'R', b'1', 0x15, ..] => fail!(
+            InvalidInput,
+            "This is a Parquet file. Save the table as CSV, and use that."
+        ),
         [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] => "bzip2",
         [0xfd, b'7', b'z', b'X', b'Z', ..] => "xz",
         [0x28, 0xb5, 0x2f, 0xfd, ..] => "Zstandard",
         [b'7', b'z', 0xbc, 0xaf, ..] => "7-Zip",
         _ if bytes.get(257..262) == Some(b"ustar") && bytes[..257].contains(&0) => "tar",
-        _ => return Ok(None),
+        _ => return Ok(()),
     };
     fail!(
         InvalidInput,
@@ -130,14 +185,32 @@ fn unwrap(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     )
 }
 
-pub(super) fn content(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+/// `file` is the caller's choice among the files of a zip.
+pub(super) fn content<'a>(bytes: &'a [u8], mut file: Option<&str>) -> Result<Content<'a>> {
     check_size(bytes.len())?;
-    let mut content = Cow::Borrowed(bytes);
+    let mut bytes = Cow::Borrowed(bytes);
     for _ in 0..=MOST_WRAPPINGS {
-        match unwrap(&content)? {
-            Some(inner) => content = Cow::Owned(inner),
-            None => return Ok(content),
-        }
+        bytes = Cow::Owned(match *bytes {
+            [0x1f, 0x8b, ..] => {
+                // A gzip file ends with its unpacked size. It is only a hint: the file may be damaged.
+                let expected = bytes
+                    .last_chunk()
+                    .map_or(0, |&size| u32::from_le_bytes(size) as usize);
+                inflate(
+                    &mut flate2::bufread::MultiGzDecoder::new(&*bytes),
+                    expected.min(bytes.len().saturating_mul(TRUSTED_RATIO)),
+                    "gzip",
+                )?
+            }
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+                let zip = Zip::open(&bytes)?;
+                if zip.has(XLSX_PART) || zip.has(ODS_PART) && zip.has("mimetype") {
+                    return Ok(Content::Workbook(bytes));
+                }
+                zip.read(file.take().map_or_else(|| zip.only_file(), Ok)?)?
+            }
+            _ => return check_container(&bytes).map(|()| Content::Text(bytes)),
+        });
     }
     fail!(
         LimitExceeded,

@@ -2,7 +2,8 @@
 //! leave as plain objects. Each binding is one call and a repackaging.
 
 use crate::{
-    EvaluateOptions, Evaluation, Inspection, Job, Name, Network, Plan, Progress, Result, options,
+    EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Plan, Progress, Result,
+    options,
 };
 use js_sys::Function;
 use serde::Serialize;
@@ -13,7 +14,7 @@ type Outcome<T = JsValue> = std::result::Result<T, JsValue>;
 #[wasm_bindgen(typescript_custom_section)]
 const SHARED_TYPES: &str = r#"
 import type { Method, MethodId } from "./methods.js";
-import type { Column, Model, Name, Names, Pair, Seed } from "../types.js";
+import type { Cell, Column, Model, Name, Names, Pair, Seed } from "../types.js";
 "#;
 
 #[wasm_bindgen(start)]
@@ -96,18 +97,26 @@ pub struct Handle(Network);
 
 #[wasm_bindgen]
 impl Handle {
-    pub fn read(bytes: &[u8], json: &str) -> Outcome<Self> {
-        Ok(Self(Network::read(bytes, &options(json)?)?))
+    fn open(input: Input, json: &str, callback: Option<Function>) -> Outcome<Self> {
+        Ok(Self(Network::read_with_progress(
+            input,
+            &options(json)?,
+            &progress(callback),
+        )?))
+    }
+
+    pub fn read(bytes: &[u8], json: &str, callback: Option<Function>) -> Outcome<Self> {
+        Self::open(Input::Bytes(bytes), json, callback)
     }
 
     #[wasm_bindgen(js_name = readText)]
-    pub fn read_text(text: &str, json: &str) -> Outcome<Self> {
-        Ok(Self(Network::read_text(text, &options(json)?)?))
+    pub fn read_text(text: &str, json: &str, callback: Option<Function>) -> Outcome<Self> {
+        Self::open(Input::Text(text), json, callback)
     }
 
     #[wasm_bindgen(js_name = fromLinks)]
-    pub fn from_links(links: &str, json: &str) -> Outcome<Self> {
-        Ok(Self(Network::from_links(links, &options(json)?)?))
+    pub fn from_links(links: &str, json: &str, callback: Option<Function>) -> Outcome<Self> {
+        Self::open(Input::Links(links), json, callback)
     }
 
     pub fn summary(&self) -> Outcome {

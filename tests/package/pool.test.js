@@ -119,7 +119,11 @@ test("a star with 100,000 leaves is ranked exactly, sampled or refused, as each 
 			.results.map((result) => result.sampled),
 	).toEqual([false, true]);
 	await expectFailure(
-		() => network.evaluate({ methods: ["pagerank"] }),
+		() =>
+			network.evaluate({
+				methods: ["pagerank"],
+				split: { kind: "random", isolated: "keep" },
+			}),
 		"limit-exceeded",
 		/local index/,
 	);

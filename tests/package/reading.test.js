@@ -424,7 +424,7 @@ test.each([
 		"ambiguous-input",
 		/adjacency list/,
 	],
-	["printed tuples", "(1, 2) / (2, 3)", "ambiguous-input", /tuples/],
+	["printed tuples", "(1, 2) / (2, 3)", "invalid-input", /tuples/],
 	["DOT", "graph { / a -- b; / }", "invalid-input", /DOT/],
 	["LGL", "# a / b 1 / c 1 / # b / c 1 / # c / d 1", "invalid-input", /LGL/],
 	[

@@ -1,12 +1,12 @@
 //! GEXF, with time as spells, bounds or Gephi's lists. It reaches the loader as a `timeset` column.
 
-use super::listing::{Direction, Link, Listing, NodeFacts};
-use super::xml::{self, Element};
+use super::listing::{Link, Listing, NodeFacts};
 use crate::error::Result;
 use crate::network::{Note, counted};
+use crate::read::cells::timesets;
 use crate::read::options::ReadOptions;
-use crate::read::table::{Format, NameSet, Place, Table};
-use crate::read::timesets;
+use crate::read::table::{Direction, Format, NameSet, Place, Table};
+use crate::read::xml::{self, Element};
 use std::ops::ControlFlow;
 
 #[derive(Default)]
@@ -19,6 +19,8 @@ struct Reader {
     link: Link,
     /// When the open link's spells start, and when it does itself.
     spells: Vec<String>,
+    /// The open link's weights that each hold from some time, as `[time, weight]`.
+    timed_weights: Vec<String>,
     dynamic: bool,
     own_export: bool,
     times_are_dates: bool,
@@ -65,7 +67,8 @@ impl Reader {
         };
         match (&element.name[..], &owner.name[..]) {
             ("edges", _) => {
-                self.listing.direction = Direction::named(parent.get("defaultedgetype"))
+                self.listing.direction =
+                    Direction::named(parent.get("defaultedgetype").or(Some("undirected")))
             }
             ("attribute", _)
                 if self.attribute_ids.insert(format!(
@@ -98,6 +101,16 @@ impl Reader {
                 self.spells.clear();
             }
             ("spell" | "slice", "edge") => self.spells.extend(starts(element)?),
+            ("attvalue", "edge")
+                if self.title("edge", element).eq_ignore_ascii_case("weight")
+                    && !starts(element)?.is_empty() =>
+            {
+                self.timed_weights.push(format!(
+                    "[{}, {}]",
+                    starts(element)?[0],
+                    element.owned("value")
+                ));
+            }
             ("attvalue", "edge") => self
                 .link
                 .attributes
@@ -138,6 +151,12 @@ impl Reader {
                 if self.spells.is_empty() {
                     self.spells = starts(element)?;
                 }
+                if !self.timed_weights.is_empty() {
+                    let weights = std::mem::take(&mut self.timed_weights);
+                    self.link
+                        .attributes
+                        .push(("weight".into(), format!("<{}>", weights.join("; "))));
+                }
                 self.dynamic |= !self.spells.is_empty();
                 self.link
                     .attributes
@@ -173,8 +192,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     if !reader.dynamic {
         reader.listing.forget("timeset");
     }
-    Ok(Table {
-        times_are_dates: reader.times_are_dates,
-        ..reader.listing.finish(Format::Gexf, options)?
-    })
+    let mut table = reader.listing.finish(Format::Gexf, options)?;
+    table.declared.times_are_dates = reader.times_are_dates;
+    Ok(table)
 }

@@ -1,10 +1,10 @@
 //! GML: nested lists of keys and values.
 
-use super::check_nesting;
-use super::listing::{Direction, Link, Listing, NodeFacts};
+use super::listing::{Link, Listing, NodeFacts};
 use crate::error::Result;
+use crate::limits::check_nesting;
 use crate::read::options::ReadOptions;
-use crate::read::table::{Format, Place, Table};
+use crate::read::table::{Direction, Format, Place, Table};
 
 struct Tokens<'a> {
     rest: &'a str,
@@ -124,7 +124,7 @@ fn read(tokens: &mut Tokens, listing: &mut Listing) -> Result<()> {
             }
             (Some("["), 0) if key == "graph" && graphs > 0 => {
                 fail!(
-                    AmbiguousInput,
+                    InvalidInput,
                     "The file holds more than one graph. Save the one you want by itself."
                 )
             }
@@ -151,13 +151,12 @@ fn read(tokens: &mut Tokens, listing: &mut Listing) -> Result<()> {
 }
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
-    let (mut tokens, mut listing) = (
-        Tokens {
-            rest: text,
-            line: 1,
-        },
-        Listing::default(),
-    );
+    let mut tokens = Tokens {
+        rest: text,
+        line: 1,
+    };
+    let mut listing = Listing::default();
+    listing.direction = Direction::Undirected;
     read(&mut tokens, &mut listing).map_err(|failure| failure.at_line(tokens.line))?;
     listing.finish(Format::Gml, options)
 }

@@ -1,10 +1,10 @@
 //! GraphML.
 
-use super::listing::{Direction, Link, Listing, NodeFacts};
-use super::xml::{self, Element};
+use super::listing::{Link, Listing, NodeFacts};
 use crate::error::Result;
 use crate::read::options::ReadOptions;
-use crate::read::table::{Format, NameSet, Place, Table};
+use crate::read::table::{Direction, Format, NameSet, Place, Table};
+use crate::read::xml::{self, Element};
 use std::ops::ControlFlow;
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Reader {
                 self.graphs += 1;
                 if self.graphs > 1 {
                     fail!(
-                        AmbiguousInput,
+                        InvalidInput,
                         "The file holds more than one graph. Save the one you want by itself."
                     );
                 }

@@ -1,13 +1,63 @@
 //! JSON and JSON Lines: finds the links, and any nodes, in the layouts that libraries write.
 
-use super::check_nesting;
-use super::listing::Direction;
-use super::records::{self, Record, fields, parse, scalar};
+use super::node_link;
+use super::records::{self, Record, fields, is_list, is_object, parse, scalar};
 use crate::error::Result;
-use crate::network::{Side, check_event_count};
-use crate::read::names::Names;
+use crate::limits::check_nesting;
+use crate::network::check_event_count;
+use crate::read::meaning::words::Headings;
 use crate::read::table::{Format, Grid, Place, Table};
 use serde_json::value::RawValue;
+use std::borrow::Cow;
+
+/// A label may start with a bracket too, so what follows the bracket decides.
+pub(super) fn is_json(start: &str) -> bool {
+    let opens = |bracket: char, next: &[char]| {
+        start.strip_prefix(bracket).is_some_and(|rest| {
+            rest.trim_start()
+                .chars()
+                .next()
+                .is_none_or(|c| next.contains(&c))
+        })
+    };
+    let is_tuple = || {
+        let first_line = start.lines().next().unwrap_or_default().trim_end();
+        first_line.ends_with(']')
+            && first_line.matches('[').count() == 1
+            && first_line.contains(',')
+    };
+    opens('[', &['[', '{', '"', ']'])
+        || opens('{', &['"', '}'])
+        || start.starts_with('[') && is_tuple()
+}
+
+/// Python writes NaN and Infinity into JSON, which has no such values. They become null.
+pub(in crate::read) fn without_nan(text: &str) -> Cow<'_, str> {
+    const WORDS: [&str; 3] = ["-Infinity", "Infinity", "NaN"];
+    if !is_json(text.trim_start()) || !WORDS.iter().any(|word| text.contains(word)) {
+        return text.into();
+    }
+    let mut mended = String::with_capacity(text.len());
+    let mut in_string = false;
+    for piece in text.split_inclusive('"') {
+        if in_string {
+            mended += piece;
+            let backslashes = piece
+                .bytes()
+                .rev()
+                .skip(1)
+                .take_while(|&byte| byte == b'\\')
+                .count();
+            in_string = backslashes % 2 == 1;
+        } else {
+            mended += &WORDS
+                .iter()
+                .fold(piece.to_owned(), |piece, word| piece.replace(word, "null"));
+            in_string = true;
+        }
+    }
+    mended.into()
+}
 
 /// Refuses deep nesting and overlong lists before anything is built from them.
 fn check_shape(text: &str) -> Result<()> {
@@ -35,75 +85,6 @@ fn check_shape(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn is_list(value: &RawValue) -> bool {
-    value.get().starts_with('[')
-}
-
-fn is_object(value: &RawValue) -> bool {
-    value.get().starts_with('{')
-}
-
-fn text_of(record: &Record, names: &[&str]) -> Option<String> {
-    names
-        .iter()
-        .find_map(|&name| scalar(record.get(name)?))
-        .filter(|text| !text.is_empty())
-        .map(Into::into)
-}
-
-/// Links under `links`, with the nodes listed beside them.
-fn graph<'a>(
-    object: &Record<'a>,
-    links: Vec<&'a RawValue>,
-    nodes: Vec<&'a RawValue>,
-) -> Result<Table<'a>> {
-    crate::network::check_node_count(nodes.len())?;
-    let (mut declared, mut by_position) = (Vec::new(), !nodes.is_empty());
-    let mut sides = 0;
-    for (position, node) in nodes.into_iter().enumerate() {
-        let record = if is_object(node) {
-            fields(node)?
-        } else {
-            Record::default()
-        };
-        let id = scalar(node)
-            .map(Into::into)
-            .or_else(|| text_of(&record, &["id", "key"]));
-        by_position &= id.is_none();
-        let side = text_of(&record, &["bipartite"]);
-        sides += usize::from(side.is_some());
-        let name = id
-            .or_else(|| text_of(&record, &["name", "label"]))
-            .unwrap_or_else(|| position.to_string());
-        declared.push((
-            name,
-            if side.is_some_and(|side| side == "1" || side == "true") {
-                Side::Target
-            } else {
-                Side::Source
-            },
-        ));
-    }
-    // In d3's older layout, nodes have no id and links give their positions.
-    let positions = if by_position {
-        declared.iter().map(|node| node.0.clone()).collect()
-    } else {
-        Vec::new()
-    };
-    let mut table = records::table(links, positions)?;
-    let options = object
-        .get("options")
-        .filter(|options| is_object(options))
-        .map(|options| fields(options))
-        .transpose()?;
-    let kind = text_of(object, &["directed"]).or_else(|| text_of(options.as_ref()?, &["type"]));
-    table.says_directed = Direction::named(kind.as_deref()) == Direction::Directed;
-    table.says_bipartite = sides > 0 && sides == declared.len();
-    table.nodes = declared;
-    table.nodes_have_sides = table.says_bipartite;
-    Ok(table)
-}
-
 /// A list of links, or Cytoscape's list of nodes and edges together.
 fn list<'a>(object: &Record<'a>, items: Vec<&'a RawValue>) -> Result<Table<'a>> {
     let wrapped = |item: &&RawValue| {
@@ -122,7 +103,7 @@ fn list<'a>(object: &Record<'a>, items: Vec<&'a RawValue>) -> Result<Table<'a>> 
         })
     };
     let (nodes, links) = items.into_iter().partition(is_node);
-    graph(object, links, nodes)
+    node_link::table(object, links, nodes)
 }
 
 /// One list, or pandas' object keyed by row, for each field.
@@ -176,7 +157,7 @@ fn document(value: &RawValue) -> Result<Table<'_>> {
             .transpose()
     };
     if let Some(links) = listed("links")?.or(listed("edges")?) {
-        return graph(&object, links, listed("nodes")?.unwrap_or_default());
+        return node_link::table(&object, links, listed("nodes")?.unwrap_or_default());
     }
     if let (Some(names), Some(rows)) = (listed("columns")?, listed("data")?) {
         let mut table = records::table(rows, Vec::new())?;
@@ -187,21 +168,26 @@ fn document(value: &RawValue) -> Result<Table<'_>> {
         table.name_columns(&names.iter().map(|name| &**name).collect::<Vec<_>>());
         return Ok(table);
     }
-    let has_ends = Names::new(&object.keys().collect::<Vec<_>>())
-        .ends()
+    let has_ends = Headings::new(&object.keys().collect::<Vec<_>>())
+        .likely_ends()
         .is_some();
+    // pandas keys each column's values by row.
+    let is_by_row =
+        |value: &&RawValue| is_object(value) && value.get()[1..].trim_start().starts_with("\"0\"");
     if object.values().all(|value| scalar(value).is_some()) && has_ends {
         return records::table(vec![value], Vec::new());
     }
-    if object.values().all(|value| scalar(value).is_none()) && has_ends {
+    if object.values().all(|value| scalar(value).is_none()) && has_ends
+        || object.len() > 1 && !object.contains_key("0") && object.values().all(is_by_row)
+    {
         return columns(&object);
     }
     // pandas can key its records by row.
     let is_link = |value: &&RawValue| {
         is_object(value)
             && fields(value).is_ok_and(|record| {
-                Names::new(&record.keys().collect::<Vec<_>>())
-                    .usual_ends()
+                Headings::new(&record.keys().collect::<Vec<_>>())
+                    .likely_ends()
                     .is_some()
                     && record.values().all(|cell| scalar(cell).is_some())
             })

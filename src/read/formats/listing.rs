@@ -3,10 +3,19 @@
 use crate::error::{Result, quoted};
 use crate::network::{Note, Side, check_node_count};
 use crate::read::options::ReadOptions;
-use crate::read::table::{Format, Grid, NameSet, Place, Table};
+use crate::read::table::{Direction, Format, Grid, NameSet, Place, Table};
 
 /// Further attributes are not kept, as each one widens every row.
 const MOST_ATTRIBUTES: usize = 24;
+
+/// The column that gives each link's direction, after its two ends.
+const DIRECTION: &str = "directed";
+
+/// Whether an attribute of this name could be a time or a weight.
+fn has_role(name: &str) -> bool {
+    let heading = crate::read::meaning::words::Heading::new(name);
+    heading.time_rank().or(heading.weight_rank()).is_some()
+}
 
 #[derive(Default)]
 pub(super) struct NodeFacts {
@@ -31,15 +40,6 @@ impl NodeFacts {
             _ => {}
         }
     }
-}
-
-/// What a file says of a link's direction.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Direction {
-    #[default]
-    Unstated,
-    Directed,
-    Undirected,
 }
 
 #[derive(Default)]
@@ -75,8 +75,7 @@ impl Listing {
     pub fn link(&mut self, place: Place, link: &Link) -> Result<()> {
         let mut cells = vec![link.ends[0].trim(), link.ends[1].trim()];
         for (name, value) in &link.attributes {
-            let has_room =
-                self.attributes.len() < MOST_ATTRIBUTES || crate::read::names::has_role(name);
+            let has_room = self.attributes.len() < MOST_ATTRIBUTES || has_role(name);
             if let Some(column) = self
                 .attributes
                 .get_index_of(name)
@@ -103,11 +102,11 @@ impl Listing {
     }
 
     /// Nodes go by their labels if every node has one of its own, and otherwise by their ids.
-    fn names(&mut self, options: &ReadOptions) -> Vec<String> {
+    fn names(&mut self, has_sides: bool) -> Vec<String> {
         let sided = |node: &NodeFacts| {
             Some(format!(
                 "{:?}{}",
-                node.side.filter(|_| options.bipartite),
+                node.side.filter(|_| has_sides),
                 node.label.as_ref()?
             ))
         };
@@ -128,99 +127,98 @@ impl Listing {
         self.ids.iter().cloned().collect()
     }
 
+    /// Turns a link so that it runs from the source side, and puts its ends on their sides.
+    fn place_on_sides(
+        ends: [Option<usize>; 2],
+        sides: &mut [Option<Side>],
+        names: &[String],
+    ) -> Result<bool> {
+        let is_turned = ends[0].is_some_and(|node| sides[node] == Some(Side::Target))
+            && ends[1].is_none_or(|node| sides[node] != Some(Side::Target));
+        let wanted = if is_turned {
+            [Side::Target, Side::Source]
+        } else {
+            [Side::Source, Side::Target]
+        };
+        for (node, side) in ends.into_iter().zip(wanted) {
+            if let Some(node) = node.filter(|&node| *sides[node].get_or_insert(side) != side) {
+                fail!(
+                    InvalidInput,
+                    "Node {} would be on both sides. To read the file as one kind of node, set bipartite: false.",
+                    quoted(&names[node])
+                );
+            }
+        }
+        Ok(is_turned)
+    }
+
+    /// Whether every node has a side, and every link crosses between them.
+    fn declares_sides(&self) -> bool {
+        let side = |id: &str| self.nodes[self.ids.get_index_of(id)?].side;
+        let crosses = |row: usize| side(self.links.row(row)[0]) != side(self.links.row(row)[1]);
+        !self.nodes.is_empty()
+            && self.nodes.iter().all(|node| node.side.is_some())
+            && (0..self.links.len()).all(crosses)
+    }
+
     pub fn finish(mut self, format: Format, options: &ReadOptions) -> Result<Table<'static>> {
-        let names = self.names(options);
-        let two_sided = !self.nodes.is_empty() && self.nodes.iter().all(|node| node.side.is_some());
+        let declares_sides = self.declares_sides();
+        let has_sides = options
+            .bipartite
+            .unwrap_or(declares_sides && !options.directed);
+        let names = self.names(has_sides);
         let mut sides: Vec<Option<Side>> = self
             .nodes
             .iter()
-            .map(|node| node.side.filter(|_| two_sided))
+            .map(|node| node.side.filter(|_| declares_sides))
             .collect();
-        let (mut rows, mut says_directed, mut mirrored) = (Grid::default(), false, false);
-        for (row, &own) in self.directions.iter().enumerate() {
-            let (place, mut cells) = (self.links.place(row), self.links.row(row));
+        let is_mixed = self.directions.iter().any(|&own| own != self.directions[0]);
+        let has_labels = self.nodes.first().is_some_and(|node| node.label.is_some());
+        let mut rows = Grid::default();
+        for (row, &direction) in self.directions.iter().enumerate() {
+            let place = self.links.place(row);
+            let mut cells = self.links.row(row);
             if let Some(column) = self.forgotten.filter(|&column| column < cells.len()) {
                 cells.remove(column);
             }
-            let mut ends = [0, 1].map(|end| self.ids.get_index_of(cells[end]));
+            let ends = [0, 1].map(|end| self.ids.get_index_of(cells[end]));
             for (end, known) in ends.into_iter().enumerate() {
-                match known {
-                    Some(node) => cells[end] = &names[node],
-                    None if self.nodes.iter().take(1).any(|node| node.label.is_some())
-                        && !cells[end].is_empty() =>
-                    {
-                        return Err(place.blame(error!(
-                            InvalidInput,
-                            "The link names node {}, which the file does not list. Add it to the nodes.",
-                            quoted(cells[end])
-                        )));
-                    }
-                    None => {}
+                if let Some(node) = known {
+                    cells[end] = &names[node];
+                } else if has_labels && !cells[end].is_empty() {
+                    let failure = error!(
+                        InvalidInput,
+                        "The link names node {}, which the file does not list. Add it to the nodes.",
+                        quoted(cells[end])
+                    );
+                    return Err(place.blame(failure));
                 }
             }
-            if options.bipartite {
-                if two_sided && ends[0].is_some_and(|node| sides[node] == Some(Side::Target)) {
-                    cells.swap(0, 1);
-                    ends.swap(0, 1);
-                }
-                for (node, side) in ends.into_iter().zip([Side::Source, Side::Target]) {
-                    if let Some(node) =
-                        node.filter(|&node| *sides[node].get_or_insert(side) != side)
-                    {
-                        return Err(place.blame(error!(
-                            InvalidInput,
-                            "Node {} would be on both sides. Read the file without bipartite.",
-                            quoted(&names[node])
-                        )));
-                    }
-                }
-            }
-            rows.push(place, cells.iter().copied())?;
-            let direction = if own == Direction::Unstated {
-                self.direction
-            } else {
-                own
-            };
-            says_directed |= direction == Direction::Directed;
-            if options.directed && direction == Direction::Undirected && cells[0] != cells[1] {
+            if has_sides
+                && Self::place_on_sides(ends, &mut sides, &names)
+                    .map_err(|failure| place.blame(failure))?
+            {
                 cells.swap(0, 1);
-                rows.push(place, cells)?;
-                mirrored = true;
             }
+            if is_mixed {
+                cells.insert(2, ["", "true", "false"][direction as usize]);
+            }
+            rows.push(place, cells)?;
         }
-        self.notes.extend(mirrored.then(|| {
-            Note::new(
-                "mirrored",
-                "Read each link that the file calls undirected as two, one each way.",
-            )
-        }));
-        let header: Vec<String> = ["source".into(), "target".into()]
+        let leading = ["source", "target"]
             .into_iter()
-            .chain(self.attributes)
-            .collect();
-        let nodes = names
-            .into_iter()
-            .zip(sides)
-            .map(|(name, side)| (name, side.unwrap_or_default()))
-            .collect();
-        let table = Table::new(format, Some(header.clone()), header.len(), rows);
-        Ok(Table {
-            nodes,
-            says_directed,
-            says_bipartite: two_sided,
-            notes: self.notes,
-            ..table
-        })
-    }
-}
-
-impl Direction {
-    /// From any format's word for it, or its answer to "directed?".
-    pub fn named(word: Option<&str>) -> Self {
-        match word {
-            Some("directed" | "true" | "1") => Self::Directed,
-            Some("undirected" | "mutual" | "false" | "0") => Self::Undirected,
-            _ => Self::Unstated,
-        }
+            .chain(is_mixed.then_some(DIRECTION));
+        let header: Vec<String> = leading.map(Into::into).chain(self.attributes).collect();
+        let mut table = Table::new(format, Some(header.clone()), header.len(), rows);
+        let shared_direction = self
+            .directions
+            .first()
+            .copied()
+            .filter(|&own| !is_mixed && own != Direction::Unstated);
+        table.declared.direction = shared_direction.unwrap_or(self.direction);
+        table.declared.nodes = names.into_iter().zip(sides).collect();
+        table.declared.two_sided = Some(declares_sides);
+        table.notes = self.notes;
+        Ok(table)
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::error::{Result, quoted};
 use crate::network::{Side, check_event_count, check_node_count};
-use crate::read::delimited::{check_line, lines};
-use crate::read::numbers;
+use crate::read::cells::numbers;
+use crate::read::lines::{check_line, lines};
 use crate::read::options::ReadOptions;
-use crate::read::table::{Format, Grid, Place, Table};
+use crate::read::table::{Direction, Format, Grid, Place, Table};
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
     let banner = lines(text.trim_start())
@@ -45,12 +45,9 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     };
     check_node_count(height.max(width))?;
     check_event_count(if dense { 0 } else { expected as usize })?;
-    if height != width && !options.bipartite {
-        fail!(
-            AmbiguousInput,
-            "The matrix is {height} × {width}, so its rows and columns are different kinds of node. Set bipartite: true."
-        );
-    }
+    let has_sides = options
+        .bipartite
+        .unwrap_or(height != width && !options.directed);
 
     let (mut grid, mut entries, mut weighted) = (Grid::default(), 0, false);
     // A dense array runs down its columns, from the diagonal if it is symmetric.
@@ -91,11 +88,11 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             column.to_string(),
         );
         (entries, weighted) = (entries + 1, weighted || !value.is_empty());
-        if dense && numbers::either(value) == Some(0.0) {
+        if numbers::either(value) == Some(0.0) {
             continue;
         }
         grid.push(Place::Line(number), [&row, &column, value])?;
-        if symmetric && row != column && (options.directed || options.bipartite) {
+        if symmetric && row != column && (options.directed || has_sides) {
             grid.push(Place::Line(number), [&column, &row, value])?;
         }
     }
@@ -110,14 +107,18 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     }
     let mut table = Table::new(Format::MatrixMarket, None, 2 + usize::from(weighted), grid);
     table.name_columns(&["source", "target", "weight"]);
-    let numbered =
-        |count: usize, side: Side| (1..=count).map(move |number| (number.to_string(), side));
-    table.nodes = numbered(height, Side::Source)
-        .chain(numbered(
-            if options.bipartite { width } else { 0 },
-            Side::Target,
-        ))
-        .collect();
-    table.says_directed = !symmetric;
+    for (count, side) in [(height, Side::Source), (width, Side::Target)] {
+        table
+            .declared
+            .nodes
+            .extend((1..=count).map(|number| (number.to_string(), Some(side))));
+    }
+    table.declared.direction = if symmetric {
+        Direction::Unstated
+    } else {
+        Direction::Directed
+    };
+    table.declared.two_sided = Some(height != width);
+    table.declared.side_names = Some(["row".into(), "column".into()]);
     Ok(table)
 }

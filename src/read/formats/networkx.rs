@@ -1,8 +1,9 @@
 //! NetworkX's edge list, whose rows end in a Python dict: `a b {'weight': 3, 'time': 1}`.
 
+use super::delimited::Comments;
 use super::listing::{Link, Listing};
 use crate::error::Result;
-use crate::read::delimited::{Comments, check_line, lines};
+use crate::read::lines::{check_line, lines};
 use crate::read::options::ReadOptions;
 use crate::read::table::{Format, Place, Table};
 
@@ -86,5 +87,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             }
         }
     }
-    listing.finish(Format::Networkx, options)
+    let mut table = listing.finish(Format::Networkx, options)?;
+    table.declared.two_sided = None;
+    Ok(table)
 }

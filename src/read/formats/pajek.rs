@@ -1,12 +1,13 @@
 //! Pajek's `.net`: numbered vertices, then arcs and edges as pairs, lists or a matrix.
 
-use super::listing::{Direction, Link, Listing, NodeFacts};
+use super::delimited::Unquoter;
+use super::listing::{Link, Listing, NodeFacts};
 use crate::error::{Result, quoted};
 use crate::network::{Side, check_node_count};
-use crate::read::delimited::{Unquoter, check_line};
+use crate::read::cells::{numbers, timesets};
+use crate::read::lines::check_line;
 use crate::read::options::{Delimiter, ReadOptions};
-use crate::read::table::{Format, Place, Table};
-use crate::read::{numbers, timesets};
+use crate::read::table::{Direction, Format, Place, Table};
 
 #[derive(Default)]
 struct Reader {
@@ -61,7 +62,7 @@ impl Reader {
             self.section.clear();
         } else if self.section == "*network" && !self.labels.is_empty() {
             fail!(
-                AmbiguousInput,
+                InvalidInput,
                 "The file holds more than one network. Save the one you want by itself."
             );
         } else if self.section == "*vertices" {
@@ -102,7 +103,11 @@ impl Reader {
                     .into_iter()
                     .collect();
                 // Times are written [1,4-6,9-*].
-                if let Some((_, times)) = rest.concat().split_once('[') {
+                let opening = rest.iter().position(|cell| cell.starts_with('['));
+                let is_label = |at: usize| at > 0 && rest[at - 1] == "l";
+                if let Some(at) = opening.filter(|&at| !is_label(at)) {
+                    let times = &rest[at..].concat()[1..];
+                    let times = times.split(']').next().unwrap_or_default();
                     let starts = times
                         .split([',', ']'])
                         .filter_map(|span| span.split('-').next())
@@ -153,7 +158,7 @@ impl Reader {
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
     let (mut reader, mut unquoter) = (Reader::default(), Unquoter::new(Delimiter::Blanks));
-    for (number, line) in super::statements(text) {
+    for (number, line) in crate::read::lines::statements(text) {
         let mut read = || {
             check_line(line)?;
             match &unquoter.row(line)?.0[..] {

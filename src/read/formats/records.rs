@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Result};
 use crate::network::Note;
-use crate::read::names::Names;
+use crate::read::meaning::words::Headings;
 use crate::read::table::{Format, NameSet, Place, RowSource, SAMPLE_ROWS, Table, Visitor};
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
@@ -29,10 +29,28 @@ pub(super) fn scalar(value: &RawValue) -> Option<Cow<'_, str>> {
     match value.get() {
         "null" => Some("".into()),
         text if text.starts_with(['[', '{']) => None,
-        text if !text.starts_with('"') => Some(text.into()),
+        // pandas writes the ids of a column with gaps as 2.0, which in JSON is the number 2.
+        text if !text.starts_with('"') => Some(text.strip_suffix(".0").unwrap_or(text).into()),
         text if text.contains('\\') => parse::<String>(text).ok().map(Cow::Owned),
         text => Some(text[1..text.len() - 1].into()),
     }
+}
+
+pub(super) fn is_list(value: &RawValue) -> bool {
+    value.get().starts_with('[')
+}
+
+pub(super) fn is_object(value: &RawValue) -> bool {
+    value.get().starts_with('{')
+}
+
+/// The first of some fields that a record has a value for.
+pub(super) fn text_of(record: &Record, names: &[&str]) -> Option<String> {
+    names
+        .iter()
+        .find_map(|&name| scalar(record.get(name)?))
+        .filter(|text| !text.is_empty())
+        .map(Into::into)
 }
 
 /// A record's fields, with those of Cytoscape's `data` and graphology's `attributes` lifted out.
@@ -91,7 +109,10 @@ struct Items<'a> {
 
 impl Items<'_> {
     fn cells<'s>(&'s self, item: &'s RawValue) -> Result<Vec<Cow<'s, str>>> {
-        let cell = |value: &'s RawValue| scalar(value).unwrap_or_default();
+        // A list of names stays as it is written, and is split like any other.
+        let cell = |value: &'s RawValue| {
+            scalar(value).unwrap_or_else(|| if is_list(value) { value.get() } else { "" }.into())
+        };
         match Item::new(item)? {
             Item::Tuple(values) if values.len() > self.width => {
                 fail!(
@@ -105,8 +126,8 @@ impl Items<'_> {
             Item::Record(record) => {
                 let of = |name: &String| {
                     let value = record.get(name).copied()?;
-                    let is_end =
-                        !self.positions.is_empty() && (name == "source" || name == "target");
+                    let is_end = !self.positions.is_empty()
+                        && matches!(&name[..], "source" | "target" | "from" | "to");
                     let node = is_end
                         .then(|| self.positions.get(value.get().parse::<usize>().ok()?))
                         .flatten();
@@ -123,6 +144,10 @@ impl Items<'_> {
 }
 
 impl RowSource for Items<'_> {
+    fn estimate(&self) -> usize {
+        self.items.len()
+    }
+
     fn each(&self, visit: &mut Visitor) -> Result<()> {
         for (position, &item) in self.items.iter().enumerate() {
             let place = self
@@ -202,7 +227,7 @@ fn of_items<'a>(
                 .filter_map(scalar)
                 .any(|name| first.iter().take(2).any(|own| *own == name))
         };
-        if Names::new(&first).is_plain_header() && !items[1..].iter().any(names_a_node) {
+        if Headings::new(&first).is_plainly_a_header() && !items[1..].iter().any(names_a_node) {
             notes.push(Note::new(
                 "header",
                 "Took the first tuple for the names of the columns.",
@@ -242,7 +267,7 @@ pub(super) fn lines<'a>(text: &str, items: Vec<&'a RawValue>) -> Result<Table<'a
     let (mut line, mut counted) = (1, 0);
     let line_of = |item: &&RawValue| {
         let start = item.get().as_ptr().addr() - text.as_ptr().addr();
-        line += crate::read::delimited::line_count(&text[counted..start]) as u32 - 1;
+        line += crate::read::lines::line_count(&text[counted..start]) as u32 - 1;
         counted = start;
         line
     };

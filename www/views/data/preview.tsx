@@ -19,6 +19,7 @@ const DELIMITERS: Choice<unknown>[] = [
 	["\t", "tab"],
 	["|", "bar"],
 	[" ", "blanks"],
+	["::", "two colons"],
 ];
 
 /** Each option with its label and choices. The labels hold the names that error messages use. */
@@ -209,6 +210,20 @@ export function Preview({
 			<Outcome job={job} doing="Looking at the file">
 				{(inspection) => (
 					<>
+						{inspection.error?.choices && (
+							<fieldset class="choices">
+								<legend>Which is it?</legend>
+								{inspection.error.choices.map((choice) => (
+									<button
+										key={choice.label}
+										type="button"
+										onClick={() => set(choice.options)}
+									>
+										{choice.label}
+									</button>
+								))}
+							</fieldset>
+						)}
 						{inspection.rows.length > 0 && (
 							<Rows source={source} inspection={inspection} />
 						)}
@@ -242,13 +257,17 @@ export function Preview({
 					<Switch
 						key={name}
 						label={label}
-						value={options[name] ?? false}
+						value={
+							options[name] ??
+							(name === "bipartite" && job.value?.bipartite === true)
+						}
 						onChange={(on) =>
 							set({
 								...(name === "skipBadRows"
 									? {}
 									: { directed: undefined, bipartite: undefined }),
-								[name]: on || undefined,
+								// Left unset, two sides are worked out from the file.
+								[name]: name === "bipartite" ? on : on || undefined,
 							})
 						}
 					/>

@@ -1,0 +1,237 @@
+//! Reads a time column: first what the whole column says about its spelling, then each cell.
+
+use super::dates;
+use super::numbers::{self, MarkEvidence};
+use crate::error::{Result, quoted};
+use crate::network::{Clock, DateOrder, Instant, Note, TimeUnit};
+use crate::read::options::{Decimal, Delimiter, ReadOptions};
+use serde_json::json;
+
+/// Floats hold every whole number below this.
+const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+#[inline(always)]
+fn number(cell: &str, decimal: Decimal) -> Option<Instant> {
+    let nearest = numbers::parse(cell, decimal)?;
+    if nearest.abs() < EXACT_FLOATS {
+        return Some(nearest.into());
+    }
+    Some(cell.parse().map_or(nearest.into(), Instant::whole))
+}
+
+/// The unit of times that can only be epoch times or calendar years.
+pub fn evident_unit(lowest: f64, highest: f64, whole: bool) -> Option<TimeUnit> {
+    if whole && lowest >= 1500.0 && highest <= 2100.0 {
+        return Some(TimeUnit::Year);
+    }
+    let units = [
+        TimeUnit::Second,
+        TimeUnit::Millisecond,
+        TimeUnit::Microsecond,
+        TimeUnit::Nanosecond,
+    ];
+    // From 1870 to 2100, ending after 1985, and not counted from a start near zero.
+    let fits = |unit: &TimeUnit| {
+        let (first, last) = (unit.seconds(lowest), unit.seconds(highest));
+        (4.7e8..4.1e9).contains(&last) && first > -3.2e9 && !(0.0..3e7).contains(&first)
+    };
+    units.into_iter().find(fits)
+}
+
+/// What the cells of a time column have shown so far.
+#[derive(Default)]
+pub struct Evidence {
+    numbers: usize,
+    dates: usize,
+    /// Numbers that could be dates written without marks.
+    compact: usize,
+    mark: MarkEvidence,
+    order: Option<DateOrder>,
+    /// The first date that is valid, and different, with day and month either way round.
+    doubtful: Option<String>,
+    short_years: bool,
+}
+
+impl Evidence {
+    pub fn see(&mut self, cell: &str) {
+        if numbers::is_number(cell) {
+            self.compact += usize::from(self.compact == self.numbers && dates::is_compact(cell));
+            self.numbers += 1;
+            return self.mark.see(cell);
+        }
+        let Some(date) = dates::parse(cell) else {
+            return;
+        };
+        self.dates += 1;
+        self.short_years |= date.short_year;
+        match (date.resolve(DateOrder::Dmy), date.resolve(DateOrder::Mdy)) {
+            (Some(_), None) => _ = self.order.get_or_insert(DateOrder::Dmy),
+            (None, Some(_)) => _ = self.order.get_or_insert(DateOrder::Mdy),
+            (a, b) if a != b => _ = self.doubtful.get_or_insert_with(|| cell.into()),
+            _ => {}
+        }
+    }
+
+    /// Whether later rows could still change how the column is read.
+    pub fn is_open(&self, options: &ReadOptions) -> bool {
+        self.doubtful.is_some() && self.order.or(options.date_order).is_none()
+            || self.mark.is_open() && options.decimal.is_none()
+    }
+
+    pub fn reader(
+        &self,
+        options: &ReadOptions,
+        delimiter: Option<Delimiter>,
+        notes: &mut Vec<Note>,
+    ) -> Result<TimeReader> {
+        if self.numbers > 0 && self.compact == self.numbers && options.time_unit.is_none() {
+            notes.push(Note::new("compact-dates", "Read times such as 20240105 as year, month and day. If they are plain numbers, set timeUnit."));
+        } else if self.dates == 0 || self.dates < self.numbers {
+            return Ok(TimeReader::Numbers(
+                options
+                    .decimal
+                    .map_or_else(|| self.mark.verdict(delimiter), Ok)?,
+            ));
+        }
+        match (options.date_order, self.order, &self.doubtful) {
+            (None, None, Some(cell)) => {
+                let day = |order: DateOrder| {
+                    let time = dates::parse(cell).and_then(|date| date.resolve(order));
+                    Clock::Dates { order: None }.spell(time.unwrap_or_default().nearest)
+                };
+                let cell = quoted(cell);
+                return Err(error!(AmbiguousInput, "The date {cell} may have the day or the month first, and no other date settles it. Choose one, or set dateOrder.")
+                    .choice(format!("The day comes first: {cell} is {}", day(DateOrder::Dmy)), json!({ "dateOrder": "dmy" }))
+                    .choice(format!("The month comes first: {cell} is {}", day(DateOrder::Mdy)), json!({ "dateOrder": "mdy" })));
+            }
+            (None, Some(order), Some(_)) => {
+                let first = if order == DateOrder::Dmy {
+                    "day"
+                } else {
+                    "month"
+                };
+                notes.push(Note::new(
+                    "date-order",
+                    format!("Read dates with the {first} first, as some of them require."),
+                ));
+            }
+            _ => {}
+        }
+        if self.short_years {
+            notes.push(Note::new(
+                "short-years",
+                "Read two-digit years as 1969 to 2068.",
+            ));
+        }
+        Ok(TimeReader::Dates(options.date_order.or(self.order)))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum TimeReader {
+    Numbers(Decimal),
+    Dates(Option<DateOrder>),
+}
+
+impl TimeReader {
+    #[inline(always)]
+    pub fn read(self, cell: &str) -> Result<Instant> {
+        let time = match self {
+            Self::Numbers(decimal) => number(cell, decimal),
+            Self::Dates(Some(order)) => dates::parse(cell).and_then(|date| date.resolve(order)),
+            Self::Dates(None) => dates::parse(cell).and_then(|date| {
+                date.resolve(DateOrder::Dmy)
+                    .filter(|&time| date.resolve(DateOrder::Mdy) == Some(time))
+            }),
+        };
+        time.ok_or_else(|| match self {
+            _ if cell.is_empty() => error!(InvalidInput, "The time is missing."),
+            Self::Numbers(_) => {
+                error!(
+                    InvalidInput,
+                    "The time {} is not a number, nor in a column of dates.",
+                    quoted(cell)
+                )
+            }
+            Self::Dates(_) => error!(
+                InvalidInput,
+                "The time {} is not a valid date spelled like the others (see dateOrder).",
+                quoted(cell)
+            ),
+        })
+    }
+
+    /// What the column's times mean, once all have been read.
+    pub fn clock(self, times: &[f64], options: &ReadOptions, notes: &mut Vec<Note>) -> Clock {
+        if let Self::Dates(order) = self {
+            return Clock::Dates { order };
+        }
+        let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
+        for &time in times {
+            if time < lowest {
+                lowest = time;
+            }
+            if time > highest {
+                highest = time;
+            }
+        }
+        let whole = highest < 1e4 && times.iter().all(|time| time.fract() == 0.0);
+        let evident = evident_unit(lowest, highest, whole)
+            .filter(|_| options.time_unit.is_none() && !times.is_empty());
+        if let Some(unit) = evident {
+            let name = format!("{unit:?}").to_lowercase();
+            let meaning = if unit == TimeUnit::Year {
+                "calendar years".into()
+            } else {
+                format!("{name}s since 1970")
+            };
+            notes.push(Note::new(
+                "time-unit",
+                format!("Took the times for {meaning}. If they are not, set timeUnit."),
+            ));
+        }
+        Clock::Numbers {
+            unit: options.time_unit.or(evident),
+        }
+    }
+}
+
+/// Reads a time given in an option, spelled like the network's own. A number for a network of dates
+/// is seconds since 1970, and a date for a network of epoch times is converted.
+pub(crate) fn time_like(text: &str, clock: &Clock) -> Result<Instant> {
+    let order = if let Clock::Dates { order } = clock {
+        *order
+    } else {
+        None
+    };
+    let date = || TimeReader::Dates(order).read(text.trim()).ok();
+    let numeric =
+        number(text.trim(), Decimal::Point).or_else(|| number(text.trim(), Decimal::Comma));
+    let time = match (numeric, clock.unit()) {
+        // A bare year would be read as a moment in January 1970.
+        (Some(number), _)
+            if matches!(clock, Clock::Dates { .. })
+                && (1000.0..3000.0).contains(&number.nearest) =>
+        {
+            None
+        }
+        (Some(_), _) if matches!(clock, Clock::Dates { .. }) && dates::is_compact(text.trim()) => {
+            date()
+        }
+        (Some(number), _) => Some(number),
+        (None, Some(TimeUnit::Second)) => date(),
+        (None, Some(unit)) if unit != TimeUnit::Year => {
+            date().map(|seconds| (seconds.nearest / unit.seconds(1.0)).into())
+        }
+        _ => None,
+    };
+    time.ok_or_else(|| {
+        let example =
+            clock.spell(if matches!(clock, Clock::Dates { .. }) { 1_700_006_400.0 } else { 2000.0 });
+        error!(
+            InvalidOption,
+            "Option split.at is {}, which is not spelled like the network's times, such as {example}.",
+            quoted(text)
+        )
+    })
+}

@@ -1,0 +1,277 @@
+//! Finds the two columns that hold the nodes, by scoring each pair that could.
+//!
+//! Scores are in points of evidence. The weights were set by judgement, and the reader's tests hold
+//! them to files of each kind.
+
+use super::profile::{Overlap, Profile, Study};
+use super::words::Subject;
+
+/// The best reading must be this far ahead of the next, or both are offered.
+const CLEAR_LEAD: f64 = 1.5;
+/// Readings further behind than this are not offered, and no more than so many are.
+const WORTH_OFFERING: f64 = 5.0;
+const MOST_OFFERED: usize = 4;
+/// A table with more columns than this, under unfamiliar names, is asked about whatever its scores.
+const WIDEST_GUESS: usize = 6;
+
+/// By place: the first two columns; two neighbours after a time or a row number; two columns with a
+/// relation between them.
+const FIRST_TWO: f64 = 4.0;
+const AFTER_A_LEAD: f64 = 1.5;
+const AROUND_A_RELATION: f64 = 1.0;
+/// For columns that hold the same values. A partial overlap earns the root of its share.
+const SAME_VALUES: f64 = 6.0;
+/// For never being equal in a row, where chance would make them so at least `TELLING_LOOPS` times.
+const AVOIDS_LOOPS: f64 = 2.0;
+const TELLING_LOOPS: f64 = 3.0;
+/// For overlapping each other, and none of the columns before them.
+const STANDS_APART: f64 = 1.0;
+const ROWS_BEYOND_CHANCE: usize = 8;
+const SPELLED_ALIKE: f64 = 1.0;
+const NAMED_AS_NODES: f64 = 2.5;
+/// Against a column, by how badly it suits.
+const DOUBTFUL: f64 = -1.5;
+const CONSTANT: f64 = -2.0;
+const UNLIKELY: f64 = -2.5;
+const HARDLY_POSSIBLE: f64 = -7.0;
+/// A column has few values beside another if that has this many times more.
+const FEW_VALUES: usize = 4;
+/// It takes this many rows to tell a row number or a flag from a node.
+const TELLING_ROWS: usize = 5;
+
+/// Two columns as the source and the target.
+pub struct Ends {
+    pub source: usize,
+    pub target: usize,
+    score: f64,
+}
+
+/// The ends that the headers name outright. A `target` of zeros and ones is a label, not a node.
+pub fn named(study: &Study) -> Option<(usize, usize)> {
+    let suits = |column: usize| {
+        study
+            .profiles
+            .get(column)
+            .is_none_or(|own| !own.dates && !(own.is_flag() && own.rows() >= TELLING_ROWS))
+    };
+    let by_role = study.headings.role_pairs().find(|&(source, target)| {
+        study.table.width <= 2
+            || suits(source) && suits(target)
+            || study.headings.is_plainly_a_header()
+    });
+    let by_number = study.headings.numbered_pairs().find(|&(first, _)| {
+        study
+            .profiles
+            .get(first)
+            .is_none_or(|own| own.is_whole() && !own.dates)
+    });
+    match (by_role, by_number) {
+        // author1, author2, subject, object
+        (Some(role), Some(pair))
+            if pair.1 < role.0.min(role.1) && !study.headings.is_plainly_a_header() =>
+        {
+            Some(pair)
+        }
+        _ => by_role.or(by_number),
+    }
+}
+
+struct Scorer<'a> {
+    study: &'a Study<'a>,
+    /// Columns that are neither empty nor called a time, a weight or an index.
+    open: Vec<usize>,
+}
+
+impl Scorer<'_> {
+    fn header_evidence(&self, column: usize) -> f64 {
+        let heading = self.study.headings.of(column);
+        let own = &self.study.profiles[column];
+        // `tweet_id` or `id` beside two better columns numbers the rows.
+        let numbers_the_rows = heading.is_identifier() && own.is_key() && self.open.len() > 2;
+        match heading.subject() {
+            _ if numbers_the_rows => DOUBTFUL,
+            Subject::Kind(_) | Subject::AnyNode => NAMED_AS_NODES,
+            Subject::Property => UNLIKELY,
+            Subject::Unknown if heading.is_identifier() => NAMED_AS_NODES,
+            Subject::Unknown if heading.hints_at_time() => UNLIKELY,
+            Subject::Unknown => 0.0,
+        }
+    }
+
+    /// What speaks against a column as one end, beside `other` as the second.
+    fn value_evidence(own: &Profile, other: &Profile) -> f64 {
+        let is_long = own.rows() >= TELLING_ROWS;
+        let is_epoch = own.calendar_numbers && own.range().is_some_and(|(lowest, _)| lowest > 1e4);
+        let faults = [
+            (own.dates, 2.0 * HARDLY_POSSIBLE),
+            (own.times_of_day, UNLIKELY),
+            (!own.is_whole(), HARDLY_POSSIBLE),
+            (
+                own.range().is_some_and(|(lowest, _)| lowest < 0.0),
+                UNLIKELY,
+            ),
+            (
+                own.calendar_numbers && !other.calendar_numbers,
+                if is_epoch { HARDLY_POSSIBLE } else { UNLIKELY },
+            ),
+            (is_epoch && other.calendar_numbers, DOUBTFUL),
+            (is_long && own.counts_rows(), UNLIKELY),
+            (is_long && own.is_flag() && !own.is_grouped(), UNLIKELY),
+        ];
+        faults
+            .iter()
+            .filter(|fault| fault.0)
+            .map(|fault| fault.1)
+            .sum()
+    }
+
+    fn has_few_values(own: &Profile, other: &Profile) -> bool {
+        own.distinct() * FEW_VALUES <= other.distinct()
+            || own.distinct() == 1 && other.distinct() > 1
+    }
+
+    fn place_evidence(&self, first: usize, second: usize) -> f64 {
+        let profile = |place: usize| &self.study.profiles[self.open[place]];
+        let could_lead = |place: usize| {
+            let own = profile(place);
+            own.is_ascending()
+                || own.is_on_the_calendar()
+                || own.times_of_day
+                || Self::has_few_values(own, profile(second))
+        };
+        let is_relation =
+            || !profile(1).is_numeric() || Self::has_few_values(profile(1), profile(2));
+        match (first, second) {
+            (0, 1) => FIRST_TWO,
+            (0, 2) if is_relation() => AROUND_A_RELATION,
+            _ if second == first + 1 && (0..first).all(could_lead) => AFTER_A_LEAD,
+            _ => 0.0,
+        }
+    }
+
+    /// `most_values` is that of the best-stocked pair that overlaps: a few classes overlap easily.
+    fn overlap_evidence(overlap: &Overlap, rows: usize, most_values: usize) -> f64 {
+        if 2 * overlap.loops > rows && rows > 1 {
+            return UNLIKELY;
+        }
+        let weight = (overlap.values as f64 / most_values as f64).min(1.0);
+        let avoids_loops = overlap.loops == 0 && overlap.chance_loops >= TELLING_LOOPS;
+        (SAME_VALUES * overlap.share.sqrt() + if avoids_loops { AVOIDS_LOOPS } else { 0.0 })
+            * weight.sqrt()
+    }
+
+    fn score_all(&self) -> Vec<Ends> {
+        /// A pair overlaps if at least this share of its values is in both columns.
+        const OVERLAPPING: f64 = 0.2;
+        let profiles = &self.study.profiles;
+        let mut pairs = Vec::new();
+        for second in 1..self.open.len() {
+            for first in 0..second {
+                pairs.push((
+                    first,
+                    second,
+                    profiles[self.open[first]].overlap(&profiles[self.open[second]]),
+                ));
+            }
+        }
+        let overlapping = pairs.iter().filter(|pair| pair.2.share >= OVERLAPPING);
+        let most_values = overlapping.map(|pair| pair.2.values).max().unwrap_or(1);
+
+        let sharing: foldhash::HashSet<(usize, usize)> = pairs
+            .iter()
+            .filter(|pair| pair.2.share > 0.0)
+            .map(|pair| (self.open[pair.0], self.open[pair.1]))
+            .collect();
+        let shares_nothing = |a: usize, b: usize| !sharing.contains(&(a.min(b), a.max(b)));
+
+        let mut readings = Vec::new();
+        for (first, second, overlap) in pairs {
+            let (source, target) = (self.open[first], self.open[second]);
+            let (a, b) = (&profiles[source], &profiles[target]);
+            let mut score = self.place_evidence(first, second);
+            let stand_apart = self.open[..second].iter().all(|&column| {
+                column == source || shares_nothing(column, source) && shares_nothing(column, target)
+            });
+            // In a few rows of small numbers, any two columns overlap by chance.
+            if stand_apart || a.rows() >= ROWS_BEYOND_CHANCE {
+                score += Self::overlap_evidence(&overlap, a.rows(), most_values);
+            }
+            if stand_apart && first > 0 && overlap.share >= OVERLAPPING {
+                score += STANDS_APART;
+            }
+            score += self.header_evidence(source) + self.header_evidence(target);
+            score += Self::value_evidence(a, b) + Self::value_evidence(b, a);
+            // The first rows of a file that is sorted by source have few sources.
+            if Self::has_few_values(a, b) && !(first == 0 && a.is_grouped())
+                || Self::has_few_values(b, a)
+            {
+                score += if a.distinct().min(b.distinct()) == 1 {
+                    CONSTANT
+                } else {
+                    DOUBTFUL
+                };
+            }
+            if a.looks_like(b) {
+                score += SPELLED_ALIKE;
+            } else if a.is_numeric() != b.is_numeric() {
+                score -= SPELLED_ALIKE;
+            }
+            // People choose things, whichever column comes first.
+            let subject = |column: usize| self.study.headings.of(column).subject();
+            let is_turned =
+                subject(target) == Subject::PEOPLE && matches!(subject(source), Subject::Kind(1..));
+            readings.push(if is_turned {
+                Ends {
+                    source: target,
+                    target: source,
+                    score,
+                }
+            } else {
+                Ends {
+                    source,
+                    target,
+                    score,
+                }
+            });
+        }
+        readings
+    }
+}
+
+/// The one reading that is clearly best, or else several to choose from, best first.
+pub fn plausible(study: &Study) -> Vec<Ends> {
+    let is_open = |&column: &usize| {
+        let heading = study.headings.of(column);
+        let is_index = study.table.header.is_some()
+            && column == 0
+            && (heading.plain.is_empty() || heading.is_one_of("index unnamed0"));
+        heading.time_rank().or(heading.weight_rank()).is_none()
+            && !is_index
+            && study.profiles[column].distinct() > 0
+    };
+    let mut open: Vec<usize> = study.columns().filter(is_open).collect();
+    if open.len() < 2 {
+        open = study.columns().collect();
+    }
+    let is_wide = study.table.header.is_some() && open.len() > WIDEST_GUESS;
+    let mut readings = Scorer { study, open }.score_all();
+    readings.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let Some(best) = readings.first() else {
+        return readings;
+    };
+
+    let is_known = |column: usize| matches!(study.headings.of(column).subject(), Subject::Kind(_));
+    let lead = best.score - readings.get(1).map_or(f64::NEG_INFINITY, |next| next.score);
+    let is_clear =
+        lead >= CLEAR_LEAD && (!is_wide || is_known(best.source) && is_known(best.target));
+    let worth_offering = readings
+        .iter()
+        .filter(|reading| best.score - reading.score <= WORTH_OFFERING)
+        .count();
+    readings.truncate(if is_clear {
+        1
+    } else {
+        worth_offering.clamp(2, MOST_OFFERED)
+    });
+    readings
+}

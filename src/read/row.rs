@@ -1,0 +1,444 @@
+//! Turns one row of a table into events.
+
+use super::cells::numbers::{self, MarkEvidence};
+use super::cells::times::{Evidence, TimeReader};
+use super::cells::{self, lists, timesets};
+use super::meaning::roles::Reading;
+use super::meaning::rows::VerdictColumn;
+use super::options::{Column, Decimal, ReadOptions, Zeros};
+use super::table::{Direction, NameSet, SAMPLE_ROWS, Table};
+use crate::error::{Result, quoted};
+use crate::network::{Builder, Instant, Note, Side, counted};
+use serde_json::Value;
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+#[inline]
+fn cell<'a>(cells: &[&'a str], column: usize) -> &'a str {
+    cells.get(column).copied().unwrap_or_default()
+}
+
+/// A name without what tools add: non-breaking spaces, ".0" after an integer, and the byte-order
+/// mark of a file that was joined to another.
+fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
+    let name = name.trim_start_matches('\u{feff}');
+    let name = name.strip_suffix(".0").filter(|_| float).unwrap_or(name);
+    if name.contains('\u{a0}') {
+        name.replace('\u{a0}', " ").into()
+    } else {
+        name.into()
+    }
+}
+
+/// A name without the apostrophe that keeps a spreadsheet from running it as a formula.
+fn unguarded(name: &str) -> &str {
+    let is_formula = |rest: &&str| {
+        let rest = rest.trim_start_matches('\'');
+        rest.starts_with(['\t', '\r'])
+            || rest
+                .trim_start()
+                .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
+    name.strip_prefix('\'').filter(is_formula).unwrap_or(name)
+}
+
+impl Reading {
+    #[inline(always)]
+    fn time_cell<'a>(&self, cells: &[&'a str]) -> Option<Cow<'a, str>> {
+        let mut time = Cow::Borrowed(cell(cells, self.roles.time?));
+        for &column in &self.rest_of_time {
+            time = match cell(cells, column) {
+                "" => time,
+                of_day if of_day.contains(':') => format!("{time} {of_day}").into(),
+                part => format!("{time}-{part:0>2}").into(),
+            };
+        }
+        Some(time)
+    }
+}
+
+/// What the time and weight columns show of their spelling.
+#[derive(Default)]
+struct Spelling {
+    times: Evidence,
+    weights: MarkEvidence,
+    has_timesets: bool,
+    has_stamps: bool,
+    has_timed_weights: bool,
+}
+
+impl Spelling {
+    /// Studies the first rows, and the rest too while a spelling is in doubt.
+    fn of(table: &Table, reading: &Reading, options: &ReadOptions) -> Result<Self> {
+        let mut spelling = Self::default();
+        let mut seen = 0;
+        table.rows.each(&mut |_, row| {
+            spelling.see(row.unwrap_or_default(), reading);
+            seen += 1;
+            let is_open = spelling.times.is_open(options)
+                || spelling.weights.is_open()
+                || spelling.has_timesets && !spelling.has_stamps;
+            Ok(if seen < SAMPLE_ROWS || is_open {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        })?;
+        Ok(spelling)
+    }
+
+    fn see(&mut self, cells: &[&str], reading: &Reading) {
+        match reading.time_cell(cells) {
+            Some(list) if timesets::is_timeset(&list) => {
+                self.has_timesets = true;
+                self.has_stamps |= timesets::is_stamps(&list);
+                for time in timesets::times(&list, false).unwrap_or_default() {
+                    self.times.see(time);
+                }
+            }
+            Some(time) => self.times.see(&time),
+            None => {}
+        }
+        match reading.roles.weight.map(|column| cell(cells, column)) {
+            Some(list) if timesets::is_timeset(list) => {
+                self.has_timed_weights = true;
+                for (time, _) in timesets::timed_values(list).unwrap_or_default() {
+                    self.times.see(time);
+                }
+            }
+            Some(weight) => self.weights.see(weight),
+            None => {}
+        }
+    }
+}
+
+/// The rows that the caller's `where` keeps: for each column, the values.
+fn filters(table: &Table, options: &ReadOptions) -> Result<Vec<(usize, Vec<String>)>> {
+    let text = |value: &Value| match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        _ => fail!(
+            InvalidOption,
+            "Option where gives each column a value or a list of values, as in {{ label: 1 }}."
+        ),
+    };
+    let mut filters = Vec::new();
+    for (name, wanted) in &options.only_where {
+        let values = wanted
+            .as_array()
+            .map_or(std::slice::from_ref(wanted), Vec::as_slice);
+        filters.push((
+            table.find(&Column::Header(name.clone()), "where")?,
+            values.iter().map(text).collect::<Result<_>>()?,
+        ));
+    }
+    Ok(filters)
+}
+
+/// Rows that were not plain links.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub filtered: usize,
+    pub missing: usize,
+    pub missing_weights: usize,
+    pub zeros: usize,
+    pub negatives: usize,
+    pub repeated_headers: usize,
+    pub mirrored: usize,
+    pub directed: usize,
+}
+
+pub(super) struct RowReader<'t> {
+    table: &'t Table<'t>,
+    reading: &'t Reading,
+    options: &'t ReadOptions,
+    filters: Vec<(usize, Vec<String>)>,
+    /// Whether the table has the header that `toCsv` writes, and so its guards against formulas.
+    is_guarded: bool,
+    /// Whether the time cells that are lists hold intervals.
+    has_intervals: bool,
+    decimal: Decimal,
+    /// The nodes that the file puts on the target side, where a link may name them first.
+    target_side: NameSet,
+    /// `None` for a network without time.
+    pub times: Option<TimeReader>,
+    pub verdict: Option<VerdictColumn>,
+    pub builder: Builder,
+    pub tally: Tally,
+}
+
+impl<'t> RowReader<'t> {
+    pub fn new(
+        table: &'t Table,
+        reading: &'t Reading,
+        options: &'t ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let spelling = Spelling::of(table, reading, options)?;
+        let has_intervals = spelling.has_timesets && !spelling.has_stamps;
+        if has_intervals {
+            notes.push(Note::new("intervals", "Each time interval counts as one event, at its start; one without a start, at the earliest time."));
+        }
+        let mut builder = Builder::default();
+        let mut sides = [NameSet::default(), NameSet::default()];
+        for (name, side) in &table.declared.nodes {
+            builder.declare(name, *side)?;
+            if let Some(side) =
+                side.filter(|_| table.format == super::Format::Json && !options.directed)
+            {
+                sides[usize::from(side == Side::Target)].insert(name.clone());
+            }
+        }
+        let [source_side, mut target_side] = sides;
+        target_side.retain(|name| !source_side.contains(name));
+        let has_time = reading.roles.time.is_some() || spelling.has_timed_weights;
+        Ok(Self {
+            filters: filters(table, options)?,
+            is_guarded: table.is_plain()
+                && table.heading(reading.roles.source) == "source"
+                && table.heading(reading.roles.target) == "target",
+            decimal: options
+                .decimal
+                .map_or_else(|| spelling.weights.verdict(table.delimiter), Ok)?,
+            times: has_time
+                .then(|| spelling.times.reader(options, table.delimiter, notes))
+                .transpose()?,
+            verdict: reading.verdict.clone(),
+            tally: Tally::default(),
+            table,
+            reading,
+            options,
+            has_intervals,
+            target_side,
+            builder,
+        })
+    }
+
+    #[cold]
+    fn check_width(&self, cells: &[&str]) -> Result<()> {
+        let roles = self.reading.roles;
+        let needed = [
+            Some(roles.source),
+            Some(roles.target),
+            roles.time,
+            roles.weight,
+        ]
+        .into_iter()
+        .flatten()
+        .max();
+        let is_short = cells.len() < self.table.width
+            && (self.table.header.is_none() || Some(cells.len()) <= needed);
+        if is_short
+            || cells
+                .iter()
+                .skip(self.table.width)
+                .any(|extra| !extra.is_empty())
+        {
+            fail!(
+                InvalidInput,
+                "The row has {}, where the table has {}.",
+                counted(cells.len(), "cell"),
+                self.table.width
+            );
+        }
+        Ok(())
+    }
+
+    /// Files that were joined end to end repeat their header.
+    #[inline]
+    fn is_header(&self, cells: &[&str]) -> bool {
+        let source = self.reading.roles.source;
+        self.table.header.as_ref().is_some_and(|header| {
+            header[source] == cell(cells, source).trim_start_matches('\u{feff}')
+                && header[1..] == cells[1..]
+                && !numbers::is_number(&header[source])
+        })
+    }
+
+    fn is_missing(&self, cell: &str) -> bool {
+        self.options
+            .missing
+            .as_ref()
+            .is_some_and(|spellings| spellings.iter().any(|spelling| spelling == cell))
+    }
+
+    #[inline]
+    pub fn read(&mut self, cells: &[&str]) -> Result<()> {
+        if self.table.is_plain() {
+            if cells.len() != self.table.width {
+                self.check_width(cells)?;
+            }
+            if self.is_header(cells) {
+                self.tally.repeated_headers += 1;
+                return Ok(());
+            }
+        }
+        for (column, values) in &self.filters {
+            if !values
+                .iter()
+                .any(|value| cells::same(value, cell(cells, *column)))
+            {
+                self.tally.filtered += 1;
+                return Ok(());
+            }
+        }
+        if let Some(verdict) = &mut self.verdict {
+            verdict.see(cells);
+        }
+        let ends = [
+            cell(cells, self.reading.roles.source),
+            cell(cells, self.reading.roles.target),
+        ];
+        match &self.reading.lists {
+            [None, None] => self.link(ends[0], ends[1], cells),
+            separators => {
+                let names = |end: usize| {
+                    separators[end].as_ref().map_or_else(
+                        || vec![ends[end]],
+                        |separator| lists::names(ends[end], separator),
+                    )
+                };
+                let targets = names(1);
+                for source in names(0) {
+                    for target in &targets {
+                        self.link(source, target, cells)?;
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn link<'c>(&mut self, mut source: &'c str, mut target: &'c str, cells: &[&str]) -> Result<()> {
+        if self.options.missing.is_some() {
+            let time = self.reading.roles.time.map(|column| cell(cells, column));
+            if [source, target]
+                .into_iter()
+                .chain(time)
+                .any(|cell| self.is_missing(cell))
+            {
+                self.tally.missing += 1;
+                return Ok(());
+            }
+        }
+        if source.is_empty() || target.is_empty() {
+            fail!(
+                InvalidInput,
+                "The {} is missing.",
+                if source.is_empty() {
+                    "source"
+                } else {
+                    "target"
+                }
+            );
+        }
+        if self.is_guarded {
+            (source, target) = (unguarded(source), unguarded(target));
+        }
+        if !self.target_side.is_empty() && self.target_side.contains(source) {
+            (source, target) = (target, source);
+        }
+        let float_ends = self.reading.float_ends;
+        if self.table.is_plain()
+            && (float_ends != [false; 2] || !source.is_ascii() || !target.is_ascii())
+        {
+            return self.arcs(
+                &plain_name(source, float_ends[0]),
+                &plain_name(target, float_ends[1]),
+                cells,
+            );
+        }
+        self.arcs(source, target, cells)
+    }
+
+    /// Under `directed`, a link that the file calls undirected is two arcs.
+    #[inline(always)]
+    fn arcs(&mut self, source: &str, target: &str, cells: &[&str]) -> Result<()> {
+        let mut direction = self.table.declared.direction;
+        if let Some(column) = self.reading.direction {
+            direction = match (
+                Direction::named(Some(cell(cells, column))),
+                self.table.heading(column) == "undirected",
+            ) {
+                (Direction::Unstated, _) => direction,
+                (Direction::Directed, true) => Direction::Undirected,
+                (Direction::Undirected, true) => Direction::Directed,
+                (own, false) => own,
+            };
+        }
+        self.tally.directed += usize::from(direction == Direction::Directed);
+        if direction == Direction::Undirected && self.options.directed && source != target {
+            self.tally.mirrored += 1;
+            self.events(target, source, cells)?;
+        }
+        self.events(source, target, cells)
+    }
+
+    fn weight(&mut self, text: &str) -> Result<Option<f64>> {
+        let weight = numbers::parse(text, self.decimal);
+        if weight.is_none() && !cells::is_missing(text) && !self.is_missing(text) {
+            fail!(InvalidInput, "The weight {} is not a number.", quoted(text));
+        }
+        self.tally.missing_weights += usize::from(weight.is_none());
+        self.tally.zeros += usize::from(weight == Some(0.0));
+        self.tally.negatives += usize::from(weight.is_some_and(|weight| weight < 0.0));
+        Ok(weight)
+    }
+
+    fn events(&mut self, source: &str, target: &str, cells: &[&str]) -> Result<()> {
+        let mut weight = None;
+        if let Some(text) = self.reading.roles.weight.map(|column| cell(cells, column)) {
+            if timesets::is_timeset(text) {
+                return self.timed_weights(source, target, text);
+            }
+            weight = self.weight(text)?;
+        }
+        match weight {
+            Some(0.0) if self.options.zeros == Some(Zeros::Drop) => return Ok(()),
+            Some(..0.0) if self.table.declared.negatives_remove => return Ok(()),
+            _ => {}
+        }
+        let Some(times) = self.times else {
+            return self.builder.event(source, target, None, weight);
+        };
+        match self.reading.time_cell(cells) {
+            Some(time) if !timesets::is_timeset(&time) => {
+                self.builder
+                    .event(source, target, Some(times.read(&time)?), weight)
+            }
+            list => {
+                let starts =
+                    timesets::times(list.as_deref().unwrap_or("<empty>"), self.has_intervals)?;
+                // The weight is the link's, so its events share it.
+                let share = weight.map(|weight| weight / starts.len() as f64);
+                for start in starts {
+                    self.builder
+                        .event(source, target, self.start(start)?, share)?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn start(&self, time: &str) -> Result<Option<Instant>> {
+        let read = |times: TimeReader| {
+            if time == timesets::ALWAYS {
+                Ok(f64::NEG_INFINITY.into())
+            } else {
+                times.read(time)
+            }
+        };
+        self.times.map(read).transpose()
+    }
+
+    #[cold]
+    fn timed_weights(&mut self, source: &str, target: &str, list: &str) -> Result<()> {
+        for (start, value) in timesets::timed_values(list)? {
+            let weight = self.weight(if list == "<empty>" { "" } else { value })?;
+            self.builder
+                .event(source, target, self.start(start)?, weight)?;
+        }
+        Ok(())
+    }
+}
