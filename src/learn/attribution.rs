@@ -16,23 +16,24 @@ pub fn contributions(
     rng: &mut Rng,
 ) -> (f64, Vec<f64>) {
     let mut order: Vec<usize> = (0..row.len()).collect();
-    let (mut baseline, mut shares) = (0.0, vec![0.0; row.len()]);
+    let mut baseline = 0.0;
+    let mut shares = vec![0.0; row.len()];
     let walks = 2.0 * (background.len() / row.len()) as f64;
     for start in background.chunks_exact(row.len()) {
         order.shuffle(rng);
         for _ in 0..2 {
             order.reverse();
-            let (mut current, mut path) = (start.to_vec(), start.to_vec());
+            let mut current = start.to_vec();
+            let mut path = start.to_vec();
             for &feature in &order {
                 current[feature] = row[feature];
                 path.extend(&current);
             }
             let scores = model(&path);
             baseline += scores[0] / walks;
-            order
-                .iter()
-                .zip(scores.windows(2))
-                .for_each(|(&feature, step)| shares[feature] += (step[1] - step[0]) / walks);
+            for (&feature, step) in order.iter().zip(scores.windows(2)) {
+                shares[feature] += (step[1] - step[0]) / walks;
+            }
         }
     }
     (baseline, shares)
@@ -48,6 +49,7 @@ pub fn importances(
     families: &[usize],
     rng: &mut Rng,
 ) -> Vec<f64> {
+    /// Pairs of a link and a non-link to average over.
     const COMPARISONS: usize = 200;
     let (links, others): (Vec<usize>, Vec<usize>) =
         (0..samples.len()).partition(|&row| samples.labels[row]);
@@ -60,6 +62,7 @@ pub fn importances(
     }
 
     let mut sizes = vec![0.0; samples.width];
+    // These two are by family, of which there are no more than features.
     let mut gross = vec![0.0; samples.width];
     let mut net = vec![0.0; samples.width];
     for _ in 0..COMPARISONS {

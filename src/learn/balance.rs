@@ -19,10 +19,8 @@ pub fn rows(labels: &[bool], oversample: f64, undersample: f64, rng: &mut Rng) -
         rows.push(rows[rng.random_range(0..originals)]);
     }
     let kept = ((grown as f64 * undersample).round() as usize).max(1);
-    rows.extend(
-        sorted_sample(rng, common.len() as u64, kept)
-            .into_iter()
-            .map(|place| common[place as usize]),
-    );
+    for place in sorted_sample(rng, common.len() as u64, kept) {
+        rows.push(common[place as usize]);
+    }
     rows
 }

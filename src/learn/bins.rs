@@ -16,19 +16,21 @@ pub struct Binned {
     pub edges: Vec<Vec<f32>>,
 }
 
+/// Thresholds that cut the values into bins of about equal size.
 fn edges(mut values: Vec<f64>) -> Vec<f32> {
     crate::network::sort_floats(&mut values);
     let is_gap = |at: &usize| {
         values[*at] - values[at - 1] > RESOLUTION * values[*at].abs().max(values[at - 1].abs())
     };
     let gaps: Vec<usize> = (1..values.len()).filter(is_gap).collect();
-    let (mut edges, mut previous) = (Vec::new(), 0);
+    let mut edges = Vec::new();
+    let mut previous = 0;
     for (passed, &at) in gaps.iter().enumerate() {
-        // What is left is shared evenly among the bins that are left.
         let free = BINS - edges.len();
-        if free > 1
-            && (gaps.len() - passed < free || (at - previous) * free >= values.len() - previous)
-        {
+        let every_gap_fits = gaps.len() - passed < free;
+        // What is left is shared evenly among the bins that are left.
+        let bin_is_full = (at - previous) * free >= values.len() - previous;
+        if free > 1 && (every_gap_fits || bin_is_full) {
             edges.push(((values[at - 1] + values[at]) / 2.0) as f32);
             previous = at;
         }
@@ -38,7 +40,8 @@ fn edges(mut values: Vec<f64>) -> Vec<f32> {
 
 impl Binned {
     pub fn new(samples: &Samples) -> Self {
-        let (width, stride) = (samples.width, samples.len().div_ceil(EDGE_ROWS));
+        let width = samples.width;
+        let stride = samples.len().div_ceil(EDGE_ROWS);
         let column = |feature: usize| {
             samples
                 .rows()
@@ -57,4 +60,9 @@ impl Binned {
         }
         Self { width, bins, edges }
     }
+}
+
+#[test]
+fn edges_fall_midway_between_values_that_differ_by_more_than_rounding() {
+    assert_eq!(edges(vec![4.0, 1.0, 2.0, 1.0, 4.000_001]), [1.5, 3.0]);
 }

@@ -14,8 +14,13 @@ const BEND: f64 = -3.0;
 /// How strongly both slopes are drawn towards 1, in units of log likelihood.
 const PRIOR: f64 = 20.0;
 /// A positive slope keeps pairs in their order.
-const SLOPES: (f64, f64) = (0.2, 4.0);
-const STEPS: usize = 25;
+const LEAST_SLOPE: f64 = 0.2;
+const GREATEST_SLOPE: f64 = 4.0;
+const MOST_STEPS: usize = 25;
+/// No parameter moves further in one step, so a poor start does not overshoot.
+const LONGEST_STEP: f64 = 0.5;
+/// The fit ends when no parameter moves this far.
+const SETTLED: f64 = 2e-3;
 
 /// A rising, piecewise linear map of log odds.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +31,7 @@ pub struct Calibration {
     upper_slope: f64,
 }
 
+/// What the level, the lower slope and the upper slope are each multiplied by.
 fn terms(margin: f64) -> [f64; 3] {
     [1.0, (margin - BEND).min(0.0), (margin - BEND).max(0.0)]
 }
@@ -59,17 +65,51 @@ impl Calibration {
     /// The margin that [`Self::apply`] maps to `log_odds`.
     pub fn undo(&self, log_odds: f64) -> f64 {
         let rise = log_odds - self.level;
-        BEND + rise
-            / if rise < 0.0 {
-                self.lower_slope
-            } else {
-                self.upper_slope
-            }
+        let slope = if rise < 0.0 {
+            self.lower_slope
+        } else {
+            self.upper_slope
+        };
+        BEND + rise / slope
     }
 
     pub fn apply(&self, margin: f64) -> f64 {
         let [_, below, above] = terms(margin);
         self.level + self.lower_slope * below + self.upper_slope * above
+    }
+
+    /// One step of Fisher scoring, in the order of [`terms`]. The share `labelled` of the real
+    /// links is labelled as such.
+    fn step(&self, samples: &Samples, margins: &[f64], labelled: f64) -> Vec<f64> {
+        let mut gradient = vec![
+            0.0,
+            PRIOR * (1.0 - self.lower_slope),
+            PRIOR * (1.0 - self.upper_slope),
+        ];
+        let mut information = vec![
+            vec![1.0, 0.0, 0.0],
+            vec![0.0, PRIOR, 0.0],
+            vec![0.0, 0.0, PRIOR],
+        ];
+        for ((&margin, &label), &offset) in
+            margins.iter().zip(&samples.labels).zip(&samples.offsets)
+        {
+            let real = sigmoid(self.apply(margin));
+            let odds = labelled * real / (1.0 - labelled * real) * libm::exp(offset);
+            let expected = odds / (1.0 + odds);
+            let sensitivity = (1.0 - real) / (1.0 - labelled * real);
+            let terms = terms(margin).map(|term| term * sensitivity);
+            for (i, term) in terms.iter().enumerate() {
+                gradient[i] += (f64::from(u8::from(label)) - expected) * term;
+                for j in 0..=i {
+                    information[i][j] += expected * (1.0 - expected) * term * terms[j];
+                }
+            }
+        }
+        solve(information, gradient)
+            .iter()
+            .map(|change| change.clamp(-LONGEST_STEP, LONGEST_STEP))
+            .collect()
     }
 
     /// Fits by Fisher scoring. `margins` are the model's for the rows of `samples`, which it was not
@@ -82,45 +122,30 @@ impl Calibration {
     ) -> Self {
         let labelled = hidden * (1.0 - missing) / (hidden * (1.0 - missing) + missing);
         let mut fitted = Self::shift(-libm::log(labelled));
-        for _ in 0..STEPS {
-            let mut gradient = vec![
-                0.0,
-                PRIOR * (1.0 - fitted.lower_slope),
-                PRIOR * (1.0 - fitted.upper_slope),
-            ];
-            let mut information = vec![
-                vec![1.0, 0.0, 0.0],
-                vec![0.0, PRIOR, 0.0],
-                vec![0.0, 0.0, PRIOR],
-            ];
-            for ((&margin, &label), &offset) in
-                margins.iter().zip(&samples.labels).zip(&samples.offsets)
-            {
-                let real = sigmoid(fitted.apply(margin));
-                let odds = labelled * real / (1.0 - labelled * real) * libm::exp(offset);
-                let expected = odds / (1.0 + odds);
-                let sensitivity = (1.0 - real) / (1.0 - labelled * real);
-                let terms = terms(margin).map(|term| term * sensitivity);
-                for (i, term) in terms.iter().enumerate() {
-                    gradient[i] += (f64::from(u8::from(label)) - expected) * term;
-                    for j in 0..=i {
-                        information[i][j] += expected * (1.0 - expected) * term * terms[j];
-                    }
-                }
-            }
-            let step: Vec<f64> = solve(information, gradient)
-                .iter()
-                .map(|step| step.clamp(-0.5, 0.5))
-                .collect();
+        for _ in 0..MOST_STEPS {
+            let step = fitted.step(samples, margins, labelled);
             fitted.level += step[0];
-            fitted.lower_slope = (fitted.lower_slope + step[1]).clamp(SLOPES.0, SLOPES.1);
-            fitted.upper_slope = (fitted.upper_slope + step[2]).clamp(SLOPES.0, SLOPES.1);
-            if step.iter().all(|step| step.abs() < 2e-3) {
+            fitted.lower_slope = (fitted.lower_slope + step[1]).clamp(LEAST_SLOPE, GREATEST_SLOPE);
+            fitted.upper_slope = (fitted.upper_slope + step[2]).clamp(LEAST_SLOPE, GREATEST_SLOPE);
+            if step.iter().all(|change| change.abs() < SETTLED) {
                 break;
             }
         }
         // In use, the links that training hid are back in the network, so fewer are absent.
         fitted.level += libm::log(1.0 - labelled);
         fitted
+    }
+}
+
+#[test]
+fn each_side_of_the_bend_has_its_own_slope() {
+    let calibration = Calibration {
+        level: 1.0,
+        lower_slope: 0.5,
+        upper_slope: 2.0,
+    };
+    for (margin, log_odds) in [(BEND - 4.0, -1.0), (BEND + 1.0, 3.0)] {
+        assert_eq!(calibration.apply(margin), log_odds);
+        assert_eq!(calibration.undo(log_odds), margin);
     }
 }

@@ -4,6 +4,9 @@ use super::classifier::{Arrays, Classifier, FLOOR, confidence};
 use super::flat::{self, FlatTree};
 use super::trees::{ABREAST, Tree};
 
+/// A batch of rows with this many values stays in cache while every tree sees it.
+const VALUES_PER_BATCH: usize = 4096;
+
 /// Trees whose values are averaged into a probability, or added to a starting margin.
 pub struct Ensemble {
     width: usize,
@@ -41,12 +44,13 @@ impl Ensemble {
         if let Some(trees) = &self.flat {
             return flat::add(trees, rows, self.width, sums);
         }
-        // A batch stays in cache while every tree sees it.
-        let batch = (4096 / self.width).next_multiple_of(ABREAST).max(ABREAST);
+        let batch = (VALUES_PER_BATCH / self.width)
+            .next_multiple_of(ABREAST)
+            .max(ABREAST);
         for (rows, sums) in rows.chunks(self.width * batch).zip(sums.chunks_mut(batch)) {
-            self.trees
-                .iter()
-                .for_each(|tree| tree.add(rows, self.width, sums));
+            for tree in &self.trees {
+                tree.add(rows, self.width, sums);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 use super::trees::Tree;
 use wide::{CmpGt, f32x4};
 
+/// One for each bit of a lane.
 const MOST_LEAVES: usize = 32;
 const ROWS: usize = 16;
 
@@ -24,11 +25,14 @@ pub struct FlatTree {
 impl FlatTree {
     /// `None` if the tree has too many leaves.
     pub fn new(tree: &Tree) -> Option<Self> {
+        if tree.nodes.len() >= 2 * MOST_LEAVES {
+            return None;
+        }
         let mut flat = Self {
             tests: Vec::new(),
             values: [0.0; MOST_LEAVES],
         };
-        (tree.nodes.len() < 2 * MOST_LEAVES).then(|| flat.add_node(tree, 0, 0))?;
+        flat.add_node(tree, 0, 0);
         Some(flat)
     }
 

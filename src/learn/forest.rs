@@ -20,13 +20,25 @@ pub struct Forest {
 }
 
 impl Forest {
+    /// How many times one tree sees each row.
+    fn draws(&self, rows: u32, rng: &mut Rng) -> Vec<u8> {
+        if !self.randomised {
+            return vec![1; rows as usize];
+        }
+        let mut draws = vec![0; rows as usize];
+        for _ in 0..rows {
+            draws[rng.random_range(0..rows) as usize] += 1;
+        }
+        draws
+    }
     pub(super) fn train(
         &self,
         samples: &Samples,
         rng: &mut Rng,
         progress: &Progress,
     ) -> Result<Trained> {
-        let (data, count) = (Binned::new(samples), samples.len() as u32);
+        let data = Binned::new(samples);
+        let count = samples.len() as u32;
         let features = if self.randomised {
             samples.width.isqrt()
         } else {
@@ -43,12 +55,9 @@ impl Forest {
         let mut trees = Vec::new();
         for tree in 0..self.trees {
             progress.report(tree, self.trees)?;
-            let mut draws = vec![u8::from(!self.randomised); samples.len()];
-            if self.randomised {
-                (0..count).for_each(|_| draws[rng.random_range(0..count) as usize] += 1);
-            }
+            let draws = self.draws(count, rng);
             let weigh = |(&label, &draws): (&bool, &u8)| {
-                sums(f64::from(draws * u8::from(label)), draws.into(), 1.0)
+                sums(f64::from(draws * u8::from(label)), draws.into())
             };
             grower.sums = samples.labels.iter().zip(&draws).map(weigh).collect();
             grower.rows = (0..count).filter(|&row| draws[row as usize] > 0).collect();

@@ -15,9 +15,14 @@ use wide::f32x4;
 /// `[g, h, rows, 0]`, so that one SIMD addition counts a row into a bin.
 pub type Sums = f32x4;
 
-pub fn sums(pull: f64, weight: f64, rows: f32) -> Sums {
-    f32x4::from([pull as f32, weight as f32, rows, 0.0])
+/// The sums of a single row.
+pub fn sums(pull: f64, weight: f64) -> Sums {
+    f32x4::from([pull as f32, weight as f32, 1.0, 0.0])
 }
+
+/// Gains within rounding error of a node's own value are no gain.
+const RELATIVE_NOISE: f32 = 1e-6;
+const ABSOLUTE_NOISE: f32 = 1e-9;
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -48,6 +53,7 @@ struct Leaf {
     histogram: Option<Histogram>,
 }
 
+/// The fewest rows for which a leaf keeps its histogram.
 const WORTH_KEEPING: usize = 128;
 
 pub struct Grower<'a> {
@@ -65,13 +71,12 @@ pub struct Grower<'a> {
 
 impl<'a> Grower<'a> {
     pub fn new(data: &'a Binned, shape: Shape) -> Self {
-        let (rows, sums, scratch) = Default::default();
         Self {
             data,
             shape,
-            rows,
-            sums,
-            scratch,
+            rows: Vec::new(),
+            sums: Vec::new(),
+            scratch: Vec::new(),
             gains: vec![0.0; data.width],
             features: (0..data.width).collect(),
         }
@@ -85,14 +90,18 @@ impl<'a> Grower<'a> {
             .collect()
     }
 
+    fn total(&self, span: Range<usize>) -> Sums {
+        self.rows[span]
+            .iter()
+            .fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize])
+    }
+
     fn count_all(&self, span: Range<usize>) -> Histogram {
         let width = self.data.width;
         let mut histogram = vec![[Sums::ZERO; BINS]; width];
         for &row in &self.rows[span] {
-            let (own, bins) = (
-                self.sums[row as usize],
-                &self.data.bins[row as usize * width..][..width],
-            );
+            let own = self.sums[row as usize];
+            let bins = &self.data.bins[row as usize * width..][..width];
             let (columns, odd_columns) = histogram.as_chunks_mut::<4>();
             let (bins, odd_bins) = bins.as_chunks::<4>();
             for ([a, b, c, d], bins) in columns.iter_mut().zip(bins) {
@@ -101,10 +110,9 @@ impl<'a> Grower<'a> {
                 c[usize::from(bins[2])] += own;
                 d[usize::from(bins[3])] += own;
             }
-            odd_columns
-                .iter_mut()
-                .zip(odd_bins)
-                .for_each(|(column, &bin)| column[usize::from(bin)] += own);
+            for (column, &bin) in odd_columns.iter_mut().zip(odd_bins) {
+                column[usize::from(bin)] += own;
+            }
         }
         histogram
     }
@@ -112,8 +120,8 @@ impl<'a> Grower<'a> {
     fn count_one(&self, span: Range<usize>, feature: usize) -> [Sums; BINS] {
         let mut column = [Sums::ZERO; BINS];
         for &row in &self.rows[span] {
-            column[usize::from(self.data.bins[row as usize * self.data.width + feature])] +=
-                self.sums[row as usize];
+            let bin = self.data.bins[row as usize * self.data.width + feature];
+            column[usize::from(bin)] += self.sums[row as usize];
         }
         column
     }
@@ -125,8 +133,8 @@ impl<'a> Grower<'a> {
         } = self.shape;
         let [all_pull, all_weight, all_rows, _] = total.to_array();
         let unsplit = all_pull * all_pull / (all_weight + lambda);
-        // Gains within rounding error of the node's own value are no gain.
-        let mut bar = unsplit + best.map_or(unsplit * 1e-6 + 1e-9, |best| best.gain);
+        let noise = unsplit * RELATIVE_NOISE + ABSOLUTE_NOISE;
+        let mut bar = unsplit + best.map_or(noise, |best| best.gain);
         let mut left = Sums::ZERO;
         for (bin, &own) in column[..self.data.edges[feature].len()].iter().enumerate() {
             left += own;
@@ -134,13 +142,14 @@ impl<'a> Grower<'a> {
             if all_rows - rows < leaf_rows {
                 break;
             }
-            let (near, far) = (
-                weight.max(0.0) + lambda,
-                (all_weight - weight).max(0.0) + lambda,
-            );
-            let scaled = pull * pull * far + (all_pull - pull) * (all_pull - pull) * near;
-            if scaled > bar * near * far && rows >= leaf_rows && own.to_array()[2] > 0.0 {
-                bar = scaled / (near * far);
+            let left_weight = weight.max(0.0) + lambda;
+            let right_weight = (all_weight - weight).max(0.0) + lambda;
+            let right_pull = all_pull - pull;
+            // The split's value times both weights, which spares most bins a division.
+            let scaled = pull * pull * right_weight + right_pull * right_pull * left_weight;
+            let [_, _, own_rows, _] = own.to_array();
+            if scaled > bar * left_weight * right_weight && rows >= leaf_rows && own_rows > 0.0 {
+                bar = scaled / (left_weight * right_weight);
                 *best = Some(Split {
                     gain: bar - unsplit,
                     feature,
@@ -150,6 +159,36 @@ impl<'a> Grower<'a> {
         }
     }
 
+    fn best_of_all_features(&self, histogram: &Histogram) -> Option<Split> {
+        let total = histogram[0].iter().fold(Sums::ZERO, |sum, &bin| sum + bin);
+        let mut best = None;
+        for (feature, column) in histogram.iter().enumerate() {
+            self.scan(feature, column, total, &mut best);
+        }
+        best
+    }
+
+    fn best_of_drawn_features(&mut self, span: Range<usize>, rng: &mut Rng) -> Option<Split> {
+        let total = self.total(span.clone());
+        let [pull, weight, rows, _] = total.to_array();
+        let is_pure = pull == 0.0 || pull == weight;
+        if is_pure || rows < 2.0 * self.shape.leaf_rows {
+            return None;
+        }
+        self.features.shuffle(rng);
+        let mut best = None;
+        for (tried, &feature) in self.features.iter().enumerate() {
+            // Features beyond the quota are tried only while none has given a split.
+            if tried >= self.shape.features && best.is_some() {
+                break;
+            }
+            let column = self.count_one(span.clone(), feature);
+            self.scan(feature, &column, total, &mut best);
+        }
+        best
+    }
+
+    /// Makes a leaf, and finds how it would best be split.
     fn open(
         &mut self,
         span: Range<usize>,
@@ -157,8 +196,6 @@ impl<'a> Grower<'a> {
         histogram: Option<Histogram>,
         rng: &mut Rng,
     ) -> Leaf {
-        let total_of =
-            |column: &[Sums; BINS]| column.iter().fold(Sums::ZERO, |sum, &bin| sum + bin);
         let mut leaf = Leaf {
             span: span.clone(),
             depth,
@@ -168,51 +205,46 @@ impl<'a> Grower<'a> {
         if depth >= self.shape.depth || span.len() < 2 {
             return leaf;
         }
-        if self.shape.features >= self.data.width {
-            let histogram = histogram.unwrap_or_else(|| self.count_all(span.clone()));
-            let total = total_of(&histogram[0]);
-            histogram
-                .iter()
-                .enumerate()
-                .for_each(|(feature, column)| self.scan(feature, column, total, &mut leaf.split));
-            leaf.histogram =
-                (leaf.split.is_some() && span.len() >= WORTH_KEEPING).then_some(histogram);
+        if self.shape.features < self.data.width {
+            leaf.split = self.best_of_drawn_features(span, rng);
             return leaf;
         }
-        let total = self.rows[span.clone()]
-            .iter()
-            .fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize]);
-        let [pull, weight, rows, _] = total.to_array();
-        if pull == 0.0 || pull == weight || rows < 2.0 * self.shape.leaf_rows {
-            return leaf;
-        }
-        // Features beyond the quota are tried only while none has given a split.
-        self.features.shuffle(rng);
-        for (tried, &feature) in self.features.iter().enumerate() {
-            if tried >= self.shape.features && leaf.split.is_some() {
-                break;
-            }
-            self.scan(
-                feature,
-                &self.count_one(span.clone(), feature),
-                total,
-                &mut leaf.split,
-            );
+        let histogram = histogram.unwrap_or_else(|| self.count_all(span.clone()));
+        leaf.split = self.best_of_all_features(&histogram);
+        if leaf.split.is_some() && span.len() >= WORTH_KEEPING {
+            leaf.histogram = Some(histogram);
         }
         leaf
     }
 
+    /// Counts the smaller child, and takes that from the parent's histogram to get the larger's.
+    fn divide(&self, mut parent: Histogram, [left, right]: &[Range<usize>; 2]) -> [Histogram; 2] {
+        let right_is_smaller = right.len() < left.len();
+        let smaller = self.count_all(if right_is_smaller { right } else { left }.clone());
+        let bins = parent.as_flattened_mut();
+        for (all, &part) in bins.iter_mut().zip(smaller.as_flattened()) {
+            *all -= part;
+        }
+        if right_is_smaller {
+            [parent, smaller]
+        } else {
+            [smaller, parent]
+        }
+    }
+
     /// Moves the rows that go left to the front of `span`, and returns where the others start.
     fn partition(&mut self, span: Range<usize>, split: Split) -> usize {
-        let (rows, width) = (&mut self.rows[span.clone()], self.data.width);
+        let rows = &mut self.rows[span.clone()];
+        let width = self.data.width;
         self.scratch.resize(self.scratch.len().max(rows.len()), 0);
         let mut left = 0;
         for at in 0..rows.len() {
             let row = rows[at];
-            (rows[left], self.scratch[at - left]) = (row, row);
-            left += usize::from(
-                usize::from(self.data.bins[row as usize * width + split.feature]) <= split.bin,
-            );
+            // Writing to both sides and counting after avoids a branch that cannot be predicted.
+            rows[left] = row;
+            self.scratch[at - left] = row;
+            let bin = self.data.bins[row as usize * width + split.feature];
+            left += usize::from(usize::from(bin) <= split.bin);
         }
         let right = rows.len() - left;
         rows[left..].copy_from_slice(&self.scratch[..right]);
@@ -228,20 +260,16 @@ impl<'a> Grower<'a> {
         let priority =
             |leaf: &Leaf, node: usize| leaf.split.map(|split| (split.gain.to_bits(), node));
         let mut waiting: BinaryHeap<(u32, usize)> = priority(&leaves[0], 0).into_iter().collect();
-        while let Some((_, node)) = waiting
-            .pop()
-            .filter(|_| nodes.len() + 1 < 2 * self.shape.most_leaves)
-        {
-            let Leaf {
-                ref span,
-                depth,
-                split: Some(split),
-                ..
-            } = leaves[node]
-            else {
+        let most_nodes = (2 * self.shape.most_leaves).saturating_sub(1);
+        while nodes.len() < most_nodes {
+            let Some((_, node)) = waiting.pop() else {
+                break;
+            };
+            let Some(split) = leaves[node].split else {
                 continue;
             };
-            let (span, middle) = (span.clone(), self.partition(span.clone(), split));
+            let span = leaves[node].span.clone();
+            let middle = self.partition(span.clone(), split);
             let spans = [span.start..middle, middle..span.end];
             self.gains[split.feature] += f64::from(split.gain);
             let threshold = self.data.edges[split.feature][split.bin];
@@ -252,41 +280,31 @@ impl<'a> Grower<'a> {
                 value: 0.0,
             };
 
-            let is_last = nodes.len() + 3 >= 2 * self.shape.most_leaves;
-            let depth = if is_last { usize::MAX } else { depth + 1 };
-            let mut histograms = [None, None];
-            if let Some(mut larger) = leaves[node]
-                .histogram
-                .take()
-                .filter(|_| depth < self.shape.depth)
-            {
-                let side = usize::from(spans[1].len() < spans[0].len());
-                let smaller = self.count_all(spans[side].clone());
-                larger
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(smaller.as_flattened())
-                    .for_each(|(all, &part)| *all -= part);
-                (histograms[side], histograms[1 - side]) = (Some(smaller), Some(larger));
-            }
+            // The last two leaves will not be split, so they count as too deep to search.
+            let is_last = nodes.len() + 2 >= most_nodes;
+            let depth = if is_last {
+                usize::MAX
+            } else {
+                leaves[node].depth + 1
+            };
+            let histograms = match leaves[node].histogram.take() {
+                Some(parent) if depth < self.shape.depth => self.divide(parent, &spans).map(Some),
+                _ => [None, None],
+            };
             for (span, histogram) in spans.into_iter().zip(histograms) {
                 leaves.push(self.open(span, depth, histogram, rng));
                 waiting.extend(priority(&leaves[nodes.len()], nodes.len()));
                 nodes.push(Node::leaf(nodes.len()));
             }
         }
-        for (index, node) in nodes
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, node)| node.left as usize == *index)
-        {
-            let rows = &self.rows[leaves[index].span.clone()];
-            let [pull, weight, ..] = rows
-                .iter()
-                .fold(Sums::ZERO, |sum, &row| sum + self.sums[row as usize])
-                .to_array();
+        for (index, node) in nodes.iter_mut().enumerate() {
+            if node.left as usize != index {
+                continue;
+            }
+            let span = leaves[index].span.clone();
+            let [pull, weight, ..] = self.total(span.clone()).to_array();
             node.value = pull / (weight + self.shape.lambda) * scale as f32;
-            placed(rows, node.value);
+            placed(&self.rows[span], node.value);
         }
         Tree { nodes }
     }

@@ -3,7 +3,7 @@
 
 use super::classifier::{Arrays, Classifier, FLOOR, Trained};
 use super::samples::Samples;
-use super::scale::Scaler;
+use super::scale::{Scaler, moments};
 use wide::{CmpLt, f32x4};
 
 /// Points in a leaf, which are stored by column, four to a vector.
@@ -28,6 +28,19 @@ struct Votes {
     positives: f32,
 }
 
+/// A standardised row, with the votes of all the rows equal to it.
+struct Point<'a> {
+    row: &'a [f32],
+    votes: Votes,
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    /// Squared.
+    distance: f32,
+    votes: Votes,
+}
+
 pub struct Neighbours {
     scaler: Scaler,
     /// The distinct standardised rows, one after another, and their votes. The rest derives from them.
@@ -44,8 +57,10 @@ pub struct Neighbours {
 /// The nearest points so far, nearest first: just enough of them to hold k rows.
 struct Query<'a> {
     row: &'a [f32],
-    nearest: Vec<(f32, Votes)>,
+    nearest: Vec<Found>,
+    /// The rows that `nearest` stands for.
     held: f32,
+    /// Only a point nearer than this squared distance can change the vote.
     reach: f32,
     /// Per column, how far the row lies outside the cell being searched.
     outside: Vec<f32>,
@@ -55,27 +70,50 @@ impl Query<'_> {
     #[inline]
     fn offer(&mut self, distance: f32, votes: Votes, k: f32) {
         let mut place = self.nearest.len();
-        self.nearest.push((distance, votes));
-        while place > 0 && self.nearest[place - 1].0 > distance {
+        self.nearest.push(Found { distance, votes });
+        while place > 0 && self.nearest[place - 1].distance > distance {
             self.nearest.swap(place, place - 1);
             place -= 1;
         }
         self.held += votes.rows;
-        while let Some(&(distance, farthest)) = self.nearest.last().filter(|_| self.held >= k) {
-            self.reach = distance;
-            if self.held - farthest.rows < k {
+        while self.held >= k
+            && let Some(farthest) = self.nearest.last()
+        {
+            self.reach = farthest.distance;
+            if self.held - farthest.votes.rows < k {
                 break;
             }
-            self.held -= farthest.rows;
+            self.held -= farthest.votes.rows;
             self.nearest.pop();
         }
     }
+
+    /// The share of links among the k nearest rows.
+    fn share(&self, k: f32) -> f32 {
+        // The farthest point counts only for the rows needed to make k.
+        let spare = self.nearest.last().map_or(0.0, |Found { votes, .. }| {
+            (self.held - k) * votes.positives / votes.rows
+        });
+        let positives: f32 = self.nearest.iter().map(|found| found.votes.positives).sum();
+        (positives - spare) / k
+    }
+}
+
+fn widest_column(points: &[Point], width: usize) -> usize {
+    let moments = moments(points.iter().map(|point| point.row), width);
+    let variances: Vec<f64> = moments.iter().map(|&(_, variance)| variance).collect();
+    (0..width)
+        .max_by(|&a, &b| variances[a].total_cmp(&variances[b]))
+        .unwrap_or(0)
 }
 
 impl Neighbours {
     fn new(scaler: Scaler, k: f32, points: Vec<f32>, point_votes: Vec<Votes>) -> Self {
         let rows = points.chunks_exact(scaler.width());
-        let mut voters: Vec<(&[f32], Votes)> = rows.zip(point_votes.iter().copied()).collect();
+        let mut voters: Vec<Point> = rows
+            .zip(&point_votes)
+            .map(|(row, &votes)| Point { row, votes })
+            .collect();
         let mut tree = Self {
             scaler,
             k,
@@ -105,32 +143,35 @@ impl Neighbours {
         Some(Self::new(scaler, k as f32, points, votes.collect()))
     }
 
-    fn build(&mut self, points: &mut [(&[f32], Votes)]) {
-        let width = self.scaler.width();
-        if points.len() <= LEAF {
-            self.nodes.push(Node::Leaf(self.votes.len() / LEAF));
-            self.votes.extend(
-                (0..LEAF).map(|place| points.get(place).map_or(Votes::default(), |point| point.1)),
-            );
-            for (group, column) in
-                (0..LEAF / 4).flat_map(|group| (0..width).map(move |column| (group, column)))
-            {
-                let lane = |lane: usize| {
-                    points
-                        .get(group * 4 + lane)
-                        .map_or(f32::INFINITY, |point| point.0[column])
-                };
-                self.blocks.push(f32x4::from([0, 1, 2, 3].map(lane)));
-            }
-            return;
+    fn add_leaf(&mut self, points: &[Point]) {
+        self.nodes.push(Node::Leaf(self.votes.len() / LEAF));
+        for place in 0..LEAF {
+            let votes = points.get(place).map(|point| point.votes);
+            self.votes.push(votes.unwrap_or_default());
         }
-        let variances = super::scale::moments(points.iter().map(|point| point.0), width);
-        let column = (0..width)
-            .max_by(|&a, &b| variances[a].1.total_cmp(&variances[b].1))
-            .unwrap_or(0);
-        points.sort_by(|a, b| a.0[column].total_cmp(&b.0[column]));
+        for first in (0..LEAF).step_by(4) {
+            for column in 0..self.scaler.width() {
+                let value = |lane: usize| {
+                    points
+                        .get(first + lane)
+                        .map_or(f32::INFINITY, |point| point.row[column])
+                };
+                self.blocks.push(f32x4::from([0, 1, 2, 3].map(value)));
+            }
+        }
+    }
+
+    fn build(&mut self, points: &mut [Point]) {
+        if points.len() <= LEAF {
+            return self.add_leaf(points);
+        }
+        let column = widest_column(points, self.scaler.width());
+        points.sort_by(|a, b| a.row[column].total_cmp(&b.row[column]));
+        // Near the middle, but so that the leaves on the left are full.
         let (left, right) = points.split_at_mut(points.len().div_ceil(2 * LEAF) * LEAF);
-        let (parent, at) = (self.nodes.len(), right[0].0[column]);
+        let at = right[0].row[column];
+        // The parent holds its place until it is known where its right child starts.
+        let parent = self.nodes.len();
         self.nodes.push(Node::Leaf(0));
         self.build(left);
         self.nodes[parent] = Node::Split {
@@ -187,31 +228,32 @@ impl Neighbours {
 pub fn train(samples: &Samples, k: usize) -> Trained {
     let scaler = Scaler::fit(samples);
     let values = scaler.apply(&samples.values);
-    let vote = |&label: &bool| Votes {
-        rows: 1.0,
-        positives: f32::from(u8::from(label)),
+    let point = |(row, &label)| Point {
+        row,
+        votes: Votes {
+            rows: 1.0,
+            positives: f32::from(u8::from(label)),
+        },
     };
-    let mut points: Vec<(&[f32], Votes)> = values
-        .chunks_exact(samples.width)
-        .zip(samples.labels.iter().map(vote))
-        .collect();
-    points.sort_by(|a, b| a.0.partial_cmp(b.0).unwrap_or(std::cmp::Ordering::Equal));
+    let rows = values.chunks_exact(samples.width);
+    let mut points: Vec<Point> = rows.zip(&samples.labels).map(point).collect();
+    points.sort_by(|a, b| {
+        a.row
+            .partial_cmp(b.row)
+            .unwrap_or(std::cmp::Ordering::Equal)
+    });
     points.dedup_by(|later, kept| {
-        let same = later.0 == kept.0;
+        let same = later.row == kept.row;
         if same {
-            kept.1 = Votes {
-                rows: kept.1.rows + later.1.rows,
-                positives: kept.1.positives + later.1.positives,
-            };
+            kept.votes.rows += later.votes.rows;
+            kept.votes.positives += later.votes.positives;
         }
         same
     });
-    let distinct = points.iter().flat_map(|point| point.0).copied().collect();
-    let votes = points.iter().map(|point| point.1).collect();
-    Trained::new(
-        Neighbours::new(scaler, k.min(samples.len()) as f32, distinct, votes),
-        Vec::new(),
-    )
+    let distinct = points.iter().flat_map(|point| point.row).copied().collect();
+    let votes = points.iter().map(|point| point.votes).collect();
+    let model = Neighbours::new(scaler, k.min(samples.len()) as f32, distinct, votes);
+    Trained::new(model, Vec::new())
 }
 
 impl Classifier for Neighbours {
@@ -231,7 +273,8 @@ impl Classifier for Neighbours {
     }
 
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        let (rows, width) = (self.scaler.apply(rows), self.scaler.width());
+        let rows = self.scaler.apply(rows);
+        let width = self.scaler.width();
         let mut query = Query {
             row: &[],
             nearest: Vec::new(),
@@ -240,19 +283,20 @@ impl Classifier for Neighbours {
             outside: vec![0.0; width],
         };
         for row in rows.chunks_exact(width) {
-            (query.row, query.held, query.reach) = (row, 0.0, f32::INFINITY);
+            query.row = row;
+            query.held = 0.0;
+            query.reach = f32::INFINITY;
             query.nearest.clear();
             self.search(0, 0.0, &mut query);
-            // The farthest point counts only for the rows needed to make k.
-            let spare = query.nearest.last().map_or(0.0, |(_, votes)| {
-                (query.held - self.k) * votes.positives / votes.rows
-            });
-            let positives: f32 = query.nearest.iter().map(|(_, votes)| votes.positives).sum();
-            scores.push(f64::from((positives - spare) / self.k).clamp(FLOOR, 1.0));
+            scores.push(f64::from(query.share(self.k)).clamp(FLOOR, 1.0));
         }
     }
 
     fn work(&self) -> f64 {
-        (self.k as f64 + 20.0) * 3.0 * self.scaler.width() as f64
+        /// A search is taken to cost as much as finding this many more neighbours.
+        const OVERHEAD: f64 = 20.0;
+        /// Steps for each neighbour and column.
+        const PER_VALUE: f64 = 3.0;
+        (self.k as f64 + OVERHEAD) * PER_VALUE * self.scaler.width() as f64
     }
 }

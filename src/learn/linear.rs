@@ -8,6 +8,12 @@ use crate::error::Result;
 use crate::progress::Progress;
 
 const MOST_STEPS: usize = 40;
+/// A step that does not lower the objective is halved, and tried this many times in all.
+const MOST_TRIES: u32 = 20;
+/// The `tolerance` of [`fit`] for a model that is used by itself.
+const TOLERANCE: f64 = 1e-9;
+/// Keeps a singular system solvable.
+const LEAST_PIVOT: f64 = 1e-12;
 
 #[derive(Clone, Copy)]
 pub enum Loss {
@@ -15,21 +21,32 @@ pub enum Loss {
     SquaredHinge,
 }
 
+/// A loss and its first two derivatives with respect to the margin.
+#[derive(Default)]
+struct LossAt {
+    value: f64,
+    slope: f64,
+    curvature: f64,
+}
+
 impl Loss {
-    /// The loss and its first two derivatives with respect to the margin.
-    fn at(self, margin: f64, label: bool) -> [f64; 3] {
+    fn at(self, margin: f64, label: bool) -> LossAt {
         let sign = if label { 1.0 } else { -1.0 };
         match self {
             Self::Logistic => {
                 let probability = sigmoid(margin);
-                [
-                    log_loss(margin, label),
-                    probability - f64::from(u8::from(label)),
-                    probability * (1.0 - probability),
-                ]
+                LossAt {
+                    value: log_loss(margin, label),
+                    slope: probability - f64::from(u8::from(label)),
+                    curvature: probability * (1.0 - probability),
+                }
             }
-            Self::SquaredHinge if sign * margin >= 1.0 => [0.0; 3],
-            Self::SquaredHinge => [(margin - sign).powi(2), 2.0 * (margin - sign), 2.0],
+            Self::SquaredHinge if sign * margin >= 1.0 => LossAt::default(),
+            Self::SquaredHinge => LossAt {
+                value: (margin - sign).powi(2),
+                slope: 2.0 * (margin - sign),
+                curvature: 2.0,
+            },
         }
     }
 }
@@ -55,7 +72,9 @@ fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
     for (sum, &value) in pairs.iter_mut().zip(values.as_chunks::<2>().0) {
         *sum = (wide::f64x2::from(*sum) + wide::f64x2::from(value) * factor).to_array();
     }
-    odd.iter_mut().for_each(|sum| *sum += values[last] * factor);
+    if let [sum] = odd {
+        *sum += values[last] * factor;
+    }
 }
 
 /// Solves a symmetric positive definite system of which the lower triangle is given, by Cholesky.
@@ -65,7 +84,7 @@ pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
         for j in 0..=i {
             let rest = matrix[i][j] - (0..j).map(|k| matrix[i][k] * matrix[j][k]).sum::<f64>();
             matrix[i][j] = if i == j {
-                rest.max(1e-12).sqrt()
+                rest.max(LEAST_PIVOT).sqrt()
             } else {
                 rest / matrix[j][j]
             };
@@ -80,9 +99,81 @@ pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
     vector
 }
 
+/// What a fit minimises, as a function of the weights.
+struct Objective<'a> {
+    samples: &'a Samples,
+    /// The samples' values, standardised.
+    values: Vec<f32>,
+    loss: Loss,
+    c: f64,
+}
+
+impl Objective<'_> {
+    /// Each row, with its loss under these weights.
+    fn losses(&self, weights: &[f64]) -> impl Iterator<Item = (&[f32], LossAt)> {
+        let rows = self.values.chunks_exact(self.samples.width);
+        rows.enumerate().map(move |(index, row)| {
+            let offset = self.samples.offsets.get(index).unwrap_or(&0.0);
+            let label = self.samples.labels[index];
+            (row, self.loss.at(margin(weights, row) + offset, label))
+        })
+    }
+
+    fn value(&self, weights: &[f64]) -> f64 {
+        let penalised = &weights[..self.samples.width];
+        let penalty: f64 = penalised.iter().map(|weight| weight * weight / 2.0).sum();
+        let loss: f64 = self.losses(weights).map(|(_, loss)| loss.value).sum();
+        penalty + self.c * loss
+    }
+
+    /// What Newton's method would subtract from the weights.
+    fn newton_step(&self, weights: &[f64]) -> Vec<f64> {
+        let width = self.samples.width;
+        let mut gradient = vec![0.0; width + 1];
+        let mut hessian = vec![vec![0.0; width + 1]; width + 1];
+        // The intercept is not penalised.
+        for i in 0..width {
+            gradient[i] = weights[i];
+            hessian[i][i] = 1.0;
+        }
+        // A row, and then the 1 that the intercept multiplies.
+        let mut extended = vec![1.0; width + 1];
+        for (row, loss) in self.losses(weights) {
+            for (wide, &value) in extended.iter_mut().zip(row) {
+                *wide = f64::from(value);
+            }
+            let slope = self.c * loss.slope;
+            let curvature = self.c * loss.curvature;
+            for (i, &value) in extended.iter().enumerate() {
+                gradient[i] += slope * value;
+                add_scaled(&mut hessian[i][..=i], &extended, curvature * value);
+            }
+        }
+        solve(hessian, gradient)
+    }
+
+    /// Weights whose value is below `current`, and that value.
+    fn descend(&self, weights: &[f64], current: f64) -> Option<(Vec<f64>, f64)> {
+        let step = self.newton_step(weights);
+        for halvings in 0..MOST_TRIES {
+            let divisor = f64::from(1 << halvings);
+            let moved: Vec<f64> = weights
+                .iter()
+                .zip(&step)
+                .map(|(weight, change)| weight - change / divisor)
+                .collect();
+            let value = self.value(&moved);
+            if value < current {
+                return Some((moved, value));
+            }
+        }
+        None
+    }
+}
+
 pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Result<Trained> {
-    fit(samples, Scaler::fit(samples), loss, c, 1e-9, progress)
-        .map(|(model, losses)| Trained::new(model, losses))
+    let (model, losses) = fit(samples, Scaler::fit(samples), loss, c, TOLERANCE, progress)?;
+    Ok(Trained::new(model, losses))
 }
 
 /// Steps until the objective falls by less than `tolerance` of itself. Also returns each step's loss.
@@ -94,66 +185,24 @@ pub fn fit(
     tolerance: f64,
     progress: &Progress,
 ) -> Result<(Linear, Vec<f64>)> {
-    let width = samples.width;
-    let values = scaler.apply(&samples.values);
-    let offsets = || {
-        samples
-            .offsets
-            .iter()
-            .copied()
-            .chain(std::iter::repeat(0.0))
+    let objective = Objective {
+        samples,
+        values: scaler.apply(&samples.values),
+        loss,
+        c,
     };
-    let rows = || {
-        values
-            .chunks_exact(width)
-            .zip(samples.labels.iter().zip(offsets()))
-    };
-    let objective = |weights: &[f64]| {
-        let penalty: f64 = weights[..width]
-            .iter()
-            .map(|weight| weight * weight / 2.0)
-            .sum();
-        penalty
-            + c * rows()
-                .map(|(row, (&label, offset))| loss.at(margin(weights, row) + offset, label)[0])
-                .sum::<f64>()
-    };
-
-    let mut weights = vec![0.0; width + 1];
-    weights[width] = -crate::metrics::mean(&samples.offsets);
-    let (mut value, mut losses) = (objective(&weights), Vec::new());
-    let mut extended = vec![1.0; width + 1];
+    let mut weights = vec![0.0; samples.width + 1];
+    weights[samples.width] = -crate::metrics::mean(&samples.offsets);
+    let mut value = objective.value(&weights);
+    let mut losses = Vec::new();
     for step in 0..MOST_STEPS {
         progress.report(step, MOST_STEPS)?;
-        // The intercept is not penalised.
-        let mut gradient: Vec<f64> = weights[..width].iter().copied().chain([0.0]).collect();
-        let mut hessian = vec![vec![0.0; width + 1]; width + 1];
-        (0..width).for_each(|i| hessian[i][i] = 1.0);
-        for (row, (&label, offset)) in rows() {
-            let [_, slope, curvature] = loss.at(margin(&weights, row) + offset, label);
-            extended
-                .iter_mut()
-                .zip(row)
-                .for_each(|(wide, &value)| *wide = f64::from(value));
-            for (i, &value) in extended.iter().enumerate() {
-                gradient[i] += c * slope * value;
-                add_scaled(&mut hessian[i][..=i], &extended, c * curvature * value);
-            }
-        }
-        let direction = solve(hessian, gradient);
-        let mut shorter_and_shorter = (0..20).map(|halvings| {
-            let moved: Vec<f64> = weights
-                .iter()
-                .zip(&direction)
-                .map(|(w, d)| w - d / f64::from(1 << halvings))
-                .collect();
-            (objective(&moved), moved)
-        });
-        let Some((lower, moved)) = shorter_and_shorter.find(|(lower, _)| *lower < value) else {
+        let Some((moved, lower)) = objective.descend(&weights, value) else {
             break;
         };
         let settled = value - lower < tolerance * value;
-        (value, weights) = (lower, moved);
+        weights = moved;
+        value = lower;
         losses.push(value / (c * samples.len() as f64));
         if settled {
             break;
@@ -194,6 +243,15 @@ impl Classifier for Linear {
     }
 
     fn work(&self) -> f64 {
-        10.0 + self.weights.len() as f64
+        /// Steps for a row, whatever its width.
+        const OVERHEAD: f64 = 10.0;
+        OVERHEAD + self.weights.len() as f64
     }
+}
+
+#[test]
+fn a_system_is_solved_from_its_lower_triangle() {
+    // 4x + 2y = 8 and 2x + 10y = 22.
+    let lower = vec![vec![4.0, 0.0], vec![2.0, 10.0]];
+    assert_eq!(solve(lower, vec![8.0, 22.0]), [1.0, 2.0]);
 }

@@ -12,6 +12,7 @@ use rand::seq::SliceRandom;
 use wide::{CmpGt, f32x4};
 
 const BATCH: usize = 64;
+/// The pull of each weight towards 0.
 const DECAY: f32 = 1e-5;
 /// A small table gets extra passes, to reach this many steps an epoch.
 const FEWEST_STEPS: usize = 50;
@@ -32,6 +33,27 @@ fn total(vector: f32x4) -> f32 {
 }
 
 impl Perceptron {
+    /// Random weights in Glorot's range.
+    /// Units past the count asked for start at zero, and so stay there.
+    fn untrained(scaler: Scaler, units: usize, rng: &mut Rng) -> Self {
+        let width = scaler.width();
+        let groups = units.div_ceil(4);
+        let range = (6.0 / (width + units) as f32).sqrt();
+        let mut weights = vec![f32x4::ZERO; (width + 2) * groups + 1];
+        for (at, vector) in weights[..(width + 2) * groups].iter_mut().enumerate() {
+            let first_unit = at % groups * 4;
+            let mut lanes = [0.0; 4];
+            for lane in lanes.iter_mut().take(units - first_unit) {
+                *lane = rng.random_range(-range..range);
+            }
+            *vector = lanes.into();
+        }
+        Self {
+            scaler,
+            groups,
+            weights,
+        }
+    }
     pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
         let singles = arrays.singles("weights")?;
         let (vectors, []) = singles.as_chunks::<4>() else {
@@ -51,10 +73,9 @@ impl Perceptron {
         let (biases, outputs) = rest.split_at(self.groups);
         hidden.copy_from_slice(biases);
         for (&value, weights) in row.iter().zip(inputs.chunks_exact(self.groups)) {
-            hidden
-                .iter_mut()
-                .zip(weights)
-                .for_each(|(unit, &weight)| *unit += weight * f32x4::splat(value));
+            for (unit, &weight) in hidden.iter_mut().zip(weights) {
+                *unit += weight * f32x4::splat(value);
+            }
         }
         let mut sum = f32x4::ZERO;
         for (unit, &weight) in hidden.iter_mut().zip(outputs) {
@@ -78,10 +99,67 @@ impl Perceptron {
             biases[group] += hidden[group];
         }
         for (&value, slopes) in row.iter().zip(inputs.chunks_exact_mut(self.groups)) {
-            slopes
-                .iter_mut()
-                .zip(&*hidden)
-                .for_each(|(slope, &unit)| *slope += unit * f32x4::splat(value));
+            for (slope, &unit) in slopes.iter_mut().zip(&*hidden) {
+                *slope += unit * f32x4::splat(value);
+            }
+        }
+    }
+}
+
+/// Running means of the gradient and of its square, which set the size of each weight's step.
+struct Adam {
+    momentum: Vec<f32x4>,
+    energy: Vec<f32x4>,
+    /// The share of each mean that is still its starting zero.
+    momentum_bias: f32,
+    energy_bias: f32,
+}
+
+impl Adam {
+    /// What each mean keeps of itself in a step (Adam's β₁ and β₂), and what it takes in.
+    /// The latter are written out because 1 − β rounds differently.
+    const MOMENTUM_KEPT: f32 = 0.9;
+    const MOMENTUM_TAKEN: f32 = 0.1;
+    const ENERGY_KEPT: f32 = 0.999;
+    const ENERGY_TAKEN: f32 = 0.001;
+    /// Keeps the divisor of a step above 0.
+    const EPSILON: f32 = 1e-8;
+    /// Without these floors idle units would fade into subnormal numbers, which are very slow.
+    const LEAST_SLOPE: f32 = 1e-12;
+    const LEAST_SQUARE: f32 = 1e-24;
+    const LEAST_CARRIED: f32 = 1e-20;
+
+    fn new(size: usize) -> Self {
+        Self {
+            momentum: vec![f32x4::ZERO; size],
+            energy: vec![f32x4::ZERO; size],
+            momentum_bias: 1.0,
+            energy_bias: 1.0,
+        }
+    }
+
+    /// Moves the weights against the gradient, and clears that.
+    fn step(&mut self, weights: &mut [f32x4], gradient: &mut [f32x4], rate: f32) {
+        let flush = |bias: f32| {
+            if bias < Self::LEAST_CARRIED {
+                0.0
+            } else {
+                bias
+            }
+        };
+        self.momentum_bias = flush(self.momentum_bias * Self::MOMENTUM_KEPT);
+        self.energy_bias = flush(self.energy_bias * Self::ENERGY_KEPT);
+        let step = rate * (1.0 - self.energy_bias).sqrt() / (1.0 - self.momentum_bias);
+        for (at, weight) in weights.iter_mut().enumerate() {
+            let momentum = &mut self.momentum[at];
+            let energy = &mut self.energy[at];
+            let slope = std::mem::take(&mut gradient[at]) + *weight * DECAY;
+            let slope = slope & slope.abs().cmp_gt(f32x4::splat(Self::LEAST_SLOPE));
+            let carried = *momentum * Self::MOMENTUM_KEPT + slope * Self::MOMENTUM_TAKEN;
+            *momentum = carried & carried.abs().cmp_gt(f32x4::splat(Self::LEAST_CARRIED));
+            let square = slope * slope + Self::LEAST_SQUARE;
+            *energy = *energy * Self::ENERGY_KEPT + square * Self::ENERGY_TAKEN;
+            *weight -= *momentum * step / (energy.sqrt() + Self::EPSILON);
         }
     }
 }
@@ -94,59 +172,33 @@ pub fn train(
     rng: &mut Rng,
     progress: &Progress,
 ) -> Result<Trained> {
-    let (scaler, width, groups) = (Scaler::fit(samples), samples.width, units.div_ceil(4));
-    let values = scaler.apply(&samples.values);
-    // Glorot's range. Units past the count asked for start at zero, and so stay there.
-    let range = (6.0 / (width + units) as f32).sqrt();
-    let mut initial = |unit: usize| {
-        if unit < units {
-            rng.random_range(-range..range)
-        } else {
-            0.0
-        }
-    };
-    let vectors = (0..(width + 2) * groups)
-        .map(|at| f32x4::from([0, 1, 2, 3].map(|lane| initial(at % groups * 4 + lane))));
-    let mut model = Perceptron {
-        scaler,
-        groups,
-        weights: vectors.chain([f32x4::ZERO]).collect(),
-    };
+    let width = samples.width;
+    let mut model = Perceptron::untrained(Scaler::fit(samples), units, rng);
+    let values = model.scaler.apply(&samples.values);
 
-    let zeros = vec![f32x4::ZERO; model.weights.len()];
-    let (mut gradient, mut momentum, mut energy) = (zeros.clone(), zeros.clone(), zeros);
-    let mut hidden = vec![f32x4::ZERO; groups];
-    let mut order: Vec<usize> = (0..samples.len() * (FEWEST_STEPS * BATCH).div_ceil(samples.len()))
+    let mut adam = Adam::new(model.weights.len());
+    let mut gradient = vec![f32x4::ZERO; model.weights.len()];
+    let mut hidden = vec![f32x4::ZERO; model.groups];
+    let passes = (FEWEST_STEPS * BATCH).div_ceil(samples.len());
+    let mut order: Vec<usize> = (0..samples.len() * passes)
         .map(|row| row % samples.len())
         .collect();
-    let (mut losses, mut faded) = (Vec::new(), [1.0f32; 2]);
+    let mut losses = Vec::new();
     for epoch in 0..epochs {
         progress.report(epoch, epochs)?;
         order.shuffle(rng);
-        let (rate, mut loss) = (rate as f32 * (1.0 - epoch as f32 / epochs as f32), 0.0);
+        let rate = rate as f32 * (1.0 - epoch as f32 / epochs as f32);
+        let mut loss = 0.0;
         for batch in order.chunks(BATCH) {
             for &index in batch {
-                let (row, label) = (
-                    &values[index * width..(index + 1) * width],
-                    samples.labels[index],
-                );
+                let row = &values[index * width..(index + 1) * width];
+                let label = samples.labels[index];
                 let margin = model.forward(row, &mut hidden);
                 loss += log_loss(margin, label);
                 let error = (sigmoid(margin) - f64::from(u8::from(label))) / batch.len() as f64;
                 model.backward(row, &mut hidden, error as f32, &mut gradient);
             }
-            faded = [faded[0] * 0.9, faded[1] * 0.999]
-                .map(|left| if left < 1e-20 { 0.0 } else { left });
-            let step = rate * (1.0 - faded[1]).sqrt() / (1.0 - faded[0]);
-            for (at, weight) in model.weights.iter_mut().enumerate() {
-                let slope = std::mem::take(&mut gradient[at]) + *weight * DECAY;
-                // Idle units would fade into subnormal numbers, which are very slow.
-                let slope = slope & slope.abs().cmp_gt(f32x4::splat(1e-12));
-                let carried = momentum[at] * 0.9 + slope * 0.1;
-                momentum[at] = carried & carried.abs().cmp_gt(f32x4::splat(1e-20));
-                energy[at] = energy[at] * 0.999 + (slope * slope + 1e-24) * 0.001;
-                *weight -= momentum[at] * step / (energy[at].sqrt() + 1e-8);
-            }
+            adam.step(&mut model.weights, &mut gradient, rate);
         }
         losses.push(loss / order.len() as f64);
     }
@@ -170,6 +222,8 @@ impl Classifier for Perceptron {
     }
 
     fn work(&self) -> f64 {
-        10.0 + self.weights.len() as f64
+        /// Steps for a row, whatever its width.
+        const OVERHEAD: f64 = 10.0;
+        OVERHEAD + self.weights.len() as f64
     }
 }

@@ -5,7 +5,8 @@ use super::samples::Samples;
 
 /// The mean and variance of each column.
 pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<(f64, f64)> {
-    let (mut sums, mut count) = (vec![(0.0, 0.0); width], 0.0);
+    let mut sums = vec![(0.0, 0.0); width];
+    let mut count = 0.0;
     for row in rows {
         count += 1.0;
         // Welford's update, which does not cancel.
@@ -71,4 +72,16 @@ impl Scaler {
         }
         scaled
     }
+}
+
+#[test]
+fn a_constant_column_becomes_zero() {
+    let samples = Samples {
+        width: 2,
+        values: vec![1.0, 7.0, 5.0, 7.0],
+        labels: vec![false, true],
+        offsets: Vec::new(),
+    };
+    let scaled = Scaler::fit(&samples).apply(&samples.values);
+    assert_eq!(scaled, [-1.0, 0.0, 1.0, 0.0]);
 }

@@ -7,38 +7,42 @@ use super::scale::moments;
 const MOST_EXHAUSTIVE: usize = 12;
 /// Best-first search ends after this many expansions without a better subset.
 const PATIENCE: usize = 5;
+/// Merits are told apart to one part in this many. Finer differences are rounding.
+const MERIT_STEPS: f64 = 1e9;
 
 /// Pearson correlations among the features and, in the last row and column, the label.
 /// A constant column has correlation 0 with the others.
 pub fn correlations(samples: &Samples) -> Vec<Vec<f64>> {
-    let (size, count) = (samples.width + 1, samples.len() as f64);
-    let mut columns = moments(samples.rows(), samples.width);
+    let size = samples.width + 1;
+    let count = samples.len() as f64;
+    let (means, mut variances): (Vec<f64>, Vec<f64>) =
+        moments(samples.rows(), samples.width).into_iter().unzip();
     let share = samples.positives() as f64 / count;
-    columns.push((share, share * (1.0 - share)));
-    let (mut matrix, mut centred) = (vec![vec![0.0; size]; size], vec![0.0; size]);
+    variances.push(share * (1.0 - share));
+
+    let mut matrix = vec![vec![0.0; size]; size];
+    let mut centred = vec![0.0; size];
     for (row, &label) in samples.rows().zip(&samples.labels) {
-        let values = row.iter().copied().chain([f32::from(u8::from(label))]);
-        centred
-            .iter_mut()
-            .zip(values)
-            .zip(&columns)
-            .for_each(|((own, value), column)| *own = f64::from(value) - column.0);
+        for (i, &value) in row.iter().enumerate() {
+            centred[i] = f64::from(value) - means[i];
+        }
+        centred[samples.width] = f64::from(u8::from(label)) - share;
         for (i, sums) in matrix.iter_mut().enumerate() {
-            sums[..i]
-                .iter_mut()
-                .zip(&centred)
-                .for_each(|(sum, other)| *sum += centred[i] * other);
+            for (sum, other) in sums[..i].iter_mut().zip(&centred) {
+                *sum += centred[i] * other;
+            }
         }
     }
     for i in 0..size {
         for j in 0..i {
-            let spread = (columns[i].1 * columns[j].1).sqrt() * count;
+            let spread = (variances[i] * variances[j]).sqrt() * count;
             let correlation = if spread > 0.0 {
                 (matrix[i][j] / spread).clamp(-1.0, 1.0)
             } else {
                 0.0
             };
-            (matrix[i][j], matrix[j][i]) = (correlation, correlation);
+            matrix[i][j] = correlation;
+            matrix[j][i] = correlation;
         }
         matrix[i][i] = 1.0;
     }
@@ -62,8 +66,9 @@ impl Subset {
                 .map(|&j| correlations[i][j].abs())
                 .sum::<f64>()
         };
-        let merit =
-            with(correlations.len() - 1) / features.iter().map(|&i| with(i)).sum::<f64>().sqrt();
+        let with_label = with(correlations.len() - 1);
+        let with_each_other: f64 = features.iter().map(|&i| with(i)).sum();
+        let merit = with_label / with_each_other.sqrt();
         Self { features, merit }
     }
 }
@@ -73,8 +78,11 @@ pub fn is_exhaustive(width: usize) -> bool {
 }
 
 fn best_first(correlations: &[Vec<f64>]) -> Vec<Subset> {
-    let (mut seen, mut expanded): (Vec<Subset>, Vec<bool>) = Default::default();
-    let (mut current, mut best, mut stale) = (Vec::new(), 0.0, 0);
+    let mut seen: Vec<Subset> = Vec::new();
+    let mut expanded: Vec<bool> = Vec::new();
+    let mut current = Vec::new();
+    let mut best = 0.0;
+    let mut stale = 0;
     while stale < PATIENCE {
         stale += 1;
         for feature in 0..correlations.len() - 1 {
@@ -85,8 +93,9 @@ fn best_first(correlations: &[Vec<f64>]) -> Vec<Subset> {
             features.insert(place, feature);
             if seen.iter().all(|subset| subset.features != features) {
                 let subset = Subset::new(features, correlations);
-                if subset.merit > best + 1e-9 {
-                    (best, stale) = (subset.merit, 0);
+                if subset.merit > best + 1.0 / MERIT_STEPS {
+                    best = subset.merit;
+                    stale = 0;
                 }
                 seen.push(subset);
                 expanded.push(false);
@@ -106,19 +115,15 @@ fn best_first(correlations: &[Vec<f64>]) -> Vec<Subset> {
 pub fn search(correlations: &[Vec<f64>]) -> Vec<Subset> {
     let width = correlations.len() - 1;
     let from_bits = |bits: u32| {
-        Subset::new(
-            (0..width)
-                .filter(|feature| bits >> feature & 1 == 1)
-                .collect(),
-            correlations,
-        )
+        let features = (0..width).filter(|feature| bits >> feature & 1 == 1);
+        Subset::new(features.collect(), correlations)
     };
     let mut subsets = if is_exhaustive(width) {
         (1..1 << width).map(from_bits).collect()
     } else {
         best_first(correlations)
     };
-    let rounded = |subset: &Subset| (subset.merit * 1e9).round();
+    let rounded = |subset: &Subset| (subset.merit * MERIT_STEPS).round();
     subsets.sort_by(|a, b| {
         rounded(b)
             .total_cmp(&rounded(a))

@@ -91,6 +91,7 @@ impl Tree {
             let mut at = [0u32; ABREAST];
             loop {
                 let mut moved = 0;
+                // Unrolled by hand, as a build for size would leave a loop here.
                 macro_rules! advance {
                     ($($lane:literal)+) => {$(
                         let next = self.step(at[$lane], &rows[$lane * width..]);
@@ -103,9 +104,9 @@ impl Tree {
                     break;
                 }
             }
-            sums.iter_mut()
-                .zip(at)
-                .for_each(|(sum, leaf)| *sum += f64::from(self.nodes[leaf as usize].value));
+            for (sum, leaf) in sums.iter_mut().zip(at) {
+                *sum += f64::from(self.nodes[leaf as usize].value);
+            }
         }
         for (row, sum) in rows.chunks_exact(width).zip(sums).skip(whole) {
             let mut at = 0;
@@ -115,4 +116,16 @@ impl Tree {
             *sum += f64::from(self.nodes[at as usize].value);
         }
     }
+}
+
+#[test]
+fn a_row_at_the_threshold_goes_left() {
+    let leaf = f64::from(LEAF);
+    let mut saved = [(0.0, 4.0), (leaf, -1.0), (leaf, 1.0)].into_iter();
+    let tree = Tree::load(&mut saved, 1).unwrap();
+    // One more than walk abreast.
+    let rows = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
+    let mut sums = [0.0; 9];
+    tree.add(&rows, 1, &mut sums);
+    assert_eq!(sums, [-1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0]);
 }
