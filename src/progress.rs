@@ -17,6 +17,7 @@ pub struct Progress {
     width: f64,
 }
 
+/// The bar has this many marks, and the listener hears of each at most once.
 const TOTAL: u32 = 1000;
 
 impl Progress {
@@ -35,11 +36,10 @@ impl Progress {
 
     /// The stretch of this job between two fractions of it.
     pub(crate) fn between(&self, from: f64, to: f64) -> Self {
-        let (start, width) = (self.start + from * self.width, (to - from) * self.width);
         Self {
             listener: self.listener.clone(),
-            start,
-            width,
+            start: self.start + from * self.width,
+            width: (to - from) * self.width,
         }
     }
 
@@ -67,4 +67,18 @@ impl Progress {
     pub(crate) fn finish(&self) -> Result<()> {
         self.report(1, 1)
     }
+}
+
+#[test]
+fn steps_nest_and_the_bar_never_goes_back() {
+    let heard = Rc::new(std::cell::RefCell::new(Vec::new()));
+    let log = heard.clone();
+    let progress = Progress::new(move |done, _| {
+        log.borrow_mut().push(done);
+        Ok(())
+    });
+    progress.step(1, 2).report(1, 2).unwrap();
+    progress.report(1, 2).unwrap();
+    progress.finish().unwrap();
+    assert_eq!(*heard.borrow(), [750, 1000]);
 }

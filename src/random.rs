@@ -62,24 +62,37 @@ pub(crate) fn mix(value: u64) -> u64 {
 
 /// A generator for one purpose, so that two uses of a seed are unrelated.
 pub(crate) fn stream(seed: u64, purpose: &str) -> Rng {
-    Rng::seed_from_u64(
-        purpose
-            .bytes()
-            .fold(mix(seed), |state, byte| mix(state ^ u64::from(byte))),
-    )
+    let mut state = mix(seed);
+    for byte in purpose.bytes() {
+        state = mix(state ^ u64::from(byte));
+    }
+    Rng::seed_from_u64(state)
 }
 
 /// `count` different numbers below `population` (or all of them), uniform and ascending.
 pub(crate) fn sorted_sample(rng: &mut Rng, population: u64, count: usize) -> Vec<u64> {
-    if count as u64 * 4 >= population {
-        let mut wanted = (count as u64).min(population);
-        let keep = |&seen: &u64| {
-            let chosen = rng.random_range(0..population - seen) < wanted;
-            wanted -= u64::from(chosen);
-            chosen
-        };
-        return (0..population).filter(keep).collect();
+    /// From one number in this many, draws collide so often that a pass over all is better.
+    const DENSE: u64 = 4;
+    if count as u64 * DENSE >= population {
+        sample_in_one_pass(rng, population, count)
+    } else {
+        sample_by_redrawing(rng, population, count)
     }
+}
+
+fn sample_in_one_pass(rng: &mut Rng, population: u64, count: usize) -> Vec<u64> {
+    let mut wanted = (count as u64).min(population);
+    let mut sample = Vec::with_capacity(wanted as usize);
+    for number in 0..population {
+        if rng.random_range(0..population - number) < wanted {
+            sample.push(number);
+            wanted -= 1;
+        }
+    }
+    sample
+}
+
+fn sample_by_redrawing(rng: &mut Rng, population: u64, count: usize) -> Vec<u64> {
     let mut sample = Vec::with_capacity(count);
     while sample.len() < count {
         sample.extend((sample.len()..count).map(|_| rng.random_range(0..population)));
@@ -87,4 +100,14 @@ pub(crate) fn sorted_sample(rng: &mut Rng, population: u64, count: usize) -> Vec
         sample.dedup();
     }
     sample
+}
+
+#[test]
+fn a_sample_is_distinct_ascending_and_no_larger_than_its_population() {
+    for count in [0, 20, 60, 500] {
+        let sample = sorted_sample(&mut stream(1, "test"), 100, count);
+        assert_eq!(sample.len(), count.min(100));
+        assert!(sample.is_sorted_by(|a, b| a < b));
+        assert!(sample.iter().all(|&number| number < 100));
+    }
 }

@@ -8,11 +8,14 @@ use crate::split::{CandidateSet, Candidates, Fold};
 pub(super) struct Classes {
     /// Unlinked pairs that are not hidden links.
     pub never_linked: CandidateSet,
+    /// How many of those each source has.
     pub counts: Vec<u64>,
+    /// Hidden links that are candidates, and were not observed.
     pub new: Vec<Pair>,
     /// With `candidates: "all"`: observed links that recur, and those that do not.
     pub repeated: Vec<Pair>,
     pub lapsed: Vec<Pair>,
+    /// Hidden links that are neither observed nor candidates, so no method can find them.
     pub lost: usize,
 }
 
@@ -20,25 +23,23 @@ impl Classes {
     pub fn new(fold: &Fold, candidates: Candidates) -> Result<Self> {
         let graph = &fold.observed.graph;
         let all = candidates == Candidates::All;
-        let set = CandidateSet::new(
-            graph,
-            if all {
-                Candidates::Unlinked
-            } else {
-                candidates
-            },
-        )?;
+        let unlinked_candidates = if all {
+            Candidates::Unlinked
+        } else {
+            candidates
+        };
+        let set = CandidateSet::new(graph, unlinked_candidates)?;
         let (mut repeated, mut new): (Vec<Pair>, Vec<Pair>) =
             fold.hidden.iter().partition(|&&pair| graph.has_link(pair));
         let unlinked = new.len();
         new.retain(|&pair| set.contains(pair));
-        repeated.retain(|_| all);
-        let lapsed = graph
-            .links()
-            .iter()
-            .copied()
-            .filter(|pair| all && repeated.binary_search(pair).is_err())
-            .collect();
+        let mut lapsed = Vec::new();
+        if all {
+            let links = graph.links().iter();
+            lapsed.extend(links.filter(|link| repeated.binary_search(link).is_err()));
+        } else {
+            repeated.clear();
+        }
         let never_linked = set.without(new.clone());
         let classes = Self {
             counts: never_linked.counts()?,
@@ -48,9 +49,15 @@ impl Classes {
             repeated,
             lapsed,
         };
-        if classes.positives() == 0.0 {
+        classes.require_both(fold)?;
+        Ok(classes)
+    }
+
+    /// A ranking needs a positive and a negative.
+    fn require_both(&self, fold: &Fold) -> Result<()> {
+        if self.positives() == 0.0 {
             let reason = match fold.cut {
-                _ if classes.lost > 0 => {
+                _ if self.lost > 0 => {
                     "none is within two hops. Leave out candidates, or hide other links"
                 }
                 Some(_) => {
@@ -65,14 +72,14 @@ impl Classes {
             };
             fail!(TooLittleData, "There is no hidden link to find: {reason}.");
         }
-        if classes.negatives() == 0.0 {
+        if self.negatives() == 0.0 {
             fail!(
                 TooLittleData,
                 "Every candidate is a hidden link, so there are no non-links to rank them against. \
                  Evaluation needs a network in which some pairs are never linked."
             );
         }
-        Ok(classes)
+        Ok(())
     }
 
     pub fn positives(&self) -> f64 {

@@ -13,10 +13,16 @@ use crate::split::CandidateSet;
 
 /// The head reaches down to where this many drawn non-links lie above it, if it can.
 const DRAWS_IN_HEAD: usize = 100;
+/// Room in the head for this many draws more, as the sample places its end only roughly.
+const SPARE_DRAWS: usize = 3;
 const SMALLEST_HEAD: usize = 2_000;
 const LARGEST_HEAD: usize = 500_000;
 /// Steps that the search for the head may take.
 const SEARCH_WORK: f64 = 1e9;
+
+/// How far along the progress bar the draws are scored, and the head is found.
+const DRAWS_SCORED: f64 = 0.4;
+const HEAD_FOUND: f64 = 0.9;
 
 /// What is to be ranked.
 pub(super) struct Population<'a> {
@@ -36,7 +42,7 @@ fn head_size(drawn_scores: &[f64], population: &Population) -> usize {
     let (higher, &mut bar, _) = scores.select_nth_unstable_by(place, |a, b| b.total_cmp(a));
     let above = higher.iter().filter(|&&score| !tied(score, bar)).count();
     let weight = population.negatives as f64 / drawn_scores.len() as f64;
-    let size = ((above + 3) as f64 * weight) as usize + population.positives.len();
+    let size = ((above + SPARE_DRAWS) as f64 * weight) as usize + population.positives.len();
     size.clamp(SMALLEST_HEAD, LARGEST_HEAD)
 }
 
@@ -47,14 +53,14 @@ pub(super) fn strata(
     progress: &Progress,
 ) -> Result<Strata> {
     let scorer = &predictor.scorer;
-    let drawn_scores = scorer.pairs(population.drawn, &progress.between(0.0, 0.4))?;
+    let drawn_scores = scorer.pairs(population.drawn, &progress.between(0.0, DRAWS_SCORED))?;
     let size = head_size(&drawn_scores, population);
     let mut head = rank::many(
         predictor,
         population.candidates,
         size,
         SEARCH_WORK,
-        &progress.between(0.4, 0.9),
+        &progress.between(DRAWS_SCORED, HEAD_FOUND),
     )?;
     head.sort_unstable_by_key(|entry| entry.pair);
     let in_head = |pair: &Pair| head.binary_search_by_key(pair, |entry| entry.pair).is_ok();
@@ -77,12 +83,13 @@ pub(super) fn strata(
         .copied()
         .filter(|pair| !in_head(pair))
         .collect();
+    let missed_scores = scorer.pairs(&missed, &progress.between(HEAD_FOUND, 1.0))?;
     let uncounted = (population.negatives - head_scores.len() as u64) as f64;
     let mut strata = Strata {
         head: buckets.tally(&head_scores),
         tail: buckets.tally(&tail_scores),
         weight: uncounted / tail_scores.len().max(1) as f64,
-        missed: buckets.tally(&scorer.pairs(&missed, &progress.between(0.9, 1.0))?),
+        missed: buckets.tally(&missed_scores),
     };
     if tail_scores.is_empty() {
         // The head holds every draw, and so nearly every pair. The few others score lower.

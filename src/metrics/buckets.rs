@@ -3,6 +3,12 @@
 /// Scores closer than this share of the larger differ only by rounding.
 const TOLERANCE: f64 = 1e-12;
 
+/// Enough slots that most hold at most [`SHORT_RUN`] edges, within a bound on their memory.
+const SLOTS_PER_EDGE: usize = 16;
+const MOST_SLOTS: usize = 1 << 20;
+/// A slot with no more edges than this needs no search.
+const SHORT_RUN: usize = 2;
+
 #[inline]
 pub(crate) fn tied(a: f64, b: f64) -> bool {
     (a - b).abs() <= TOLERANCE * a.abs().max(b.abs())
@@ -15,24 +21,31 @@ pub(crate) struct Buckets {
     /// Positive floats order like their bits, so the leading bits index a short run of edges:
     /// slot `s` covers `edges[slots[s]..slots[s + 1]]`.
     slots: Vec<u32>,
+    /// The bits of the first positive edge, where slot 0 starts.
     origin: i64,
+    /// How many trailing bits a slot ignores.
     shift: u32,
+}
+
+/// Where each landmark's ties start and end, ascending. Ranges that overlap are merged.
+fn edges_around(mut landmarks: Vec<f64>) -> Vec<f64> {
+    crate::network::sort_floats(&mut landmarks);
+    let mut edges: Vec<f64> = Vec::new();
+    for score in landmarks {
+        let margin = score.abs() * TOLERANCE;
+        let low = score - margin;
+        let high = (score + margin).next_up();
+        match edges.last_mut() {
+            Some(end) if low < *end => *end = high,
+            _ => edges.extend([low, high]),
+        }
+    }
+    edges
 }
 
 impl Buckets {
     pub fn new(landmarks: impl Iterator<Item = f64>) -> Self {
-        let mut landmarks: Vec<f64> = landmarks.collect();
-        crate::network::sort_floats(&mut landmarks);
-        let mut edges: Vec<f64> = Vec::new();
-        for score in landmarks {
-            let margin = score.abs() * TOLERANCE;
-            let (low, high) = (score - margin, (score + margin).next_up());
-            match edges.last_mut() {
-                Some(end) if low < *end => *end = high,
-                _ => edges.extend([low, high]),
-            }
-        }
-
+        let mut edges = edges_around(landmarks.collect());
         let bits = |edge: &f64| edge.to_bits() as i64;
         let first = edges.partition_point(|&edge| edge < f64::MIN_POSITIVE);
         let origin = edges.get(first).map_or(i64::MAX, bits);
@@ -41,17 +54,18 @@ impl Buckets {
         } else {
             0
         };
-        let wanted = (edges.len() * 16).clamp(2, 1 << 20) as i64;
+        let wanted = (edges.len() * SLOTS_PER_EDGE).clamp(2, MOST_SLOTS) as i64;
         let shift = (0..63).find(|shift| range >> shift < wanted).unwrap_or(63);
         let mut slots = vec![0u32; (range >> shift) as usize + 2];
         slots[0] = first as u32;
-        edges[first..]
-            .iter()
-            .for_each(|edge| slots[((bits(edge) - origin) >> shift) as usize + 1] += 1);
+        for edge in &edges[first..] {
+            let slot = ((bits(edge) - origin) >> shift) as usize;
+            slots[slot + 1] += 1;
+        }
         for slot in 1..slots.len() {
             slots[slot] += slots[slot - 1];
         }
-        edges.extend([f64::NAN; 2]);
+        edges.extend([f64::NAN; SHORT_RUN]);
         Self {
             edges,
             slots,
@@ -70,7 +84,7 @@ impl Buckets {
                 ((bits - self.origin) >> self.shift).min(self.slots.len() as i64 - 2) as usize;
             (self.slots[slot] as usize, self.slots[slot + 1] as usize)
         };
-        if end - start > 2 {
+        if end - start > SHORT_RUN {
             return start + self.edges[start..end].partition_point(|&edge| edge <= score);
         }
         // Edges past the run are higher than the score, so two comparisons without a branch suffice.
@@ -82,9 +96,16 @@ impl Buckets {
     /// How many of `scores` fall in each bucket.
     pub fn tally(&self, scores: &[f64]) -> Vec<f64> {
         let mut tally = vec![0.0; self.edges.len() - 1];
-        scores
-            .iter()
-            .for_each(|&score| tally[self.find(score)] += 1.0);
+        for &score in scores {
+            tally[self.find(score)] += 1.0;
+        }
         tally
     }
+}
+
+#[test]
+fn scores_fall_on_landmarks_or_between_them() {
+    let buckets = Buckets::new([0.3, 0.0, 2.0, 0.3].into_iter());
+    let scores = [0.0, 0.1, 0.3, 0.1 + 0.2, 1.0, 2.0, 9.0, 1e300];
+    assert_eq!(buckets.tally(&scores), [0.0, 1.0, 1.0, 2.0, 1.0, 1.0, 2.0]);
 }

@@ -49,8 +49,11 @@ numeric_fields!(Classification: ; true_ratio, balanced);
 impl Counts<'_> {
     fn decisions(&self, threshold_bucket: usize) -> Decisions {
         let above = |counts: &[f64]| counts[threshold_bucket + 1..].iter().sum::<f64>();
-        let ((positives, negatives), ranking) = (self.totals(), self.metrics(1.0));
-        let (hits, alarms) = (above(self.positives), above(self.negatives));
+        let (positives, negatives) = self.totals();
+        // The metrics at k are not used, so any k will do.
+        let ranking = self.metrics(1.0);
+        let hits = above(self.positives);
+        let alarms = above(self.negatives);
         Decisions {
             precision: if hits > 0.0 {
                 hits / (hits + alarms)
@@ -89,4 +92,22 @@ impl Counts<'_> {
             balanced,
         }
     }
+}
+
+#[test]
+fn balancing_flatters_precision_and_leaves_recall() {
+    // Below the threshold, on it and above it.
+    let counts = Counts {
+        positives: &[0.0, 1.0, 3.0],
+        negatives: &[7.0, 0.0, 9.0],
+    };
+    let Classification {
+        true_ratio,
+        balanced,
+    } = counts.classification(1);
+    assert_eq!(true_ratio.precision, 3.0 / 12.0);
+    assert_eq!(true_ratio.recall, 3.0 / 4.0);
+    assert_eq!(true_ratio.accuracy, 10.0 / 20.0);
+    assert_eq!(balanced.precision, 3.0 / (3.0 + 9.0 / 4.0));
+    assert_eq!(balanced.recall, true_ratio.recall);
 }

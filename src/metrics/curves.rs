@@ -17,9 +17,14 @@ pub struct Curves {
     pub precision_recall: Vec<(f64, f64)>,
 }
 
-fn thin(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
-    let far = |a: (f64, f64), b: (f64, f64)| (a.0 - b.0).abs() + (a.1 - b.1).abs() >= SPACING;
-    let mut kept: Vec<(f64, f64)> = Vec::new();
+type Point = (f64, f64);
+
+fn far((x, y): Point, (other_x, other_y): Point) -> bool {
+    (x - other_x).abs() + (y - other_y).abs() >= SPACING
+}
+
+fn thin(points: &[Point]) -> Vec<Point> {
+    let mut kept: Vec<Point> = Vec::new();
     for (index, &point) in points.iter().enumerate() {
         // The start of a long jump is kept too, or the line would cut its corner.
         let before_jump = points.get(index + 1).is_none_or(|&next| far(point, next));
@@ -33,9 +38,14 @@ fn thin(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
 impl Counts<'_> {
     pub fn curves(&self) -> Curves {
         let (all_positives, all_negatives) = self.totals();
-        let (mut hits, mut misses) = (0.0, 0.0);
-        let (mut roc, mut precision_recall) = (vec![(0.0, 0.0)], Vec::new());
-        for (positives, negatives) in self.best_first().filter(|&(a, b)| a + b > 0.0) {
+        let mut hits = 0.0;
+        let mut misses = 0.0;
+        let mut roc = vec![(0.0, 0.0)];
+        let mut precision_recall = Vec::new();
+        for (positives, negatives) in self.best_first() {
+            if positives + negatives == 0.0 {
+                continue;
+            }
             hits += positives;
             misses += negatives;
             roc.push(((misses / all_negatives).min(1.0), hits / all_positives));
@@ -48,4 +58,22 @@ impl Counts<'_> {
             precision_recall: thin(&precision_recall),
         }
     }
+}
+
+#[test]
+fn curves_follow_the_ranking_from_the_top() {
+    // From the top: a link, two non-links, then a link tied with two non-links.
+    let counts = Counts {
+        positives: &[1.0, 0.0, 0.0, 1.0],
+        negatives: &[2.0, 0.0, 2.0, 0.0],
+    };
+    let curves = counts.curves();
+    assert_eq!(curves.roc, [(0.0, 0.0), (0.0, 0.5), (0.5, 0.5), (1.0, 1.0)]);
+    assert_eq!(curves.precision_recall, [(0.5, 1.0), (1.0, 2.0 / 6.0)]);
+}
+
+#[test]
+fn thinning_keeps_the_corner_before_a_jump() {
+    let points = [(0.0, 0.0), (0.001, 0.0), (0.002, 0.0), (0.002, 1.0)];
+    assert_eq!(thin(&points), [points[0], points[2], points[3]]);
 }

@@ -9,6 +9,15 @@ const DEVIATIONS: f64 = 2.0;
 /// A region in which no pair was drawn may still hold this many samples' worth (the rule of three).
 const UNSEEN_SAMPLES: f64 = 3.0;
 
+/// Which way a sample may have erred.
+#[derive(Clone, Copy, PartialEq)]
+enum Case {
+    /// The tail is as far up the ranking as the sample allows.
+    Worst,
+    /// It is as far down.
+    Best,
+}
+
 /// Counts per bucket, lowest scores first.
 pub(crate) struct Strata {
     /// The negatives that were counted one by one.
@@ -46,21 +55,30 @@ impl Strata {
             .collect()
     }
 
-    /// The negatives in each bucket if the tail is as far up the ranking as the sample allows
-    /// (`direction` 1) or as far down (−1).
+    /// The negatives in each bucket in an extreme case.
     ///
     /// Above the highest draws the sample says little, but the positives say more: the search misses
     /// about the same share of negatives as of positives that score alike.
-    fn extreme(&self, positives: &[f64], direction: f64) -> Vec<f64> {
+    fn extreme(&self, positives: &[f64], case: Case) -> Vec<f64> {
+        let deviations = match case {
+            Case::Worst => DEVIATIONS,
+            Case::Best => -DEVIATIONS,
+        };
         let mut negatives = self.head.clone();
-        let (mut drawn, mut counted, mut found, mut missed, mut placed) = (0.0, 0.0, 0.0, 0.0, 0.0);
+        // Running totals from the top: of negatives in the tail and in the head, of positives in
+        // the head and outside it, and of the negatives added so far.
+        let mut drawn = 0.0;
+        let mut counted = 0.0;
+        let mut found = 0.0;
+        let mut missed = 0.0;
+        let mut placed = 0.0;
         for bucket in (0..negatives.len()).rev() {
             drawn += self.tail[bucket];
             counted += self.head[bucket];
             missed += self.missed[bucket];
             found += (positives[bucket] - self.missed[bucket]).max(0.0);
-            let mut above = self.weight * (drawn + direction * DEVIATIONS * f64::sqrt(drawn));
-            if direction > 0.0 {
+            let mut above = self.weight * (drawn + deviations * f64::sqrt(drawn));
+            if case == Case::Worst {
                 let by_positives = DEVIATIONS * missed * (counted + 1.0) / (found + 1.0);
                 above += by_positives.min(UNSEEN_SAMPLES * self.weight);
             }
@@ -88,8 +106,8 @@ impl Strata {
         if !self.is_sampled() {
             return estimate;
         }
-        let worst = measure(self.extreme(positives, 1.0));
-        let best = measure(self.extreme(positives, -1.0));
+        let worst = measure(self.extreme(positives, Case::Worst));
+        let best = measure(self.extreme(positives, Case::Best));
         let checked = |metric: fn(&Metrics) -> Option<f64>| {
             let value = metric(&estimate)?;
             let is_near = |bound: f64| (value - bound).abs() <= TOLERANCE * bound;
@@ -113,22 +131,8 @@ fn a_metric_that_rests_on_a_few_draws_is_left_out() {
         weight: 100.0,
         missed: vec![0.0, 0.0, missed],
     };
-    assert_eq!(
-        strata(0.0, 0.0)
-            .metrics(&positives, None, 50.0)
-            .average_precision,
-        Some(0.5)
-    );
-    assert_eq!(
-        strata(25.0, 0.0)
-            .metrics(&positives, None, 50.0)
-            .average_precision,
-        None
-    );
-    assert_eq!(
-        strata(0.0, 2.0)
-            .metrics(&positives, None, 50.0)
-            .precision_at_k,
-        None
-    );
+    let metrics = |missed, drawn| strata(missed, drawn).metrics(&positives, None, 50.0);
+    assert_eq!(metrics(0.0, 0.0).average_precision, Some(0.5));
+    assert_eq!(metrics(25.0, 0.0).average_precision, None);
+    assert_eq!(metrics(0.0, 2.0).precision_at_k, None);
 }
