@@ -11,7 +11,7 @@ use wide::f32x4;
 
 pub const LANES: usize = 16;
 pub const LONGEST: usize = 7;
-/// The distance of nodes with no path between them.
+/// The distance of nodes with no path between them, or none shorter than this.
 const UNREACHED: u8 = u8::MAX;
 
 type Lanes = [f32x4; 4];
@@ -60,7 +60,8 @@ impl Walks {
         let n = self.graph.nodes;
         self.distances.clear();
         self.distances.resize(n, [UNREACHED; LANES]);
-        let (mut seen, mut arriving) = (vec![0u16; n], vec![0u16; n]);
+        let mut seen = vec![0u16; n];
+        let mut arriving = vec![0u16; n];
         let mut frontier: Vec<(Node, u16)> = self
             .sources
             .iter()
@@ -84,13 +85,12 @@ impl Walks {
                     arriving[y as usize] |= lanes;
                 }
             }
-            let first_visits = touched.drain(..).map(|y| {
-                (
-                    y,
-                    std::mem::take(&mut arriving[y as usize]) & !seen[y as usize],
-                )
-            });
-            frontier.extend(first_visits.filter(|visit| visit.1 != 0));
+            for y in touched.drain(..) {
+                let first_visits = std::mem::take(&mut arriving[y as usize]) & !seen[y as usize];
+                if first_visits != 0 {
+                    frontier.push((y, first_visits));
+                }
+            }
         }
     }
 
@@ -144,19 +144,29 @@ impl Walks {
 
     /// Each node's walks of length 2 and 4 back to itself, which turn walks into cosines.
     pub fn returns(&self) -> Vec<[f32; 2]> {
-        let (neighbours, mut row) = (self.graph.neighbours(), Row::default());
+        let neighbours = self.graph.neighbours();
+        let mut row = Row::default();
         let share = |z: Node| f64::from(self.scales[z as usize]).powi(2);
-        let of = |x: Node| {
+        self.graph.per_node(|x| {
             row.reset(self.graph.nodes);
-            neighbours[x]
-                .iter()
-                .for_each(|&z| row.add(neighbours[z].iter().map(|&y| (y, share(z)))));
-            [
-                row.get(x),
-                row.entries().map(|(y, sum)| sum * sum * share(y)).sum(),
-            ]
-            .map(|sum| (sum * share(x)) as f32)
-        };
-        self.graph.all_nodes().map(of).collect()
+            for &z in &neighbours[x] {
+                row.add(neighbours[z].iter().map(|&y| (y, share(z))));
+            }
+            let two_steps = row.get(x);
+            // Four steps back to x are two steps out to some y, and two back.
+            let four_steps: f64 = row.entries().map(|(y, sum)| sum * sum * share(y)).sum();
+            [two_steps, four_steps].map(|sum| (sum * share(x)) as f32)
+        })
     }
+}
+
+#[test]
+fn walks_and_distances_on_a_path() {
+    let mut walks = Walks::new(&Graph::of(&[(0, 1), (1, 2), (3, 4)]));
+    walks.load(&[0]);
+    assert_eq!(walks.distance(0, 2), 2.0);
+    assert_eq!(walks.distance(0, 3), f32::from(UNREACHED));
+    // Each of the two steps weighs 1 / √2.
+    assert!((walks.weights(0, 2)[2] - 0.5).abs() < 1e-6);
+    assert_eq!(walks.weights(0, 2)[3], 0.0);
 }

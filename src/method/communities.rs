@@ -5,21 +5,23 @@ use super::{Build, MethodInfo, Needs, Parameter, indices};
 use crate::error::{Result, quoted};
 use crate::network::{Adjacency, Node, communities::louvain};
 use crate::random::stream;
-use crate::score::Scorer;
 use crate::score::itemised::{Emit, Itemised, Pairwise};
 use crate::score::local::{NeighbourSum, common_neighbours};
+use crate::score::{Row, Scorer};
 use std::rc::Rc;
+
+fn detected_communities(build: &Build) -> Result<Rc<Vec<Node>>> {
+    let seed = build.question.seed;
+    build.context.shared(format!("communities {seed}"), || {
+        let mut rng = stream(seed.into(), "louvain");
+        Ok(Rc::new(louvain(build.graph, &mut rng)))
+    })
+}
 
 /// Each node's community: as given by name, else detected in the observed links.
 fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
     let Some(given) = build.method.value("communities").as_object() else {
-        let seed = build.question.seed;
-        return build.context.shared(format!("communities {seed}"), || {
-            Ok(Rc::new(louvain(
-                build.graph,
-                &mut stream(seed.into(), "louvain"),
-            )))
-        });
+        return detected_communities(build);
     };
     let mut numbers: indexmap::IndexSet<String, foldhash::fast::FixedState> = Default::default();
     let number = |x: Node| match given.get(build.context.name(x)) {
@@ -39,37 +41,76 @@ fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
         .map(Rc::new)
 }
 
+/// One source's sums over common neighbours.
+struct Common<'a> {
+    /// Of term(kz), for those in the community of both ends.
+    within: &'a Row,
+    /// A count of them all.
+    all: &'a Row,
+}
+
 /// Σ term(kz) over the common neighbours in the community of both ends, handed to `finish` with
 /// the row of all common neighbours.
 fn within_community(
     build: &Build,
     term: fn(f64) -> f64,
-    finish: impl Fn([&crate::score::Row; 2], &mut Emit) + 'static,
+    finish: impl Fn(Common, &mut Emit) + 'static,
 ) -> Result<Rc<Scorer>> {
-    let (graph, community) = (build.graph, communities(build)?);
+    let graph = build.graph;
+    let community = communities(build)?;
     let together = |link: usize, _| {
-        community[graph.links()[link].0 as usize] == community[graph.links()[link].1 as usize]
+        let (x, y) = graph.links()[link];
+        community[x as usize] == community[y as usize]
     };
     let inner = Rc::new(graph.filter(together));
-    let terms = graph
-        .all_nodes()
-        .map(|z| term(graph.degree(z).max(1) as f64))
-        .collect();
-    let (within, all) = (
-        Scorer::new(&inner, NeighbourSum::with_terms(&inner, terms)),
-        common_neighbours(graph),
-    );
+    let terms = graph.per_node(|z| term(graph.degree(z).max(1) as f64));
+    let within = Scorer::new(&inner, NeighbourSum::with_terms(&inner, terms));
+    let all = common_neighbours(graph);
     let costly = all.clone();
     let signal = Itemised::new(
         move |x| 2.0 * costly.signal.work(x),
-        move |x, emit| finish([&within.row(x, 0), &all.row(x, 0)], emit),
+        move |x, emit| {
+            let common = Common {
+                within: &within.row(x, 0),
+                all: &all.row(x, 0),
+            };
+            finish(common, emit);
+        },
     );
     Ok(Scorer::new(graph, signal))
 }
 
+fn common_with_communities(build: &Build) -> Result<Rc<Scorer>> {
+    let finish = |Common { within, all }: Common, emit: &mut Emit| {
+        emit("common neighbours", &mut all.entries());
+        emit("those in the pair's community", &mut within.entries());
+    };
+    within_community(build, |_| 1.0, finish)
+}
+
+fn allocation_with_communities(build: &Build) -> Result<Rc<Scorer>> {
+    let finish = |Common { within, .. }: Common, emit: &mut Emit| {
+        emit(
+            "common neighbours in the pair's community",
+            &mut within.entries(),
+        );
+    };
+    within_community(build, |kz| 1.0 / kz, finish)
+}
+
+fn within_and_inter_cluster(build: &Build) -> Result<Rc<Scorer>> {
+    let delta = build.method.number("delta");
+    let finish = move |Common { within, all }: Common, emit: &mut Emit| {
+        let against = |(y, inside)| (y, inside / (all.get(y) - inside + delta));
+        emit("inside against outside", &mut within.entries().map(against));
+    };
+    within_community(build, |_| 1.0, finish)
+}
+
 /// A common neighbour z of x and y counts once for each w that is linked to all three.
 fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
-    let (graph, common) = (build.graph.clone(), common_neighbours(build.graph));
+    let graph = build.graph.clone();
+    let common = common_neighbours(&graph);
     let clustering = crate::network::statistics::clustering(&graph);
 
     let signal = Itemised::new(
@@ -77,7 +118,9 @@ fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
             common.signal.work(x) * (1.0 + clustering[x as usize] * common.graph.degree(x) as f64)
         },
         move |x, emit| {
-            let (neighbours, mut amounts) = (graph.neighbours(), vec![]);
+            let neighbours = graph.neighbours();
+            let mut amounts = Vec::new();
+            // Each triangle x, z, w credits every y that is linked to both z and w.
             for &z in &neighbours[x] {
                 Adjacency::intersect(&neighbours[x], &neighbours[z], |_, at| {
                     let w = neighbours[z][at];
@@ -159,16 +202,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             description: "Common neighbours, counted twice if they are in the community of both nodes.",
             formula: r"|\Gamma_x \cap \Gamma_y| + |W_{xy}|, \quad W_{xy} = \{z \in \Gamma_x \cap \Gamma_y : C_z = C_x = C_y\}",
             source: "Soundarajan and Hopcroft 2012",
-            build: |build| {
-                within_community(
-                    build,
-                    |_| 1.0,
-                    |[within, all], emit| {
-                        emit("common neighbours", &mut all.entries());
-                        emit("those in the pair's community", &mut within.entries());
-                    },
-                )
-            },
+            build: common_with_communities,
             ..base()
         },
         MethodInfo {
@@ -177,18 +211,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             description: "Resource allocation over the common neighbours in the community of both nodes.",
             formula: r"\sum_{z \in W_{xy}} \frac{1}{k_z}",
             source: "Soundarajan and Hopcroft 2012",
-            build: |build| {
-                within_community(
-                    build,
-                    |kz| 1.0 / kz,
-                    |[within, _], emit| {
-                        emit(
-                            "common neighbours in the pair's community",
-                            &mut within.entries(),
-                        )
-                    },
-                )
-            },
+            build: allocation_with_communities,
             ..base()
         },
         MethodInfo {
@@ -206,21 +229,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
                     "Keeps the denominator above 0.",
                 ),
             ],
-            build: |build| {
-                let delta = build.method.number("delta");
-                within_community(
-                    build,
-                    |_| 1.0,
-                    move |[within, all], emit| {
-                        emit(
-                            "inside against outside",
-                            &mut within
-                                .entries()
-                                .map(|(y, inside)| (y, inside / (all.get(y) - inside + delta))),
-                        );
-                    },
-                )
-            },
+            build: within_and_inter_cluster,
             ..base()
         },
     ]

@@ -16,17 +16,31 @@ fn last_time(graph: &Graph, link: usize) -> f64 {
 }
 
 fn edgebank(build: &Build) -> Rc<Scorer> {
-    let (graph, memory) = (build.graph, build.method.number("memory"));
+    let graph = build.graph;
+    let memory = build.method.number("memory");
     let since = if memory < 1.0 {
         graph.cut_hiding(memory)
     } else {
         None
     };
     of_links(graph, "seen before", |link| {
-        f64::from(u8::from(
-            since.is_none_or(|since| last_time(graph, link) > since),
-        ))
+        let is_remembered = since.is_none_or(|since| last_time(graph, link) > since);
+        f64::from(u8::from(is_remembered))
     })
+}
+
+fn recency(build: &Build) -> Rc<Scorer> {
+    let graph = build.graph;
+    let stamps = graph.stamps();
+    of_links(graph, "last meeting", |link| {
+        let layer = stamps.partition_point(|&stamp| stamp <= last_time(graph, link));
+        layer as f64 / stamps.len() as f64
+    })
+}
+
+fn frequency(build: &Build) -> Rc<Scorer> {
+    let graph = build.graph;
+    of_links(graph, "meetings", |link| graph.multiplicity(link) as f64)
 }
 
 pub(super) fn entries() -> Vec<MethodInfo> {
@@ -57,14 +71,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"\frac{\text{the pair's last layer}}{\text{the number of layers}}",
             source: "A common baseline",
             needs: Needs::TIME,
-            build: |build| {
-                let (graph, stamps) = (build.graph, build.graph.stamps());
-                let layer =
-                    |link| stamps.partition_point(|&stamp| stamp <= last_time(graph, link)) as f64;
-                Ok(of_links(graph, "last meeting", |link| {
-                    layer(link) / stamps.len() as f64
-                }))
-            },
+            build: |build| Ok(recency(build)),
             ..base()
         },
         MethodInfo {
@@ -73,11 +80,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             description: "How many times a pair has met. For `candidates: \"all\"`.",
             formula: r"m_{xy}",
             source: "A common baseline",
-            build: |build| {
-                Ok(of_links(build.graph, "meetings", |link| {
-                    build.graph.multiplicity(link) as f64
-                }))
-            },
+            build: |build| Ok(frequency(build)),
             ..base()
         },
     ]

@@ -61,11 +61,11 @@ pub(super) const LEARNERS: &[Entry] = &[
         formula: r"\frac{\text{links in the leaf}}{\text{rows in the leaf}}",
         source: "Breiman, Friedman, Olshen and Stone 1984",
         parameters: || vec![depth(10), leaf_rows(50)],
-        learner: |m| {
+        learner: |method| {
             Learner::Forest(Forest {
                 trees: 1,
-                depth: whole(m, "depth"),
-                leaf_rows: whole(m, "minLeaf"),
+                depth: whole(method, "depth"),
+                leaf_rows: whole(method, "minLeaf"),
                 randomised: false,
             })
         },
@@ -77,11 +77,11 @@ pub(super) const LEARNERS: &[Entry] = &[
         formula: r"\frac{1}{T} \sum_{t=1}^{T} \text{tree}_t(\mathbf{f})",
         source: "Breiman 2001",
         parameters: || vec![trees(100), depth(10), leaf_rows(10)],
-        learner: |m| {
+        learner: |method| {
             Learner::Forest(Forest {
-                trees: whole(m, "trees"),
-                depth: whole(m, "depth"),
-                leaf_rows: whole(m, "minLeaf"),
+                trees: whole(method, "trees"),
+                depth: whole(method, "depth"),
+                leaf_rows: whole(method, "minLeaf"),
                 randomised: true,
             })
         },
@@ -109,7 +109,9 @@ pub(super) const LEARNERS: &[Entry] = &[
                 "How many neighbours vote.",
             )]
         },
-        learner: |m| Learner::Neighbours { k: whole(m, "k") },
+        learner: |method| Learner::Neighbours {
+            k: whole(method, "k"),
+        },
     },
     Entry {
         id: "svm",
@@ -118,7 +120,9 @@ pub(super) const LEARNERS: &[Entry] = &[
         formula: r"\sigma(\mathbf{w} \cdot \mathbf{f} + b)",
         source: "Cortes and Vapnik 1995",
         parameters: penalty,
-        learner: |m| Learner::Svm { c: m.number("c") },
+        learner: |method| Learner::Svm {
+            c: method.number("c"),
+        },
     },
     Entry {
         id: "mlp",
@@ -134,10 +138,10 @@ pub(super) const LEARNERS: &[Entry] = &[
                 rate(0.005),
             ]
         },
-        learner: |m| Learner::Perceptron {
-            hidden: whole(m, "hidden"),
-            epochs: whole(m, "epochs"),
-            rate: m.number("rate"),
+        learner: |method| Learner::Perceptron {
+            hidden: whole(method, "hidden"),
+            epochs: whole(method, "epochs"),
+            rate: method.number("rate"),
         },
     },
     Entry {
@@ -147,7 +151,9 @@ pub(super) const LEARNERS: &[Entry] = &[
         formula: r"\sigma(\mathbf{w} \cdot \mathbf{f} + b)",
         source: "Cox 1958",
         parameters: penalty,
-        learner: |m| Learner::Logistic { c: m.number("c") },
+        learner: |method| Learner::Logistic {
+            c: method.number("c"),
+        },
     },
     Entry {
         id: "boost",
@@ -163,14 +169,12 @@ pub(super) const LEARNERS: &[Entry] = &[
                 leaf_rows(20),
             ]
         },
-        learner: |m| {
-            let (trees, leaves, leaf_rows) =
-                (whole(m, "trees"), whole(m, "leaves"), whole(m, "minLeaf"));
+        learner: |method| {
             Learner::Boost(Boosting {
-                trees,
-                leaves,
-                rate: m.number("rate"),
-                leaf_rows,
+                trees: whole(method, "trees"),
+                leaves: whole(method, "leaves"),
+                rate: method.number("rate"),
+                leaf_rows: whole(method, "minLeaf"),
                 lambda: 1.0,
             })
         },

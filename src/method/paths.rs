@@ -13,88 +13,72 @@ use crate::score::{Scorer, simrank};
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// Katz's sum has a limit while beta times the spectral radius is below 1. This stops just short.
+const LARGEST_KATZ_RATIO: f64 = 0.999;
+const DEFAULT_KATZ_RATIO: f64 = 0.5;
+
 /// `share` · cn + `reach` / distance.
 fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
-    let (graph, common) = (build.graph.clone(), common_neighbours(build.graph));
-    let (search, work) = (
-        RefCell::new(Search::new(graph.nodes)),
-        (graph.nodes + graph.successors().items().len()) as f64,
-    );
+    let graph = build.graph.clone();
+    let common = common_neighbours(&graph);
+    let search = RefCell::new(Search::new(graph.nodes));
+    let work = (graph.nodes + graph.successors().items().len()) as f64;
     let signal = Itemised::new(
         move |_| work,
         move |x, emit| {
             if share > 0.0 {
-                emit(
-                    "common neighbours",
-                    &mut common
-                        .row(x, 0)
-                        .entries()
-                        .map(|(y, count)| (y, share * count)),
-                );
+                let counts = common.row(x, 0);
+                let mut shares = counts.entries().map(|(y, count)| (y, share * count));
+                emit("common neighbours", &mut shares);
             }
             let mut search = search.borrow_mut();
             search.run(graph.successors(), &[x], u32::MAX);
-            emit(
-                "closeness",
-                &mut search.reached[1..]
-                    .iter()
-                    .map(|&y| (y, reach / f64::from(search.distances[y as usize]))),
-            );
+            let others = &search.reached[1..];
+            let closeness = |&y: &Node| (y, reach / f64::from(search.distances[y as usize]));
+            emit("closeness", &mut others.iter().map(closeness));
         },
     );
     Scorer::new(build.graph, signal)
 }
 
 fn local_path(build: &Build) -> Result<Rc<Scorer>> {
-    let (graph, epsilon) = (build.graph, build.method.number("epsilon"));
-    let (two, three) = (
-        common_neighbours(graph),
-        Scorer::new(graph, ThreeStep::new(graph, |_| 1.0)),
-    );
+    let graph = build.graph;
+    let epsilon = build.method.number("epsilon");
+    let two = common_neighbours(graph);
+    let three = Scorer::new(graph, ThreeStep::new(graph, |_| 1.0));
     let costly = three.clone();
     let signal = Itemised::new(
         move |x| costly.signal.work(x),
         move |x, emit| {
             emit("two-step walks", &mut two.row(x, 0).entries());
-            emit(
-                "three-step walks",
-                &mut three
-                    .row(x, 0)
-                    .entries()
-                    .map(|(y, count)| (y, epsilon * count)),
-            );
+            let counts = three.row(x, 0);
+            let mut weighted = counts.entries().map(|(y, count)| (y, epsilon * count));
+            emit("three-step walks", &mut weighted);
         },
     );
     Ok(Scorer::new(graph, signal))
 }
 
 fn katz(build: &Build) -> Result<Rc<Scorer>> {
-    let radius = spectral_radius(build.graph).max(1.0);
-    let beta = build.method.value("beta").as_f64().unwrap_or(0.5 / radius);
-    if beta * radius > 0.999 {
+    let graph = build.graph;
+    let radius = spectral_radius(graph).max(1.0);
+    let given = build.method.value("beta").as_f64();
+    let beta = given.unwrap_or(DEFAULT_KATZ_RATIO / radius);
+    if beta * radius > LARGEST_KATZ_RATIO {
         fail!(
             InvalidOption,
             "Katz's sum has no limit with beta {beta} on this network. Choose beta below {:.3e}, or leave it out.",
-            0.999 / radius
+            LARGEST_KATZ_RATIO / radius
         );
     }
-    Ok(Scorer::new(
-        build.graph,
-        Series::new(
-            build.graph,
-            vec![beta; build.graph.nodes],
-            beta * radius,
-            |_| 1.0,
-        ),
-    ))
+    let series = Series::new(graph, vec![beta; graph.nodes], beta * radius, |_| 1.0);
+    Ok(Scorer::new(graph, series))
 }
 
 fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
-    let (graph, damping) = (build.graph.clone(), build.method.number("damping"));
-    let onward: Vec<f64> = graph
-        .all_nodes()
-        .map(|z| ratio(damping, graph.successors().size(z) as f64))
-        .collect();
+    let graph = build.graph.clone();
+    let damping = build.method.number("damping");
+    let onward = graph.per_node(|z| ratio(damping, graph.successors().size(z) as f64));
     // A walk restarts at a dead end too, which only makes its trips shorter than 1 / (1 − damping).
     let trips = if graph.is_directed() {
         total_weights(&graph, &onward, damping)
@@ -109,12 +93,9 @@ fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
             ratio(graph.degree(x) as f64, graph.degree(y) as f64)
         }
     };
-    Ok(Scorer::new(
-        build.graph,
-        Series::new(build.graph, onward, damping, move |pair| {
-            (1.0 + back(pair)) / trips[pair.0 as usize]
-        }),
-    ))
+    let scale = move |(x, y): (Node, Node)| (1.0 + back((x, y))) / trips[x as usize];
+    let series = Series::new(build.graph, onward, damping, scale);
+    Ok(Scorer::new(build.graph, series))
 }
 
 fn pairwise(
@@ -135,12 +116,12 @@ fn pairwise(
 }
 
 fn simrank(build: &Build) -> Result<Rc<Scorer>> {
-    let n = build.graph.nodes.min(simrank::MOST_NODES) as f64;
-    crate::memory::make_room(simrank::BYTES_PER_PAIR * n * n)?;
-    let (matrix, n) = (
-        simrank::similarities(build.graph, build.method.number("decay"), build.progress)?,
-        build.graph.nodes,
-    );
+    let n = build.graph.nodes;
+    // A larger network is refused for its nodes, which says more than a refusal for memory.
+    let side = n.min(simrank::MOST_NODES) as f64;
+    crate::memory::make_room(simrank::BYTES_PER_PAIR * side * side)?;
+    let decay = build.method.number("decay");
+    let matrix = simrank::similarities(build.graph, decay, build.progress)?;
     Ok(pairwise(build, "SimRank", move |(x, y)| {
         matrix[x as usize * n + y as usize]
     }))
@@ -149,7 +130,9 @@ fn simrank(build: &Build) -> Result<Rc<Scorer>> {
 fn random(build: &Build) -> Result<Rc<Scorer>> {
     let seed = mix(build.question.seed.into());
     Ok(pairwise(build, "chance", move |(x, y)| {
-        (mix(seed ^ (u64::from(x) << 32 | u64::from(y))) >> 11) as f64 / (1u64 << 53) as f64
+        let bits = mix(seed ^ (u64::from(x) << 32 | u64::from(y)));
+        // As many leading bits as a float holds exactly, as a fraction of 1.
+        (bits >> (u64::BITS - f64::MANTISSA_DIGITS)) as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64
     }))
 }
 

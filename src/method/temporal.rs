@@ -3,7 +3,7 @@
 use super::indices::{self, Weighting};
 use super::{Build, MethodInfo, Needs, Parameter, parameters};
 use crate::error::Result;
-use crate::network::{Footprint, Layering, Layers};
+use crate::network::{Footprint, Graph, Layering, Layers};
 use crate::rank::maximum;
 use crate::score::Scorer;
 use crate::score::blend::Blend;
@@ -23,29 +23,29 @@ fn layering(build: &Build) -> Layering {
     parameters::layering(build.method.value("layer")).unwrap_or(Layering::Stamps)
 }
 
+fn activity(build: &Build, graph: &Graph) -> Result<Rc<Activity>> {
+    let layering = layering(build);
+    let key = format!("activity {layering:?}");
+    build.context.cache.get(key, graph.bytes(ACTIVITY), || {
+        let layers = Layers::new(graph, layering)?;
+        Ok(Rc::new(Activity::new(graph, &layers)))
+    })
+}
+
 fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
-    let (context, layering) = (build.context, layering(build));
+    let context = build.context;
+    let layering = layering(build);
     context.shared(format!("synchrony {layering:?} {weight:?}"), || {
         let known = context.known_activity.as_ref();
         let graph = known.unwrap_or(build.graph);
-        let make = || {
-            Ok(Rc::new(Activity::new(
-                graph,
-                &Layers::new(graph, layering)?,
-            )))
-        };
-        let activity = context.cache.get(
-            format!("activity {layering:?}"),
-            graph.bytes(ACTIVITY),
-            make,
-        )?;
+        let activity = activity(build, graph)?;
         let Some(nodes) = known.and(context.observed.nodes.as_ref()) else {
             return Ok(Scorer::new(build.graph, Synchrony::new(activity, weight)));
         };
-        let observed = Scorer::new(
-            build.graph,
-            Synchrony::new(Rc::new(activity.of_nodes(nodes)), weight),
-        );
+        // The activity covers more nodes than were observed. Only those are scored, but the
+        // maximum is taken over all.
+        let of_observed = Rc::new(activity.of_nodes(nodes));
+        let observed = Scorer::new(build.graph, Synchrony::new(of_observed, weight));
         let whole = Scorer::new(graph, Synchrony::new(activity, weight));
         observed.maximum.set(Some(maximum(&whole, build.progress)?));
         Ok(observed)
@@ -54,7 +54,9 @@ fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
 
 /// Table 3, with f = ln(i − 1 + c) for the last layer i in which the pair met.
 fn decayed_index(build: &Build) -> Result<Rc<Scorer>> {
-    let (graph, layering, c) = (build.graph, layering(build), build.method.number("c"));
+    let graph = build.graph;
+    let layering = layering(build);
+    let c = build.method.number("c");
     let weighting = Weighting::new(build, format!("decay {layering:?} {c}"), || {
         let layers = Layers::new(graph, layering)?;
         let last_times = (0..graph.links().len()).filter_map(|link| graph.times(link).last());
@@ -146,13 +148,8 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             r"\alpha \frac{t^D_{xy}}{t^D_{\max}} + (1 - \alpha) \frac{s^D_{xy}}{s^D_{\max}}, \quad d^D_{xi} = d_{xi} \ln(i + c)",
             vec![index(), alpha(), c(), layer()],
             |build| {
-                blend(
-                    build,
-                    LayerWeight::Recent {
-                        c: build.method.number("c"),
-                    },
-                    decayed_index(build)?,
-                )
+                let c = build.method.number("c");
+                blend(build, LayerWeight::Recent { c }, decayed_index(build)?)
             },
         ),
         entry(
@@ -168,13 +165,8 @@ pub(super) fn entries() -> Vec<MethodInfo> {
                 indices::weighted_parameter(),
             ],
             |build| {
-                blend(
-                    build,
-                    LayerWeight::Quiet {
-                        c: build.method.number("c"),
-                    },
-                    plain_index(build)?,
-                )
+                let c = build.method.number("c");
+                blend(build, LayerWeight::Quiet { c }, plain_index(build)?)
             },
         ),
     ]

@@ -6,38 +6,44 @@ use rand::seq::SliceRandom;
 
 const MOST_PASSES: usize = 30;
 
+/// A move must gain more than rounding could, or nodes might swap back and forth.
+const LEAST_GAIN: f64 = 1e-12;
+
 /// Moves nodes to the neighbouring community that raises modularity most, until none does.
-/// Returns the communities, numbered from 0, and their count.
-fn settle(links: &Rows<(Node, f64)>, rng: &mut Rng) -> (Vec<Node>, usize) {
+/// Returns each node's community. `links` holds each node's `(neighbour, weight)`.
+fn settle(links: &Rows<(Node, f64)>, rng: &mut Rng) -> Vec<Node> {
     let mut community: Vec<Node> = (0..links.rows() as Node).collect();
-    let strengths: Vec<f64> = community
-        .iter()
-        .map(|&x| links[x].iter().map(|link| link.1).sum())
-        .collect();
-    let (total, mut volumes) = (strengths.iter().sum::<f64>().max(1.0), strengths.clone());
-    let (mut order, mut pull) = (community.clone(), vec![0.0; links.rows()]);
+    let strength_of = |&x: &Node| links[x].iter().map(|&(_, weight)| weight).sum();
+    let strengths: Vec<f64> = community.iter().map(strength_of).collect();
+    let total = strengths.iter().sum::<f64>().max(1.0);
+    // By community: its members' strengths, and the weight of its links to the node in hand.
+    let mut volumes = strengths.clone();
+    let mut pull = vec![0.0; links.rows()];
+    let mut order = community.clone();
     order.shuffle(rng);
     for _ in 0..MOST_PASSES {
         let before = community.clone();
         for &x in &order {
-            let (own, strength) = (community[x as usize] as usize, strengths[x as usize]);
-            let around = || {
-                links[x]
-                    .iter()
-                    .filter(|link| link.0 != x)
-                    .map(|&(y, weight)| (community[y as usize] as usize, weight))
-            };
-            around().for_each(|(other, weight)| pull[other] += weight);
+            let own = community[x as usize] as usize;
+            let strength = strengths[x as usize];
+            let around = links[x]
+                .iter()
+                .filter(|&&(y, _)| y != x)
+                .map(|&(y, weight)| (community[y as usize] as usize, weight));
+            for (other, weight) in around.clone() {
+                pull[other] += weight;
+            }
             volumes[own] -= strength;
             let gain = |to: usize| pull[to] - volumes[to] * strength / total;
-            let best = around().fold(own, |best, (other, _)| {
-                if gain(other) > gain(best) + 1e-12 {
-                    other
-                } else {
-                    best
+            let mut best = own;
+            for (other, _) in around.clone() {
+                if gain(other) > gain(best) + LEAST_GAIN {
+                    best = other;
                 }
-            });
-            around().for_each(|(other, _)| pull[other] = 0.0);
+            }
+            for (other, _) in around {
+                pull[other] = 0.0;
+            }
             volumes[best] += strength;
             community[x as usize] = best as Node;
         }
@@ -45,14 +51,22 @@ fn settle(links: &Rows<(Node, f64)>, rng: &mut Rng) -> (Vec<Node>, usize) {
             break;
         }
     }
-    let (mut numbers, mut count) = (vec![Node::MAX; links.rows()], 0);
-    for own in &mut community {
-        if numbers[*own as usize] == Node::MAX {
-            (numbers[*own as usize], count) = (count, count + 1);
+    community
+}
+
+/// Numbers the communities from 0 in order of appearance, and returns their count.
+fn renumber(community: &mut [Node]) -> usize {
+    let mut numbers = vec![Node::MAX; community.len()];
+    let mut count = 0;
+    for own in community {
+        let number = &mut numbers[*own as usize];
+        if *number == Node::MAX {
+            *number = count;
+            count += 1;
         }
-        *own = numbers[*own as usize];
+        *own = *number;
     }
-    (community, count as usize)
+    count as usize
 }
 
 /// Each node's community. Direction and weights are ignored.
@@ -67,13 +81,21 @@ pub(crate) fn louvain(graph: &Graph, rng: &mut Rng) -> Vec<Node> {
             count,
             ends.map(|(x, y)| (assigned[x as usize], (assigned[y as usize], 1.0))),
         );
-        let (merged, fewer) = settle(&links, rng);
-        assigned
-            .iter_mut()
-            .for_each(|own| *own = merged[*own as usize]);
+        let mut merged = settle(&links, rng);
+        let fewer = renumber(&mut merged);
+        for own in &mut assigned {
+            *own = merged[*own as usize];
+        }
         if fewer == count {
             return assigned;
         }
         count = fewer;
     }
+}
+
+#[test]
+fn two_triangles_with_a_bridge_are_two_communities() {
+    let graph = Graph::of(&[(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (3, 5), (4, 5)]);
+    let found = louvain(&graph, &mut crate::random::stream(1, "test"));
+    assert_eq!(found, [0, 0, 0, 1, 1, 1]);
 }

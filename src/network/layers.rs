@@ -4,6 +4,12 @@ use super::clock::civil_date;
 use super::{Graph, Rows};
 use crate::error::Result;
 
+/// In seconds.
+const HOUR: f64 = 3600.0;
+const DAY: f64 = 24.0 * HOUR;
+/// The mean year of the Gregorian calendar.
+const YEAR: f64 = 365.2425 * DAY;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Layering {
     /// Each distinct time stamp is a layer.
@@ -28,15 +34,13 @@ impl Layering {
 
     /// How long a layer lasts, in the numbers of a clock. Months and years have their mean length.
     pub fn duration(self, clock: &super::Clock) -> Result<f64> {
-        const DAY: f64 = 86_400.0;
-        const YEAR: f64 = 365.2425 * DAY;
         let seconds = match self {
             Self::Width(width) => return Ok(width),
-            Self::Hour => 3600.0,
+            Self::Hour => HOUR,
             Self::Week => 7.0 * DAY,
             Self::Month => YEAR / 12.0,
             Self::Year => YEAR,
-            _ => DAY,
+            Self::Day | Self::Stamps => DAY,
         };
         match clock.unit() {
             Some(super::TimeUnit::Year) => Ok(seconds / YEAR),
@@ -52,7 +56,7 @@ impl Layering {
     fn period(self, seconds: f64) -> Option<f64> {
         let date = civil_date(seconds)?;
         Some(match self {
-            Self::Hour => (seconds / 3600.0).floor(),
+            Self::Hour => (seconds / HOUR).floor(),
             // Julian day 0 was a Monday.
             Self::Week => f64::from(date.to_julian_day().div_euclid(7)),
             Self::Month => f64::from(date.year() * 12 + date.month() as i32),
@@ -185,12 +189,13 @@ impl Layers {
     pub fn links(&self, graph: &Graph) -> Rows<u32> {
         let mut entries: Vec<(u32, u32)> = Vec::with_capacity(graph.event_count());
         for (link, &(x, y)) in graph.links().iter().enumerate() {
-            let opposite = if x > y {
+            let earlier_opposite = if x > y {
                 graph.link_index((y, x))
             } else {
                 None
             };
-            let opposite = opposite.map_or(&[][..], |other| graph.times(other));
+            let opposite = earlier_opposite.map_or(&[][..], |other| graph.times(other));
+            // Where the layer of the last event seen ends.
             let mut end = f64::NEG_INFINITY;
             for &time in graph.times(link) {
                 if time < end {
@@ -207,4 +212,17 @@ impl Layers {
         }
         Rows::group(self.len(), entries.iter().copied())
     }
+}
+
+#[test]
+fn empty_layers_are_counted_but_not_kept() {
+    // The times are 0, 1 and 2.
+    let graph = Graph::of(&[(0, 1), (0, 1), (1, 2)]);
+    let narrow = Layers::new(&graph, Layering::Width(0.5)).unwrap();
+    assert_eq!(narrow.numbers, [1.0, 3.0, 5.0]);
+    assert_eq!(narrow.position(2.0), 2);
+
+    let wide = Layers::new(&graph, Layering::Width(2.0)).unwrap();
+    assert_eq!(wide.links(&graph)[0], [0]);
+    assert_eq!(wide.links(&graph)[1], [1]);
 }

@@ -50,7 +50,9 @@ pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
     let mut triangles = vec![0u32; graph.nodes];
     let mut marked = vec![0u8; graph.nodes];
     for x in graph.all_nodes() {
-        upward[x].iter().for_each(|&y| marked[y as usize] = 1);
+        for &y in &upward[x] {
+            marked[y as usize] = 1;
+        }
         for &y in &upward[x] {
             let mut closed = 0;
             for &z in &upward[y] {
@@ -60,7 +62,9 @@ pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
             triangles[x as usize] += closed;
             triangles[y as usize] += closed;
         }
-        upward[x].iter().for_each(|&y| marked[y as usize] = 0);
+        for &y in &upward[x] {
+            marked[y as usize] = 0;
+        }
     }
     let wedges = |x: Node| graph.degree(x) as f64 * (graph.degree(x) as f64 - 1.0) / 2.0;
     graph
@@ -68,6 +72,8 @@ pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
         .map(|x| ratio(f64::from(triangles[x as usize]), wedges(x)))
         .collect()
 }
+
+const UNREACHED: u32 = u32::MAX;
 
 /// Breadth-first search with scratch space that is reused from one start to the next.
 pub(crate) struct Search {
@@ -80,25 +86,27 @@ pub(crate) struct Search {
 impl Search {
     pub fn new(nodes: usize) -> Self {
         Self {
-            distances: vec![u32::MAX; nodes],
+            distances: vec![UNREACHED; nodes],
             reached: Vec::new(),
         }
     }
 
+    /// Reaches every node within `hops` of a start.
     pub fn run(&mut self, adjacency: &super::Adjacency, starts: &[Node], hops: u32) {
-        self.reached
-            .drain(..)
-            .for_each(|x| self.distances[x as usize] = u32::MAX);
-        starts.iter().for_each(|&x| self.distances[x as usize] = 0);
+        for x in self.reached.drain(..) {
+            self.distances[x as usize] = UNREACHED;
+        }
+        for &x in starts {
+            self.distances[x as usize] = 0;
+        }
         self.reached.extend(starts);
         let mut next = 0;
-        while let Some(&x) = self
-            .reached
-            .get(next)
-            .filter(|&&x| self.distances[x as usize] < hops)
-        {
+        while let Some(&x) = self.reached.get(next) {
+            if self.distances[x as usize] >= hops {
+                break;
+            }
             for &y in &adjacency[x] {
-                if self.distances[y as usize] == u32::MAX {
+                if self.distances[y as usize] == UNREACHED {
                     self.distances[y as usize] = self.distances[x as usize] + 1;
                     self.reached.push(y);
                 }
@@ -115,23 +123,31 @@ pub(crate) fn components(graph: &Graph) -> Vec<Node> {
     for x in graph.all_nodes() {
         if component[x as usize] == Node::MAX {
             search.run(graph.neighbours(), &[x], u32::MAX);
-            search
-                .reached
-                .iter()
-                .for_each(|&y| component[y as usize] = x);
+            for &y in &search.reached {
+                component[y as usize] = x;
+            }
         }
     }
     component
 }
 
-fn path_lengths(graph: &Graph, progress: &Progress) -> Result<(u32, f64)> {
+/// Of the shortest paths between connected nodes.
+#[derive(Clone, Copy)]
+struct PathLengths {
+    longest: u32,
+    mean: f64,
+}
+
+fn path_lengths(graph: &Graph, progress: &Progress) -> Result<PathLengths> {
     if graph.nodes as f64 * graph.neighbours().items().len() as f64 > limits::WORK {
         fail!(
             LimitExceeded,
             "This network is too large to measure every shortest path. Leave out paths: true."
         );
     }
-    let (mut longest, mut total, mut pairs) = (0, 0.0, 0.0);
+    let mut longest = 0;
+    let mut total = 0.0;
+    let mut pairs = 0.0;
     let mut search = Search::new(graph.nodes);
     for x in graph.all_nodes() {
         progress.report(x as usize, graph.nodes)?;
@@ -142,33 +158,39 @@ fn path_lengths(graph: &Graph, progress: &Progress) -> Result<(u32, f64)> {
             pairs += 1.0;
         }
     }
-    Ok((longest, ratio(total, pairs)))
+    Ok(PathLengths {
+        longest,
+        mean: ratio(total, pairs),
+    })
 }
 
 pub(crate) fn describe(graph: &Graph, paths: bool, progress: &Progress) -> Result<Statistics> {
     let paths = paths.then(|| path_lengths(graph, progress)).transpose()?;
     let n = graph.nodes as f64;
     let clustered: f64 = clustering(graph).iter().sum();
+    let degrees = graph.all_nodes().map(|x| graph.degree(x));
+    let can_cluster = degrees.clone().filter(|&degree| degree >= 2).count();
+    let component = components(graph);
+    let first_nodes = graph.all_nodes().filter(|&x| component[x as usize] == x);
     Ok(Statistics {
         average_degree: ratio(graph.neighbours().items().len() as f64, n),
         average_weighted_degree: ratio(2.0 * graph.event_count() as f64, n),
-        max_degree: graph
-            .all_nodes()
-            .map(|x| graph.degree(x))
-            .max()
-            .unwrap_or(0),
+        max_degree: degrees.max().unwrap_or(0),
         density: ratio(graph.links().len() as f64, graph.pair_count() as f64),
-        clustering: ratio(
-            clustered,
-            graph.all_nodes().filter(|&x| graph.degree(x) >= 2).count() as f64,
-        ),
+        clustering: ratio(clustered, can_cluster as f64),
         clustering_all_nodes: ratio(clustered, n),
-        components: components(graph)
-            .into_iter()
-            .zip(0..)
-            .filter(|(first, x)| first == x)
-            .count(),
-        diameter: paths.map(|(longest, _)| longest),
-        average_path_length: paths.map(|(_, mean)| mean),
+        components: first_nodes.count(),
+        diameter: paths.map(|paths| paths.longest),
+        average_path_length: paths.map(|paths| paths.mean),
     })
+}
+
+#[test]
+fn a_triangle_with_a_tail_and_a_link_apart() {
+    let graph = Graph::of(&[(0, 1), (0, 2), (1, 2), (2, 3), (4, 5)]);
+    assert_eq!(clustering(&graph), [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]);
+    let statistics = describe(&graph, true, &Progress::default()).unwrap();
+    assert_eq!(statistics.components, 2);
+    assert_eq!(statistics.diameter, Some(2));
+    assert_eq!(statistics.average_path_length, Some(9.0 / 7.0));
 }

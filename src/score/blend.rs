@@ -1,4 +1,5 @@
-//! Eqs. 7, 10 and 14: α · synchrony / its maximum + (1 − α) · index / its maximum.
+//! Eqs. 7, 10 and 14 of the synchrony paper:
+//! α · synchrony / its maximum + (1 − α) · index / its maximum.
 
 use super::explanation::{BlendHalf, BlendHalves, Explanation, Term};
 use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
@@ -38,37 +39,37 @@ impl Blend {
     fn active(&self) -> impl Iterator<Item = &Half> {
         self.halves.iter().filter(|half| half.factor > 0.0)
     }
+
+    fn blend_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
+        let mut sums = vec![0.0; pairs.len()];
+        for half in self.active() {
+            let values = half.scorer.pairs(pairs, progress)?;
+            for (sum, value) in sums.iter_mut().zip(values) {
+                *sum += half.factor * value;
+            }
+        }
+        Ok(sums)
+    }
 }
 
 impl Scores for Blend {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         for half in self.active() {
-            row.add(
-                half.scorer
-                    .row(x, from)
-                    .entries()
-                    .map(|(y, value)| (y, half.factor * value)),
-            );
+            let own = half.scorer.row(x, from);
+            row.add(own.entries().map(|(y, value)| (y, half.factor * value)));
         }
     }
 
     fn pair(&self, pair: Pair) -> Option<f64> {
-        Some(
-            self.active()
-                .fold(0.0, |sum, half| sum + half.factor * half.scorer.pair(pair)),
-        )
+        let mut sum = 0.0;
+        for half in self.active() {
+            sum += half.factor * half.scorer.pair(pair);
+        }
+        Some(sum)
     }
 
     fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
-        Some(
-            self.active()
-                .try_fold(vec![0.0; pairs.len()], |mut sums, half| {
-                    sums.iter_mut()
-                        .zip(half.scorer.pairs(pairs, progress)?)
-                        .for_each(|(sum, value)| *sum += half.factor * value);
-                    Ok(sums)
-                }),
-        )
+        Some(self.blend_pairs(pairs, progress))
     }
 }
 
@@ -108,4 +109,14 @@ impl Explains for Blend {
             index,
         });
     }
+}
+
+#[test]
+fn each_half_is_scaled_by_its_maximum_and_its_share() {
+    let graph = crate::network::Graph::of(&[(0, 1), (1, 2)]);
+    let half = |values: [f64; 2]| super::itemised::of_links(&graph, "half", &values);
+    let blend = Blend::new((half([1.0, 2.0]), 2.0), (half([8.0, 4.0]), 8.0), 0.25);
+    let blend = Scorer::new(&graph, blend);
+    assert_eq!(blend.pair((0, 1)), 0.25 * 0.5 + 0.75);
+    assert_eq!(blend.row(1, 0).get(2), 0.25 + 0.75 * 0.5);
 }

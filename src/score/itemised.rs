@@ -50,16 +50,16 @@ impl Shortcuts for Itemised {}
 impl Explains for Itemised {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         (self.row)(x, &mut |name, entries| {
-            let value = entries
-                .filter(|entry| entry.0 == y)
-                .fold(0.0, |sum, entry| sum + entry.1);
-            match explanation
-                .terms
-                .last_mut()
-                .filter(|term| term.label == name)
-            {
-                Some(term) => term.value += value,
-                None => explanation.terms.push(Term::new(name, value)),
+            let mut value = 0.0;
+            for (target, amount) in entries {
+                if target == y {
+                    value += amount;
+                }
+            }
+            // A part may come in several instalments.
+            match explanation.terms.last_mut() {
+                Some(term) if term.label == name => term.value += value,
+                _ => explanation.terms.push(Term::new(name, value)),
             }
         });
     }
@@ -100,7 +100,8 @@ impl<const TERMS: usize> Scores for Pairwise<TERMS> {
 
 impl<const TERMS: usize> Costs for Pairwise<TERMS> {
     fn work(&self, _: Node) -> f64 {
-        4.0 * self.nodes as f64
+        const STEPS_PER_PAIR: f64 = 4.0;
+        STEPS_PER_PAIR * self.nodes as f64
     }
 }
 
@@ -108,11 +109,16 @@ impl<const TERMS: usize> Shortcuts for Pairwise<TERMS> {}
 
 impl<const TERMS: usize> Explains for Pairwise<TERMS> {
     fn explain(&self, pair: Pair, _: &Labels, explanation: &mut Explanation) {
-        explanation.terms.extend(
-            self.names
-                .iter()
-                .zip((self.terms)(pair))
-                .map(|(&name, value)| Term::new(name, value)),
-        );
+        for (name, value) in self.names.into_iter().zip((self.terms)(pair)) {
+            explanation.terms.push(Term::new(name, value));
+        }
     }
+}
+
+#[test]
+fn a_links_value_is_its_score_both_ways() {
+    let scorer = of_links(&Graph::of(&[(0, 1), (1, 2)]), "value", &[3.0, 5.0]);
+    assert_eq!(scorer.pair((0, 1)), 3.0);
+    assert_eq!(scorer.pair((2, 1)), 5.0);
+    assert_eq!(scorer.pair((0, 2)), 0.0);
 }

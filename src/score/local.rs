@@ -30,24 +30,40 @@ impl Weights {
     fn inward(&self) -> &[f64] {
         self.inward.as_ref().unwrap_or(&self.outward)
     }
+
+    /// The weight of each node's links, in and out.
+    fn strengths(&self, graph: &Graph) -> Vec<f64> {
+        let [mut strengths, inward] = sizes(graph, Some(self));
+        if graph.is_directed() {
+            for (strength, more) in strengths.iter_mut().zip(inward) {
+                *strength += more;
+            }
+        }
+        strengths
+    }
+
+    /// The heaviest link out of each node.
+    fn heaviest(&self, graph: &Graph) -> Vec<f64> {
+        graph.per_node(|z| {
+            let own = &self.outward[graph.successors().span(z)];
+            own.iter().copied().fold(0.0, f64::max)
+        })
+    }
 }
 
 /// Each node's kx (as a source) and ky (as a target): degrees, or strengths if weighted.
 pub(crate) fn sizes(graph: &Graph, weights: Option<&Weights>) -> [Vec<f64>; 2] {
-    let size = |adjacency: &Adjacency, weights: Option<&[f64]>| {
-        let of = |x| {
-            weights.map_or(adjacency.size(x) as f64, |weights| {
-                weights[adjacency.span(x)].iter().sum()
-            })
-        };
-        graph.all_nodes().map(of).collect()
+    let of_side = |adjacency: &Adjacency, weights: Option<&[f64]>| {
+        graph.per_node(|x| match weights {
+            Some(weights) => weights[adjacency.span(x)].iter().sum(),
+            None => adjacency.size(x) as f64,
+        })
     };
+    let outward = weights.map(|weights| &weights.outward[..]);
+    let inward = weights.map(Weights::inward);
     [
-        size(
-            graph.successors(),
-            weights.map(|weights| &weights.outward[..]),
-        ),
-        size(graph.predecessors(), weights.map(Weights::inward)),
+        of_side(graph.successors(), outward),
+        of_side(graph.predecessors(), inward),
     ]
 }
 
@@ -70,24 +86,9 @@ pub(crate) struct NeighbourSum {
 
 impl NeighbourSum {
     pub fn new(graph: &Rc<Graph>, weights: Option<Rc<Weights>>, term: impl Fn(f64) -> f64) -> Self {
-        let mut heaviest = Vec::new();
-        let kz: Vec<f64> = match &weights {
-            None => graph.all_nodes().map(|z| graph.degree(z) as f64).collect(),
-            Some(weights) => {
-                let largest = |z| {
-                    weights.outward[graph.successors().span(z)]
-                        .iter()
-                        .copied()
-                        .fold(0.0, f64::max)
-                };
-                heaviest = graph.all_nodes().map(largest).collect();
-                let [outward, inward] = sizes(graph, Some(weights));
-                if graph.is_directed() {
-                    outward.iter().zip(inward).map(|(a, b)| a + b).collect()
-                } else {
-                    outward
-                }
-            }
+        let (kz, heaviest) = match &weights {
+            None => (graph.per_node(|z| graph.degree(z) as f64), Vec::new()),
+            Some(weights) => (weights.strengths(graph), weights.heaviest(graph)),
         };
         // A node with one neighbour is common to no pair, and 1 / ln 1 would spoil the bounds.
         let usable = |z: Node, term: f64| {
@@ -97,10 +98,7 @@ impl NeighbourSum {
                 0.0
             }
         };
-        let terms = graph
-            .all_nodes()
-            .map(|z| usable(z, term(kz[z as usize])))
-            .collect();
+        let terms = graph.per_node(|z| usable(z, term(kz[z as usize])));
         Self {
             graph: graph.clone(),
             weights,
@@ -122,14 +120,16 @@ impl NeighbourSum {
     /// Calls `visit(z, term)` for each common neighbour.
     #[inline]
     fn each_term(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
-        let (successors, predecessors) = (self.graph.successors(), self.graph.predecessors());
-        let (first, second) = (successors.span(x).start, predecessors.span(y).start);
+        let successors = self.graph.successors();
+        let predecessors = self.graph.predecessors();
+        let x_start = successors.span(x).start;
+        let y_start = predecessors.span(y).start;
         Adjacency::intersect(&successors[x], &predecessors[y], |i, j| {
-            let z = successors.items()[first + i];
-            let count = self
-                .weights
-                .as_ref()
-                .map_or(1.0, |f| f.outward[first + i] + f.inward()[second + j]);
+            let z = successors.items()[x_start + i];
+            let count = match &self.weights {
+                Some(weights) => weights.outward[x_start + i] + weights.inward()[y_start + j],
+                None => 1.0,
+            };
             visit(z, count * self.terms[z as usize]);
         });
     }
@@ -140,17 +140,15 @@ impl Scores for NeighbourSum {
         let successors = self.graph.successors();
         for slot in successors.span(x) {
             let z = successors.items()[slot];
-            let (term, span) = (self.terms[z as usize], successors.span_from(z, from));
+            let term = self.terms[z as usize];
+            let span = successors.span_from(z, from);
             let targets = successors.items()[span.clone()].iter();
             match &self.weights {
                 None => row.add(targets.map(|&y| (y, term))),
-                Some(f) => {
-                    let first = f.outward[slot];
-                    row.add(
-                        targets
-                            .zip(&f.outward[span])
-                            .map(|(&y, second)| (y, (first + second) * term)),
-                    );
+                Some(weights) => {
+                    let first = weights.outward[slot];
+                    let steps = targets.zip(&weights.outward[span]);
+                    row.add(steps.map(|(&y, second)| (y, (first + second) * term)));
                 }
             }
         }
@@ -183,11 +181,11 @@ impl Shortcuts for NeighbourSum {
         let successors = self.graph.successors();
         let most = |slot: usize| {
             let z = successors.items()[slot] as usize;
-            self.terms[z]
-                * self
-                    .weights
-                    .as_ref()
-                    .map_or(1.0, |f| f.outward[slot] + self.heaviest[z])
+            let count = match &self.weights {
+                Some(weights) => weights.outward[slot] + self.heaviest[z],
+                None => 1.0,
+            };
+            self.terms[z] * count
         };
         successors.span(x).map(most).sum()
     }
@@ -210,6 +208,7 @@ impl Explains for NeighbourSum {
 /// `formula(cn, kx, ky)`, for indices that scale the common-neighbour count into [0, 1].
 pub(crate) struct Normalised {
     pub common: Rc<Scorer>,
+    /// Each node's kx, then its ky.
     pub sizes: [Vec<f64>; 2],
     pub formula: fn(f64, f64, f64) -> f64,
 }
@@ -227,9 +226,9 @@ impl Normalised {
 
 impl Scores for Normalised {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
+        let counts = self.common.row(x, from);
         row.add(
-            self.common
-                .row(x, from)
+            counts
                 .entries()
                 .map(|(y, common)| (y, self.scale(common, (x, y)))),
         );
@@ -254,11 +253,9 @@ impl Costs for Normalised {
 
 impl Shortcuts for Normalised {
     fn without_link(&self, (x, y): Pair) -> Option<f64> {
-        let (common, kx, ky) = (
-            self.common.signal.without_link((x, y))?,
-            self.sizes[0][x as usize],
-            self.sizes[1][y as usize],
-        );
+        let common = self.common.signal.without_link((x, y))?;
+        let kx = self.sizes[0][x as usize];
+        let ky = self.sizes[1][y as usize];
         Some(if common == 0.0 {
             0.0
         } else {
@@ -280,30 +277,31 @@ impl Explains for Normalised {
         self.common.signal.explain(pair, labels, explanation);
         let common = self.common.pair(pair);
         let share = crate::network::statistics::ratio(self.scale(common, pair), common);
-        explanation
-            .terms
-            .iter_mut()
-            .for_each(|term| term.value *= share);
-        explanation
-            .common_neighbours
-            .iter_mut()
-            .for_each(|neighbour| neighbour.term *= share);
+        for term in &mut explanation.terms {
+            term.value *= share;
+        }
+        for neighbour in &mut explanation.common_neighbours {
+            neighbour.term *= share;
+        }
     }
 }
 
 /// kx · ky.
 pub(crate) struct Product {
-    sizes: [Vec<f64>; 2],
+    kx: Vec<f64>,
+    ky: Vec<f64>,
+    /// The largest ky.
     largest: f64,
     /// Whether the sizes count links.
     pub degrees: bool,
 }
 
 impl Product {
-    pub fn new(sizes: [Vec<f64>; 2]) -> Self {
+    pub fn new([kx, ky]: [Vec<f64>; 2]) -> Self {
         Self {
-            largest: sizes[1].iter().copied().fold(0.0, f64::max),
-            sizes,
+            largest: ky.iter().copied().fold(0.0, f64::max),
+            kx,
+            ky,
             degrees: false,
         }
     }
@@ -311,55 +309,62 @@ impl Product {
 
 impl Scores for Product {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        let kx = self.sizes[0][x as usize];
-        row.add(
-            (from..)
-                .zip(&self.sizes[1][from as usize..])
-                .map(|(y, ky)| (y, kx * ky)),
-        );
+        let kx = self.kx[x as usize];
+        let targets = (from..).zip(&self.ky[from as usize..]);
+        row.add(targets.map(|(y, ky)| (y, kx * ky)));
     }
 
     fn pair(&self, (x, y): Pair) -> Option<f64> {
-        Some(self.sizes[0][x as usize] * self.sizes[1][y as usize])
+        Some(self.kx[x as usize] * self.ky[y as usize])
     }
 
     fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
-        let kx = self.sizes[0][x as usize];
-        Some(
-            targets
-                .iter()
-                .map(|&y| kx * self.sizes[1][y as usize])
-                .collect(),
-        )
+        let kx = self.kx[x as usize];
+        Some(targets.iter().map(|&y| kx * self.ky[y as usize]).collect())
     }
 }
 
 impl Costs for Product {
     fn work(&self, _: Node) -> f64 {
-        self.sizes[1].len() as f64
+        self.ky.len() as f64
     }
 }
 
 impl Shortcuts for Product {
     fn without_link(&self, (x, y): Pair) -> Option<f64> {
         self.degrees
-            .then(|| (self.sizes[0][x as usize] - 1.0) * (self.sizes[1][y as usize] - 1.0))
+            .then(|| (self.kx[x as usize] - 1.0) * (self.ky[y as usize] - 1.0))
     }
 
     fn bound(&self, x: Node) -> f64 {
-        self.sizes[0][x as usize] * self.largest
+        self.kx[x as usize] * self.largest
     }
 
     fn factors(&self) -> Option<[&[f64]; 2]> {
-        Some([&self.sizes[0], &self.sizes[1]])
+        Some([&self.kx, &self.ky])
     }
 }
 
 impl Explains for Product {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
-        let (kx, ky) = (self.sizes[0][x as usize], self.sizes[1][y as usize]);
+        let kx = self.kx[x as usize];
+        let ky = self.ky[y as usize];
         explanation
             .terms
             .push(Term::new(format!("{kx} × {ky}"), kx * ky));
     }
+}
+
+#[test]
+fn weights_stand_in_for_counts_and_degrees() {
+    // 0 and 3 share node 1, which has two links, and node 2, which has three.
+    let graph = Graph::of(&[(0, 1), (0, 2), (1, 3), (2, 3), (2, 4)]);
+    let allocation =
+        |weights| Scorer::new(&graph, NeighbourSum::new(&graph, weights, |kz| 1.0 / kz));
+    assert_eq!(allocation(None).pair((0, 3)), 1.0 / 2.0 + 1.0 / 3.0);
+
+    let weights = Weights::new(&graph, &[1.0, 2.0, 3.0, 4.0, 2.0]);
+    let weighted = allocation(Some(Rc::new(weights)));
+    assert_eq!(weighted.pair((0, 3)), 4.0 / 4.0 + 6.0 / 8.0);
+    assert_eq!(weighted.row(0, 0).get(3), weighted.pair((0, 3)));
 }

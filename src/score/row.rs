@@ -2,6 +2,9 @@
 
 use crate::network::Node;
 
+/// With more than one entry in this many written, it is quicker to clear them all.
+const DENSE: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Row {
     values: Vec<f64>,
@@ -15,8 +18,9 @@ impl Row {
     /// Empties the row, in time proportional to what it held.
     pub fn reset(&mut self, nodes: usize) {
         if self.values.len() != nodes {
-            (self.values, self.targets) = (vec![0.0; nodes], vec![0; nodes + 1]);
-        } else if self.len > nodes / 16 {
+            self.values = vec![0.0; nodes];
+            self.targets = vec![0; nodes + 1];
+        } else if self.len > nodes / DENSE {
             self.values.fill(0.0);
         } else {
             for &y in &self.targets[..self.len] {
@@ -29,7 +33,10 @@ impl Row {
     /// Adds amounts, none of them negative.
     #[inline(always)]
     pub fn add(&mut self, amounts: impl Iterator<Item = (Node, f64)>) {
-        let (values, targets, mut len) = (&mut self.values[..], &mut self.targets[..], self.len);
+        // Locals stay in registers, where fields would be read again after each write.
+        let values = &mut self.values[..];
+        let targets = &mut self.targets[..];
+        let mut len = self.len;
         for (y, amount) in amounts {
             let value = &mut values[y as usize];
             targets[len] = y;
@@ -42,9 +49,9 @@ impl Row {
     /// Multiplies each entry by a positive factor.
     #[inline]
     pub fn scale(&mut self, factor: impl Fn(Node) -> f64) {
-        self.targets[..self.len]
-            .iter()
-            .for_each(|&y| self.values[y as usize] *= factor(y));
+        for &y in &self.targets[..self.len] {
+            self.values[y as usize] *= factor(y);
+        }
     }
 
     #[inline]
@@ -59,4 +66,15 @@ impl Row {
             .iter()
             .map(|&y| (y, self.values[y as usize]))
     }
+}
+
+#[test]
+fn a_target_is_listed_once_and_only_if_it_scores() {
+    let mut row = Row::default();
+    row.reset(64);
+    row.add([(3, 1.0), (5, 0.0), (3, 2.0)].into_iter());
+    assert_eq!(row.entries().collect::<Vec<_>>(), [(3, 3.0)]);
+    row.reset(64);
+    assert_eq!(row.get(3), 0.0);
+    assert_eq!(row.entries().count(), 0);
 }

@@ -14,6 +14,11 @@ const ZERO: Lanes = [f64x2::ZERO; 4];
 
 /// The series ends when its terms have shrunk by this factor.
 const TOLERANCE: f64 = 1e-7;
+/// Bounds on the longest walk that is counted, whatever the tolerance asks for.
+const FEWEST_LENGTHS: usize = 20;
+const MOST_LENGTHS: usize = 20_000;
+/// Beyond this a sum means nothing, and must not become infinite.
+const LARGEST_SCORE: f64 = 1e300;
 
 /// Adds up the values at some nodes. This is the inner loop of every walk.
 #[inline(always)]
@@ -29,6 +34,13 @@ pub(crate) fn gather<T: Copy + Default + AddAssign>(values: &[[T; 4]], nodes: &[
     [a, b, c, d]
 }
 
+/// The sums of all walks from [`LANES`] consecutive sources.
+struct Block {
+    first_source: Node,
+    /// By target.
+    sums: Vec<Lanes>,
+}
+
 /// Each step from node z multiplies a walk's weight by `onward[z]`.
 pub(crate) struct Series {
     graph: Rc<Graph>,
@@ -36,8 +48,8 @@ pub(crate) struct Series {
     lengths: usize,
     /// Turns the sum from x to y into their score.
     scale: Box<dyn Fn(Pair) -> f64>,
-    /// The first source of the last block, and its sums.
-    block: RefCell<Option<(Node, Vec<Lanes>)>>,
+    /// The last one computed.
+    block: RefCell<Option<Block>>,
 }
 
 fn lane(lanes: &Lanes, x: Node) -> f64 {
@@ -45,7 +57,8 @@ fn lane(lanes: &Lanes, x: Node) -> f64 {
 }
 
 fn lengths_needed(ratio: f64) -> usize {
-    ((libm::log(TOLERANCE) / libm::log(ratio)).ceil() as usize).clamp(20, 20_000)
+    let lengths = (libm::log(TOLERANCE) / libm::log(ratio)).ceil() as usize;
+    lengths.clamp(FEWEST_LENGTHS, MOST_LENGTHS)
 }
 
 /// For each node, the weight of all walks from it, the empty one included.
@@ -87,7 +100,8 @@ impl Series {
     /// Hands `arrive` the weight of the walks of each length from the block of `x` to each node.
     fn walk(&self, x: Node, mut arrive: impl FnMut(usize, Node, &Lanes)) {
         let first = x as usize / LANES * LANES;
-        let (mut leaving, mut next) = (vec![ZERO; self.graph.nodes], vec![ZERO; self.graph.nodes]);
+        let mut leaving = vec![ZERO; self.graph.nodes];
+        let mut next = vec![ZERO; self.graph.nodes];
         for source in first..(first + LANES).min(self.graph.nodes) {
             let mut pair = [0.0; 2];
             pair[source % 2] = self.onward[source];
@@ -102,36 +116,40 @@ impl Series {
             std::mem::swap(&mut leaving, &mut next);
         }
     }
+
+    fn block_from(&self, first_source: Node) -> Block {
+        let mut sums = vec![ZERO; self.graph.nodes];
+        self.walk(first_source, |_, y, arriving| {
+            for (sum, &more) in sums[y as usize].iter_mut().zip(arriving) {
+                *sum += more;
+            }
+        });
+        Block { first_source, sums }
+    }
 }
 
 impl Scores for Series {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        let (mut block, first) = (self.block.borrow_mut(), x - x % LANES as Node);
-        block.take_if(|block| block.0 != first);
-        let (_, sums) = block.get_or_insert_with(|| {
-            let mut sums = vec![ZERO; self.graph.nodes];
-            self.walk(x, |_, y, arriving| {
-                sums[y as usize]
-                    .iter_mut()
-                    .zip(arriving)
-                    .for_each(|(sum, &more)| *sum += more)
-            });
-            (first, sums)
-        });
-        // Beyond this a sum means nothing, and must not become infinite.
+        let first_source = x - x % LANES as Node;
+        let mut kept = self.block.borrow_mut();
+        // The old block is freed before the new one is made.
+        kept.take_if(|block| block.first_source != first_source);
+        let block = kept.get_or_insert_with(|| self.block_from(first_source));
         row.add((from..self.graph.nodes as Node).map(|y| {
-            (
-                y,
-                (lane(&sums[y as usize], x) * (self.scale)((x, y))).min(1e300),
-            )
+            let score = lane(&block.sums[y as usize], x) * (self.scale)((x, y));
+            (y, score.min(LARGEST_SCORE))
         }));
     }
 }
 
 impl Costs for Series {
     fn work(&self, _: Node) -> f64 {
-        self.lengths as f64 * (self.graph.successors().items().len() + 4 * self.graph.nodes) as f64
-            / 4.0
+        /// A node costs as much as this many links.
+        const LINKS_PER_NODE: usize = 4;
+        /// How much cheaper a source is for sharing its pass with the rest of its block.
+        const SHARING: f64 = 4.0;
+        let pass = self.graph.successors().items().len() + LINKS_PER_NODE * self.graph.nodes;
+        self.lengths as f64 * pass as f64 / SHARING
     }
 
     fn setup_work(&self, x: Node) -> f64 {
@@ -143,6 +161,7 @@ impl Shortcuts for Series {}
 
 impl Explains for Series {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
+        /// Lengths up to this get a term each.
         const LISTED: usize = 6;
         let mut sums = [0.0; LISTED + 1];
         self.walk(x, |length, node, arriving| {
@@ -150,42 +169,55 @@ impl Explains for Series {
                 sums[(length - 1).min(LISTED)] += lane(arriving, x) * (self.scale)((x, y));
             }
         });
-        let name = |length: usize| {
-            if length > LISTED {
+        for (length, sum) in (1..).zip(sums) {
+            let name = if length > LISTED {
                 "longer walks".into()
             } else {
                 format!("walks of length {length}")
-            }
-        };
-        explanation.terms.extend(
-            (1..)
-                .zip(sums)
-                .map(|(length, sum)| Term::new(name(length), sum)),
-        );
+            };
+            explanation.terms.push(Term::new(name, sum));
+        }
     }
 }
 
 /// An upper bound on the adjacency matrix's largest eigenvalue, and close to it: Collatz and
 /// Wielandt's, after power iteration on A + I.
 pub(crate) fn spectral_radius(graph: &Graph) -> f64 {
-    let (mut vector, mut bound) = (vec![1.0; graph.nodes], f64::INFINITY);
-    for _ in 0..100 {
+    const ROUNDS: usize = 100;
+    /// The bound divides by each entry, so none may fade to 0.
+    const LEAST_ENTRY: f64 = 1e-200;
+    let mut vector = vec![1.0; graph.nodes];
+    let mut bound = f64::INFINITY;
+    for _ in 0..ROUNDS {
         let times = |x: Node| {
             graph.successors()[x]
                 .iter()
                 .fold(vector[x as usize], |sum, &y| sum + vector[y as usize])
         };
         let next: Vec<f64> = graph.all_nodes().map(times).collect();
-        bound = bound.min(
-            next.iter()
-                .zip(&vector)
-                .map(|(after, before)| after / before)
-                .fold(1.0, f64::max),
-        );
+        let growths = next
+            .iter()
+            .zip(&vector)
+            .map(|(after, before)| after / before);
+        bound = bound.min(growths.fold(1.0, f64::max));
         vector = next
             .into_iter()
-            .map(|value| (value / bound).max(1e-200))
+            .map(|value| (value / bound).max(LEAST_ENTRY))
             .collect();
     }
     bound - 1.0
+}
+
+#[test]
+fn walks_along_one_link_are_a_geometric_series() {
+    // Only odd lengths arrive: 1/2 + 1/8 + 1/32 and so on.
+    let graph = Graph::of(&[(0, 1)]);
+    let katz = super::Scorer::new(&graph, Series::new(&graph, vec![0.5; 2], 0.5, |_| 1.0));
+    assert!((katz.pair((0, 1)) - 2.0 / 3.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_stars_spectral_radius_is_the_root_of_its_degree() {
+    let star = Graph::of(&[(0, 1), (0, 2), (0, 3), (0, 4)]);
+    assert!((spectral_radius(&star) - 2.0).abs() < 1e-9);
 }

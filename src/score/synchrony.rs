@@ -1,4 +1,5 @@
-//! The cosine of activity vectors (eq. 6), with the layer weights of eqs. 8 and 11.
+//! The cosine of activity vectors (eq. 6 of the synchrony paper), with the layer weights of its
+//! eqs. 8 and 11.
 //!
 //! The paper's d_xi, node x's distinct partners in layer i, is `Activity::partners`.
 
@@ -7,6 +8,13 @@ use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::network::{Adjacency, Graph, Labels, Layers, Node, Pair, Rows};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+/// One cell of the node × layer matrix.
+struct Entry {
+    node: Node,
+    layer: u32,
+    partners: u32,
+}
 
 /// The sparse node × layer matrix, by node and by layer.
 pub(crate) struct Activity {
@@ -20,6 +28,7 @@ pub(crate) struct Activity {
     later: Vec<(u32, u32)>,
     /// For each node, the sizes of its layers added up.
     reach: Vec<f64>,
+    /// i: each layer's number.
     numbers: Vec<f64>,
     /// m_i: each layer's distinct links.
     link_counts: Vec<u32>,
@@ -34,10 +43,18 @@ impl Activity {
             let ends = links[layer]
                 .iter()
                 .flat_map(|&link| <[Node; 2]>::from(graph.links()[link as usize]));
-            ends.clone().for_each(|x| counts[x as usize] += 1);
-            for x in ends {
-                if let count @ 1.. = std::mem::take(&mut counts[x as usize]) {
-                    entries.push((x, layer, count));
+            for node in ends.clone() {
+                counts[node as usize] += 1;
+            }
+            for node in ends {
+                // Taking the count lists each node once, and clears it for the next layer.
+                let partners = std::mem::take(&mut counts[node as usize]);
+                if partners > 0 {
+                    entries.push(Entry {
+                        node,
+                        layer,
+                        partners,
+                    });
                 }
             }
         }
@@ -47,16 +64,17 @@ impl Activity {
         Self::from_entries(graph.nodes, &entries, layers.numbers.clone(), link_counts)
     }
 
-    /// `entries` are `(node, layer, partners)`, with each node's layers ascending.
+    /// Each node's `entries` come with their layers ascending.
     fn from_entries(
         nodes: usize,
-        entries: &[(Node, u32, u32)],
+        entries: &[Entry],
         numbers: Vec<f64>,
         link_counts: Vec<u32>,
     ) -> Self {
-        let by_node = Rows::group(nodes, entries.iter().map(|&(x, layer, _)| (x, layer)));
-        let partners =
-            Rows::group(nodes, entries.iter().map(|&(x, _, count)| (x, count))).into_items();
+        let layers = entries.iter().map(|entry| (entry.node, entry.layer));
+        let counts = entries.iter().map(|entry| (entry.node, entry.partners));
+        let by_node = Rows::group(nodes, layers);
+        let partners = Rows::group(nodes, counts).into_items();
         let mut transposed = Vec::with_capacity(entries.len());
         for x in 0..nodes as Node {
             transposed.extend(
@@ -66,11 +84,9 @@ impl Activity {
             );
         }
         let by_layer = Rows::group(numbers.len(), transposed.iter().copied());
-        let (mut later, mut reach, mut passed) = (
-            Vec::with_capacity(entries.len()),
-            vec![0.0; nodes],
-            vec![0; numbers.len()],
-        );
+        let mut later = Vec::with_capacity(entries.len());
+        let mut reach = vec![0.0; nodes];
+        let mut passed = vec![0; numbers.len()];
         for (layer, (x, _)) in transposed {
             let span = by_layer.span(layer);
             passed[layer as usize] += 1;
@@ -88,6 +104,7 @@ impl Activity {
         }
     }
 
+    /// A node's layers, each with its partners there.
     fn vector(&self, x: Node) -> impl Iterator<Item = (u32, u32)> {
         self.by_node[x]
             .iter()
@@ -97,13 +114,19 @@ impl Activity {
 
     /// The vectors of some nodes, renumbered from 0.
     pub fn of_nodes(&self, nodes: &[Node]) -> Self {
-        let vectors = nodes
-            .iter()
-            .zip(0..)
-            .flat_map(|(&old, new)| self.vector(old).map(move |(i, d)| (new, i, d)));
+        let mut entries = Vec::new();
+        for (node, &old) in (0..).zip(nodes) {
+            for (layer, partners) in self.vector(old) {
+                entries.push(Entry {
+                    node,
+                    layer,
+                    partners,
+                });
+            }
+        }
         Self::from_entries(
             nodes.len(),
-            &vectors.collect::<Vec<_>>(),
+            &entries,
             self.numbers.clone(),
             self.link_counts.clone(),
         )
@@ -145,9 +168,9 @@ impl Synchrony {
             .map(weigh)
             .collect();
         let scale = |x| {
-            let squares = activity
-                .vector(x)
-                .map(|(i, d)| squared_weights[i as usize] * f64::from(d).powi(2));
+            let squares = activity.vector(x).map(|(layer, partners)| {
+                squared_weights[layer as usize] * f64::from(partners).powi(2)
+            });
             crate::network::statistics::ratio(1.0, squares.sum::<f64>().sqrt())
         };
         let scales = (0..activity.by_node.rows() as Node).map(scale).collect();
@@ -162,11 +185,12 @@ impl Synchrony {
         let Activity {
             by_node, partners, ..
         } = &*self.activity;
-        let (first, second) = (by_node.span(x).start, by_node.span(y).start);
+        let x_start = by_node.span(x).start;
+        let y_start = by_node.span(y).start;
         let mut dot = 0.0;
         Adjacency::intersect(&by_node[x], &by_node[y], |i, j| {
-            let weight = self.squared_weights[by_node.items()[first + i] as usize];
-            dot += weight * f64::from(partners[first + i]) * f64::from(partners[second + j]);
+            let weight = self.squared_weights[by_node.items()[x_start + i] as usize];
+            dot += weight * f64::from(partners[x_start + i]) * f64::from(partners[y_start + j]);
         });
         dot * (self.scales[x as usize] * self.scales[y as usize])
     }
@@ -182,7 +206,8 @@ impl Scores for Synchrony {
             ..
         } = &*self.activity;
         for slot in by_node.span(x) {
-            let (layer, (start, end)) = (by_node.items()[slot], later[slot]);
+            let layer = by_node.items()[slot];
+            let (start, end) = later[slot];
             let active = if from > x {
                 &by_layer.items()[start as usize..end as usize]
             } else {
@@ -208,7 +233,10 @@ impl Costs for Synchrony {
     }
 
     fn pair_work(&self, x: Node) -> f64 {
-        50.0 + 4.0 * self.activity.by_node.size(x) as f64
+        /// Steps to start intersecting two vectors, and to pass each layer of the first.
+        const OVERHEAD: f64 = 50.0;
+        const PER_LAYER: f64 = 4.0;
+        OVERHEAD + PER_LAYER * self.activity.by_node.size(x) as f64
     }
 }
 
@@ -226,9 +254,9 @@ impl Explains for Synchrony {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         let mut both: BTreeMap<u32, [u32; 2]> = BTreeMap::new();
         for (end, node) in [x, y].into_iter().enumerate() {
-            self.activity
-                .vector(node)
-                .for_each(|(layer, count)| both.entry(layer).or_default()[end] = count);
+            for (layer, count) in self.activity.vector(node) {
+                both.entry(layer).or_default()[end] = count;
+            }
         }
         let layer_count = self.activity.numbers.last().copied().unwrap_or_default();
         let mut vectors = ActivityVectors {
@@ -238,10 +266,8 @@ impl Explains for Synchrony {
         };
         let scale = self.scales[x as usize] * self.scales[y as usize];
         for (layer, [source, target]) in both {
-            let (number, squared) = (
-                self.activity.numbers[layer as usize],
-                self.squared_weights[layer as usize],
-            );
+            let number = self.activity.numbers[layer as usize];
+            let squared = self.squared_weights[layer as usize];
             vectors.layers.push(number);
             vectors.source.push(source);
             vectors.target.push(target);
@@ -255,4 +281,14 @@ impl Explains for Synchrony {
         }
         explanation.activity = Some(vectors);
     }
+}
+
+#[test]
+fn synchrony_is_the_cosine_of_partner_counts() {
+    // Two links to a layer, so the vectors are 0: (2, 0), 1: (1, 1) and 3: (0, 2).
+    let graph = Graph::of(&[(0, 1), (0, 2), (1, 3), (3, 4)]);
+    let activity = Rc::new(Activity::new(&graph, &Layers::equal(&graph, 2)));
+    let synchrony = Synchrony::new(activity, LayerWeight::Equal);
+    assert!((synchrony.cosine((0, 1)) - f64::sqrt(0.5)).abs() < 1e-12);
+    assert_eq!(synchrony.cosine((0, 3)), 0.0);
 }

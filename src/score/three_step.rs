@@ -7,32 +7,36 @@ use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
 use std::rc::Rc;
 
+/// Sums over the successors v of a node u.
+#[derive(Default)]
+struct Onward {
+    /// Of term(kv).
+    weight: f64,
+    /// Of their own successors.
+    walks: f64,
+}
+
 pub(crate) struct ThreeStep {
     graph: Rc<Graph>,
     terms: Vec<f64>,
     /// Σ term(ku) over x → u → v.
     two_steps: Rc<Scorer>,
-    /// For each u, sums over its successors v: of term(kv), and of their successors.
-    onward: Vec<[f64; 2]>,
+    /// By node.
+    onward: Vec<Onward>,
 }
 
 impl ThreeStep {
     pub fn new(graph: &Rc<Graph>, term: fn(f64) -> f64) -> Self {
-        let terms: Vec<f64> = graph
-            .all_nodes()
-            .map(|z| term(graph.degree(z).max(1) as f64))
-            .collect();
+        let terms = graph.per_node(|z| term(graph.degree(z).max(1) as f64));
         let successors = graph.successors();
-        let add = |[weight, steps]: [f64; 2], &v: &Node| {
-            [
-                weight + terms[v as usize],
-                steps + successors.size(v) as f64,
-            ]
-        };
-        let onward = graph
-            .all_nodes()
-            .map(|u| successors[u].iter().fold([0.0; 2], add))
-            .collect();
+        let onward = graph.per_node(|u| {
+            let mut onward = Onward::default();
+            for &v in &successors[u] {
+                onward.weight += terms[v as usize];
+                onward.walks += successors.size(v) as f64;
+            }
+            onward
+        });
         let two_steps = Scorer::new(graph, NeighbourSum::with_terms(graph, terms.clone()));
         Self {
             graph: graph.clone(),
@@ -49,9 +53,9 @@ impl ThreeStep {
 
     fn each_last_stop(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
         let reached = self.two_steps.row(x, 0);
-        self.graph.predecessors()[y]
-            .iter()
-            .for_each(|&v| visit(v, reached.get(v) * self.terms[v as usize]));
+        for &v in &self.graph.predecessors()[y] {
+            visit(v, reached.get(v) * self.terms[v as usize]);
+        }
     }
 }
 
@@ -60,11 +64,8 @@ impl Scores for ThreeStep {
         let successors = self.graph.successors();
         for (v, amount) in self.two_steps.row(x, 0).entries() {
             let amount = amount * self.terms[v as usize];
-            row.add(
-                successors.items()[successors.span_from(v, from)]
-                    .iter()
-                    .map(|&y| (y, amount)),
-            );
+            let targets = &successors.items()[successors.span_from(v, from)];
+            row.add(targets.iter().map(|&y| (y, amount)));
         }
     }
 
@@ -79,7 +80,7 @@ impl Costs for ThreeStep {
     fn work(&self, x: Node) -> f64 {
         let walks: f64 = self.graph.successors()[x]
             .iter()
-            .map(|&u| self.onward[u as usize][1])
+            .map(|&u| self.onward[u as usize].walks)
             .sum();
         self.setup_work(x) + walks.min(self.graph.successors().items().len() as f64)
     }
@@ -93,7 +94,7 @@ impl Shortcuts for ThreeStep {
     fn bound(&self, x: Node) -> f64 {
         self.graph.successors()[x]
             .iter()
-            .map(|&u| self.terms[u as usize] * self.onward[u as usize][0])
+            .map(|&u| self.terms[u as usize] * self.onward[u as usize].weight)
             .sum()
     }
 }
@@ -101,10 +102,19 @@ impl Shortcuts for ThreeStep {
 impl Explains for ThreeStep {
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.each_last_stop(pair, |v, amount| {
-            explanation.terms.extend(
-                (amount > 0.0)
-                    .then(|| Term::new(format!("arriving from {}", labels.name(v)), amount)),
-            );
+            if amount > 0.0 {
+                let name = format!("arriving from {}", labels.name(v));
+                explanation.terms.push(Term::new(name, amount));
+            }
         });
     }
+}
+
+#[test]
+fn a_path_is_discounted_by_the_degrees_of_its_stops() {
+    // The one path from 0 to 3 stops at degrees 2 and 3.
+    let scorer = ThreeStep::normalised(&Graph::of(&[(0, 1), (1, 2), (2, 3), (2, 4)]));
+    assert!((scorer.pair((0, 3)) - 1.0 / f64::sqrt(6.0)).abs() < 1e-12);
+    assert_eq!(scorer.row(0, 0).get(3), scorer.pair((0, 3)));
+    assert_eq!(scorer.pair((0, 2)), 0.0);
 }
