@@ -1,4 +1,4 @@
-/** `npm run bench -- DATA_FOLDER [--only peers,own,pool,growth,size]` rewrites the tables of docs/speed.md. */
+/** `npm run bench -- DATA_FOLDER [--only peers,own,pool,live,growth,size]` rewrites the tables of docs/speed.md. */
 
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -17,6 +17,7 @@ import {
 	type Scale,
 	type Timing,
 } from "./jobs.js";
+import { churn, type Live, liveJobs } from "./live.js";
 import { heavyTailed, star } from "./shapes.js";
 
 const PAGE = "docs/speed.md";
@@ -202,6 +203,55 @@ async function growth(): Promise<void> {
 	);
 }
 
+function live(): void {
+	const [early = 0, late = 0] = churn(dataFile(FILES.mathoverflow));
+	const networks = [
+		liveJobs(dataFile(FILES.mathoverflow)),
+		liveJobs(heavyTailed(3.9e5)),
+	];
+	const race = (job: string, quick: keyof Live, slow: keyof Live): Cell[] => [
+		job,
+		...networks.map(
+			(own) =>
+				`${time(own[quick])} against ${time(own[slow])}: ${Math.round(own[slow] / own[quick])}×`,
+		),
+	];
+	const rows = [
+		race(
+			"Reopen a saved network and model, against reading and training",
+			"reopen",
+			"readAndTrain",
+		),
+		race(
+			"Add an event, by `ra`, against reading again",
+			"addForIndex",
+			"rebuildForIndex",
+		),
+		race(
+			"Add an event, with a model, against reading again",
+			"addForModel",
+			"rebuildForModel",
+		),
+		[
+			"The model, gzipped",
+			...networks.map((own) => `${Math.round(own.modelKilobytes)} KB`),
+		],
+		[
+			"Memory after 100,000 and a million rounds of add and remove",
+			`${Math.round(early)} and ${Math.round(late)} MB`,
+			"",
+		],
+	];
+	publish(
+		PAGE,
+		"live",
+		table(
+			["Until one node's top 10", "MathOverflow", "3.9 million events"],
+			rows,
+		),
+	);
+}
+
 await init();
 if (wanted("peers")) await race();
 if (wanted("own"))
@@ -223,6 +273,7 @@ if (wanted("pool")) {
 		);
 	publishTimes("pool", POOL, hosts);
 }
+if (wanted("live")) live();
 if (wanted("growth")) await growth();
 if (wanted("size")) {
 	const wasm = readFileSync("dist/linkcast.wasm");

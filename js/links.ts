@@ -4,6 +4,8 @@ import { toJson } from "./encode.js";
 import { fail } from "./errors.js";
 
 type Fields = Record<string, unknown>;
+/** Says what stands in a link for a node object. A node's own fields have none. */
+type End = (node: Fields) => unknown;
 
 /** Fields that are surely read. A NaN in any other, such as a layout's, does no harm. */
 const READ =
@@ -44,7 +46,7 @@ function nameOf(node: Fields): unknown {
  */
 function ownFields(
 	record: Fields,
-	end: (node: Fields) => unknown,
+	end: End | undefined,
 	isOuter = true,
 ): Fields {
 	const own: Fields = Object.create(null);
@@ -55,14 +57,15 @@ function ownFields(
 				typeof value === "function" ||
 				typeof value === "symbol" ||
 				(typeof value === "number" && !Number.isFinite(value));
-			if (!isUnusable || READ.test(key)) own[key] = value;
+			if (!isUnusable || (end ? READ.test(key) : key === "id"))
+				own[key] = value;
 		} else if (Array.isArray(value)) {
 			if (
 				value.every((item) => typeof item === "string" || Number.isFinite(item))
 			)
 				own[key] = value;
 		} else if (isRecord(value)) {
-			if (ENDS.test(key)) own[key] = end(value);
+			if (end && ENDS.test(key)) own[key] = end(value);
 			else if (isOuter && WRAPPERS.has(key))
 				own[key] = ownFields(value, end, false);
 		}
@@ -70,10 +73,7 @@ function ownFields(
 	return own;
 }
 
-function plainItems(
-	items: Iterable<unknown>,
-	end: (node: Fields) => unknown,
-): unknown[] {
+function plainItems(items: Iterable<unknown>, end?: End): unknown[] {
 	return Array.from(items, (item) =>
 		isRecord(item) ? ownFields(item, end) : item,
 	);
@@ -89,7 +89,7 @@ function plainGraph(graph: Fields, links: Iterable<unknown>): Fields {
 	return {
 		directed,
 		options: isRecord(options) ? ownFields(options, end) : undefined,
-		nodes: plainItems(nodes, () => undefined),
+		nodes: plainItems(nodes),
 		links: plainItems(links, end),
 	};
 }

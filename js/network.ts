@@ -2,8 +2,9 @@
 
 import { checkOptions, toJson, toName } from "./encode.js";
 import type * as Core from "./generated/types.js";
+import { linksToJson } from "./links.js";
 import { type NetworkRequest, request } from "./requests.js";
-import type { Controls, Mode, Name, Pair, Returned } from "./types.js";
+import type { Controls, Links, Mode, Name, Pair, Returned } from "./types.js";
 
 /** Options of `sweepAlpha`: those of `evaluate`, with `methods` defaulting to `["lstv"]`. */
 export interface SweepOptions extends Core.EvaluateOptions {
@@ -91,6 +92,47 @@ export abstract class NetworkMethods<M extends Mode> {
 		return this.run(() =>
 			request("explain", options, toName(source), toName(target)),
 		);
+	}
+
+	/**
+	 * The nodes on the same side that are most like this one, best first.
+	 * @example network.similar("ann", { top: 5 })
+	 */
+	similar(
+		node: Name,
+		options?: Core.SimilarOptions & Controls<M>,
+	): Returned<M, Core.Similar[]> {
+		return this.run(() => request("similar", options, toName(node)));
+	}
+
+	/**
+	 * Adds links in any form that `fromLinks` takes, wholly or not at all.
+	 * @example network.add([["ann", "dee", 1735689600]])
+	 */
+	add(
+		links: Links,
+		options?: Omit<Core.ReadOptions, "directed" | "bipartite"> & Controls<M>,
+	): Returned<M, Core.Summary> {
+		return this.run(() => ({
+			...request("add", options, linksToJson(links)),
+			changes: true,
+		}));
+	}
+
+	/**
+	 * Removes links and nodes, wholly or not at all.
+	 * @example network.remove({ links: [["ann", "bob"]], nodes: ["eve"] })
+	 */
+	remove(removal: Core.Removal & Controls<M>): Returned<M, Core.Summary> {
+		return this.run(() => ({ ...request("remove", removal), changes: true }));
+	}
+
+	/**
+	 * The network as bytes that `readNetwork` opens.
+	 * @example readNetwork(network.save())
+	 */
+	save(): Returned<M, Uint8Array> {
+		return this.run(() => ({ operation: "save", inputs: [] }));
 	}
 
 	/** The links that a method finds least plausible, each scored with itself hidden; lowest first. */

@@ -10,6 +10,8 @@ import type { FileContent, Progress } from "./types.js";
 export interface Request<Operation extends string = string> {
 	operation: Operation;
 	inputs: (string | number | Uint8Array | undefined)[];
+	/** Whether it changes the network. */
+	changes?: boolean;
 	onProgress?: ((progress: Progress) => void) | undefined;
 	signal?: AbortSignal | undefined;
 }

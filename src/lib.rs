@@ -30,8 +30,10 @@ mod progress;
 mod random;
 mod rank;
 mod read;
+mod reasons;
 mod score;
 mod split;
+mod store;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod write;

@@ -18,6 +18,8 @@ pub const WORK: f64 = 2e11;
 pub const MEMORY: f64 = 3e9;
 /// Bytes in one row of a table.
 pub const LINE: usize = 1 << 20;
+/// The size of a time or a weight. Larger values are mistakes, and their products would overflow.
+pub const NUMBER: f64 = 1e100;
 /// Levels of nesting in JSON, XML and GML.
 pub const NESTING: usize = 64;
 

@@ -2,11 +2,12 @@
 
 import type { Request } from "../requests.js";
 import type { Progress } from "../types.js";
-import type { Scheduler, Stored } from "./scheduler.js";
+import type { NetworkRecord } from "./record.js";
+import type { Scheduler } from "./scheduler.js";
 
 export async function runInParts<T>(
 	scheduler: Scheduler,
-	network: Stored,
+	network: NetworkRecord,
 	request: Request,
 ): Promise<T> {
 	const { inputs, signal } = request;

@@ -6,20 +6,27 @@ import type { Progress } from "../types.js";
 
 export type Call = Pick<Request, "operation" | "inputs">;
 
+/** What to do to a worker's copy of a network before a call: read it afresh, if need be, and catch up. */
+export interface Update {
+	source: Call | undefined;
+	calls: Call[];
+}
+
 export type ToWorker =
 	| { kind: "start"; module: WebAssembly.Module }
 	| { kind: "forget"; network: number }
-	/** Without `network`, a function of the module. `source` comes along until the worker has read it. */
+	/** Without `network`, a function of the module. */
 	| {
 			kind: "call";
 			call: Call;
 			progress: boolean;
 			network?: number | undefined;
-			source?: Call | undefined;
+			update?: Update | undefined;
 	  };
 
 export type FromWorker =
-	| { kind: "loaded" }
+	| { kind: "updated" }
+	| { kind: "trained"; key: string; text: string }
 	| { kind: "progress"; progress: Progress }
 	| { kind: "result"; result: unknown }
 	| { kind: "failure"; failure: Failure };

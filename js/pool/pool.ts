@@ -21,7 +21,9 @@ import {
 } from "../requests.js";
 import type { Controls, FileContent, Links, WasmSource } from "../types.js";
 import { runInParts } from "./job.js";
-import { disposed, Scheduler, type Stored } from "./scheduler.js";
+import { NetworkRecord } from "./record.js";
+import { Scheduler } from "./scheduler.js";
+import { Turns } from "./turns.js";
 
 export interface PoolOptions {
 	/** At most this many workers, started as needed. Default: one a core, up to 4. */
@@ -33,27 +35,46 @@ export interface PoolOptions {
 /** A network on a pool. Its methods return promises and take a `signal`. */
 export class PooledNetwork extends NetworkMethods<"pooled"> {
 	readonly #scheduler: Scheduler;
-	#stored: Stored | undefined;
+	readonly #record: NetworkRecord;
+	readonly #turns = new Turns();
 
 	/** @internal */
-	constructor(scheduler: Scheduler, stored: Stored) {
+	constructor(scheduler: Scheduler, record: NetworkRecord) {
 		super();
 		this.#scheduler = scheduler;
-		this.#stored = stored;
+		this.#record = record;
 	}
 
 	/** @internal */
 	protected async run<T>(make: () => NetworkRequest): Promise<T> {
 		const request = make();
-		if (!this.#stored) throw disposed("network");
-		if (request.operation !== "evaluate")
-			return this.#scheduler.run(request, this.#stored);
-		return runInParts(this.#scheduler, this.#stored, request);
+		if (request.changes)
+			return this.#turns.change(() => this.#change<T>(request), request.signal);
+		const ask = (): Promise<T> =>
+			request.operation === "evaluate"
+				? runInParts(this.#scheduler, this.#record, request)
+				: this.#scheduler.run(request, this.#record);
+		return this.#turns.ask(ask, request.signal);
+	}
+
+	async #change<T>(request: NetworkRequest): Promise<T> {
+		const summary = await this.#scheduler.run<T>(request, this.#record);
+		// The change has been made, so it stands even if this fails. The next will try again.
+		if (this.#record.wantsFolding) await this.#fold().catch(() => {});
+		return summary;
+	}
+
+	async #fold(): Promise<void> {
+		const ask = <T>(operation: string): Promise<T> =>
+			this.#scheduler.run({ operation, inputs: [] }, this.#record);
+		this.#record.fold(
+			await ask<Uint8Array>("save"),
+			await ask<number>("changes"),
+		);
 	}
 
 	dispose(): void {
-		if (this.#stored) this.#scheduler.forget(this.#stored);
-		this.#stored = undefined;
+		this.#scheduler.forget(this.#record);
 	}
 }
 
@@ -118,15 +139,15 @@ export class Pool {
 		const copies = inputs.map((input) =>
 			input instanceof Uint8Array ? input.slice() : input,
 		);
-		const stored: Stored = {
-			id: this.#nextId++,
-			source: { operation, inputs: copies },
-		};
+		const record = new NetworkRecord(this.#nextId++, {
+			operation,
+			inputs: copies,
+		});
 		await this.#scheduler.run(
 			{ operation: "summary", inputs: [], signal, onProgress },
-			stored,
+			record,
 		);
-		return new PooledNetwork(this.#scheduler, stored);
+		return new PooledNetwork(this.#scheduler, record);
 	}
 }
 

@@ -1,29 +1,26 @@
 /**
  * Hands jobs to workers. A running job can only be stopped by ending its worker, so each network's
- * source is kept here and read again by whichever worker next needs it.
+ * record is kept, from which whichever worker next needs it makes a copy.
  */
 
 import { LinkcastError } from "../errors.js";
 import type { Request } from "../requests.js";
-import type { Call, FromWorker } from "./messages.js";
+import type { FromWorker } from "./messages.js";
+import type { Copy, NetworkRecord } from "./record.js";
 import { startThread, type Thread } from "./thread.js";
-
-export interface Stored {
-	id: number;
-	source: Call;
-	forgotten?: boolean;
-}
 
 interface Job {
 	request: Request;
-	network: Stored | undefined;
+	network: NetworkRecord | undefined;
 	resolve(result: unknown): void;
 	reject(error: unknown): void;
 }
 
 interface Slot {
 	thread: Thread;
-	networks: Set<number>;
+	networks: Map<number, Copy>;
+	/** What the job's network will be here once the worker has caught up. */
+	awaited?: Copy | undefined;
 	job?: Job | undefined;
 }
 
@@ -39,7 +36,7 @@ export class Scheduler {
 		this.#module = module;
 	}
 
-	run<T>(request: Request, network?: Stored): Promise<T> {
+	run<T>(request: Request, network?: NetworkRecord): Promise<T> {
 		const { signal } = request;
 		let abort = (): void => {};
 		const outcome = new Promise<unknown>((resolve, reject) => {
@@ -58,8 +55,8 @@ export class Scheduler {
 	}
 
 	/** Rejects a network's jobs and frees it in every worker. */
-	forget(network: Stored): void {
-		network.forgotten = true;
+	forget(network: NetworkRecord): void {
+		network.forget();
 		for (const job of this.#jobs())
 			if (job.network === network) this.#cancel(job, disposed("network"));
 		for (const slot of this.#slots) {
@@ -126,7 +123,7 @@ export class Scheduler {
 		};
 		const slot: Slot = {
 			thread: startThread((message) => this.#receive(slot, message), onCrash),
-			networks: new Set(),
+			networks: new Map(),
 		};
 		slot.thread.post({ kind: "start", module });
 		this.#slots.add(slot);
@@ -135,13 +132,17 @@ export class Scheduler {
 
 	#assign(slot: Slot, job: Job): void {
 		const { network, request } = job;
+		const update = network?.updateFor(slot.networks.get(network.id));
+		slot.awaited = network?.current;
+		// Until it says that it has caught up, its copy is in no known state.
+		if (network && (update?.source || update?.calls.length))
+			slot.networks.delete(network.id);
 		slot.thread.post({
 			kind: "call",
 			call: { operation: request.operation, inputs: request.inputs },
 			progress: request.onProgress !== undefined,
 			network: network?.id,
-			source:
-				network && !slot.networks.has(network.id) ? network.source : undefined,
+			update,
 		});
 		this.#waiting.delete(job);
 		slot.job = job;
@@ -151,8 +152,12 @@ export class Scheduler {
 	#receive(slot: Slot, message: FromWorker): void {
 		const { job } = slot;
 		if (!job) return;
-		if (message.kind === "loaded") {
-			if (job.network) slot.networks.add(job.network.id);
+		const copy = job.network && slot.networks.get(job.network.id);
+		if (message.kind === "updated") {
+			if (job.network && slot.awaited)
+				slot.networks.set(job.network.id, slot.awaited);
+		} else if (message.kind === "trained") {
+			job.network?.noteModel(message.key, message.text, copy);
 		} else if (message.kind === "progress") {
 			try {
 				job.request.onProgress?.(message.progress);
@@ -167,6 +172,13 @@ export class Scheduler {
 		} else {
 			slot.job = undefined;
 			slot.thread.setBusy(false);
+			if (message.kind === "result" && job.request.changes && copy) {
+				job.network?.noteChange({
+					operation: job.request.operation,
+					inputs: job.request.inputs,
+				});
+				copy.version++;
+			}
 			if (message.kind === "result") job.resolve(message.result);
 			else job.reject(new LinkcastError(message.failure));
 			this.#dispatch();
@@ -181,7 +193,7 @@ export function disposed(what: "pool" | "network"): LinkcastError {
 	});
 }
 
-function cancelled(reason: unknown): LinkcastError {
+export function cancelled(reason: unknown): LinkcastError {
 	return new LinkcastError(
 		{ code: "cancelled", message: "The call was cancelled by its signal." },
 		reason,

@@ -2,8 +2,9 @@
 
 import { call, glue, instantiate } from "../core.js";
 import { LinkcastError } from "../errors.js";
+import type { Request } from "../requests.js";
 import type { Progress } from "../types.js";
-import type { FromWorker, ToWorker } from "./messages.js";
+import type { FromWorker, ToWorker, Update } from "./messages.js";
 
 const port = globalThis.process?.getBuiltinModule?.(
 	"node:worker_threads",
@@ -14,28 +15,42 @@ function post(message: FromWorker): void {
 	(port ?? self).postMessage(message);
 }
 
+function forget(network: number): void {
+	handles.get(network)?.free();
+	handles.delete(network);
+}
+
+function bringUpToDate(
+	network: number,
+	{ source, calls }: Update,
+	onProgress: Request["onProgress"],
+): void {
+	if (source) {
+		forget(network);
+		const handle = call<glue.Handle>(glue.Handle, { ...source, onProgress });
+		handle.onTrained((key: string, text: string) =>
+			post({ kind: "trained", key, text }),
+		);
+		handles.set(network, handle);
+	}
+	for (const each of calls) call(handles.get(network) ?? {}, each);
+	if (source || calls.length > 0) post({ kind: "updated" });
+}
+
 async function obey(message: ToWorker): Promise<void> {
 	if (message.kind === "start") return instantiate(message.module);
-	if (message.kind === "forget") {
-		handles.get(message.network)?.free();
-		handles.delete(message.network);
-		return;
-	}
-	const { network, source } = message;
+	if (message.kind === "forget") return forget(message.network);
+	const { network, update } = message;
 	const onProgress = message.progress
 		? (progress: Progress) => post({ kind: "progress", progress })
 		: undefined;
-	if (network !== undefined && source) {
+	if (network !== undefined && update) {
 		// The first call on a network is the one that reads it, and has nothing else to report.
-		const isReading = message.call.operation === "summary";
-		handles.set(
+		bringUpToDate(
 			network,
-			call(glue.Handle, {
-				...source,
-				onProgress: isReading ? onProgress : undefined,
-			}),
+			update,
+			message.call.operation === "summary" ? onProgress : undefined,
 		);
-		post({ kind: "loaded" });
 	}
 	const target = network === undefined ? glue : (handles.get(network) ?? {});
 	post({

@@ -1,5 +1,6 @@
 //! The public face of the crate: names in, names out.
 
+mod changes;
 mod describe;
 mod evaluation;
 mod export;
@@ -9,7 +10,9 @@ mod prediction;
 mod protocol;
 mod scoring;
 mod shelf;
+mod similar;
 
+pub use changes::*;
 pub use describe::*;
 pub use evaluation::*;
 pub use export::*;
@@ -18,6 +21,7 @@ pub use learning::*;
 pub use prediction::*;
 pub use protocol::*;
 pub use scoring::*;
+pub use similar::*;
 
 use crate::error::Result;
 use crate::evaluate::Trial;

@@ -2,6 +2,7 @@
 
 use super::{Name, Network, Split};
 use crate::error::Result;
+use crate::evaluate::Trial;
 use crate::limits::check_result;
 use crate::method::Method;
 use crate::model::{Model, Predictor, Question};
@@ -9,9 +10,14 @@ use crate::network::{Node, Portion, Side};
 use crate::progress::Progress;
 use crate::random::Seed;
 use crate::rank::{self, Entry};
+use crate::score::explanation::Reason;
 use crate::split::{CandidateSet, Candidates, Filter, USUAL_MISSING};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use std::rc::Rc;
+
+/// The share of the progress bar that training and ranking take, before any reasons.
+const RANKED: f64 = 0.95;
 
 pub(super) const USUAL_TOP: u64 = 100;
 pub(super) const USUAL_TOP_OF_EACH: u64 = 10;
@@ -51,6 +57,8 @@ pub struct PredictOptions {
         tsify(type = "readonly (Name | Pair)[] | ReadonlySet<Name>")
     )]
     pub exclude: Vec<Excluded>,
+    /// Add this many of its best reasons to each row.
+    pub reasons: usize,
     /// Predict from what this split leaves, as `evaluate` does.
     pub split: Option<Split>,
     pub candidates: Candidates,
@@ -64,6 +72,9 @@ pub struct Prediction<'a> {
     pub source: &'a str,
     pub target: &'a str,
     pub score: f64,
+    /// If they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reasons: Option<Vec<Reason>>,
 }
 
 /// The method that a call names, or the one behind its model.
@@ -84,6 +95,7 @@ pub(super) fn chosen(method: &Method, model: Option<&Model>) -> Result<Method> {
 
 /// A method, and the candidates that it is to rank: of the whole network, or of what a split leaves.
 struct Ranking {
+    trial: Option<Rc<Trial>>,
     observed: Portion,
     predictor: Predictor,
     candidates: CandidateSet,
@@ -187,8 +199,8 @@ impl Network {
         }
         let candidates = CandidateSet::new(&observed.graph, options.candidates)?.filtered(filter);
         let progress = progress.between(0.0, 0.5);
-        let predictor = match trial {
-            Some((trial, question)) => trial.predictor(&method, question, &progress)?,
+        let predictor = match &trial {
+            Some((trial, question)) => trial.predictor(&method, *question, &progress)?,
             None => self.predictor(
                 &method,
                 self.question(options.candidates, options.seed)?,
@@ -196,6 +208,7 @@ impl Network {
             )?,
         };
         Ok(Ranking {
+            trial: trial.map(|(trial, _)| trial),
             observed,
             predictor,
             candidates,
@@ -213,6 +226,7 @@ impl Network {
             source,
             target,
             score,
+            reasons: None,
         }
     }
 
@@ -220,14 +234,28 @@ impl Network {
         &self,
         ranking: &Ranking,
         entries: Vec<Entry>,
+        options: &PredictOptions,
         progress: &Progress,
     ) -> Result<Vec<Prediction<'_>>> {
+        let narrator = self.narrator(
+            ranking
+                .trial
+                .as_ref()
+                .map_or(self.whole(), |trial| &trial.context),
+        );
         let mut predictions = Vec::with_capacity(entries.len());
-        for entry in entries {
-            predictions.push(self.named(Entry {
+        for (done, &entry) in entries.iter().enumerate() {
+            let mut prediction = self.named(Entry {
                 pair: ranking.observed.outer_pair(entry.pair),
                 ..entry
-            }));
+            });
+            if options.reasons > 0 {
+                progress.between(RANKED, 1.0).report(done, entries.len())?;
+                let mut reasons = narrator.reasons(&options.method, &ranking.predictor, entry.pair);
+                reasons.truncate(options.reasons);
+                prediction.reasons = Some(reasons);
+            }
+            predictions.push(prediction);
         }
         progress.finish()?;
         Ok(predictions)
@@ -264,9 +292,9 @@ impl Network {
             &ranking.predictor,
             &ranking.candidates,
             count,
-            &progress.between(0.5, 1.0),
+            &progress.between(0.5, RANKED),
         )?;
-        self.predictions(&ranking, entries, progress)
+        self.predictions(&ranking, entries, options, progress)
     }
 
     /// Every node's most likely links, node by node. A pair can appear once from each end.
@@ -321,6 +349,7 @@ impl Network {
             observed,
             predictor,
             candidates,
+            ..
         } = &ranking;
         let nodes: Vec<Node> = nodes
             .iter()
@@ -331,8 +360,8 @@ impl Network {
             candidates,
             &nodes,
             count as usize,
-            &progress.between(0.5, 1.0),
+            &progress.between(0.5, RANKED),
         )?;
-        self.predictions(&ranking, entries, progress)
+        self.predictions(&ranking, entries, options, progress)
     }
 }

@@ -5,15 +5,18 @@ use super::{Name, Network, Prediction};
 use crate::error::Result;
 use crate::evaluate::spurious;
 use crate::limits::check_result;
-use crate::method::Method;
+use crate::method::{Context, Method};
 use crate::model::{Model, Predictor};
-use crate::network::Pair;
+use crate::network::{Node, Pair};
 use crate::progress::Progress;
 use crate::random::Seed;
 use crate::rank::{Entry, Leaders};
-use crate::score::explanation::Explanation;
+use crate::reasons::{self, Narrator};
+use crate::score::explanation::{CommonNeighbour, Explanation};
 use crate::split::Candidates;
 use serde::Deserialize;
+
+const PATHS_SHOWN: usize = 3;
 
 /// Options of `score`, `explain` and `fit`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -48,6 +51,18 @@ impl Network {
         let find =
             |(x, y): &(Name, Name)| Ok(self.graph().orient(self.labels().find_pair(&x.0, &y.0)?));
         pairs.iter().map(find).collect()
+    }
+
+    pub(super) fn narrator<'a>(&self, context: &'a Context) -> Narrator<'a> {
+        let dataset = self.dataset.borrow();
+        Narrator {
+            context,
+            sources_are_people: dataset
+                .shape
+                .sides
+                .as_ref()
+                .is_none_or(|[source, _]| crate::read::may_be_people(source)),
+        }
     }
 
     /// Any training is the first half of `progress`.
@@ -124,6 +139,27 @@ impl Network {
             .scorer
             .signal
             .explain(pair, self.labels(), &mut explanation);
+
+        let name = |x: Node| self.labels().name(x).to_owned();
+        let common = reasons::common_neighbours(graph, pair);
+        if common.is_empty() && !explanation.linked {
+            let paths = reasons::shortest_paths(graph, pair, PATHS_SHOWN, u32::MAX);
+            explanation.paths = paths
+                .into_iter()
+                .map(|path| path.into_iter().map(name).collect())
+                .collect();
+        }
+        if predictor.applied.is_some() {
+            let neighbour = |z: Node| CommonNeighbour {
+                node: name(z),
+                degree: graph.degree(z),
+                term: 1.0 / graph.degree(z) as f64,
+            };
+            explanation.common_neighbours = common.into_iter().map(neighbour).collect();
+        }
+        explanation.reasons =
+            self.narrator(self.whole())
+                .reasons(&options.method, &predictor, pair);
         progress.finish()?;
         Ok(explanation)
     }

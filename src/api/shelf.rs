@@ -27,6 +27,17 @@ pub(super) struct Trained {
     pub good_until: f64,
 }
 
+/// A [`Trained`] on its way to another copy of the network.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Shipped {
+    key: String,
+    fit: Fit,
+    model: String,
+    good_until: f64,
+}
+
+type Listener = dyn Fn(&str, &str);
+
 struct Heavy {
     /// The model's.
     serial: u64,
@@ -40,6 +51,8 @@ struct Heavy {
 pub(super) struct Shelf {
     /// Events and nodes added or removed so far.
     pub changes: f64,
+    /// Is told of each model that is trained, as text for [`Network::adopt`].
+    listener: Option<Box<Listener>>,
     trained: Vec<Trained>,
     heavy: Vec<Heavy>,
 }
@@ -100,6 +113,47 @@ impl Shelf {
     }
 }
 
+/// For keeping several copies of one network in step, as a pool of workers does.
+impl Network {
+    /// Calls `listener(key, text)` for each model that a call trains. A later one with the same key replaces it.
+    pub fn on_trained(&mut self, listener: impl Fn(&str, &str) + 'static) {
+        self.shelf.get_mut().listener = Some(Box::new(listener));
+    }
+
+    /// Takes a model that another copy trained, so that this one need not.
+    pub fn adopt(&mut self, text: &str) -> Result<()> {
+        let Ok(Shipped {
+            key,
+            fit,
+            model,
+            good_until,
+        }) = serde_json::from_str(text)
+        else {
+            fail!(InvalidInput, "That is not what on_trained gave.");
+        };
+        let fit = Rc::new(Fit {
+            model: Some(crate::model::Model::from_json(&model)?),
+            ..fit
+        });
+        self.shelf.get_mut().keep(Trained {
+            key,
+            fit,
+            good_until,
+        });
+        Ok(())
+    }
+
+    /// How many events and nodes have been added or removed. Models age by this count.
+    pub fn changes(&self) -> f64 {
+        self.shelf.borrow().changes
+    }
+
+    /// Takes up the count of a network that this one was saved from.
+    pub fn resume(&mut self, changes: f64) {
+        self.shelf.get_mut().changes = changes;
+    }
+}
+
 impl Network {
     /// A learned method's model: the one it was given, the last one trained, or a new one.
     pub(super) fn trained(
@@ -124,6 +178,19 @@ impl Network {
         let fit = self.whole().train(method, question, progress)?;
         let mut shelf = self.shelf.borrow_mut();
         let good_until = shelf.changes + RETRAINING_SHARE * self.graph().event_count() as f64;
+        if let Some(listener) = &shelf.listener {
+            let model = serde_json::to_string(&fit.model).unwrap_or_default();
+            let shipped = Shipped {
+                key: key.clone(),
+                fit: Fit {
+                    model: None,
+                    ..Fit::clone(&fit)
+                },
+                model,
+                good_until,
+            };
+            listener(&key, &serde_json::to_string(&shipped).unwrap_or_default());
+        }
         shelf.keep(Trained {
             key,
             fit: fit.clone(),

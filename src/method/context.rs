@@ -10,6 +10,7 @@ use crate::model::{Body, Model, Predictor, Question, TrainingTable};
 use crate::network::{Footprint, Graph, Labels, Node, Pair, Portion};
 use crate::progress::Progress;
 use crate::score::Scorer;
+use crate::score::local::{NeighbourSum, Normalised};
 use std::rc::Rc;
 
 /// The most memory that each of these takes, as measured on networks of several shapes.
@@ -71,7 +72,7 @@ impl Context {
         &self.observed.graph
     }
 
-    pub(super) fn name(&self, x: Node) -> &str {
+    pub fn name(&self, x: Node) -> &str {
         self.labels.name(self.observed.outer_node(x))
     }
 
@@ -225,6 +226,30 @@ impl Context {
         let table = self.learning(&build)?.table;
         memory::make_room(self.learning_bytes())?;
         table(&build, pairs)
+    }
+
+    /// How alike two nodes are: the cosine of their neighbours, of whom hubs count little.
+    pub fn likeness(&self) -> Result<Rc<Scorer>> {
+        self.shared("likeness".into(), || {
+            let graph = if self.graph().is_directed() {
+                Rc::new(self.graph().undirected())
+            } else {
+                self.graph().clone()
+            };
+            let terms = graph.per_node(|z| 1.0 / libm::log(2.0 + graph.degree(z) as f64));
+            let sizes = graph.per_node(|x| {
+                graph.neighbours()[x]
+                    .iter()
+                    .map(|&z| terms[z as usize])
+                    .sum::<f64>()
+            });
+            let cosine = Normalised {
+                common: Scorer::new(&graph, NeighbourSum::with_terms(&graph, terms)),
+                sizes: [sizes.clone(), sizes],
+                formula: |shared, x, y| shared / (x * y).sqrt(),
+            };
+            Ok(Scorer::new(&graph, cosine))
+        })
     }
 
     /// The value kept under `key`, made now if there is none, for values of a few numbers a node or link.

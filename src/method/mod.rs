@@ -53,6 +53,11 @@ impl Method {
         })
     }
 
+    /// The id of the index inside a blend.
+    pub(crate) fn index(&self) -> Option<&str> {
+        self.value("index").as_str()
+    }
+
     pub(crate) fn model(&self) -> Option<&Model> {
         self.model.as_ref()
     }

@@ -3,7 +3,7 @@
 use super::fit::Fit;
 use super::value::Learned;
 use crate::error::Result;
-use crate::features::FeatureSet;
+use crate::features::{Chosen, FeatureSet, Topic};
 use crate::learn::attribution;
 use crate::network::{Labels, Node, Pair};
 use crate::progress::Progress;
@@ -16,6 +16,8 @@ use std::rc::Rc;
 const BATCH: usize = 16_384;
 /// Steps to compute one feature of one pair.
 const FEATURE_WORK: f64 = 2.0;
+/// Keeps the log odds of a score of 0 or 1 finite.
+const SUREST: f64 = 1e-9;
 
 /// Any method, ready to score the pairs of one graph.
 #[derive(Clone)]
@@ -145,6 +147,56 @@ impl Applied {
             }
         }
         Ok(scores)
+    }
+
+    /// What the features on each topic, taken together, add to the log odds of a pair. Alone they
+    /// would often cancel.
+    pub fn evidence(&self, (x, y): Pair) -> Vec<(Topic, f64)> {
+        /// So many typical non-links are enough to weigh a few topics.
+        const COMPARED_ROWS: usize = 16;
+        if !self.reaches((x, y)) {
+            return Vec::new();
+        }
+        let mut evidence: Vec<(Topic, f64)> = Vec::new();
+        let mut places = Vec::new();
+        for topic in self.features.chosen.iter().map(Chosen::topic) {
+            let known = evidence.iter().position(|entry| entry.0 == topic);
+            places.push(known.unwrap_or(evidence.len()));
+            evidence.extend(known.is_none().then_some((topic, 0.0)));
+        }
+        let row = self.features.block(x, &[y]).values;
+        let topics = evidence.len();
+        let rng = &mut stream(0, "reasons");
+        for typical in self
+            .learned
+            .background
+            .chunks_exact(row.len())
+            .take(COMPARED_ROWS)
+        {
+            // A switch for each topic says whether its features are the pair's or the typical row's.
+            let log_odds = |switches: &[f32]| {
+                let mut rows = Vec::new();
+                for switches in switches.chunks_exact(topics) {
+                    rows.extend((0..row.len()).map(|column| {
+                        if switches[places[column]] > 0.0 {
+                            row[column]
+                        } else {
+                            typical[column]
+                        }
+                    }));
+                }
+                self.classify(&rows)
+                    .into_iter()
+                    .map(|score| libm::log((score + SUREST) / (1.0 - score + SUREST)))
+                    .collect()
+            };
+            let (_, shares) =
+                attribution::contributions(&log_odds, &vec![1.0; topics], &vec![0.0; topics], rng);
+            for (entry, share) in evidence.iter_mut().zip(shares) {
+                entry.1 += share;
+            }
+        }
+        evidence
     }
 
     /// The score of a typical non-link, and what each feature of a pair adds to it. `None` out of reach.

@@ -33,6 +33,16 @@ pub enum TimeUnit {
 }
 
 impl TimeUnit {
+    /// How many of it make a second. Not for years.
+    pub(crate) fn per_second(self) -> f64 {
+        let inverse = 1.0 / self.seconds(1.0);
+        if inverse > 1.0 {
+            inverse.round()
+        } else {
+            inverse
+        }
+    }
+
     /// Seconds since 1970.
     pub(crate) fn seconds(self, time: f64) -> f64 {
         match self {

@@ -40,6 +40,7 @@ pub(crate) struct Graph {
     successors: Adjacency,
     other_ways: Option<OtherWays>,
     stamps: OnceCell<Vec<f64>>,
+    span: OnceCell<Option<(f64, f64)>>,
 }
 
 impl Graph {
@@ -68,6 +69,7 @@ impl Graph {
             successors,
             other_ways,
             stamps: OnceCell::new(),
+            span: OnceCell::new(),
         }
     }
 
@@ -182,6 +184,14 @@ impl Graph {
         })
     }
 
+    /// The first time and the last.
+    pub fn span(&self) -> Option<(f64, f64)> {
+        *self.span.get_or_init(|| {
+            let times = self.links.times.iter().copied();
+            times.clone().reduce(f64::min).zip(times.reduce(f64::max))
+        })
+    }
+
     /// Γx of the indices: successors, which without direction are all neighbours.
     #[inline]
     pub fn successors(&self) -> &Adjacency {
@@ -292,6 +302,7 @@ impl Graph {
         let linked = !contacts.is_empty();
         self.links.replace((x, y), contacts);
         self.stamps.take();
+        self.span.take();
         self.successors.set(x, y, linked);
         let linked_back = self.has_link((y, x));
         match &mut self.other_ways {

@@ -13,6 +13,7 @@ mod layers;
 mod links;
 mod log;
 mod nodes;
+mod parts;
 mod pending;
 pub mod statistics;
 mod subgraphs;
@@ -29,6 +30,7 @@ pub(crate) use layers::{Layering, Layers};
 pub(crate) use log::{Event, Log};
 pub use nodes::Side;
 pub(crate) use nodes::{Id, Labels};
+pub(crate) use parts::Parts;
 pub(crate) use subgraphs::Portion;
 
 use serde::{Deserialize, Serialize};

@@ -137,6 +137,11 @@ impl Nodes {
             .filter(|&node| node != UNNUMBERED)
     }
 
+    /// Whether the node stays even without links.
+    pub fn is_declared(&self, id: Id) -> bool {
+        self.declared[id as usize]
+    }
+
     fn name_space(&self, side: Side) -> Side {
         if self.labels.boundary.is_some() {
             side

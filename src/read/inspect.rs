@@ -3,7 +3,7 @@
 use super::load;
 use super::meaning::roles::Roles;
 use super::options::{Delimiter, Layout, ReadOptions};
-use super::source::{Input, with_table};
+use super::source::{Input, Unpacked, open_saved};
 use super::table::{Format, Grid, Table};
 use crate::error::{Error, Result};
 use crate::network::Note;
@@ -52,8 +52,31 @@ impl Inspection {
 
     fn of_input(input: Input, options: &ReadOptions) -> Self {
         let mut inspection = Self::default();
-        inspection.error =
-            with_table(input, options, &mut |table| inspection.fill(table, options)).err();
+        let unpacked = match Unpacked::of(input, options) {
+            Ok(unpacked) => unpacked,
+            Err(error) => {
+                return Self {
+                    error: Some(error),
+                    ..inspection
+                };
+            }
+        };
+        if let Some(bytes) = unpacked.saved() {
+            let opened = open_saved(bytes, options);
+            let bipartite = opened
+                .as_ref()
+                .ok()
+                .map(|dataset| dataset.shape.sides.is_some());
+            return Self {
+                format: Some(Format::Saved),
+                bipartite,
+                error: opened.err(),
+                ..inspection
+            };
+        }
+        inspection.error = unpacked
+            .with_table(options, &mut |table| inspection.fill(table, options))
+            .err();
         if inspection.format.is_none() {
             // The doubt may be about the header or the layout, and the rows are what settles it.
             let plainly = ReadOptions {
@@ -61,7 +84,7 @@ impl Inspection {
                 layout: Some(Layout::Links),
                 ..options.clone()
             };
-            _ = with_table(input, &plainly, &mut |table| inspection.preview(table));
+            _ = unpacked.with_table(&plainly, &mut |table| inspection.preview(table));
         }
         inspection
     }

@@ -18,9 +18,10 @@ mod unpack;
 mod workbook;
 mod xml;
 
-pub(crate) use cells::times::time_like;
+pub(crate) use cells::times::{evident_unit, time_like};
 pub use inspect::Inspection;
 pub use meaning::roles::Roles;
+pub(crate) use meaning::words::may_be_people;
 pub use source::Input;
 pub use table::Format;
 
@@ -31,16 +32,24 @@ use options::ReadOptions;
 
 pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> Result<Dataset> {
     progress.report(0, 1)?;
-    // The table is dropped before the graph is built, which lowers the peak for a large file.
-    let loaded = source::with_table(input, options, &mut |table| {
-        load::load(
-            table,
-            &load::study(table, options)?,
-            options,
-            &progress.between(0.1, 0.8),
-        )
-    })?;
-    let dataset = loaded.finish()?;
+    let unpacked = source::Unpacked::of(input, options)?;
+    let dataset = match unpacked.saved() {
+        Some(bytes) => source::open_saved(bytes, options)?,
+        None => {
+            let mut load = |table: &table::Table| {
+                load::load(
+                    table,
+                    &load::study(table, options)?,
+                    options,
+                    &progress.between(0.1, 0.8),
+                )
+            };
+            let loaded = unpacked.with_table(options, &mut load)?;
+            // The text goes before the graph is built, which lowers the peak for a large file.
+            drop(unpacked);
+            loaded.finish()?
+        }
+    };
     progress.finish()?;
     Ok(dataset)
 }

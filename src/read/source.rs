@@ -6,7 +6,8 @@ use super::unpack::{self, Content};
 use super::workbook::Workbook;
 use super::{decode, formats, load};
 use crate::error::{ErrorCode, Result, quoted};
-use crate::network::Note;
+use crate::network::{Dataset, Note};
+use crate::store;
 use serde_json::json;
 
 /// What can be read.
@@ -41,7 +42,7 @@ fn sheet_of_links(workbook: &Workbook, options: &ReadOptions) -> Result<usize> {
         if code != Some(ErrorCode::EmptyInput) {
             first_filled.get_or_insert(sheet);
         }
-        if matches!(code, None | Some(ErrorCode::AmbiguousInput)) {
+        if text.contains(',') && matches!(code, None | Some(ErrorCode::AmbiguousInput)) {
             let first_row = text
                 .lines()
                 .find(|line| !line.is_empty())
@@ -95,32 +96,75 @@ fn with_sheet<T>(workbook: &Workbook, options: &ReadOptions, use_table: &mut Use
     use_table(&table)
 }
 
-pub(super) fn with_table<T>(
-    input: Input,
-    options: &ReadOptions,
-    use_table: &mut Use<T>,
-) -> Result<T> {
-    match input {
-        Input::Bytes(bytes) => match unpack::content(bytes, options.file.as_deref())? {
-            Content::Workbook(bytes) => with_sheet(&Workbook::open(&bytes)?, options, use_table),
-            Content::Text(bytes) => with_table(
-                Input::Text(&decode::text(&bytes, options.encoding.as_deref())?),
-                options,
-                use_table,
-            ),
-        },
-        Input::Text(text) => {
-            decode::make_room(text)?;
-            let text = formats::json::without_nan(text.trim_start_matches('\u{feff}'));
-            use_table(&formats::table(&text, options)?)
+/// A saved network is what it was saved as.
+pub(super) fn open_saved(bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
+    let dataset = store::open(bytes)?;
+    let has_sides = dataset.shape.sides.is_some();
+    if options.directed && !dataset.shape.directed
+        || options.bipartite.is_some_and(|asked| asked != has_sides)
+    {
+        fail!(
+            InvalidOption,
+            "A saved network keeps the kind that it was saved as. Leave out directed and bipartite."
+        );
+    }
+    Ok(dataset)
+}
+
+/// An input without its wrappings.
+pub(super) enum Unpacked<'a> {
+    File(Content<'a>),
+    Text(&'a str),
+    Links(&'a str),
+}
+
+impl<'a> Unpacked<'a> {
+    pub fn of(input: Input<'a>, options: &ReadOptions) -> Result<Self> {
+        Ok(match input {
+            Input::Bytes(bytes) => Self::File(unpack::content(bytes, options.file.as_deref())?),
+            Input::Text(text) => Self::Text(text),
+            Input::Links(json) => Self::Links(json),
+        })
+    }
+
+    /// Its bytes, if it is a saved network.
+    pub fn saved(&self) -> Option<&[u8]> {
+        match self {
+            Self::File(Content::Text(bytes)) if store::is_saved(bytes) => Some(bytes),
+            _ => None,
         }
-        Input::Links(json) => {
-            decode::make_room(json)?;
-            let mut table = formats::json::table(json)?;
-            if table.header.is_none() {
-                table.name_columns(&["source", "target", "time", "weight"]);
+    }
+
+    pub fn with_table<T>(&self, options: &ReadOptions, use_table: &mut Use<T>) -> Result<T> {
+        match self {
+            Self::File(Content::Workbook(bytes)) => {
+                with_sheet(&Workbook::open(bytes)?, options, use_table)
             }
-            use_table(&table)
+            Self::File(Content::Text(bytes)) => {
+                Unpacked::Text(&decode::text(bytes, options.encoding.as_deref())?)
+                    .with_table(options, use_table)
+            }
+            Self::Text(text) => {
+                decode::make_room(text)?;
+                if text.starts_with(['\u{89}', '\u{fffd}', '‰'])
+                    && text.chars().skip(1).take(8).eq("Linkcast".chars())
+                {
+                    fail!(
+                        InvalidInput,
+                        "This is a saved network that was turned into text, which spoils it. Pass its bytes."
+                    );
+                }
+                let text = formats::json::without_nan(text.trim_start_matches('\u{feff}'));
+                use_table(&formats::table(&text, options)?)
+            }
+            Self::Links(json) => {
+                decode::make_room(json)?;
+                let mut table = formats::json::table(json)?;
+                if table.header.is_none() {
+                    table.name_columns(&["source", "target", "time", "weight"]);
+                }
+                use_table(&table)
+            }
         }
     }
 }

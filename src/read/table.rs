@@ -30,6 +30,8 @@ pub enum Format {
     Networkx,
     /// A sheet of an `.xlsx` or `.ods` file.
     Workbook,
+    /// What `save` wrote.
+    Saved,
 }
 
 /// What a file says of a link's direction.

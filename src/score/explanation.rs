@@ -16,9 +16,14 @@ pub struct Explanation {
     pub target_degree: usize,
     /// What a learned method has to say about its training.
     pub notes: Vec<crate::network::Note>,
+    /// Why, in plain words, best first.
+    pub reasons: Vec<Reason>,
+    /// Where there is no common neighbour: up to three shortest paths, with direction ignored.
+    pub paths: Vec<Vec<String>>,
     /// Named amounts that add up to the score.
     pub terms: Vec<Term>,
-    /// For a neighbourhood index, or the index inside a blend: terms that add up to the index.
+    /// For a neighbourhood index, or the index inside a blend: terms that add up to the index. For a learned
+    /// method, each term is that of `ra`.
     pub common_neighbours: Vec<CommonNeighbour>,
     /// For `synchrony` and its blends: the two activity vectors.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,6 +34,41 @@ pub struct Explanation {
     /// For a learned method: what each feature adds, largest effect first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub features: Option<Vec<Contribution>>,
+}
+
+/// One reason for a prediction.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Reason {
+    /// A sentence that is true of the data. Names stand in it as they are, so show it as text.
+    pub text: String,
+    /// Its share of the evidence for the pair.
+    pub share: f64,
+    /// The nodes that it names.
+    pub nodes: Vec<String>,
+    /// With `nodes` and `numbers`, enough to word it in another language.
+    pub kind: ReasonKind,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
+    pub numbers: indexmap::IndexMap<&'static str, f64, foldhash::fast::FixedState>,
+}
+
+/// What a reason says.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum ReasonKind {
+    SharedContacts,
+    ReachedThrough,
+    AlsoChosen,
+    Paths,
+    ShortestPath,
+    Popularity,
+    LinkBack,
+    History,
+    SameMoments,
+    SamePeriods,
+    RecentlyActive,
+    None,
 }
 
 /// What a feature measures.

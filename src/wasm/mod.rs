@@ -123,6 +123,41 @@ impl Handle {
         plain(&self.0.summary())
     }
 
+    pub fn add(&mut self, links: &str, json: &str) -> Outcome {
+        plain(&self.0.add(links, &options(json)?)?)
+    }
+
+    pub fn remove(&mut self, json: &str) -> Outcome {
+        plain(&self.0.remove(&options(json)?)?)
+    }
+
+    pub fn save(&self) -> Outcome<Vec<u8>> {
+        Ok(self.0.save()?)
+    }
+
+    pub fn similar(&self, node: &str, json: &str) -> Outcome {
+        plain(&self.0.similar(node, &options(json)?)?)
+    }
+
+    #[wasm_bindgen(js_name = onTrained)]
+    pub fn on_trained(&mut self, callback: Function) {
+        self.0.on_trained(move |key, text| {
+            _ = callback.call2(&JsValue::NULL, &key.into(), &text.into())
+        });
+    }
+
+    pub fn adopt(&mut self, text: &str) -> Outcome<()> {
+        Ok(self.0.adopt(text)?)
+    }
+
+    pub fn changes(&self) -> f64 {
+        self.0.changes()
+    }
+
+    pub fn resume(&mut self, changes: f64) {
+        self.0.resume(changes);
+    }
+
     pub fn suitability(&self) -> Outcome {
         plain(&self.0.suitability())
     }

@@ -4,9 +4,6 @@ use crate::error::{Result, quoted};
 use crate::read::options::{Decimal, Delimiter};
 use serde_json::json;
 
-/// Larger values are mistakes, and their products would overflow.
-const LARGEST: f64 = 1e100;
-
 #[inline(always)]
 fn plain(text: &str) -> Option<f64> {
     // Most times are short runs of digits, which the general parser is slow at.
@@ -21,7 +18,7 @@ fn plain(text: &str) -> Option<f64> {
     }
     text.parse()
         .ok()
-        .filter(|value: &f64| value.abs() <= LARGEST)
+        .filter(|value: &f64| value.abs() <= crate::limits::NUMBER)
 }
 
 fn respelled(text: &str, decimal: Decimal) -> Option<f64> {

@@ -167,6 +167,11 @@ fn is_above_an_index(row: &[&str], below: &[Vec<&str>]) -> bool {
         && are_row_numbers(below)
 }
 
+/// JODIE's files have one name for all their last columns.
+fn names_many_columns(row: &[&str]) -> bool {
+    row.last().is_some_and(|name| name.ends_with("features"))
+}
+
 /// R's `write.table` has no cell at all above its row numbers.
 fn lacks_index_cell(row: &[&str], below: &[Vec<&str>]) -> bool {
     let rising = || {
@@ -200,6 +205,13 @@ fn is_lone_header(rows: &[Vec<&str>]) -> Option<bool> {
     if rows.len() < 2 || has_digits || !apart(&&rows[0]) {
         return Some(false);
     }
+    // Two letters above longer names: a, b.
+    if rows[0].iter().all(|cell| cell.len() == 1)
+        && rows.len() > 3
+        && uses.keys().filter(|label| label.len() == 1).count() == 2
+    {
+        return Some(true);
+    }
     let others_apart = rows[1..].iter().filter(apart).count();
     match rows[0]
         .iter()
@@ -219,8 +231,7 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
     let with_header = |titles: usize| {
         let mut header: Vec<String> = rows[titles].iter().map(|&cell| cell.into()).collect();
         let below = &rows[titles + 1..];
-        // JODIE's files have one name for all their last columns.
-        if header.last().is_some_and(|name| name.ends_with("features")) {
+        if names_many_columns(&rows[titles]) {
             header.resize(header.len().max(usual_width(below).0), String::new());
         } else if lacks_index_cell(&rows[titles], below) {
             header.insert(0, String::new());
@@ -239,7 +250,10 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         let fits = row.len().abs_diff(width) <= 1 && filled(row) > 1;
         let by_a_program = || has_default_names(row, below) || is_above_an_index(row, below);
         if options.header != Some(false)
-            && (named && (fits || Headings::new(row).role_pairs().next().is_some())
+            && (named
+                && (fits
+                    || names_many_columns(row)
+                    || Headings::new(row).role_pairs().next().is_some())
                 || position == titles && by_a_program())
         {
             let better_below = row.len() != width

@@ -86,7 +86,8 @@ fn is_sif(top: &[&str]) -> bool {
     let has_many_targets = rows
         .iter()
         .any(|row| row.get(3).is_some_and(|cell| cell.parse::<f64>().is_err()));
-    let is_ragged = rows.iter().any(|row| row.len() != rows[0].len());
+    let is_ragged = rows.iter().all(|row| row.len() > 2)
+        && rows.iter().skip(2).any(|row| row.len() != rows[1].len());
     let is_relation = |relation: &String| {
         relation.parse::<f64>().is_err() && rows.iter().all(|row| row[0] != relation)
     };
@@ -96,8 +97,7 @@ fn is_sif(top: &[&str]) -> bool {
     rows.len() > 1
         && has_many_targets
         && rows.iter().all(|row| row.len() != 2)
-        && (relations.iter().all(is_known)
-            || is_ragged && are_few && rows.iter().skip(1).any(|row| row.len() != rows[1].len()))
+        && (relations.iter().all(is_known) || is_ragged && are_few)
 }
 
 fn is_dl(first: &str) -> bool {

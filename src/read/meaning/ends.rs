@@ -86,10 +86,24 @@ impl Scorer<'_> {
     fn header_evidence(&self, column: usize) -> f64 {
         let heading = self.study.headings.of(column);
         let own = &self.study.profiles[column];
-        // `tweet_id` or `id` beside two better columns numbers the rows.
-        let numbers_the_rows = heading.is_identifier() && own.is_key() && self.open.len() > 2;
+        let names_recurring_nodes = |&&other: &&usize| {
+            let heading = self.study.headings.of(other);
+            (heading.subject().is_node() || heading.is_identifier())
+                && !self.study.profiles[other].is_key()
+        };
+        let has_id = self
+            .open
+            .iter()
+            .any(|&other| self.study.headings.of(other).plain == "id");
         match heading.subject() {
-            _ if numbers_the_rows => DOUBTFUL,
+            // `tweet_id` or `id` beside two better columns numbers the rows.
+            _ if heading.is_identifier()
+                && own.is_key()
+                && self.open.iter().filter(names_recurring_nodes).count() >= 2 =>
+            {
+                HARDLY_POSSIBLE
+            }
+            _ if heading.plain == "name" && own.is_key() && has_id => UNLIKELY,
             Subject::Kind(_) | Subject::AnyNode => NAMED_AS_NODES,
             Subject::Property => UNLIKELY,
             Subject::Unknown if heading.is_identifier() => NAMED_AS_NODES,
@@ -177,6 +191,9 @@ impl Scorer<'_> {
         let overlapping = pairs.iter().filter(|pair| pair.2.share >= OVERLAPPING);
         let most_values = overlapping.map(|pair| pair.2.values).max().unwrap_or(1);
 
+        let later_ones_overlap = pairs
+            .iter()
+            .any(|pair| pair.0 > 0 && pair.2.share >= 2.0 * OVERLAPPING);
         let sharing: foldhash::HashSet<(usize, usize)> = pairs
             .iter()
             .filter(|pair| pair.2.share > 0.0)
@@ -202,7 +219,7 @@ impl Scorer<'_> {
             score += self.header_evidence(source) + self.header_evidence(target);
             score += Self::value_evidence(a, b) + Self::value_evidence(b, a);
             // The first rows of a file that is sorted by source have few sources.
-            if Self::has_few_values(a, b) && !(first == 0 && a.is_grouped())
+            if Self::has_few_values(a, b) && !(first == 0 && a.is_grouped() && !later_ones_overlap)
                 || Self::has_few_values(b, a)
             {
                 score += if a.distinct().min(b.distinct()) == 1 {

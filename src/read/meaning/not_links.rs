@@ -18,10 +18,8 @@ fn share_nodes(study: &Study, first: usize, second: usize) -> bool {
     let overlap = a.overlap(b);
     let is_property = |column: usize| study.headings.of(column).subject() == Subject::Property;
     // A tree's parents are few, but all of them are among its children.
-    let is_tree = first == 0
-        && (a.distinct() as f64) >= 0.9 * overlap.values as f64
-        && b.distinct() > 2
-        && !study.has_words();
+    let shared = a.distinct() + b.distinct() - overlap.values;
+    let is_tree = first == 0 && shared > 1 && shared + 1 >= b.distinct() && !study.has_words();
     let is_shared = overlap.share
         >= if a.is_numeric() {
             SHARED_NUMBERS
@@ -50,42 +48,39 @@ fn any_share_nodes(study: &Study, key: usize) -> bool {
 fn is_node_sheet(study: &Study, key: usize) -> bool {
     let heading = |column: usize| study.headings.of(column);
     let others = || study.columns().filter(|&column| column > key);
+    let is_bare_key = heading(key).is_one_of("id node nodeid key");
+    let is_second_id = |column: usize| {
+        heading(column).subject() == Subject::Unknown && study.profiles[column].is_key()
+    };
+    if others().any(|column| heading(column).is_identifier() && !is_second_id(column)) {
+        return false;
+    }
+    // Measurements are small numbers, as ids are, and so overlap with them by chance.
+    let is_measurement = |column: usize| {
+        let own = &study.profiles[column];
+        heading(column).plain.len() > 2
+            && (own.is_flag() || own.is_numeric() && !heading(column).subject().is_node())
+    };
+    if is_bare_key && others().count() > 1 && others().all(is_measurement) {
+        return true;
+    }
     // `id,name` and `movieId,title` give each node a second name.
     let is_second_name = |column: usize| {
-        heading(column).is_one_of("name label title fullname") && heading(key).is_identifier()
+        heading(column).is_one_of("name label title fullname")
+            && 2 * study.profiles[column].distinct() > study.profiles[key].rows()
     };
-    if others().any(|column| {
-        is_second_name(column) && study.profiles[column].distinct() * 2 > study.profiles[key].rows()
-    }) && others()
-        .filter(|&column| heading(column).is_identifier())
-        .count()
-        == 0
-    {
-        return !others().any(|column| share_nodes(study, key, column));
-    }
-    let names_nodes = |column: usize| {
-        (heading(column).subject().is_node() || heading(column).is_identifier())
-            && !study.profiles[column].is_flag()
+    let has_second_name = heading(key).is_identifier() && others().any(is_second_name);
+    // A person's city describes them, where a student's course is a link.
+    let is_partner = |column: usize| match heading(column).subject() {
+        Subject::PEOPLE | Subject::AnyNode => !study.profiles[column].is_flag(),
+        Subject::Kind(_) => heading(key).subject() != Subject::AnyNode,
+        _ => false,
     };
-    let has_partner = others().any(|column| {
-        names_nodes(column)
-            && !(heading(column).is_identifier()
-                && heading(column).subject() == Subject::Unknown
-                && study.profiles[column].is_key())
-    });
+    let is_described =
+        is_bare_key || others().any(|column| heading(column).subject() == Subject::Property);
     let is_keyed = heading(key).is_identifier() || heading(key).subject().is_node();
-    let is_described = heading(key).is_one_of("id node nodeid key")
-        || others().any(|column| heading(column).subject() == Subject::Property);
-    let is_measured = heading(key).is_one_of("id node nodeid key")
-        && others().all(|column| heading(column).plain.len() > 2);
-    is_keyed
-        && is_described
-        && !has_partner
-        && (is_measured
-            && others().all(|column| {
-                study.profiles[column].is_numeric() || study.profiles[column].is_flag()
-            })
-            || !any_share_nodes(study, key))
+    (has_second_name || is_keyed && is_described && !others().any(is_partner))
+        && !any_share_nodes(study, key)
 }
 
 fn is_bare_node_table(study: &Study) -> bool {
@@ -125,15 +120,15 @@ pub fn check(study: &Study) -> Result<()> {
         .count()
         + 2
         >= study.profiles.len();
+    let is_of_nodes = || match study.has_words() {
+        true => is_node_sheet(study, key),
+        false => is_bare_node_table(study),
+    };
     let what =
         if study.table.width > MATRIX_WIDTH && is_numbers && study.headings.likely_ends().is_none()
         {
             "a feature matrix: a row of numbers for each node"
-        } else if if study.has_words() {
-            is_node_sheet(study, key)
-        } else {
-            is_bare_node_table(study)
-        } {
+        } else if is_of_nodes() {
             "a table of nodes: one row for each, with its attributes"
         } else {
             return Ok(());

@@ -53,16 +53,16 @@ pub fn verdict_column(
             .keys()
             .any(|name| study.table.find(&Column::Header(name.clone()), "where") == Ok(column))
     };
-    let spare: Vec<usize> = study
-        .columns()
-        .filter(|&column| !taken.contains(&Some(column)))
-        .collect();
+    let is_spare = |&column: &usize| {
+        !taken.contains(&Some(column)) && (column > 0 || !study.profiles[column].is_key())
+    };
+    let spare: Vec<usize> = study.columns().filter(is_spare).collect();
     let candidate = |column: usize| {
         let own = &study.profiles[column];
         let heading = study.headings.of(column);
         // Ones and minus ones without a header are signs. Weights of 0 are asked about by themselves.
         let is_only_spare = spare.len() == 1
-            && !own.is_numeric()
+            && (!own.is_numeric() || study.has_words() && heading.weight_rank().is_none())
             && !heading.is_one_of("directed undirected mutual reciprocal sign type");
         let is_benchmark = heading.plain == "label" && is_benchmark_of_events(study);
         let says: fn(&str) -> Option<bool> = if own.is_flag()

@@ -132,8 +132,15 @@ impl Spare<'_> {
                 && self.profile(column).is_some_and(|own| !own.dates)
         };
         let is_finer = |&column: &usize| {
-            let is_time = self.profile(column).is_some_and(|own| own.dates)
-                || heading(column).hints_at_time() && self.ticks(column) == Ticks::Clearly;
+            let Some(own) = self.profile(column) else {
+                return false;
+            };
+            // Beside a date in parts, a number that neither rises nor is an epoch time is a time of day.
+            let runs_on = best.is_none() || own.is_ascending() || own.is_on_the_calendar();
+            let is_time = own.dates
+                || heading(column).hints_at_time()
+                    && self.ticks(column) == Ticks::Clearly
+                    && runs_on;
             is_time && !is_part(column) && distinct(column) > best.map_or(0, distinct)
         };
         let finer = self

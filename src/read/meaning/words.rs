@@ -1,7 +1,7 @@
 //! What the words in a header say of its column.
 
 /// Names for the two ends, in order of trust. A source is matched with a target of its own line.
-const ENDS: [(&str, &str); 17] = [
+const ENDS: [(&str, &str); 18] = [
     (
         "source src from sender origin",
         "target tgt dst dest destination to receiver recipient",
@@ -20,6 +20,7 @@ const ENDS: [(&str, &str); 17] = [
     ("bait", "prey"),
     ("buyer", "seller"),
     ("exporter", "importer"),
+    ("left", "right"),
     ("u", "v i"),
     ("i", "j"),
 ];
@@ -225,6 +226,11 @@ pub fn side_name(header: &str) -> Option<String> {
     let mut words = words(header);
     words.retain(|word| !has_word(IDENTIFIERS, &word.to_lowercase()));
     Some(words.join(" ")).filter(|name| name.len() > 1)
+}
+
+/// Whether a side of this name is people, or has no name of its own.
+pub fn may_be_people(side: &str) -> bool {
+    matches!(side, "source" | "row") || Heading::new(side).subject() == Subject::PEOPLE
 }
 
 /// The headers of a table.

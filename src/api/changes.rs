@@ -1,0 +1,225 @@
+//! `add`, `remove` and `save`.
+
+use super::{Name, Network, Summary};
+use crate::error::{Result, quoted};
+use crate::network::{
+    Clock, Dataset, Instant, Side, TimeUnit, check_event_count, check_node_count,
+};
+use crate::progress::Progress;
+use crate::read::options::{ReadOptions, Zeros};
+use crate::read::{self, Input};
+use serde::Deserialize;
+
+/// A link, as a pair or as a row of a result.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a pair of names, or an object with a source and a target"
+)]
+pub enum LinkName {
+    Pair(Name, Name),
+    Record { source: Name, target: Name },
+}
+
+/// What `remove` takes away.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Removal {
+    /// Each goes with all its events. A pair that is no link is ignored.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "readonly (Pair | { source: Name; target: Name })[]")
+    )]
+    pub links: Vec<LinkName>,
+    /// Each goes with all its links.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
+    pub nodes: Vec<Name>,
+    /// In a bipartite network, the side of `nodes`. Default: the source side if it has the name.
+    pub side: Option<Side>,
+}
+
+/// What turns the times of added links into those of the network.
+fn time_converter(own: &Clock, added: &Dataset) -> Result<impl Fn(Instant) -> Instant + use<>> {
+    let given = &added.last_graph().clock;
+    let evident = added.stamps().1.and_then(|(first, last)| {
+        read::evident_unit(first, last, first.fract() == 0.0 && last.fract() == 0.0)
+    });
+    let is_epoch = |unit: &TimeUnit| {
+        !matches!(
+            unit,
+            TimeUnit::Year | TimeUnit::Day | TimeUnit::Hour | TimeUnit::Minute
+        )
+    };
+    let (from, to) = match (own, given) {
+        _ if added.size().events == 0 => (None, None),
+        (Clock::None { .. }, Clock::None { .. }) => (None, None),
+        (Clock::None { .. }, _) => fail!(
+            InvalidInput,
+            "The links have times, and the network has none. Leave them out; a weight goes fourth, as in [source, target, null, weight]."
+        ),
+        (_, Clock::None { .. }) => fail!(
+            InvalidInput,
+            "The network has times, and the links have none. Give each one, as in [source, target, time]."
+        ),
+        (Clock::Dates { .. }, Clock::Numbers { unit }) => (*unit, Some(TimeUnit::Second)),
+        (
+            Clock::Numbers {
+                unit: None | Some(TimeUnit::Year),
+            },
+            Clock::Dates { .. },
+        ) => {
+            fail!(
+                InvalidInput,
+                "The links have dates, and the network's times are plain numbers. Give numbers like its own."
+            )
+        }
+        (Clock::Numbers { unit }, Clock::Dates { .. }) => (Some(TimeUnit::Second), *unit),
+        (Clock::Numbers { unit: Some(unit) }, _)
+            if is_epoch(unit)
+                && evident.is_some_and(|other| is_epoch(&other) && other != *unit) =>
+        {
+            let name = format!("{unit:?}").to_lowercase();
+            fail!(
+                InvalidInput,
+                "The network's times are {name}s since 1970, and the links' seem to be in another unit. Convert them, or give dates."
+            )
+        }
+        _ => (None, None),
+    };
+    Ok(move |time: Instant| match from.zip(to) {
+        Some((from, to)) if from != to => (from.seconds(time.nearest) * to.per_second()).into(),
+        _ => time,
+    })
+}
+
+impl Network {
+    /// Drops what was computed from the network as it was, and hands the network to `change`.
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut Dataset)) -> Summary {
+        self.whole.take();
+        self.last_trial.take();
+        let dataset = self.dataset.get_mut();
+        let before = dataset.size();
+        change(dataset);
+        dataset.finish_changes();
+        let after = dataset.size();
+        let nodes = (before.sources + before.targets).abs_diff(after.sources + after.targets);
+        self.shelf
+            .get_mut()
+            .count_changes(before.events.abs_diff(after.events).max(nodes));
+        self.summary()
+    }
+
+    /// Reads links by themselves, as a network of this one's kind.
+    fn read_like(&self, json: &str, options: &ReadOptions) -> Result<Dataset> {
+        let dataset = self.dataset.borrow();
+        let mut options = ReadOptions {
+            directed: dataset.shape.directed,
+            bipartite: Some(dataset.shape.sides.is_some()),
+            ..options.clone()
+        };
+        options.missing.get_or_insert_default();
+        options.zeros.get_or_insert(Zeros::Keep);
+        match dataset.last_graph().clock {
+            Clock::Dates { order } => options.date_order = options.date_order.or(order),
+            Clock::Numbers { unit } => options.time_unit = unit.or(Some(TimeUnit::Second)),
+            Clock::None { .. } => {}
+        }
+        read::read(Input::Links(json), &options, &Progress::default())
+    }
+
+    /// Adds links, given as for [`Self::from_links`], wholly or not at all.
+    ///
+    /// ```
+    /// let mut network = linkcast::Network::read(b"ann bob", &Default::default())?;
+    /// assert_eq!(network.add(r#"[["bob", "cy"]]"#, &Default::default())?.nodes, 3);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
+    pub fn add(&mut self, links: &str, options: &ReadOptions) -> Result<Summary> {
+        if links.trim() == "[]" {
+            return Ok(self.summary());
+        }
+        let mut added = self.read_like(links, options)?;
+        let dataset = self.dataset.get_mut();
+        let convert = time_converter(&dataset.last_graph().clock, &added)?;
+        let (log, nodes) = added.log();
+        let labels = &nodes.labels;
+        let numbers = 0..labels.ids().len() as u32;
+        let newcomers = numbers
+            .clone()
+            .filter(|&x| dataset.find(labels.name(x), labels.side(x)).is_none())
+            .count();
+        check_node_count(dataset.size().sources + dataset.size().targets + newcomers)?;
+        check_event_count(dataset.size().events + log.len())?;
+
+        // A network that was just read has each node's number as its id.
+        Ok(self.change(|dataset| {
+            for x in numbers.filter(|&x| nodes.is_declared(x)) {
+                dataset.declare(labels.name(x), labels.side(x));
+            }
+            for event in (0..log.len()).map(|position| log.event(position)) {
+                dataset.add(
+                    labels.name(event.ends.0),
+                    labels.name(event.ends.1),
+                    event.time.map(&convert),
+                    event.weight,
+                );
+            }
+        }))
+    }
+
+    /// Removes links and nodes, wholly or not at all. A node that was known only from its links
+    /// goes with the last of them.
+    ///
+    /// ```
+    /// let mut network = linkcast::Network::read(b"ann bob\nbob cy", &Default::default())?;
+    /// network.remove(&linkcast::options(r#"{ "nodes": ["ann"] }"#)?)?;
+    /// assert_eq!(network.nodes(), ["bob", "cy"]);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
+    pub fn remove(&mut self, removal: &Removal) -> Result<Summary> {
+        let dataset = self.dataset.get_mut();
+        let sides = removal
+            .side
+            .map_or(vec![Side::Source, Side::Target], |side| vec![side]);
+        let mut nodes = Vec::new();
+        for Name(name) in &removal.nodes {
+            let Some(&side) = sides
+                .iter()
+                .find(|&&side| dataset.find(name, side).is_some())
+            else {
+                fail!(
+                    UnknownNode,
+                    "The network has no node {}, so nothing was removed. Names must match exactly; nodes() lists them.",
+                    quoted(name)
+                );
+            };
+            nodes.push((name, side));
+        }
+        Ok(self.change(|dataset| {
+            for LinkName::Pair(source, target) | LinkName::Record { source, target } in
+                &removal.links
+            {
+                dataset.remove_link(&source.0, &target.0);
+            }
+            for (name, side) in nodes {
+                dataset.remove_node(name, side);
+            }
+            // These quote the file, and so might keep the name of a node that has gone.
+            dataset
+                .notes
+                .retain(|note| !matches!(&note.code[..], "similar-names" | "skipped-rows"));
+        }))
+    }
+
+    /// The network as bytes that [`Self::read`] opens.
+    ///
+    /// ```
+    /// let bytes = linkcast::Network::read(b"ann bob", &Default::default())?.save()?;
+    /// assert_eq!(linkcast::Network::read(&bytes, &Default::default())?.nodes(), ["ann", "bob"]);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
+    pub fn save(&self) -> Result<Vec<u8>> {
+        crate::store::save(&mut self.dataset.borrow_mut())
+    }
+}

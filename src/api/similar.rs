@@ -1,0 +1,85 @@
+//! `similar`: the nodes that are most like one.
+
+use super::{Excluded, Name, Network};
+use crate::error::Result;
+use crate::limits::check_result;
+use crate::network::Side;
+use crate::rank::Leaders;
+use crate::split::{CandidateSet, Filter};
+use serde::{Deserialize, Serialize};
+
+/// Options of `similar`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct SimilarOptions {
+    /// At most so many. Default: 10.
+    pub top: Option<u64>,
+    /// In a bipartite network, the node's side. Default: the source side if it has the name.
+    pub side: Option<Side>,
+    /// Only these nodes.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
+    pub among: Option<Vec<Name>>,
+    /// Not these nodes.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
+    pub exclude: Vec<Excluded>,
+}
+
+/// A node, and from 0 to 1 how much it is like another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Similar<'a> {
+    pub node: &'a str,
+    pub score: f64,
+}
+
+impl Network {
+    /// The nodes on the same side that are most like this one, best first.
+    ///
+    /// ```
+    /// # let network = linkcast::Network::read(b"ann bob\nbob cy\ncy dee", &Default::default())?;
+    /// assert_eq!(network.similar("ann", &Default::default())?[0].node, "cy");
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
+    pub fn similar(&self, node: &str, options: &SimilarOptions) -> Result<Vec<Similar<'_>>> {
+        let labels = self.labels();
+        let is_only_a_target =
+            labels.get(node, Side::Source).is_none() && labels.get(node, Side::Target).is_some();
+        let side = options.side.unwrap_or(if is_only_a_target {
+            Side::Target
+        } else {
+            Side::Source
+        });
+        self.check_side(side)?;
+        let x = labels.find(node, side)?;
+        let own_side = self.graph().side(side);
+        let count = check_result(
+            options
+                .top
+                .unwrap_or(super::prediction::USUAL_TOP_OF_EACH)
+                .min(own_side.len() as u64),
+        )?;
+        let filter: Filter = self.filter(
+            options.among.as_deref(),
+            &options.exclude,
+            side,
+            &self.whole().observed,
+        );
+
+        let likeness = self.whole().likeness()?;
+        let row = likeness.row(x, 0);
+        let mut leaders = Leaders::new(count);
+        CandidateSet::all(self.graph())
+            .filtered(filter)
+            .visit(x, own_side, |others| {
+                for (y, score) in row.entries().filter(|&(y, _)| others.contains(y)) {
+                    leaders.offer((x, y), score.min(1.0));
+                }
+            });
+        let named = |entry: crate::rank::Entry| Similar {
+            node: labels.name(entry.pair.1),
+            score: entry.score,
+        };
+        Ok(leaders.into_sorted().into_iter().map(named).collect())
+    }
+}

@@ -1,0 +1,149 @@
+//! Why a pair is predicted, in sentences that an app can show as they are.
+//!
+//! A method says how much each topic counts. The sentence for a topic states only what the data
+//! shows, and a topic with nothing to show is left out.
+
+mod structure;
+mod timing;
+
+pub(crate) use structure::{common_neighbours, shortest_paths};
+
+use crate::features::Topic;
+use crate::method::{Context, Method};
+use crate::model::Predictor;
+use crate::network::{Graph, Node, Pair};
+use crate::score::explanation::{Explanation, Reason, ReasonKind};
+
+/// A topic with less than this share of the evidence is not worth a sentence.
+const LEAST_SHARE: f64 = 0.02;
+
+/// Words the reasons for pairs of one graph.
+pub(crate) struct Narrator<'a> {
+    pub context: &'a Context,
+    /// Whether the source side of a bipartite network is people, as far as anyone knows.
+    pub sources_are_people: bool,
+}
+
+fn reason(
+    kind: ReasonKind,
+    text: String,
+    nodes: &[&str],
+    numbers: &[(&'static str, f64)],
+) -> Reason {
+    Reason {
+        text,
+        kind,
+        share: 0.0,
+        nodes: nodes.iter().map(|&name| name.into()).collect(),
+        numbers: numbers.iter().copied().collect(),
+    }
+}
+
+/// "Ann", "Ann and Bob", "Ann, Bob and Cy".
+fn listed(names: &[&str]) -> String {
+    match names {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// What a formula is evidence of.
+fn topic_of(id: &str) -> Option<Topic> {
+    Some(match id {
+        "random" => return None,
+        "pa" | "tn" => Topic::Popularity,
+        "l3" | "path" | "katz" | "pagerank" | "simrank" => Topic::Paths,
+        "edgebank" | "recency" | "frequency" => Topic::History,
+        "synchrony" => Topic::Synchrony,
+        _ => Topic::CommonNeighbours,
+    })
+}
+
+/// What a formula's score rests on, and how much. A blend has two halves.
+fn formula_evidence(
+    method: &Method,
+    predictor: &Predictor,
+    pair: Pair,
+    context: &Context,
+) -> Vec<(Topic, f64)> {
+    let mut timing = 0.0;
+    if method.index().is_some() {
+        let mut explanation = Explanation::default();
+        predictor
+            .scorer
+            .signal
+            .explain(pair, &context.labels, &mut explanation);
+        timing = explanation
+            .blend
+            .map_or(0.0, |blend| blend.synchrony.contribution);
+    }
+    let stand_in = predictor.fit.as_ref().map(|fit| &fit.learner[..]);
+    let own = topic_of(stand_in.or(method.index()).unwrap_or(method.id()));
+    let rest = own.map(|topic| (topic, predictor.scorer.pair(pair) - timing));
+    rest.into_iter()
+        .chain([(Topic::Synchrony, timing)])
+        .collect()
+}
+
+impl Narrator<'_> {
+    fn graph(&self) -> &Graph {
+        self.context.graph()
+    }
+
+    fn names(&self, nodes: &[Node]) -> Vec<&str> {
+        nodes.iter().map(|&x| self.context.name(x)).collect()
+    }
+
+    fn state(&self, topic: Topic, pair: Pair) -> Option<Reason> {
+        match topic {
+            Topic::CommonNeighbours => self.shared_contacts(pair).or_else(|| self.paths(pair)),
+            Topic::Paths => self.paths(pair),
+            Topic::Popularity => self.popularity(pair),
+            Topic::Reciprocity => self.link_back(pair),
+            Topic::Synchrony => self.synchrony(pair),
+            Topic::Activity => self.activity(pair),
+            Topic::History => self.history(pair),
+        }
+    }
+
+    /// At least one reason, best first. The shares add up to at most 1.
+    pub fn reasons(&self, method: &Method, predictor: &Predictor, pair: Pair) -> Vec<Reason> {
+        let pair = if self.graph().is_bipartite() {
+            self.graph().orient(pair)
+        } else {
+            pair
+        };
+        let evidence = match &predictor.applied {
+            Some(applied) => applied.evidence(pair),
+            None => formula_evidence(method, predictor, pair, self.context),
+        };
+        let mut reasons: Vec<Reason> = Vec::new();
+        for (topic, amount) in evidence.into_iter().filter(|entry| entry.1 > 0.0) {
+            let Some(reason) = self.state(topic, pair) else {
+                continue;
+            };
+            match reasons.iter_mut().find(|known| known.kind == reason.kind) {
+                Some(known) => known.share += amount,
+                None => reasons.push(Reason {
+                    share: amount,
+                    ..reason
+                }),
+            }
+        }
+        let total: f64 = reasons.iter().map(|reason| reason.share).sum();
+        for reason in &mut reasons {
+            reason.share /= total;
+        }
+        reasons.retain(|reason| reason.share >= LEAST_SHARE);
+        reasons.sort_by(|a, b| b.share.total_cmp(&a.share));
+        if reasons.is_empty() {
+            reasons.push(reason(
+                ReasonKind::None,
+                "This method finds nothing that sets the pair apart".into(),
+                &[],
+                &[],
+            ));
+        }
+        reasons
+    }
+}

@@ -1,0 +1,295 @@
+import { gzipSync } from "node:zlib";
+import { createPool, fromLinks, listMethods, readNetwork } from "linkcast";
+import { describe, expect, test } from "vitest";
+import { describeBoth, expectFailure, lines } from "../support/apis.js";
+import { communities, withoutTime } from "../support/networks.js";
+
+const shipped = (model) => JSON.parse(JSON.stringify(model));
+const LEARNED = listMethods()
+	.filter((info) => info.learned && info.id !== "next")
+	.map((info) => info.id);
+
+/** How many times a call reports progress in its first half, where training is. */
+async function trainingReports(call) {
+	let reports = 0;
+	await call({
+		onProgress: ({ done, total }) => (reports += Number(done < total / 2)),
+	});
+	return reports;
+}
+
+describe("a model", () => {
+	test.each(LEARNED)(
+		"of %s gives the same scores after a trip through JSON",
+		(method) => {
+			for (const links of [communities(), withoutTime(communities())]) {
+				const model = shipped(fromLinks(links).fit({ method }).model);
+				expect(JSON.stringify(model)).not.toMatch(/"n\d/);
+				expect(fromLinks(links).predict({ model })).toEqual(
+					fromLinks(links).predict({ method }),
+				);
+			}
+		},
+	);
+
+	test("of auto is small, and finds the links of another network", () => {
+		const { model } = fromLinks(withoutTime(communities({ seed: 1 }))).fit();
+		expect(gzipSync(JSON.stringify(model)).length).toBeLessThan(200_000);
+		const best = fromLinks(
+			withoutTime(communities({ nodes: 300, events: 2200, seed: 2 })),
+		).predict({ model });
+		const group = (node) => Math.floor(node.slice(1) / 20);
+		expect(
+			best.filter(({ source, target }) => group(source) === group(target))
+				.length,
+		).toBeGreaterThan(90);
+	});
+
+	test("says why it does not suit a network", async () => {
+		const { model } = fromLinks(communities()).fit();
+		await expectFailure(
+			() => fromLinks(communities(), { directed: true }).predict({ model }),
+			"not-applicable",
+			/undirected.*directed/,
+		);
+		const network = fromLinks(withoutTime(communities()));
+		await expectFailure(() => network.predict({ model }), "needs-time");
+		await expectFailure(
+			() => network.predict({ model, method: "ra" }),
+			"invalid-option",
+			/replaces/,
+		);
+		await expectFailure(
+			() => network.predict({ model: { ...model, version: 99 } }),
+			"invalid-input",
+			/Update/,
+		);
+		await expectFailure(
+			() => network.predict({ model: { ...model, learned: {} } }),
+			"invalid-input",
+			/damaged/,
+		);
+		await expectFailure(
+			() => network.predict({ model: {} }),
+			"invalid-input",
+			/not a Linkcast model/,
+		);
+	});
+
+	test("is tested only on what came after it", async () => {
+		const links = communities();
+		const { model } = fromLinks(links.filter((link) => link[2] <= 1000)).fit();
+		const network = fromLinks(links);
+		const evaluate = (split) =>
+			network.evaluate({ methods: [{ model }, "auto"], split });
+		const [saved, fresh] = evaluate({ kind: "time", at: 1000 }).results;
+		expect([saved.auc, saved.fit.model, fresh.fit.model]).toEqual([
+			fresh.auc,
+			undefined,
+			undefined,
+		]);
+		for (const split of [{ kind: "time", at: 900 }, { kind: "random" }]) {
+			await expectFailure(() => evaluate(split), "invalid-option", /time cut/);
+			await expectFailure(
+				() => network.predict({ model, split }),
+				"invalid-option",
+				/time cut/,
+			);
+		}
+	});
+});
+
+describeBoth("a changing network", (api) => {
+	const SHOP = lines(
+		"u1 a / u1 b / u2 a / u2 b / u2 c / u2 d / u3 a / u3 c / u3 e",
+	);
+	const targets = (rows) => rows.map((row) => row.target);
+
+	test("filters apply before the top is taken", async () => {
+		const network = await api.readNetwork(SHOP, { bipartite: true });
+		const ask = async (options) =>
+			targets(await network.predict({ method: "l3", node: "u1", ...options }));
+		expect(await ask({ top: 1, among: ["d", "e", "sold out"] })).toEqual(["d"]);
+		expect(await ask({ top: 2, exclude: ["c"] })).toEqual(["d", "e"]);
+		expect(
+			await ask({ exclude: [["u1", "d"]], among: new Set(["a", "d", "e"]) }),
+		).toEqual(["e"]);
+		expect(await ask({ among: [] })).toEqual([]);
+		expect(
+			targets(
+				await network.predictEach({
+					method: "l3",
+					nodes: ["u3", "u1"],
+					top: 1,
+				}),
+			),
+		).toEqual(["b", "c"]);
+		expect((await network.similar("u1")).map((row) => row.node)).toEqual([
+			"u2",
+			"u3",
+		]);
+	});
+
+	test.each(["ra", "auto", "lsdn"])(
+		"a filtered list by %s is the whole list, filtered",
+		async (method) => {
+			const network = await api.fromLinks(withoutTime(communities()));
+			const all = await network.predict({ method, top: 20_000 });
+			for (const size of [30, 150]) {
+				const among = (await network.nodes()).slice(0, size);
+				const isKept = ({ source, target }) =>
+					[source, target].every(
+						(node) => among.includes(node) && node !== "n10",
+					);
+				expect(
+					await network.predict({ method, among, exclude: ["n10"], top: 20 }),
+				).toEqual(all.filter(isKept).slice(0, 20));
+			}
+		},
+	);
+
+	test("a new link or user counts at once", async () => {
+		const network = await api.readNetwork(SHOP, { bipartite: true });
+		const { model } = await network.fit();
+		// Calls take effect in the order in which they are made.
+		network.add([["u1", "c"]]);
+		expect(targets(await network.predict({ model, node: "u1" }))).toEqual([
+			"d",
+			"e",
+		]);
+		expect(await network.add([["u9", "c"]])).toMatchObject({
+			nodes: 9,
+			links: 11,
+		});
+		expect(targets(await network.predict({ model, node: "u9" }))[0]).toBe("a");
+	});
+
+	test("a model answers as on a rebuilt network, and is trained again only after many changes", async () => {
+		const links = communities();
+		const network = await api.fromLinks(links.slice(0, 1000));
+		const { model } = await network.fit();
+		await network.add(links.slice(1000, 1100));
+		expect(await trainingReports((controls) => network.predict(controls))).toBe(
+			0,
+		);
+		expect(await network.predict()).toEqual(
+			fromLinks(links.slice(0, 1100)).predict({ model }),
+		);
+		await network.add(links.slice(1100));
+		expect(
+			await trainingReports((controls) => network.predict(controls)),
+		).toBeGreaterThan(0);
+	});
+
+	test("a change is made wholly or not at all", async () => {
+		const network = await api.readNetwork(
+			lines("from,to,date / a,b,2024-01-01 / b,c,2024-01-02"),
+		);
+		const before = await network.save();
+		await expectFailure(
+			() =>
+				network.add([
+					["c", "d", "2024-01-03"],
+					["d", "e", "soon"],
+				]),
+			"invalid-input",
+		);
+		await expectFailure(
+			() => network.add([["c", "d"]]),
+			"invalid-input",
+			/has times/,
+		);
+		await expectFailure(
+			() => network.remove({ nodes: ["a", "nobody"] }),
+			"unknown-node",
+		);
+		expect(await network.save()).toEqual(before);
+		for (const time of [new Date(1735689600e3), 1735689600, 1735689600e3]) {
+			expect((await network.add([["c", "d", time]])).time.last).toBe(
+				1735689600,
+			);
+		}
+	});
+
+	test("a saved network reopens whole, without a trace of a removed node", async () => {
+		const network = await api.readNetwork(
+			lines("from,to,weight / Eve,bob,2 / eve,cy,1 / bob,cy,3 / cy,dee,1"),
+			{ directed: true },
+		);
+		await network.remove({ nodes: ["Eve"] });
+		const bytes = await network.save();
+		expect(Buffer.from(bytes).includes("Eve")).toBe(false);
+		const reopened = await api.readNetwork(gzipSync(bytes));
+		expect([await reopened.summary(), await reopened.toGexf()]).toEqual([
+			await network.summary(),
+			await network.toGexf(),
+		]);
+		await expectFailure(
+			() => api.readNetwork(bytes.subarray(0, -3)),
+			"invalid-input",
+			/damaged or cut short/,
+		);
+		await expectFailure(
+			() => api.readNetwork(bytes.with(12, 9)),
+			"invalid-input",
+			/version 9/,
+		);
+	});
+});
+
+test("a replaced worker comes back with every change and every model", async () => {
+	const pool = createPool({ workers: 2 });
+	const links = communities();
+	const network = await pool.fromLinks(links.slice(0, 1200));
+	const direct = fromLinks(links.slice(0, 1200));
+	const long = "x".repeat(100_000);
+	// These are long enough to be folded into a saved network.
+	for (const change of [
+		[[long, "n1", 1]],
+		[[long, "n2", 2]],
+		[[long, "n3", 3]],
+		links.slice(1200, 1250),
+	]) {
+		await network.add(change);
+		direct.add(change);
+	}
+	const controller = new AbortController();
+	const onProgress = ({ done, total }) =>
+		done > 0.6 * total && controller.abort();
+	await expectFailure(
+		() => network.predictEach({ signal: controller.signal, onProgress }),
+		"cancelled",
+	);
+	direct.fit();
+	await network.remove({ nodes: [long] });
+	direct.remove({ nodes: [long] });
+	const onBoth = [0, 1].map(() =>
+		trainingReports((controls) => network.predict(controls)),
+	);
+	expect(await Promise.all(onBoth)).toEqual([0, 0]);
+	expect(await Promise.all([network.predict(), network.predict()])).toEqual([
+		direct.predict(),
+		direct.predict(),
+	]);
+	pool.dispose();
+});
+
+test("a large network carries its heavy features over a change", () => {
+	const links = communities({ nodes: 2000, events: 110_000, group: 100 });
+	const network = fromLinks(links);
+	const { model } = network.fit();
+	network.predict({ model, node: "n5" });
+	const more = [
+		["a newcomer", "n6", 110_000],
+		["n5", "n1500", 110_001],
+	];
+	network.add(more);
+	const pairs = network
+		.predict({ model, node: "n5", top: 50 })
+		.map(({ source, target }) => [source, target]);
+	const rebuilt = fromLinks([...links, ...more]).score(pairs, { model });
+	for (const [at, score] of network.score(pairs, { model }).entries())
+		expect(Math.abs(score / rebuilt[at] - 1)).toBeLessThan(0.2);
+	expect(network.predict({ model, node: "a newcomer" })).toHaveLength(100);
+	expect(readNetwork(network.save()).score(pairs, { model })).toEqual(rebuilt);
+});
