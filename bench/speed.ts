@@ -49,16 +49,15 @@ function checkAgreement(
 		);
 }
 
-const RACES: Record<string, [job: string, target: string, tolerance?: number]> =
-	{
-		topFacebook: ["Top 100 by `aa`, ego-Facebook", "5×"],
-		topMathOverflow: ["Top 100 by `aa`, MathOverflow", "5×"],
-		paperMethods: ["25 methods with exact metrics, EU email", "10×"],
-		// Each side draws its own balanced rows, so the models are alike and not the same.
-		forest: ["Training `forest`", "1×", 0.02],
-		boost: ["Training `boost`", "1×", 0.02],
-		read: ["Reading EU email", "1×"],
-	};
+const RACES: Record<string, [job: string, tolerance?: number]> = {
+	topFacebook: ["Top 100 by `aa`, ego-Facebook"],
+	topMathOverflow: ["Top 100 by `aa`, MathOverflow"],
+	paperMethods: ["25 methods with exact metrics, EU email"],
+	// Each side draws its own balanced rows, so the models are alike and not the same.
+	forest: ["Training `forest`", 0.02],
+	boost: ["Training `boost`", 0.02],
+	read: ["Reading EU email"],
+};
 
 async function race(): Promise<void> {
 	const facebook = readNetwork(dataFile(FILES.facebook));
@@ -81,63 +80,55 @@ async function race(): Promise<void> {
 		`jobs.racedJobs(load, ${JSON.stringify(checked)})`,
 		files(),
 	);
-	const lines = Object.entries(RACES).flatMap(
-		([key, [job, target, tolerance]]) => {
-			checkAgreement(
-				`${job} in Chromium`,
-				node[key]?.answer,
-				browser[key]?.answer,
-				0,
-			);
-			const fastestFirst = Object.entries(peers.results[key] ?? {}).sort(
-				(a, b) => a[1].ms - b[1].ms,
-			);
-			return fastestFirst.map(([peer, { ms, answer }], place): Cell[] => {
-				checkAgreement(
-					`${job} by ${peer}`,
-					node[key]?.answer,
-					answer,
-					tolerance,
-				);
-				const ratios = [node, browser]
-					.map((host) => `${(ms / (host[key]?.ms ?? Number.NaN)).toFixed(1)}×`)
-					.join(" / ");
-				return [
-					...(place === 0
-						? [job, time(node[key]?.ms), time(browser[key]?.ms)]
-						: ["", "", ""]),
-					peer,
-					time(ms),
-					ratios,
-					place === 0 ? target : "",
-				];
-			});
-		},
-	);
+	const lines = Object.entries(RACES).flatMap(([key, [job, tolerance]]) => {
+		checkAgreement(
+			`${job} in Chromium`,
+			node[key]?.answer,
+			browser[key]?.answer,
+			0,
+		);
+		const fastestFirst = Object.entries(peers.results[key] ?? {}).sort(
+			(a, b) => a[1].ms - b[1].ms,
+		);
+		return fastestFirst.map(([peer, { ms, answer }], place): Cell[] => {
+			checkAgreement(`${job} by ${peer}`, node[key]?.answer, answer, tolerance);
+			const ratios = [node, browser]
+				.map((host) => `${(ms / (host[key]?.ms ?? Number.NaN)).toFixed(1)}×`)
+				.join(" / ");
+			return [
+				...(place === 0
+					? [job, time(node[key]?.ms), time(browser[key]?.ms)]
+					: ["", "", ""]),
+				peer,
+				time(ms),
+				ratios,
+			];
+		});
+	});
 	const machine = `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}, ${peers.versions.join(", ")}.`;
 	publish(
 		PAGE,
 		"peers",
-		`${table(["Job", "Node", "Chromium", "Peer", "Its time", "Speed-up, Node / Chromium", "Target"], lines)}\n\n${machine}`,
+		`${table(["Job", "Node", "Chromium", "Peer", "Its time", "Speed-up, Node / Chromium"], lines)}\n\n${machine}`,
 	);
 }
 
-const OWN: Record<string, [job: string, target: string]> = {
-	alpha: ["A new α on EU email, exact metrics", "50 ms"],
-	nodeRa: ["One node's top 10 by `ra`, MathOverflow", "1 ms"],
-	nodeLstv: ["One node's top 10 by `lstv`, MathOverflow", "1 ms"],
-	lsdn: ["Train and evaluate `lsdn`, ego-Facebook", "5 s"],
-	rivals: ["The same with its six rivals", "30 s"],
-	autoUsair: ["Train `auto` and take the top 100, USAir", "1 s"],
-	autoEmail: ["The same, EU email", "5 s"],
-	autoFacebook: ["The same, ego-Facebook", "15 s"],
-	autoMathOverflow: ["The same, MathOverflow", "60 s"],
+const OWN: Record<string, string> = {
+	alpha: "A new α on EU email, exact metrics",
+	nodeRa: "One node's top 10 by `ra`, MathOverflow",
+	nodeLstv: "One node's top 10 by `lstv`, MathOverflow",
+	lsdn: "Train and evaluate `lsdn`, ego-Facebook",
+	rivals: "The same with its six rivals",
+	autoUsair: "Train `auto` and take the top 100, USAir",
+	autoEmail: "The same, EU email",
+	autoFacebook: "The same, ego-Facebook",
+	autoMathOverflow: "The same, MathOverflow",
 };
 const POOL: typeof OWN = {
-	workers1: ["25 methods × 10 repeats on EU email, one worker", ""],
-	workers2: ["The same, two workers", "1.6× faster"],
-	cancel: ["From `abort()` to the rejection", "200 ms"],
-	recover: ["From `abort()` to the next result on that network", ""],
+	workers1: "25 methods × 10 repeats on EU email, one worker",
+	workers2: "The same, two workers",
+	cancel: "From `abort()` to the rejection",
+	recover: "From `abort()` to the next result on that network",
 };
 
 function publishTimes(
@@ -145,12 +136,11 @@ function publishTimes(
 	jobs: typeof OWN,
 	hosts: Timings[],
 ): void {
-	const rows = Object.entries(jobs).map(([key, [job, target]]) => [
+	const rows = Object.entries(jobs).map(([key, job]) => [
 		job,
 		...hosts.map((host) => time(host[key]?.ms)),
-		target,
 	]);
-	publish(PAGE, section, table(["Job", "Node", "Chromium", "Target"], rows));
+	publish(PAGE, section, table(["Job", "Node", "Chromium"], rows));
 }
 
 async function growth(): Promise<void> {
@@ -283,13 +273,12 @@ if (wanted("size")) {
 		PAGE,
 		"size",
 		table(
-			["Gzipped", "Size", "Target"],
+			["Gzipped", "Size"],
 			[
-				["`linkcast.wasm`", kilobytes(wasm), "500 KB"],
+				["`linkcast.wasm`", kilobytes(wasm)],
 				[
 					"The same as a JavaScript module, which `init()` loads by default",
 					kilobytes(wasm.toString("base64")),
-					"",
 				],
 			],
 		),

@@ -46,7 +46,10 @@ export class Network extends NetworkMethods<"direct"> {
 	}
 }
 
-/** Reads a file's bytes or text. Format and columns are worked out unless `options` gives them. */
+/**
+ * Reads a file's bytes or text. Format and columns are worked out unless `options` gives them.
+ * @example readNetwork("ann,bob\nbob,cy")
+ */
 export function readNetwork(
 	input: FileContent,
 	options?: ReadOptions & Controls,
@@ -54,7 +57,10 @@ export function readNetwork(
 	return new Network(readRequest(input, options));
 }
 
-/** Makes a network from a program's own links. */
+/**
+ * Makes a network from a program's own links.
+ * @example fromLinks([["ann", "bob"], ["bob", "cy"]])
+ */
 export function fromLinks(
 	links: Links,
 	options?: ReadOptions & Controls,
@@ -62,22 +68,34 @@ export function fromLinks(
 	return new Network(linksRequest(links, options));
 }
 
-/** What the reader makes of a file: format, first rows, roles and notes, even if it cannot be read. */
+/**
+ * What the reader makes of a file: format, first rows, roles and notes, even if it cannot be read.
+ * @example inspect(bytes).error?.choices
+ */
 export function inspect(input: FileContent, options?: ReadOptions): Inspection {
 	return call(glue, inspectRequest(input, options));
 }
 
-/** The catalogue: every method with its formula, parameters and source. */
+/**
+ * The catalogue: every method with its formula, parameters and source.
+ * @example listMethods().map((method) => method.id)
+ */
 export function listMethods(): MethodInfo[] {
 	return call(glue, { operation: "listMethods", inputs: [] });
 }
 
-/** Ranks the results of one test by AUC, and says which differences are beyond noise. */
+/**
+ * Ranks the results of one test by AUC, and says which differences are beyond noise.
+ * @example compare(network.evaluate({ methods: ["auto", "ra"] }))
+ */
 export function compare(contest: Contest): Comparison {
 	return call(glue, compareRequest(contest));
 }
 
-/** The size of this thread's WebAssembly memory in bytes. It grows as needed and never shrinks. */
+/**
+ * The size of this thread's WebAssembly memory in bytes. It grows as needed and never shrinks.
+ * @example memoryUsage()
+ */
 export function memoryUsage(): number {
 	return memorySize();
 }

@@ -57,7 +57,10 @@ export function compile(source?: WasmSource): Promise<WebAssembly.Module> {
 	return compiled;
 }
 
-/** Loads the WebAssembly. Await it once; later calls do nothing. */
+/**
+ * Loads the WebAssembly. Await it once; later calls do nothing.
+ * @example await init()
+ */
 export function init(source?: WasmSource): Promise<void> {
 	ready ??= compile(source).then((module) =>
 		instantiate(module).catch(failToLoad),

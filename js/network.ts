@@ -30,50 +30,74 @@ export abstract class NetworkMethods<M extends Mode> {
 	/** @internal The request is made inside, so that on a pool a bad argument rejects and does not throw. */
 	protected abstract run<T>(make: () => NetworkRequest): Returned<M, T>;
 
-	/** Counts, and notes on everything that was assumed or dropped in reading. */
+	/**
+	 * Counts, and notes on everything that was assumed or dropped in reading.
+	 * @example network.summary().nodes
+	 */
 	summary(): Returned<M, Core.Summary> {
 		return this.run(() => ({ operation: "summary", inputs: [] }));
 	}
 
-	/** Which methods cannot be used on this network and why, and which simple ones to compare with. */
+	/**
+	 * Which methods cannot be used on this network and why, and which simple ones to compare with.
+	 * @example network.suitability()
+	 */
 	suitability(): Returned<M, Core.Suitability> {
 		return this.run(() => ({ operation: "suitability", inputs: [] }));
 	}
 
-	/** Node names in code point order; in a bipartite network, the source side first. */
+	/**
+	 * Node names in code point order; in a bipartite network, the source side first.
+	 * @example network.nodes()
+	 */
 	nodes(): Returned<M, string[]> {
 		return this.run(() => ({ operation: "nodes", inputs: [] }));
 	}
 
-	/** Degree, density and clustering, and on request diameter and path length. */
+	/**
+	 * Degree, density and clustering, and on request diameter and path length.
+	 * @example network.statistics({ paths: true })
+	 */
 	statistics(
 		options?: Core.StatisticsOptions & Controls<M>,
 	): Returned<M, Core.Statistics> {
 		return this.run(() => request("statistics", options));
 	}
 
-	/** Events over time, in all and for the best-linked nodes. */
+	/**
+	 * Events over time, in all and for the best-linked nodes.
+	 * @example network.activity({ bins: 50 })
+	 */
 	activity(
 		options?: Core.ActivityOptions & Controls<M>,
 	): Returned<M, Core.ActivityProfile> {
 		return this.run(() => request("activity", options));
 	}
 
-	/** The most likely links, best first. */
+	/**
+	 * The most likely links, best first.
+	 * @example network.predict({ node: "ann", top: 5, reasons: 2 })
+	 */
 	predict(
 		options?: Omit<Core.PredictOptions, "nodes"> & Controls<M>,
 	): Returned<M, Core.Prediction[]> {
 		return this.run(() => request("predict", options));
 	}
 
-	/** Every node's most likely links, node by node. */
+	/**
+	 * Every node's most likely links, node by node.
+	 * @example network.predictEach({ nodes: ["ann", "bob"], top: 3 })
+	 */
 	predictEach(
 		options?: Omit<Core.PredictOptions, "node"> & Controls<M>,
 	): Returned<M, Core.Prediction[]> {
 		return this.run(() => request("predictEach", options));
 	}
 
-	/** The scores of some pairs, linked or not, in the order given. */
+	/**
+	 * The scores of some pairs, linked or not, in the order given.
+	 * @example network.score([["ann", "cy"]], { method: "ra" })
+	 */
 	score(
 		pairs: readonly Pair[],
 		options?: Core.ScoreOptions & Controls<M>,
@@ -83,7 +107,10 @@ export abstract class NetworkMethods<M extends Mode> {
 		);
 	}
 
-	/** A pair's score and the terms that make it. */
+	/**
+	 * A pair's score and the terms that make it.
+	 * @example network.explain("ann", "cy").reasons
+	 */
 	explain(
 		source: Name,
 		target: Name,
@@ -135,26 +162,38 @@ export abstract class NetworkMethods<M extends Mode> {
 		return this.run(() => ({ operation: "save", inputs: [] }));
 	}
 
-	/** The links that a method finds least plausible, each scored with itself hidden; lowest first. */
+	/**
+	 * The links that a method finds least plausible, each scored with itself hidden; lowest first.
+	 * @example network.spurious({ method: "ra", top: 10 })
+	 */
 	spurious(
 		options?: Core.SpuriousOptions & Controls<M>,
 	): Returned<M, Core.Prediction[]> {
 		return this.run(() => request("spurious", options));
 	}
 
-	/** The split that `evaluate` makes from the same options, for scoring with a method of your own. */
+	/**
+	 * The split that `evaluate` makes from the same options, for scoring with a method of your own.
+	 * @example const { observed, hidden, seed } = network.split()
+	 */
 	split(
 		options?: Core.SplitOptions & Controls<M>,
 	): Returned<M, Core.SplitData> {
 		return this.run(() => request("split", options));
 	}
 
-	/** Trains a method and reports what it learned or chose. Other calls train on demand. */
+	/**
+	 * Trains a method and reports what it learned or chose. Other calls train on demand.
+	 * @example const { model } = network.fit()
+	 */
 	fit(options?: Core.ScoreOptions & Controls<M>): Returned<M, Core.Fit> {
 		return this.run(() => request("fit", options));
 	}
 
-	/** A learned method's features as data, for use with another learner. */
+	/**
+	 * A learned method's features as data, for use with another learner.
+	 * @example network.featureTable({ method: "forest" })
+	 */
 	featureTable(
 		options?: FeatureTableOptions & Controls<M>,
 	): Returned<M, Core.FeatureTable> {
@@ -168,7 +207,10 @@ export abstract class NetworkMethods<M extends Mode> {
 		});
 	}
 
-	/** The nodes within `hops` of either end of a pair, and the links among them. */
+	/**
+	 * The nodes within `hops` of either end of a pair, and the links among them.
+	 * @example network.enclosingSubgraph("ann", "cy", { hops: 2 })
+	 */
 	enclosingSubgraph(
 		source: Name,
 		target: Name,
@@ -179,26 +221,38 @@ export abstract class NetworkMethods<M extends Mode> {
 		);
 	}
 
-	/** The whole network, or the part around some pairs, as nodes and links. */
+	/**
+	 * The whole network, or the part around some pairs, as nodes and links.
+	 * @example network.subgraph({ around: [["ann", "cy"]], limit: 200 })
+	 */
 	subgraph(
 		options?: Core.SubgraphOptions & Controls<M>,
 	): Returned<M, Core.Subgraph> {
 		return this.run(() => request("subgraph", options));
 	}
 
-	/** The network as GEXF, with any `predictions` as edges marked `predicted`. */
+	/**
+	 * The network as GEXF, with any `predictions` as edges marked `predicted`.
+	 * @example network.toGexf({ predictions: network.predict() })
+	 */
 	toGexf(options?: Core.GexfOptions & Controls<M>): Returned<M, string> {
 		return this.run(() => request("toGexf", options));
 	}
 
-	/** Hides some links and reports how well each method finds them. */
+	/**
+	 * Hides some links and reports how well each method finds them.
+	 * @example network.evaluate({ methods: ["auto", "ra"] })
+	 */
 	evaluate(
 		options?: Core.EvaluateOptions & Controls<M>,
 	): Returned<M, Core.Report> {
 		return this.run(() => evaluation(options));
 	}
 
-	/** Evaluates each blend at each α on the same split, scoring its two halves once. */
+	/**
+	 * Evaluates each blend at each α on the same split, scoring its two halves once.
+	 * @example network.sweepAlpha({ alphas: [0, 0.5, 1] })
+	 */
 	sweepAlpha(options?: SweepOptions & Controls<M>): Returned<M, Core.Report> {
 		return this.run(() => {
 			const { alphas, ...rest } = checkOptions<SweepOptions>(options);

@@ -43,7 +43,10 @@ function isReport(value: unknown): value is Report {
 	return Array.isArray((value as Report | undefined)?.results);
 }
 
-/** Predictions, one report or several (a row for each method), or any list of records, as CSV. */
+/**
+ * Predictions, one report or several (a row for each method), or any list of records, as CSV.
+ * @example toCsv(network.predict())
+ */
 export function toCsv(data: readonly object[] | Report): string {
 	const items: unknown = isReport(data) ? [data] : data;
 	if (
@@ -71,7 +74,10 @@ export function toCsv(data: readonly object[] | Report): string {
 	return lines.map((line) => `${line.map(cell).join(",")}\r\n`).join("");
 }
 
-/** Any result as JSON, with typed arrays as plain ones. */
+/**
+ * Any result as JSON, with typed arrays as plain ones.
+ * @example toJson(network.evaluate())
+ */
 export function toJson(data: object): string {
 	const plain = (_: string, value: unknown): unknown =>
 		value instanceof Float64Array ? [...value] : value;

@@ -49,6 +49,14 @@ fn rows() -> impl Strategy<Value = Vec<Row>> {
     })
 }
 
+/// In a few random rows, `NA` can look just like a missing value, and the reader would ask.
+fn with_na_as_name() -> ReadOptions {
+    ReadOptions {
+        missing: Some(Vec::new()),
+        ..Default::default()
+    }
+}
+
 /// Everything a network holds, in one canonical text.
 fn content(network: &Network) -> String {
     network.to_gexf(&Default::default()).unwrap()
@@ -59,7 +67,7 @@ fn expected(rows: &[Row], timed: bool, weighted: bool) -> String {
     content(
         &Network::from_links(
             &Value::from_iter(rows.iter().map(record)).to_string(),
-            &ReadOptions::default(),
+            &with_na_as_name(),
         )
         .unwrap(),
     )
@@ -74,7 +82,7 @@ fn read(text: &str, gzipped: bool) -> String {
         text.into()
     };
     content(
-        &Network::read(&bytes, &ReadOptions::default())
+        &Network::read(&bytes, &with_na_as_name())
             .unwrap_or_else(|error| panic!("{error}\n{text}")),
     )
 }

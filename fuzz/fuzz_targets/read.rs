@@ -1,9 +1,31 @@
-//! Any bytes, under any reading options, give a network or an error and never a panic.
+//! Any bytes, as a file, a saved network or a model, give a result or an error and never a panic.
 #![no_main]
 
-use linkcast::{EvaluateOptions, Inspection, Network, Progress, ReadOptions, options};
+use linkcast::{EvaluateOptions, Inspection, Model, Network, PredictOptions, Progress, ReadOptions, options};
+
+/// Gives a saved network the right checksum, or no change to it would get past that.
+fn with_checksum(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    if bytes.starts_with(b"\x89Linkcast") {
+        bytes.truncate(bytes.len() - 4);
+        let mut crc = flate2::Crc::new();
+        crc.update(&bytes);
+        bytes.extend(crc.sum().to_le_bytes());
+    }
+    bytes
+}
+
+fn apply(model: Model) {
+    let network = Network::read(b"source,target,time\na,b,1\nb,c,2\nc,d,3\na,c,4", &Default::default()).unwrap();
+    let options = PredictOptions { model: Some(model), reasons: Some(2), ..Default::default() };
+    _ = network.predict(&options, &Progress::default());
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let bytes = &with_checksum(bytes)[..];
+    if let Ok(Ok(model)) = str::from_utf8(bytes).map(Model::from_json) {
+        return apply(model);
+    }
     // The length picks the options, so that every byte stays part of the file.
     let choice = bytes.len() % 8;
     let read = ReadOptions {

@@ -153,7 +153,10 @@ export class Pool {
 
 makeDisposable(Pool.prototype);
 
-/** Makes a pool of workers, in a browser or in Node. It needs no `init` and no server headers. */
+/**
+ * Makes a pool of workers, in a browser or in Node. It needs no `init` and no server headers.
+ * @example const network = await createPool().readNetwork(bytes)
+ */
 export function createPool(options?: PoolOptions): Pool {
 	const cores =
 		globalThis.navigator?.hardwareConcurrency ??

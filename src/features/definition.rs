@@ -184,6 +184,11 @@ impl Definition {
         self
     }
 
+    /// For learners that name it. `auto` does not use it.
+    pub fn only_by_name(self) -> Self {
+        self.when(|_| false)
+    }
+
     pub fn heavy(self) -> Self {
         Self {
             cost: Cost::Heavy,

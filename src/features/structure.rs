@@ -40,7 +40,7 @@ fn indices() -> Vec<Definition> {
             "pa" => definition.nominating(),
             "cn" | "ra" | "jaccard" => definition.nominating().when(has_one_side),
             // The others tell `auto` nothing new.
-            _ => definition.when(|_| false),
+            _ => definition.only_by_name(),
         });
     }
     let linked =
@@ -52,7 +52,7 @@ fn indices() -> Vec<Definition> {
             Topic::History,
             linked,
         )
-        .when(|_| false),
+        .only_by_name(),
     );
     definitions
 }

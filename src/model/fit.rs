@@ -34,7 +34,7 @@ pub struct Fit {
     pub loss: Vec<f64>,
     pub notes: Vec<Note>,
     /// What `fit` gives for a learned method: plain data that other calls take in place of `method`.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(optional, type = "Model"))]
     pub model: Option<Model>,
 }

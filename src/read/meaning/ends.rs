@@ -52,7 +52,7 @@ pub fn named(study: &Study) -> Option<(usize, usize)> {
         study
             .profiles
             .get(column)
-            .is_none_or(|own| !own.dates && !(own.is_flag() && own.rows() >= TELLING_ROWS))
+            .is_none_or(|own| !(own.dates || own.is_flag() && own.rows() >= TELLING_ROWS))
     };
     let by_role = study.headings.role_pairs().find(|&(source, target)| {
         study.table.width <= 2

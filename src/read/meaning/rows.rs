@@ -184,8 +184,10 @@ pub fn check_missing_nodes(table: &Table, census: &Census) -> Result<()> {
         return Ok(());
     }
     let others = || census.uses().filter(|node| !is_missing(node.name));
-    let among_numbers =
-        others().count() > 1 && others().all(|node| cells::numbers::is_number(node.name));
+    // A code such as 007 is text, and so may its fellows be.
+    let is_number =
+        |name: &str| cells::numbers::is_number(name) && (name == "0" || !name.starts_with('0'));
+    let among_numbers = others().count() > 1 && others().all(|node| is_number(node.name));
     // NA is also Namibia and North America.
     let among_codes = others().all(|node| node.name.len() == 2);
     let busiest = others()
