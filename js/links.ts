@@ -3,7 +3,7 @@
 import { toJson } from "./encode.js";
 import { fail } from "./errors.js";
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 /** Says what stands in a link for a node object. A node's own fields have none. */
 type End = (node: Fields) => unknown;
 
@@ -15,7 +15,7 @@ const ENDS = /^(source|target|from|to)$/;
 const WRAPPERS = new Set(["data", "attributes"]);
 const NAME_FIELDS = ["id", "key", "name", "label"];
 
-function isRecord(value: unknown): value is Fields {
+export function isRecord(value: unknown): value is Fields {
 	return (
 		typeof value === "object" &&
 		value !== null &&
@@ -44,7 +44,7 @@ function nameOf(node: Fields): unknown {
  * A node's or a link's own values, without references to other objects, which may be circular.
  * After a simulation, d3's links hold their nodes and not their ids: `end` says what to put there.
  */
-function ownFields(
+export function ownFields(
 	record: Fields,
 	end: End | undefined,
 	isOuter = true,

@@ -3,8 +3,17 @@
 import { checkOptions, toJson, toName } from "./encode.js";
 import type * as Core from "./generated/types.js";
 import { linksToJson } from "./links.js";
+import { nodesRequest } from "./nodes.js";
 import { type NetworkRequest, request } from "./requests.js";
-import type { Controls, Links, Mode, Name, Pair, Returned } from "./types.js";
+import type {
+	Controls,
+	Links,
+	Mode,
+	Name,
+	NodeTable,
+	Pair,
+	Returned,
+} from "./types.js";
 
 /** Options of `sweepAlpha`: those of `evaluate`, with `methods` defaulting to `["lstv"]`. */
 export interface SweepOptions extends Core.EvaluateOptions {
@@ -144,6 +153,17 @@ export abstract class NetworkMethods<M extends Mode> {
 			...request("add", options, linksToJson(links)),
 			changes: true,
 		}));
+	}
+
+	/**
+	 * Adds or updates nodes and their attributes, wholly or not at all.
+	 * @example network.addNodes([{ id: "ann", age: 31, tags: ["chess", "jazz"] }])
+	 */
+	addNodes(
+		table: NodeTable,
+		options?: Core.NodeOptions & Controls<M>,
+	): Returned<M, Core.Summary> {
+		return this.run(() => nodesRequest(table, options));
 	}
 
 	/**

@@ -9,7 +9,7 @@ import type { FileContent, Progress } from "./types.js";
 
 export interface Request<Operation extends string = string> {
 	operation: Operation;
-	inputs: (string | number | Uint8Array | undefined)[];
+	inputs: (string | number | Uint8Array | Float32Array | undefined)[];
 	/** Whether it changes the network. */
 	changes?: boolean;
 	onProgress?: ((progress: Progress) => void) | undefined;

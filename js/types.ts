@@ -42,6 +42,9 @@ export type Link = readonly (Name | Time | null | undefined)[] | object;
  */
 export type Links = Iterable<Link> | object;
 
+/** Nodes and their attributes: a file's content, a list of records, or records keyed by node. */
+export type NodeTable = FileContent | Iterable<object> | object;
+
 /** How far a long call has come. */
 export interface Progress {
 	done: number;

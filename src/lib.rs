@@ -34,6 +34,7 @@ mod reasons;
 mod score;
 mod split;
 mod store;
+mod vectors;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod write;
@@ -48,9 +49,10 @@ pub use method::{Method, MethodInfo, Needs, Parameter, ParameterKind, list_metho
 pub use metrics::{Classification, Confusion, Curves, Decisions, Metrics};
 pub use model::{Model, fit::*};
 pub use network::statistics::Statistics;
-pub use network::{DateOrder, Note, Side, TimeUnit};
+pub use network::{AttributeKind, DateOrder, Note, Side, TimeUnit};
 pub use progress::Progress;
 pub use random::Seed;
+pub use read::nodes::{ColumnUse, NodeOptions, VectorColumn};
 pub use read::options::*;
 pub use read::{Format, Input, Inspection, Roles};
 pub use score::explanation::*;

@@ -68,3 +68,6 @@ pub(crate) fn check_nesting(depth: usize) -> crate::Result<()> {
     }
     Ok(())
 }
+
+/// Columns of node attributes. A vector counts as one.
+pub(crate) const ATTRIBUTES: usize = 100;

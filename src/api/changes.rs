@@ -139,6 +139,12 @@ impl Network {
         if links.trim() == "[]" {
             return Ok(self.summary());
         }
+        if !options.attributes.is_empty() {
+            fail!(
+                InvalidOption,
+                "add takes links alone. For attributes, use addNodes."
+            );
+        }
         let mut added = self.read_like(links, options)?;
         let dataset = self.dataset.get_mut();
         let convert = time_converter(&dataset.last_graph().clock, &added)?;
@@ -194,7 +200,7 @@ impl Network {
                     quoted(name)
                 );
             };
-            nodes.push((name, side));
+            nodes.push((name.as_str(), side));
         }
         Ok(self.change(|dataset| {
             for LinkName::Pair(source, target) | LinkName::Record { source, target } in
@@ -202,6 +208,7 @@ impl Network {
             {
                 dataset.remove_link(&source.0, &target.0);
             }
+            dataset.forget(&nodes);
             for (name, side) in nodes {
                 dataset.remove_node(name, side);
             }

@@ -1,6 +1,6 @@
 //! What a network holds: counts, statistics, activity, nodes and links.
 
-use super::Network;
+use super::{AttributeSummary, Network};
 use crate::error::Result;
 use crate::method::{MethodInfo, list_methods};
 use crate::network::statistics::{self, Statistics};
@@ -31,6 +31,8 @@ pub struct Summary {
     pub sides: Option<Sides>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeSpan>,
+    /// The columns of node attributes.
+    pub attributes: Vec<AttributeSummary>,
     pub notes: Vec<Note>,
 }
 
@@ -127,6 +129,14 @@ pub struct NodeActivity<'a> {
     pub events: Vec<u32>,
 }
 
+fn blank_nodes(count: usize) -> Option<Note> {
+    let message = format!(
+        "Nothing is known of {} without links or attributes. Such a node is offered the best-linked partners.",
+        crate::network::counted(count, "node")
+    );
+    (count > 0).then(|| Note::new("unknown-nodes", message))
+}
+
 impl Network {
     /// Counts, and notes on everything that was assumed or dropped in reading.
     pub fn summary(&self) -> Summary {
@@ -166,14 +176,24 @@ impl Network {
                 },
             }),
             time,
-            notes: dataset.notes.clone(),
+            attributes: dataset
+                .attributes()
+                .columns()
+                .iter()
+                .map(AttributeSummary::of)
+                .collect(),
+            notes: dataset
+                .notes
+                .iter()
+                .cloned()
+                .chain(blank_nodes(dataset.blank_count()))
+                .collect(),
         }
     }
 
     /// Which methods suit this network.
     pub fn suitability(&self) -> Suitability {
-        let dataset = self.dataset.borrow();
-        let graph = dataset.last_graph();
+        let graph = self.graph();
         let unsuited = |info: &MethodInfo| {
             Some(Unsuited {
                 id: info.id,
@@ -183,7 +203,7 @@ impl Network {
         Suitability {
             unsuited: list_methods().iter().filter_map(unsuited).collect(),
             rivals: match (graph.is_bipartite(), graph.is_temporal()) {
-                (true, _) => vec!["l3", "pa"],
+                (true, _) => vec!["l3", "ease", "pa"],
                 (false, true) => vec!["ra", "cn", "pa", "lstv"],
                 (false, false) => vec!["ra", "cn", "pa", "l3"],
             },

@@ -17,6 +17,7 @@ use std::rc::Rc;
 
 /// The share of the events that a time split hides.
 const USUAL_FUTURE: f64 = 0.2;
+const USUAL_NEWCOMERS: f64 = 0.1;
 const MOST_REPEATS: u32 = 1000;
 /// Each method holds a row as long as the network has nodes.
 const MOST_ROW_ENTRIES: f64 = 4e7;
@@ -34,6 +35,13 @@ pub enum Split {
         repeats: Option<u32>,
         #[serde(default)]
         isolated: Isolated,
+    },
+    /// Every link of a share of the nodes (default 0.1), `repeats` times: the test for newcomers.
+    Nodes {
+        #[serde(default)]
+        fraction: Option<f64>,
+        #[serde(default)]
+        repeats: Option<u32>,
     },
     /// These pairs, with all their events.
     Given {
@@ -105,22 +113,19 @@ pub struct EvaluateOptions {
 impl EvaluateOptions {
     /// How many runs the split asks for.
     pub fn repeats(&self) -> Result<u32> {
-        match self.split {
-            Some(Split::Random {
-                repeats: Some(repeats),
-                ..
-            }) if !(1..=MOST_REPEATS).contains(&repeats) => {
-                fail!(
-                    InvalidOption,
-                    "Option split.repeats must be from 1 to {MOST_REPEATS}, not {repeats}."
-                )
+        let repeats = match self.split {
+            Some(Split::Random { repeats, .. } | Split::Nodes { repeats, .. }) => {
+                repeats.unwrap_or(1)
             }
-            Some(Split::Random {
-                repeats: Some(repeats),
-                ..
-            }) => Ok(repeats),
-            _ => Ok(1),
+            _ => 1,
+        };
+        if !(1..=MOST_REPEATS).contains(&repeats) {
+            fail!(
+                InvalidOption,
+                "Option split.repeats must be from 1 to {MOST_REPEATS}, not {repeats}."
+            );
         }
+        Ok(repeats)
     }
 
     /// The same evaluation with each method taken at each α. The methods share their two halves,
@@ -219,6 +224,10 @@ impl Network {
                 seed: seed.into(),
                 isolated,
             },
+            &Split::Nodes { fraction, .. } => Hide::Nodes {
+                fraction: share(fraction, USUAL_NEWCOMERS)?,
+                seed: seed.into(),
+            },
             Split::Given { links, isolated } => self.hide_given(links, *isolated)?,
             Split::Time { at, fraction } => Hide::After(self.cut(at.as_ref(), *fraction)?),
         };
@@ -283,7 +292,7 @@ impl Evaluation<'_> {
         let is_one_known_split =
             options.repeats()? == 1 && matches!(options.seed, Some(Seed::Fixed(_)));
         if !options.scores.is_empty()
-            && matches!(split, Split::Random { .. })
+            && matches!(split, Split::Random { .. } | Split::Nodes { .. })
             && !is_one_known_split
         {
             fail!(

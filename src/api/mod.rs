@@ -1,5 +1,6 @@
 //! The public face of the crate: names in, names out.
 
+mod attributes;
 mod changes;
 mod describe;
 mod evaluation;
@@ -12,6 +13,7 @@ mod scoring;
 mod shelf;
 mod similar;
 
+pub use attributes::*;
 pub use changes::*;
 pub use describe::*;
 pub use evaluation::*;

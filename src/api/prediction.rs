@@ -99,6 +99,14 @@ struct Ranking {
     observed: Portion,
     predictor: Predictor,
     candidates: CandidateSet,
+    /// Whether a node of which nothing is known gets the most popular partners.
+    falls_back: bool,
+}
+
+impl Ranking {
+    fn is_unknown(&self, x: Node) -> bool {
+        self.falls_back && self.observed.graph.is_blank(x)
+    }
 }
 
 impl Network {
@@ -197,7 +205,13 @@ impl Network {
                     .excluded_nodes,
             );
         }
-        let candidates = CandidateSet::new(&observed.graph, options.candidates)?.filtered(filter);
+        let candidates = CandidateSet::new(&observed.graph, options.candidates)?
+            .around(
+                trial
+                    .as_ref()
+                    .and_then(|(trial, _)| trial.fold.newcomers.clone()),
+            )
+            .filtered(filter);
         let progress = progress.between(0.0, 0.5);
         let predictor = match &trial {
             Some((trial, question)) => trial.predictor(&method, *question, &progress)?,
@@ -208,6 +222,7 @@ impl Network {
             )?,
         };
         Ok(Ranking {
+            falls_back: is_by_node && matches!(method.id(), "auto" | "attributes"),
             trial: trial.map(|(trial, _)| trial),
             observed,
             predictor,
@@ -251,7 +266,11 @@ impl Network {
             });
             if options.reasons > 0 {
                 progress.between(RANKED, 1.0).report(done, entries.len())?;
-                let mut reasons = narrator.reasons(&options.method, &ranking.predictor, entry.pair);
+                let mut reasons = if ranking.is_unknown(entry.pair.0) {
+                    vec![narrator.nothing_known(entry.pair)]
+                } else {
+                    narrator.reasons(&options.method, &ranking.predictor, entry.pair)
+                };
                 reasons.truncate(options.reasons);
                 prediction.reasons = Some(reasons);
             }
@@ -359,6 +378,7 @@ impl Network {
             predictor,
             candidates,
             &nodes,
+            &|x| ranking.is_unknown(x),
             count as usize,
             &progress.between(0.5, RANKED),
         )?;

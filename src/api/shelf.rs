@@ -80,6 +80,10 @@ impl Shelf {
             .retain(|heavy| changes - heavy.changes <= CARRIED_CHANGES);
     }
 
+    pub fn drop_heavy(&mut self) {
+        self.heavy.clear();
+    }
+
     pub fn keep(&mut self, trained: Trained) {
         self.trained.retain(|other| other.key != trained.key);
         if self.trained.len() == MOST_MODELS {

@@ -3,8 +3,9 @@
 use super::{Excluded, Name, Network};
 use crate::error::Result;
 use crate::limits::check_result;
-use crate::network::Side;
+use crate::network::{Node, Side};
 use crate::rank::Leaders;
+use crate::score::attributes::Profiles;
 use crate::split::{CandidateSet, Filter};
 use serde::{Deserialize, Serialize};
 
@@ -68,11 +69,35 @@ impl Network {
 
         let likeness = self.whole().likeness()?;
         let row = likeness.row(x, 0);
+        let profiles = Profiles::of(self.graph())?;
+        let own_columns: Vec<usize> = (0..profiles.column_count())
+            .filter(|&column| profiles.likeness_in(column, x, x) > 0.0)
+            .collect();
+        // Links and attributes count half each, if the node has both.
+        let with_attributes = |y: Node| {
+            let sum: f64 = own_columns
+                .iter()
+                .map(|&column| profiles.likeness_in(column, x, y))
+                .sum();
+            match (self.graph().degree(x), own_columns.len()) {
+                (_, 0) => row.get(y),
+                (0, count) => sum / count as f64,
+                (_, count) => (row.get(y) + sum / count as f64) / 2.0,
+            }
+        };
         let mut leaders = Leaders::new(count);
         CandidateSet::all(self.graph())
             .filtered(filter)
             .visit(x, own_side, |others| {
-                for (y, score) in row.entries().filter(|&(y, _)| others.contains(y)) {
+                let scores: Vec<(Node, f64)> = match profiles.column_count() {
+                    0 => row.entries().filter(|&(y, _)| others.contains(y)).collect(),
+                    _ => others
+                        .list()
+                        .into_iter()
+                        .map(|y| (y, with_attributes(y)))
+                        .collect(),
+                };
+                for (y, score) in scores.into_iter().filter(|entry| entry.1 > 0.0) {
                     leaders.offer((x, y), score.min(1.0));
                 }
             });

@@ -28,13 +28,13 @@ impl Classes {
         } else {
             candidates
         };
-        let set = CandidateSet::new(graph, unlinked_candidates)?;
+        let set = CandidateSet::new(graph, unlinked_candidates)?.around(fold.newcomers.clone());
         let (mut repeated, mut new): (Vec<Pair>, Vec<Pair>) =
             fold.hidden.iter().partition(|&&pair| graph.has_link(pair));
         let unlinked = new.len();
         new.retain(|&pair| set.contains(pair));
         let mut lapsed = Vec::new();
-        if all {
+        if all && fold.newcomers.is_none() {
             let links = graph.links().iter();
             lapsed.extend(links.filter(|link| repeated.binary_search(link).is_err()));
         } else {

@@ -12,7 +12,7 @@ use crate::network::{Graph, Node, Side};
 use crate::progress::Progress;
 use crate::random::stream;
 use crate::score::{Row, Scorer};
-use crate::split::{CandidateSet, Candidates, Targets};
+use crate::split::{CandidateSet, Targets};
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
 /// With fewer draws, even the AUC and the ranking score could be a tenth off.
@@ -63,10 +63,7 @@ fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
 pub(super) fn route(scorer: &Scorer, classes: &Classes, wanted: Negatives) -> Result<Route> {
     let set = &classes.never_linked;
     let population: u64 = classes.counts.iter().sum();
-    let factors = scorer
-        .signal
-        .factors()
-        .filter(|_| set.kind != Candidates::TwoHop);
+    let factors = scorer.signal.factors().filter(|_| set.is_nearly_all());
     let (exact, work) = match factors.map(|factors| histograms(&set.graph, factors)) {
         Some([a, b]) => (Route::Histogram, a.len() as f64 * b.len() as f64),
         None => (Route::Sweep, scorer.total_work()),
@@ -209,7 +206,7 @@ pub(super) fn negatives(
                 Strata::exact(by_histogram(contender, set, factors))
             }
             (Route::Sample, _) => {
-                let candidates = &CandidateSet::new(&set.graph, set.kind)?;
+                let candidates = &set.restored();
                 let population = Population {
                     candidates,
                     positives,

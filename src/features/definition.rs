@@ -12,6 +12,9 @@ use std::rc::Rc;
 /// Long walks are used if walking from every node takes at most this many steps.
 const LONG_WALK_WORK: f64 = 3e10;
 
+/// Singular vectors are used in networks of up to this many nodes.
+const MOST_FACTORED_NODES: usize = 200_000;
+
 /// One input of a learned method.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -39,6 +42,7 @@ pub(crate) enum Topic {
     Activity,
     /// The pair's own past.
     History,
+    Attributes,
 }
 
 /// What it takes to bring a feature up to date after the network changes.
@@ -58,7 +62,9 @@ pub(crate) struct Situation {
     pub timed: bool,
     pub weighted: bool,
     pub negative_weights: bool,
+    pub attributes: bool,
     pub affords_long_walks: bool,
+    pub affords_factors: bool,
     pub forecast: bool,
     /// Links that recur count too.
     pub recurring: bool,
@@ -75,6 +81,8 @@ impl Situation {
             negative_weights: weighted
                 && (0..graph.links().len()).any(|link| graph.weight(link) < 0.0),
             affords_long_walks: Walks::work(graph) * graph.nodes as f64 <= LONG_WALK_WORK,
+            affords_factors: graph.nodes <= MOST_FACTORED_NODES,
+            attributes: false,
             forecast: false,
             recurring: false,
         }
@@ -113,15 +121,14 @@ pub(super) struct Definition {
 
 impl Definition {
     fn new(name: &str, sentence: &str, topic: Topic, measure: Measure) -> Self {
-        let is_timing = matches!(topic, Topic::Synchrony | Topic::Activity);
         Self {
             name: name.into(),
             sentence: sentence.into(),
             topic,
-            group: if is_timing {
-                FeatureGroup::Timing
-            } else {
-                FeatureGroup::Structure
+            group: match topic {
+                Topic::Synchrony | Topic::Activity => FeatureGroup::Timing,
+                Topic::Attributes => FeatureGroup::Attributes,
+                _ => FeatureGroup::Structure,
             },
             cost: Cost::Light,
             conditions: Vec::new(),

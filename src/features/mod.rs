@@ -1,8 +1,9 @@
 //! Named features of pairs, shared by every learned method.
 //!
-//! To add one, add its definition to [`structure`] if it comes from who is linked to whom, or to
-//! [`contact`] if it comes from weights or times. Nothing else needs to know of it.
+//! To add one, add its definition to [`structure`] if it comes from who is linked to whom, to
+//! [`contact`] if it comes from weights or times, or to [`attributes`]. Nothing else needs to know of it.
 
+mod attributes;
 mod closeness;
 mod contact;
 mod definition;

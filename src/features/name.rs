@@ -1,13 +1,14 @@
 //! Features by name: `definition[:end][@view]`, such as `ra`, `degree:min` or `cn@t-1`.
 
 use super::definition::{Definition, Feature, Measure, Situation, Topic};
-use super::{contact, structure};
+use super::{attributes, contact, structure};
 use crate::score::explanation::FeatureGroup;
 use std::sync::LazyLock;
 
 static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     let mut definitions = structure::definitions();
     definitions.extend(contact::definitions());
+    definitions.extend(attributes::definitions());
     definitions
 });
 
@@ -175,7 +176,9 @@ impl Situation {
             timed: true,
             weighted: true,
             negative_weights: true,
+            attributes: true,
             affords_long_walks: true,
+            affords_factors: true,
             forecast: true,
             recurring: true,
         }

@@ -8,16 +8,24 @@ use crate::score::Scorer;
 use crate::score::indices::{INDICES, Shape};
 use crate::score::itemised::of_links;
 use crate::score::local::NeighbourSum;
+use crate::score::low_rank::{LinkFactors, ease, rebuilt};
 use crate::score::turns::Turn;
 
 /// In `walks`, each further step counts this much of the last.
 const DAMPING: f32 = 0.8;
 
 pub(super) fn definitions() -> Vec<Definition> {
-    [indices(), neighbours(), walks(), ends(), direction()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        indices(),
+        neighbours(),
+        walks(),
+        ends(),
+        direction(),
+        patterns(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The two sides of a bipartite network have no neighbour in common.
@@ -206,6 +214,40 @@ fn ends() -> Vec<Definition> {
             },
         ),
     ]
+}
+
+/// What recommenders use. On networks with one side, walks already tell as much.
+fn patterns() -> Vec<Definition> {
+    const FEW: usize = 16;
+    const MANY: usize = 64;
+    let mut definitions = vec![
+        Definition::of_pair(
+            "ease",
+            "How much the source's links speak for the target (EASE)",
+            Topic::Paths,
+            |inputs| ease(&inputs.graph, None, MANY),
+        )
+        .nominating(),
+    ];
+    for rank in [FEW, MANY] {
+        let sentence = format!("How well the link fits the {rank} strongest patterns");
+        definitions.push(Definition::of_pair(
+            &format!("svd{rank}"),
+            &sentence,
+            Topic::Paths,
+            move |inputs| {
+                let factors =
+                    inputs.shared("factors", || LinkFactors::normalised(&inputs.graph, MANY));
+                rebuilt(&inputs.graph, factors, rank)
+            },
+        ));
+    }
+    let when_apt = |definition: Definition| {
+        definition
+            .when(|situation| situation.bipartite && situation.affords_factors)
+            .heavy()
+    };
+    definitions.into_iter().map(when_apt).collect()
 }
 
 /// In a directed network the indices follow two-step paths from source to target. These add the rest.

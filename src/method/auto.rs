@@ -7,7 +7,8 @@ use crate::features::{Carried, FeatureSet};
 use crate::model::auto::{Prepared, Settings, prepare};
 use crate::model::fit::Fit;
 use crate::model::{Applied, Body, Learned, Model, Question, Reach, Scope, TrainingTable};
-use crate::network::Pair;
+use crate::network::{Graph, Pair};
+use crate::score::attributes::Profiles;
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -19,11 +20,28 @@ fn is_weighted(build: &Build) -> bool {
     asked.unwrap_or_else(|| build.graph.weights_vary())
 }
 
+fn has_attributes(build: &Build) -> bool {
+    build.method.flag("attributes") && build.graph.attributes.is_some()
+}
+
+/// Encodes the attributes, and refuses if their features would not fit in memory.
+fn make_room_for_attributes(graph: &Graph) -> Result<()> {
+    /// Seven single-precision copies of a node's vector, which is never wider than this.
+    const BYTES_PER_DIRECTION: f64 = 28.0;
+    const WIDEST: usize = 288;
+    let width = Profiles::of(graph)?.width().min(WIDEST);
+    crate::memory::make_room(BYTES_PER_DIRECTION * width as f64 * graph.nodes as f64)
+}
+
 fn prepared(build: &Build) -> Result<Prepared> {
+    if has_attributes(build) {
+        make_room_for_attributes(build.graph)?;
+    }
     let horizon = layering(build.method.value("horizon")).filter(|_| build.question.forecast);
     let settings = Settings {
         question: build.question,
         weighted: is_weighted(build),
+        attributes: has_attributes(build),
         horizon: horizon
             .map(|period| period.duration(&build.graph.clock))
             .transpose()?,
@@ -101,6 +119,9 @@ fn apply(
     _: &Scope,
     carried: Option<&Carried>,
 ) -> Result<Applied> {
+    if has_attributes(build) && carried.is_none() {
+        make_room_for_attributes(build.graph)?;
+    }
     Ok(Applied {
         features: FeatureSet::new(build.graph, &learned.features, None, carried),
         reach: Reach::All {
@@ -127,7 +148,7 @@ pub(super) fn entry() -> MethodInfo {
         id: "auto",
         name: "Auto",
         family: "Default",
-        description: "Learns from this network which signals matter: neighbours, walks, degrees and, with time, synchrony and recent activity.",
+        description: "Learns from this network which signals matter: neighbours, walks, degrees, node attributes and, with time, synchrony and recent activity.",
         formula: r"\sigma\Big(\mathbf{w} \cdot \ln \mathbf{f} + \sum_t \text{tree}_t(\mathbf{f})\Big)",
         source: "Linkcast",
         parameters: vec![
@@ -148,6 +169,11 @@ pub(super) fn entry() -> MethodInfo {
                 "weighted",
                 Value::Null,
                 "Learn from the links' weights. By default it does if they vary.",
+            ),
+            Parameter::boolean(
+                "attributes",
+                true,
+                "Learn from node attributes, if there are any.",
             ),
             Parameter::boolean(
                 "shortlist",

@@ -1,6 +1,8 @@
 //! The one list of methods. Each family declares its entries beside the code that builds them.
 
-use super::{Build, Parameter, auto, communities, history, indices, lsdn, paths, temporal};
+use super::{
+    Build, Parameter, auto, communities, history, indices, lsdn, paths, recommenders, temporal,
+};
 use crate::error::Result;
 use crate::features::Carried;
 use crate::model::fit::Fit;
@@ -23,6 +25,8 @@ pub struct Needs {
     pub common_neighbours: bool,
     /// Links without direction.
     pub undirected: bool,
+    /// Node attributes.
+    pub attributes: bool,
 }
 
 /// What a learned method does in place of building a scorer.
@@ -69,6 +73,7 @@ static CATALOGUE: LazyLock<Vec<MethodInfo>> = LazyLock::new(|| {
         temporal::entries(),
         lsdn::entries(),
         history::entries(),
+        recommenders::entries(),
         paths::entries(),
     ];
     families.into_iter().flatten().collect()
@@ -114,6 +119,11 @@ impl Needs {
         time: false,
         common_neighbours: false,
         undirected: false,
+        attributes: false,
+    };
+    pub(super) const ATTRIBUTES: Self = Self {
+        attributes: true,
+        ..Self::NOTHING
     };
     pub(super) const TIME: Self = Self {
         time: true,
@@ -128,6 +138,8 @@ impl Needs {
     pub(crate) fn obstacle(self, graph: &Graph) -> Option<&'static str> {
         if self.time && !graph.is_temporal() {
             Some("needs time")
+        } else if self.attributes && graph.attributes.is_none() {
+            Some("needs node attributes")
         } else if self.common_neighbours && graph.is_bipartite() {
             Some("not for two sides")
         } else {
@@ -144,6 +156,12 @@ impl Needs {
                 NotApplicable,
                 "\"{id}\" rests on common neighbours, so it is always 0 between the sides of a bipartite \
                  network. Use three-step paths (\"l3\") or \"auto\"."
+            );
+        }
+        if self.attributes && graph.attributes.is_none() {
+            fail!(
+                NotApplicable,
+                "\"{id}\" needs node attributes, and this network has none. Give it some with addNodes."
             );
         }
         if self.undirected && graph.is_directed() {

@@ -10,6 +10,7 @@ use crate::model::{Body, Model, Predictor, Question, TrainingTable};
 use crate::network::{Footprint, Graph, Labels, Node, Pair, Portion};
 use crate::progress::Progress;
 use crate::score::Scorer;
+use crate::score::attributes::{Mixing, Profiles, with_newcomers};
 use crate::score::local::{NeighbourSum, Normalised};
 use std::rc::Rc;
 
@@ -152,11 +153,17 @@ impl Context {
                 model.check_suits(self.graph())?;
                 let progress = Progress::default();
                 Ok(Rc::new(match &model.0.body {
-                    Body::Index(index) => Predictor::of_formula(self.formula(
-                        &Method::try_from(index.clone())?,
-                        asked,
-                        &progress,
-                    )?),
+                    Body::Index(index) => {
+                        let mut scorer =
+                            self.formula(&Method::try_from(index.clone())?, asked, &progress)?;
+                        let graph = self.graph();
+                        let has_newcomers = graph.attributes.is_some()
+                            && graph.all_nodes().any(|x| graph.degree(x) == 0);
+                        if has_newcomers && method.flag("attributes") {
+                            scorer = with_newcomers(graph, scorer)?;
+                        }
+                        Predictor::of_formula(scorer)
+                    }
                     Body::Learned(learned) => {
                         let build = self.build(
                             &method,
@@ -226,6 +233,15 @@ impl Context {
         let table = self.learning(&build)?.table;
         memory::make_room(self.learning_bytes())?;
         table(&build, pairs)
+    }
+
+    pub fn mixing(&self) -> Result<Rc<Mixing>> {
+        self.shared("mixing".into(), || {
+            Ok(Rc::new(Mixing::new(
+                self.graph(),
+                &Profiles::of(self.graph())?,
+            )))
+        })
     }
 
     /// How alike two nodes are: the cosine of their neighbours, of whom hubs count little.

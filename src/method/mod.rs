@@ -10,6 +10,7 @@ mod learners;
 mod lsdn;
 mod parameters;
 mod paths;
+mod recommenders;
 mod temporal;
 
 use catalogue::Learning;

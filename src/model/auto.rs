@@ -21,6 +21,7 @@ const C_FOR_FORECASTS: f64 = 0.01;
 pub(crate) struct Settings {
     pub question: Question,
     pub weighted: bool,
+    pub attributes: bool,
     /// In the network's own units of time.
     pub horizon: Option<f64>,
 }
@@ -38,6 +39,7 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
         let situation = Situation {
             forecast: question.forecast,
             recurring: question.recurring,
+            attributes: settings.attributes,
             ..Situation::of(graph, settings.weighted)
         };
         let rounds = rounds::run(graph, &situation, settings.horizon, question.seed, progress)?;

@@ -5,14 +5,16 @@ use super::table::TrainingTable;
 use crate::error::Result;
 use crate::features::{Chosen, FeatureSet, Situation};
 use crate::metrics::mean;
-use crate::network::{Graph, Pair, Portion};
+use crate::network::{Graph, Node, Pair, Portion};
 use crate::progress::Progress;
-use crate::random::stream;
+use crate::random::{mix, stream};
 use crate::split::{Deal, Isolated};
 use std::ops::Range;
 
 /// For missing links, each round hides one of this many hands.
 pub(super) const HANDS: usize = 10;
+/// If there are nodes with attributes and no links, every other round makes one node in this many so.
+const NODES_PER_NEWCOMER: u64 = 20;
 /// Each forecasting round hides this share of the events, counted from the end…
 const CUTS: [f64; 6] = [0.05, 0.12, 0.2, 0.3, 0.4, 0.5];
 /// …and is to find the links among the next events, this share as many as it has seen.
@@ -165,7 +167,12 @@ pub(super) fn run(
         let test = match cuts.get(index) {
             Some(cut) => cut.test(graph, situation.recurring, horizon),
             None => {
-                let fold = deal.hide(index, isolated);
+                let draw = mix(u64::from(seed) << 32 | index as u64);
+                let is_newcomer = |x: Node| {
+                    let has_newcomers = has_unlinked && situation.attributes && index % 2 == 1;
+                    has_newcomers && mix(draw ^ u64::from(x)).is_multiple_of(NODES_PER_NEWCOMER)
+                };
+                let fold = deal.hide_with_nodes(index, isolated, is_newcomer);
                 Test {
                     observed: fold.observed,
                     links: fold.hidden,

@@ -1,7 +1,7 @@
 //! A trained model. It holds no node and no link, so it suits any network of the same kind.
 
 use crate::error::Result;
-use crate::features::Chosen;
+use crate::features::{Chosen, Topic};
 use crate::learn::{Classifier, Samples};
 use crate::network::{Graph, Kind};
 use crate::random::{sorted_sample, stream};
@@ -157,6 +157,16 @@ impl Model {
         }))
     }
 
+    pub(crate) fn uses_attributes(&self) -> bool {
+        match &self.0.body {
+            Body::Learned(learned) => learned
+                .features
+                .iter()
+                .any(|chosen| chosen.topic() == Topic::Attributes),
+            Body::Index(_) => false,
+        }
+    }
+
     /// Refuses a network on which the model's features would mean something else.
     pub(crate) fn check_suits(&self, graph: &Graph) -> Result<()> {
         let scope = &self.0.scope;
@@ -176,6 +186,12 @@ impl Model {
         };
         if uses_time {
             graph.require_time("The model")?;
+        }
+        if self.uses_attributes() && graph.attributes.is_none() {
+            fail!(
+                NotApplicable,
+                "The model learned from node attributes, and this network has none. Give it some with addNodes, or train with attributes: false."
+            );
         }
         if scope.weighted && !graph.is_weighted() && !graph.links().is_empty() {
             fail!(

@@ -8,7 +8,8 @@ use super::log::Ends;
 use super::nodes::Nodes;
 use super::pending::{Pending, StampCounts, Touched};
 use super::{
-    Clock, Event, Graph, Id, Instant, Kind, Labels, Log, Node, Note, Shape, Side, Spacing,
+    Attributes, Clock, Described, Event, Graph, Id, Instant, Kind, Labels, Log, Node, Note, Shape,
+    Side, Spacing,
 };
 use std::rc::Rc;
 
@@ -40,6 +41,8 @@ impl Size {
 pub(crate) struct Dataset {
     pub shape: Shape,
     pub notes: Vec<Note>,
+    /// Each node in it is declared.
+    attributes: Rc<Attributes>,
     nodes: Nodes,
     log: Log,
     /// As of the last [`Self::settle`].
@@ -91,6 +94,7 @@ impl Dataset {
             },
             shape,
             notes: Vec::new(),
+            attributes: Rc::default(),
             nodes,
             log,
             graph: Rc::new(graph),
@@ -103,7 +107,73 @@ impl Dataset {
     /// The graph, with every change in it.
     pub fn graph(&mut self) -> &Rc<Graph> {
         self.settle();
+        if self.graph.attributes.is_none() && !self.attributes.columns().is_empty() {
+            let described = Described::new(self.attributes.clone(), &self.nodes.labels);
+            Rc::make_mut(&mut self.graph).attributes = Some(described);
+        }
         &self.graph
+    }
+
+    pub fn attributes(&self) -> &Attributes {
+        &self.attributes
+    }
+
+    /// How many nodes have neither a link nor an attribute. Only a declared node can be so.
+    pub fn blank_count(&self) -> usize {
+        let is_unlinked = |id: Id| match self.pending.nodes.get(&id) {
+            Some(node) => node.links == 0,
+            None => self
+                .nodes
+                .number(id)
+                .is_some_and(|x| self.graph.degree(x) == 0),
+        };
+        let declared = &self.nodes.declared;
+        if !declared.contains(&true) {
+            return 0;
+        }
+        let unlinked = (0..declared.len() as Id)
+            .filter(|&id| declared[id as usize] && is_unlinked(id))
+            .count();
+        if unlinked == 0 {
+            return 0;
+        }
+        let described = self
+            .attributes
+            .keys()
+            .iter()
+            .filter_map(|(side, name)| self.nodes.id(name, *side));
+        unlinked - described.filter(|&id| is_unlinked(id)).count()
+    }
+
+    fn attributes_mut(&mut self) -> &mut Attributes {
+        Rc::make_mut(&mut self.graph).attributes = None;
+        Rc::make_mut(&mut self.attributes)
+    }
+
+    /// Adds or updates attributes, and declares the nodes that have them.
+    pub fn describe(&mut self, table: Attributes) {
+        for (side, name) in table.keys() {
+            self.declare(name, *side);
+        }
+        self.attributes_mut().update(table);
+    }
+
+    /// Takes away what is known of some nodes, ahead of their removal.
+    pub fn forget(&mut self, nodes: &[(&str, Side)]) {
+        let side_of = |side: Side| {
+            if self.graph.is_bipartite() {
+                side
+            } else {
+                Side::Source
+            }
+        };
+        let rows: foldhash::HashSet<usize> = nodes
+            .iter()
+            .filter_map(|&(name, side)| self.attributes.row(name, side_of(side)))
+            .collect();
+        if !rows.is_empty() {
+            self.attributes_mut().retain(|row| !rows.contains(&row));
+        }
     }
 
     /// The graph as it last stood, for what changes cannot alter: its kind and its clock.
@@ -362,6 +432,7 @@ impl Dataset {
 
     fn patch(&mut self, pending: Pending, gone: &[Id]) {
         let graph = Rc::make_mut(&mut self.graph);
+        graph.attributes = None;
         let pair_of = |nodes: &Nodes, ends: Ends| nodes.number(ends.0).zip(nodes.number(ends.1));
         // Links go under the old numbers and come under the new.
         for (&ends, contacts) in &pending.links {

@@ -1,7 +1,7 @@
 //! Links and their events between numbered nodes. This is all that a method is ever handed.
 
 use super::links::{Contact, Links};
-use super::{Adjacency, Clock, Node, Pair, Rows, sort_floats};
+use super::{Adjacency, Clock, Described, Node, Pair, Rows, sort_floats};
 use crate::error::Result;
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -36,6 +36,7 @@ pub(crate) struct Graph {
     pub kind: Kind,
     pub nodes: usize,
     pub clock: Clock,
+    pub attributes: Option<Described>,
     pub(super) links: Links,
     successors: Adjacency,
     other_ways: Option<OtherWays>,
@@ -65,6 +66,7 @@ impl Graph {
             kind,
             nodes,
             clock,
+            attributes: None,
             links,
             successors,
             other_ways,
@@ -217,6 +219,15 @@ impl Graph {
     #[inline]
     pub fn degree(&self, x: Node) -> usize {
         self.neighbours().size(x)
+    }
+
+    /// Whether a node has neither a link nor an attribute.
+    pub fn is_blank(&self, x: Node) -> bool {
+        let row = self
+            .attributes
+            .as_ref()
+            .and_then(|described| described.row(x));
+        self.degree(x) == 0 && row.is_none()
     }
 
     /// The one way a pair is stored: as given if directed, else smaller node first.

@@ -2,6 +2,7 @@
 //! From those it derives a [`Graph`], the only thing that a method is handed.
 
 mod adjacency;
+mod attributes;
 mod builder;
 mod census;
 mod clock;
@@ -19,6 +20,8 @@ pub mod statistics;
 mod subgraphs;
 
 pub(crate) use adjacency::{Adjacency, Rows};
+pub use attributes::AttributeKind;
+pub(crate) use attributes::{Attribute, Attributes, Datum, Described, NodeKey};
 pub(crate) use builder::{Builder, Shape, check_event_count, check_node_count};
 pub(crate) use census::{Census, Use};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};

@@ -56,22 +56,27 @@ impl Graph {
 
     /// The same nodes with only the events for which `keep(link, time)` holds.
     pub fn filter(&self, keep: impl Fn(usize, f64) -> bool) -> Self {
-        Self::new(
+        let mut graph = Self::new(
             self.kind,
             self.nodes,
             self.clock.clone(),
             self.links_where(&keep),
-        )
+        );
+        graph.attributes = self.attributes.clone();
+        graph
     }
 
     /// As [`Self::filter`], but nodes left without a link are left out, so not even their count gets
-    /// through.
-    pub fn filter_linked(&self, keep: impl Fn(usize, f64) -> bool) -> Portion {
+    /// through. Only those in `staying` are there regardless.
+    pub fn filter_linked(&self, keep: impl Fn(usize, f64) -> bool, staying: &[Node]) -> Portion {
         let mut links = self.links_where(&keep);
         let mut is_linked = vec![false; self.nodes];
         for &(x, y) in &links.pairs {
             is_linked[x as usize] = true;
             is_linked[y as usize] = true;
+        }
+        for &x in staying {
+            is_linked[x as usize] = true;
         }
         let kept: Vec<Node> = self
             .all_nodes()
@@ -88,15 +93,20 @@ impl Graph {
         if let Kind::Bipartite { sources } = &mut kind {
             *sources = kept.partition_point(|x| x < sources) as Node;
         }
+        let mut graph = Self::new(kind, kept.len(), self.clock.clone(), links);
+        graph.attributes = self
+            .attributes
+            .as_ref()
+            .map(|described| described.narrowed(&kept));
         Portion {
-            graph: Rc::new(Self::new(kind, kept.len(), self.clock.clone(), links)),
+            graph: Rc::new(graph),
             nodes: Some(kept.into()),
         }
     }
 
     /// The past: the graph as it stood at time `cut`.
     pub fn until(&self, cut: f64) -> Portion {
-        self.filter_linked(|_, time| time <= cut)
+        self.filter_linked(|_, time| time <= cut, &[])
     }
 
     fn of_bare_links(&self, kind: Kind, lists: &Adjacency) -> Self {

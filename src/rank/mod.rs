@@ -53,11 +53,25 @@ pub(crate) fn best(
     }
 }
 
-/// The `count` best candidates of each node in turn, with that node as their source.
+/// The best-linked candidates of a node, each scored by its share of all their links.
+fn most_popular(candidates: &CandidateSet, x: Node, count: usize) -> Vec<Entry> {
+    let graph = &candidates.graph;
+    let links = |y: Node| graph.predecessors().size(y) as f64;
+    let total: f64 = graph.partners(x).map(links).sum();
+    let mut leaders = Leaders::new(count);
+    for y in candidates.list(x, graph.partners(x)) {
+        leaders.offer((x, y), links(y) / total.max(1.0));
+    }
+    leaders.into_sorted()
+}
+
+/// The `count` best candidates of each node in turn, with that node as their source. Nodes for which
+/// `is_unknown` holds get the most popular ones.
 pub(crate) fn best_of_each(
     predictor: &Predictor,
     candidates: &CandidateSet,
     nodes: &[Node],
+    is_unknown: &dyn Fn(Node) -> bool,
     count: usize,
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
@@ -77,7 +91,11 @@ pub(crate) fn best_of_each(
             applied.features.prepare(block);
         }
         for &x in block {
-            entries.extend(top::best_of_node(&predictor.scorer, candidates, x, count));
+            entries.extend(if is_unknown(x) {
+                most_popular(candidates, x, count)
+            } else {
+                top::best_of_node(&predictor.scorer, candidates, x, count)
+            });
         }
     }
     Ok(entries)

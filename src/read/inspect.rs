@@ -32,6 +32,8 @@ pub struct Inspection {
     /// Whether it is read as two sides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bipartite: Option<bool>,
+    /// The attributes that the file gives its nodes, for the `attributes` option.
+    pub attributes: Vec<String>,
     pub notes: Vec<Note>,
     /// Why the file cannot be read with these options, if it cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,6 +95,7 @@ impl Inspection {
         self.format = Some(table.format);
         self.delimiter = table.delimiter;
         self.header = table.header.clone();
+        self.attributes = table.declared.attribute_names();
         for row in Grid::sample(&*table.rows, PREVIEW_ROWS)?.to_rows() {
             let cells = row.into_iter().take(table.width.clamp(1, PREVIEW_COLUMNS));
             self.rows.push(

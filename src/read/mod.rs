@@ -10,6 +10,7 @@ mod inspect;
 mod lines;
 mod load;
 mod meaning;
+pub(crate) mod nodes;
 pub mod options;
 mod row;
 mod source;
@@ -36,7 +37,14 @@ pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> 
     let dataset = match unpacked.saved() {
         Some(bytes) => source::open_saved(bytes, options)?,
         None => {
+            let mut described = None;
             let mut load = |table: &table::Table| {
+                if !options.attributes.is_empty() {
+                    described = Some((
+                        table.declared.nodes.clone(),
+                        nodes::of_graph_file(table, &options.attributes)?,
+                    ));
+                }
                 load::load(
                     table,
                     &load::study(table, options)?,
@@ -47,7 +55,11 @@ pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> 
             let loaded = unpacked.with_table(options, &mut load)?;
             // The text goes before the graph is built, which lowers the peak for a large file.
             drop(unpacked);
-            loaded.finish()?
+            let mut dataset = loaded.finish()?;
+            if let Some((declared, columns)) = described {
+                nodes::attach(&mut dataset, declared, columns)?;
+            }
+            dataset
         }
     };
     progress.finish()?;

@@ -117,6 +117,9 @@ pub struct ReadOptions {
     /// Cells that mean "no value". A row with one as a node or a time is left out.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly string[]"))]
     pub missing: Option<Vec<String>>,
+    /// Node attributes in a graph file or object to learn from. `inspect` lists them.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly string[]"))]
+    pub attributes: Vec<String>,
     pub zeros: Option<Zeros>,
     pub layout: Option<Layout>,
     /// A workbook's sheet, by name or position from 0.

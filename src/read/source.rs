@@ -135,6 +135,14 @@ impl<'a> Unpacked<'a> {
         }
     }
 
+    /// 0 unless it is a workbook.
+    pub fn sheet_count(&self) -> Result<usize> {
+        match self {
+            Self::File(Content::Workbook(bytes)) => Ok(Workbook::open(bytes)?.names().len()),
+            _ => Ok(0),
+        }
+    }
+
     pub fn with_table<T>(&self, options: &ReadOptions, use_table: &mut Use<T>) -> Result<T> {
         match self {
             Self::File(Content::Workbook(bytes)) => {

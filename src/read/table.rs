@@ -64,6 +64,8 @@ impl Direction {
 pub(super) struct Declared {
     /// Nodes that it lists, with or without links, and their sides if it gives them.
     pub nodes: Vec<(String, Option<Side>)>,
+    /// For each of `nodes`, or for none: its attributes, as name and value.
+    pub node_attributes: Vec<Vec<(String, String)>>,
     pub rows: Option<usize>,
     /// Of the links that state none of their own.
     pub direction: Direction,
@@ -76,6 +78,18 @@ pub(super) struct Declared {
     pub negatives_remove: bool,
     /// Whether it quotes its text as R does, so that a bare NA is no name.
     pub quotes_text: bool,
+}
+
+impl Declared {
+    pub fn attribute_names(&self) -> Vec<String> {
+        let names: NameSet = self
+            .node_attributes
+            .iter()
+            .flatten()
+            .map(|entry| entry.0.clone())
+            .collect();
+        names.into_iter().collect()
+    }
 }
 
 /// Where a row came from.

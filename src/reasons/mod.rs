@@ -3,6 +3,7 @@
 //! A method says how much each topic counts. The sentence for a topic states only what the data
 //! shows, and a topic with nothing to show is left out.
 
+mod attributes;
 mod structure;
 mod timing;
 
@@ -34,6 +35,8 @@ fn reason(
         text,
         kind,
         share: 0.0,
+        attribute: None,
+        values: Vec::new(),
         nodes: nodes.iter().map(|&name| name.into()).collect(),
         numbers: numbers.iter().copied().collect(),
     }
@@ -52,7 +55,8 @@ fn topic_of(id: &str) -> Option<Topic> {
     Some(match id {
         "random" => return None,
         "pa" | "tn" => Topic::Popularity,
-        "l3" | "path" | "katz" | "pagerank" | "simrank" => Topic::Paths,
+        "l3" | "path" | "katz" | "pagerank" | "simrank" | "ease" | "svd" => Topic::Paths,
+        "attributes" => Topic::Attributes,
         "edgebank" | "recency" | "frequency" => Topic::History,
         "synchrony" => Topic::Synchrony,
         _ => Topic::CommonNeighbours,
@@ -79,6 +83,14 @@ fn formula_evidence(
     }
     let stand_in = predictor.fit.as_ref().map(|fit| &fit.learner[..]);
     let own = topic_of(stand_in.or(method.index()).unwrap_or(method.id()));
+    let graph = context.graph();
+    let is_newcomer =
+        graph.attributes.is_some() && graph.degree(pair.0).min(graph.degree(pair.1)) == 0;
+    let own = if stand_in.is_some() && is_newcomer {
+        Some(Topic::Attributes)
+    } else {
+        own
+    };
     let rest = own.map(|topic| (topic, predictor.scorer.pair(pair) - timing));
     rest.into_iter()
         .chain([(Topic::Synchrony, timing)])
@@ -103,6 +115,7 @@ impl Narrator<'_> {
             Topic::Synchrony => self.synchrony(pair),
             Topic::Activity => self.activity(pair),
             Topic::History => self.history(pair),
+            Topic::Attributes => self.attributes(pair),
         }
     }
 

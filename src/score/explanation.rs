@@ -50,6 +50,11 @@ pub struct Reason {
     pub kind: ReasonKind,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub numbers: indexmap::IndexMap<&'static str, f64, foldhash::fast::FixedState>,
+    /// For a reason from attributes: the column, and the values that the sentence shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
 }
 
 /// What a reason says.
@@ -68,6 +73,12 @@ pub enum ReasonKind {
     SameMoments,
     SamePeriods,
     RecentlyActive,
+    SameCategory,
+    SharedWords,
+    CloseNumbers,
+    AlikeVectors,
+    KindsLink,
+    NothingKnown,
     None,
 }
 
@@ -80,6 +91,8 @@ pub enum FeatureGroup {
     Structure,
     /// When.
     Timing,
+    /// What is known of the nodes.
+    Attributes,
 }
 
 /// How one feature moves a learned score away from that of a typical non-link.

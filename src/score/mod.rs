@@ -1,10 +1,12 @@
 //! Formulas. Each scores one source's row at a time, so that nothing holds n × n.
 
+pub(crate) mod attributes;
 pub(crate) mod blend;
 pub mod explanation;
 pub(crate) mod indices;
 pub(crate) mod itemised;
 pub(crate) mod local;
+pub(crate) mod low_rank;
 mod row;
 mod scorer;
 pub(crate) mod series;

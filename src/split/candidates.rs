@@ -32,11 +32,11 @@ pub(crate) struct Filter {
     pub excluded_pairs: Vec<Pair>,
 }
 
-/// Marks on a node: a filter rules it out; it is linked to the source or set aside; it is two hops
-/// from the source.
+/// Marks on a node: a filter rules it out; it is linked to the source or set aside; it is on the
+/// source's list, if that has one.
 const FILTERED: u8 = 1;
 const BARRED: u8 = 2;
-const NEAR: u8 = 4;
+const LISTED: u8 = 4;
 
 /// Counting two-hop pairs only prepares a job, so it gets this share of the limit on work.
 const COUNTING_SHARE: f64 = 0.1;
@@ -48,6 +48,8 @@ pub(crate) struct CandidateSet {
     /// Sorted. A filter's pairs are here from both ends, unless the graph is directed.
     set_aside: Vec<Pair>,
     among: Option<(Range<Node>, Vec<Node>)>,
+    /// Sorted. If there are any, each pair has one of them as an end.
+    newcomers: Option<Rc<[Node]>>,
     /// By node. Only `FILTERED` outlasts a visit.
     marks: RefCell<Vec<u8>>,
 }
@@ -107,6 +109,7 @@ impl CandidateSet {
             kind: Candidates::All,
             set_aside: Vec::new(),
             among: None,
+            newcomers: None,
             marks: RefCell::new(vec![0; graph.nodes]),
         }
     }
@@ -114,6 +117,36 @@ impl CandidateSet {
     /// Takes some sorted candidates out, to leave the negatives.
     pub fn without(self, set_aside: Vec<Pair>) -> Self {
         Self { set_aside, ..self }
+    }
+
+    /// Keeps only the pairs with one of some sorted nodes, if any are given.
+    pub fn around(self, newcomers: Option<Rc<[Node]>>) -> Self {
+        Self { newcomers, ..self }
+    }
+
+    /// The set before anything was set aside or filtered.
+    pub fn restored(&self) -> Self {
+        Self {
+            kind: self.kind,
+            ..Self::all(&self.graph)
+        }
+        .around(self.newcomers.clone())
+    }
+
+    /// Whether the set is all pairs but the few that [`Self::excluded`] gives.
+    pub fn is_nearly_all(&self) -> bool {
+        self.kind != Candidates::TwoHop && self.newcomers.is_none()
+    }
+
+    /// The newcomers, if `x` can be paired with them alone.
+    fn only_partners(&self, x: Node) -> Option<&[Node]> {
+        self.newcomers
+            .as_deref()
+            .filter(|newcomers| newcomers.binary_search(&x).is_err())
+    }
+
+    fn has_list(&self, x: Node) -> bool {
+        self.kind == Candidates::TwoHop || self.only_partners(x).is_some()
     }
 
     /// A filtered set can be searched and listed, but not counted or sampled.
@@ -177,6 +210,7 @@ impl CandidateSet {
             && self.allows(pair.1)
             && (self.kind == Candidates::All || !self.graph.has_link(pair))
             && (self.kind != Candidates::TwoHop || self.has_common_neighbour(pair))
+            && (self.only_partners(pair.0).is_none() || self.only_partners(pair.1).is_none())
             && self.set_aside.binary_search(&pair).is_err()
     }
 
@@ -194,7 +228,7 @@ impl CandidateSet {
         barred
     }
 
-    /// Every pair of the graph that is not a candidate. Not for two-hop candidates.
+    /// Every pair of the graph that is not a candidate. Only if [`Self::is_nearly_all`].
     pub fn excluded(&self) -> impl Iterator<Item = Pair> {
         let linked = if self.kind == Candidates::All {
             &[][..]
@@ -204,14 +238,20 @@ impl CandidateSet {
         linked.iter().chain(&self.set_aside).copied()
     }
 
-    /// Marks and lists the nodes, from `from` on, that are two steps from `x`.
-    fn mark_near(&self, x: Node, from: Node, marks: &mut [u8]) -> Vec<Node> {
+    /// Marks and lists the nodes, from `from` on, that are two steps from `x` or are its only partners.
+    fn mark_listed(&self, x: Node, from: Node, marks: &mut [u8]) -> Vec<Node> {
+        if let Some(newcomers) = self.only_partners(x) {
+            for &y in newcomers {
+                marks[y as usize] |= LISTED;
+            }
+            return newcomers.to_vec();
+        }
         let successors = self.graph.successors();
         let mut near = Vec::new();
         for &z in &successors[x] {
             for &y in &successors.items()[successors.span_from(z, from)] {
-                if marks[y as usize] & NEAR == 0 {
-                    marks[y as usize] |= NEAR;
+                if marks[y as usize] & LISTED == 0 {
+                    marks[y as usize] |= LISTED;
                     near.push(y);
                 }
             }
@@ -226,12 +266,13 @@ impl CandidateSet {
         for &y in &barred {
             marks[y as usize] |= BARRED;
         }
-        let near =
-            (self.kind == Candidates::TwoHop).then(|| self.mark_near(x, range.start, &mut marks));
+        let near = self
+            .has_list(x)
+            .then(|| self.mark_listed(x, range.start, &mut marks));
         let result = visit(&Targets {
             range,
             marks: &marks,
-            wanted: if near.is_some() { NEAR } else { 0 },
+            wanted: if near.is_some() { LISTED } else { 0 },
             superset: near.as_deref().or(self.among()),
         });
         for y in barred.into_iter().chain(near.unwrap_or_default()) {
@@ -259,7 +300,7 @@ impl CandidateSet {
 
     fn count_from(&self, x: Node) -> usize {
         let range = self.graph.targets(x);
-        if self.kind == Candidates::TwoHop {
+        if self.has_list(x) {
             return self.visit(x, range, |targets| targets.unordered().len());
         }
         range.len()
@@ -305,7 +346,7 @@ impl CandidateSet {
     /// Appends the candidates of `x` that have the given ascending ranks.
     fn pick(&self, x: Node, ranks: impl Iterator<Item = Node>, pairs: &mut Vec<Pair>) {
         let range = self.graph.targets(x);
-        if self.kind == Candidates::TwoHop {
+        if self.has_list(x) {
             let targets = self.list(x, range);
             return pairs.extend(ranks.map(|rank| (x, targets[rank as usize])));
         }

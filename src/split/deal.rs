@@ -1,7 +1,7 @@
 //! Deals a graph's links into equal hands, so that each link is hidden exactly once.
 
 use super::{Fold, Isolated};
-use crate::network::Graph;
+use crate::network::{Graph, Node};
 use crate::random::Rng;
 use rand::seq::SliceRandom;
 
@@ -19,9 +19,19 @@ impl<'a> Deal<'a> {
     }
 
     pub fn hide(&self, hand: usize, isolated: Isolated) -> Fold {
+        self.hide_with_nodes(hand, isolated, |_| false)
+    }
+
+    /// Hides a hand, and every link of the nodes for which `is_newcomer` holds.
+    pub fn hide_with_nodes(
+        &self,
+        hand: usize,
+        isolated: Isolated,
+        is_newcomer: impl Fn(Node) -> bool,
+    ) -> Fold {
         let mut hidden = Vec::new();
         for (&link, &own) in self.graph.links().iter().zip(&self.hands) {
-            if own as usize == hand {
+            if own as usize == hand || is_newcomer(link.0) || is_newcomer(link.1) {
                 hidden.push(link);
             }
         }

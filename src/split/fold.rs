@@ -1,7 +1,7 @@
 //! Hides part of a graph.
 
 use crate::error::Result;
-use crate::network::{Footprint, Graph, Pair, Portion};
+use crate::network::{Footprint, Graph, Node, Pair, Portion};
 use crate::random::{sorted_sample, stream};
 use std::rc::Rc;
 
@@ -40,6 +40,11 @@ pub(crate) enum Hide {
         isolated: Isolated,
     },
     After(f64),
+    /// Every link of a share of the nodes.
+    Nodes {
+        fraction: f64,
+        seed: u64,
+    },
 }
 
 /// What is left, and what should be found.
@@ -52,6 +57,8 @@ pub(crate) struct Fold {
     /// Given pairs that are to be found but are no links of the network.
     pub never_linked: usize,
     pub cut: Option<f64>,
+    /// If whole nodes were hidden: those, sorted. Only pairs with one of them are asked about.
+    pub newcomers: Option<Rc<[Node]>>,
 }
 
 impl Fold {
@@ -66,6 +73,7 @@ impl Fold {
             hidden,
             never_linked: 0,
             cut: None,
+            newcomers: None,
         }
     }
 
@@ -78,9 +86,29 @@ impl Fold {
         let keep = |link: usize, _| is_kept[link];
         let observed = match isolated {
             Isolated::Keep => Portion::with_all_nodes(Rc::new(graph.filter(keep))),
-            Isolated::Drop => graph.filter_linked(keep),
+            Isolated::Drop => graph.filter_linked(keep, &[]),
         };
         Self::of(observed, pairs)
+    }
+
+    fn without_nodes(graph: &Graph, newcomers: &[Node]) -> Self {
+        let is_hidden = |&(x, y): &Pair| {
+            newcomers
+                .binary_search(&x)
+                .or(newcomers.binary_search(&y))
+                .is_ok()
+        };
+        let hidden: Vec<Pair> = graph.links().iter().copied().filter(is_hidden).collect();
+        let observed = graph.filter_linked(|link, _| !is_hidden(&graph.links()[link]), newcomers);
+        Self {
+            newcomers: Some(
+                newcomers
+                    .iter()
+                    .filter_map(|&x| observed.inner_node(x))
+                    .collect(),
+            ),
+            ..Self::of(observed, &hidden)
+        }
     }
 
     fn after(graph: &Graph, cut: f64) -> Self {
@@ -122,6 +150,14 @@ impl Fold {
                 fold
             }
             &Hide::After(cut) => Self::after(graph, cut),
+            &Hide::Nodes { fraction, seed } => {
+                let count = ((graph.nodes as f64 * fraction).round() as usize).max(1);
+                let chosen = sorted_sample(&mut stream(seed, "split"), graph.nodes as u64, count);
+                Self::without_nodes(
+                    graph,
+                    &chosen.iter().map(|&x| x as Node).collect::<Vec<_>>(),
+                )
+            }
         };
         if fold.observed.graph.links().is_empty() {
             fail!(

@@ -2,10 +2,13 @@
 //!
 //! The structs here are the format, and are kept apart from the live ones so that those can change.
 
+mod attributes;
+
 use crate::error::{Error, Result};
 use crate::network::{
-    Clock, Dataset, DateOrder, Event, Instant, Log, Note, Parts, Shape, TimeUnit,
+    Attribute, Clock, Dataset, DateOrder, Event, Instant, Log, Note, Parts, Shape, TimeUnit,
 };
+use attributes::SavedAttributes;
 use serde::{Deserialize, Serialize};
 
 /// No text starts so, and a transfer that rewrites line ends or drops the eighth bit spoils it.
@@ -45,6 +48,7 @@ struct Saved {
     remainders: Vec<f32>,
     weights: Vec<f64>,
     notes: Vec<(String, String)>,
+    attributes: SavedAttributes,
 }
 
 impl SavedClock {
@@ -95,9 +99,18 @@ fn damaged() -> Error {
 pub(crate) fn save(dataset: &mut Dataset) -> Result<Vec<u8>> {
     /// The columns, their copy for sorting, and the bytes.
     const BYTES_PER_EVENT: f64 = 80.0;
-    crate::memory::make_room(BYTES_PER_EVENT * dataset.size().events as f64)?;
+    /// A number of a vector, in the copy and in the growing bytes.
+    const BYTES_PER_NUMBER: f64 = 16.0;
+    let numbers =
+        |column: &Attribute| column.data.len() as f64 * column.width().unwrap_or(1) as f64;
+    let numbers: f64 = dataset.attributes().columns().iter().map(numbers).sum();
+    crate::memory::make_room(
+        BYTES_PER_EVENT * dataset.size().events as f64 + BYTES_PER_NUMBER * numbers,
+    )?;
     let sources = dataset.size().sources as u32;
+    let labels = dataset.nodes().labels.clone();
     let mut saved = Saved {
+        attributes: SavedAttributes::of(dataset.attributes(), &labels),
         directed: dataset.shape.directed,
         sides: dataset
             .shape
@@ -220,6 +233,8 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
         log,
     };
     let mut dataset = parts.assemble()?.ok_or_else(damaged)?;
+    let attributes = saved.attributes.restore(&dataset.nodes().labels);
+    dataset.describe(attributes.ok_or_else(damaged)?);
     dataset.notes = saved
         .notes
         .into_iter()

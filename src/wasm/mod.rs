@@ -127,6 +127,34 @@ impl Handle {
         plain(&self.0.add(links, &options(json)?)?)
     }
 
+    /// `columns` lists the name and width of each column in `vectors`, which follow one another.
+    #[wasm_bindgen(js_name = addNodes)]
+    pub fn add_nodes(
+        &mut self,
+        text: Option<String>,
+        bytes: Option<Vec<u8>>,
+        columns: &str,
+        mut vectors: &[f32],
+        json: &str,
+    ) -> Outcome {
+        let columns: Vec<(String, usize)> = options(columns)?;
+        let rows = vectors.len() / columns.iter().map(|column| column.1).sum::<usize>().max(1);
+        let mut vector_columns = Vec::new();
+        for (name, width) in columns {
+            let values = vectors.split_off(..rows * width).unwrap_or_default();
+            vector_columns.push(crate::VectorColumn {
+                name,
+                width,
+                values,
+            });
+        }
+        let input = match &text {
+            Some(text) => Input::Text(text),
+            None => Input::Bytes(bytes.as_deref().unwrap_or_default()),
+        };
+        plain(&self.0.add_nodes(input, &vector_columns, &options(json)?)?)
+    }
+
     pub fn remove(&mut self, json: &str) -> Outcome {
         plain(&self.0.remove(&options(json)?)?)
     }

@@ -89,6 +89,10 @@ impl MarkEvidence {
         }
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.settled.is_some()
+    }
+
     pub fn is_open(&self) -> bool {
         self.settled.is_none() && self.doubtful.is_some()
     }

@@ -84,7 +84,7 @@ impl Reader {
                     .get("label")
                     .filter(|label| !label.trim().is_empty())
                     .map(|label| label.trim().into()),
-                side: None,
+                ..NodeFacts::default()
             }),
             ("edge", _) => {
                 let attributes = element
@@ -117,11 +117,12 @@ impl Reader {
                 .push((self.title("edge", element), element.owned("value"))),
             ("attvalue", "node") => {
                 let title = self.title("node", element);
-                self.nodes
-                    .last_mut()
-                    .into_iter()
-                    .filter(|_| title == "bipartite")
-                    .for_each(|node| node.see(&title, &element.owned("value")));
+                let value = element.owned("value");
+                match self.nodes.last_mut() {
+                    Some(node) if title == "bipartite" => node.see(&title, &value),
+                    Some(node) => node.attributes.push((title, value)),
+                    None => {}
+                }
             }
             _ => {}
         }

@@ -21,11 +21,13 @@ fn has_role(name: &str) -> bool {
 pub(super) struct NodeFacts {
     pub label: Option<String>,
     pub side: Option<Side>,
+    pub attributes: Vec<(String, String)>,
 }
 
 impl NodeFacts {
-    /// Takes what an attribute says of the node's name or side.
+    /// Keeps an attribute, and takes what it says of the node's name or side.
     pub fn see(&mut self, name: &str, value: &str) {
+        self.attributes.push((name.into(), value.into()));
         match (name.to_ascii_lowercase().as_str(), value.trim()) {
             ("name", label) if !label.is_empty() => self.label = Some(label.into()),
             ("label", label) if !label.is_empty() && self.label.is_none() => {
@@ -217,6 +219,8 @@ impl Listing {
             .filter(|&own| !is_mixed && own != Direction::Unstated);
         table.declared.direction = shared_direction.unwrap_or(self.direction);
         table.declared.nodes = names.into_iter().zip(sides).collect();
+        table.declared.node_attributes =
+            self.nodes.into_iter().map(|node| node.attributes).collect();
         table.declared.two_sided = Some(declares_sides);
         table.notes = self.notes;
         Ok(table)

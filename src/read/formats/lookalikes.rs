@@ -93,7 +93,9 @@ fn is_sif(top: &[&str]) -> bool {
     };
     let are_few = relations.len() * 3 <= rows.len()
         && relations.iter().all(is_relation)
-        && !top[0].contains([',', ';', '"']);
+        && !top
+            .iter()
+            .any(|line| line.contains([',', ';', '"', '#', '%']));
     rows.len() > 1
         && has_many_targets
         && rows.iter().all(|row| row.len() != 2)

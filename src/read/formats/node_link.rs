@@ -176,6 +176,15 @@ pub(super) fn table<'a>(
             .declared
             .nodes
             .push((name, side(node).filter(|_| has_sides)));
+        let mut attributes = Vec::new();
+        for (field, &value) in node
+            .iter()
+            .filter(|(field, value)| !matches!(&field[..], "id" | "key") && !is_object(value))
+        {
+            let text = records::scalar(value).unwrap_or(value.get().into());
+            attributes.push((field.clone(), text.into_owned()));
+        }
+        table.declared.node_attributes.push(attributes);
     }
     table.declared.two_sided = (!records.is_empty()).then_some(has_sides);
     let options = object

@@ -197,6 +197,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
         reader.listing.node(
             &vertex.to_string(),
             NodeFacts {
+                attributes: Vec::new(),
                 label: label.or_else(|| Some(vertex.to_string())),
                 side,
             },

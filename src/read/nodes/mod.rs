@@ -1,0 +1,388 @@
+//! Tables of node attributes. They come through the same formats as links do.
+
+mod columns;
+mod identity;
+mod leaks;
+
+use super::options::{Column, Decimal, Delimiter, Layout, ReadOptions};
+use super::source::{Input, Unpacked};
+use super::table::{Format, Grid, Place, Table};
+use crate::error::{ErrorCode, Result, quoted};
+use crate::network::{
+    Attribute, AttributeKind, Attributes, Dataset, Datum, NodeKey, Note, Side, counted,
+};
+use columns::Field;
+use serde::Deserialize;
+use std::ops::ControlFlow;
+
+/// How to take a column of a node table.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum ColumnUse {
+    Number,
+    Category,
+    Text,
+    Vector,
+    Ignore,
+}
+
+/// Options of `addNodes`. Whatever is left out is worked out.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct NodeOptions {
+    /// The column that names the nodes.
+    pub id: Option<Column>,
+    /// In a bipartite network, the side that they are on.
+    pub side: Option<Side>,
+    /// The kinds of some columns, by header or position. A column that is named here is never left
+    /// out as a leak.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, ColumnUse>"))]
+    pub columns: std::collections::BTreeMap<String, ColumnUse>,
+    /// This and the rest are as for `readNetwork`.
+    pub header: Option<bool>,
+    pub sheet: Option<Column>,
+    pub file: Option<String>,
+    pub encoding: Option<String>,
+    pub decimal: Option<Decimal>,
+    pub delimiter: Option<Delimiter>,
+}
+
+/// A column of vectors that comes beside a list of records, because JSON would make it far larger.
+pub struct VectorColumn<'a> {
+    pub name: String,
+    pub width: usize,
+    /// Record after record. A vector that starts with NaN is missing.
+    pub values: &'a [f32],
+}
+
+/// A table's rows below any header, and what its columns are called.
+struct Sheet<'a> {
+    table: &'a Table<'a>,
+    names: Vec<String>,
+    has_header: bool,
+    /// Whether the table's first row is that header.
+    skips_first: bool,
+}
+
+impl Sheet<'_> {
+    fn each(&self, mut visit: impl FnMut(&[&str]) -> Result<()>) -> Result<()> {
+        let mut skips = self.skips_first;
+        self.table.rows.each(&mut |place, row| {
+            if !std::mem::take(&mut skips) {
+                row.and_then(&mut visit)
+                    .map_err(|failure| place.blame(failure))?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    fn find(&self, column: &Column, option: &str) -> Result<usize> {
+        Table::new(
+            Format::Table,
+            Some(self.names.clone()),
+            self.names.len(),
+            Grid::default(),
+        )
+        .find(column, option)
+    }
+}
+
+/// What a table says of nodes.
+pub(crate) struct NodeTable {
+    /// Every node that it names, with attributes or without.
+    pub nodes: Vec<NodeKey>,
+    pub attributes: Attributes,
+    pub notes: Vec<Note>,
+}
+
+/// Sorts rows by node. A node may have several, if they do not contradict each other.
+fn by_node(keys: &[NodeKey], mut columns: Vec<Attribute>) -> Result<Attributes> {
+    let mut distinct = keys.to_vec();
+    distinct.sort();
+    distinct.dedup();
+    let rows: Vec<usize> = keys
+        .iter()
+        .filter_map(|key| distinct.binary_search(key).ok())
+        .collect();
+    for column in &mut columns {
+        let given = std::mem::replace(&mut column.data, vec![Datum::Empty; distinct.len()]);
+        for (&row, datum) in rows
+            .iter()
+            .zip(given)
+            .filter(|entry| entry.1 != Datum::Empty)
+        {
+            if column.data[row] != Datum::Empty && column.data[row] != datum {
+                fail!(
+                    InvalidInput,
+                    "Node {} has two different values of {}. Give each node one row, with several tags in one cell as in a|b.",
+                    quoted(&distinct[row].1),
+                    quoted(&column.name)
+                );
+            }
+            column.data[row] = datum;
+        }
+    }
+    Ok(Attributes::new(distinct, columns))
+}
+
+fn read_fields(sheet: &Sheet, fields: &[Field]) -> Result<Vec<Attribute>> {
+    let mut data = vec![Vec::new(); fields.len()];
+    sheet.each(|cells| {
+        for (field, data) in fields.iter().zip(&mut data) {
+            data.push(field.read(cells)?);
+        }
+        Ok(())
+    })?;
+    let column = |(field, data): (&Field, Vec<Datum>)| Attribute {
+        name: field.name.clone(),
+        kind: field.kind,
+        data,
+    };
+    Ok(fields.iter().zip(data).map(column).collect())
+}
+
+/// A column must go on as it began: of one kind and, for vectors, of one length.
+fn check_fit(columns: &[Attribute], known: &Attributes) -> Result<()> {
+    let added = columns
+        .iter()
+        .filter(|column| known.column(&column.name).is_none())
+        .count();
+    if known.columns().len() + added > crate::limits::ATTRIBUTES {
+        fail!(
+            LimitExceeded,
+            "A network takes at most {} attributes. Leave some out, or join numbers into a vector.",
+            crate::limits::ATTRIBUTES
+        );
+    }
+    for (place, column) in columns.iter().enumerate() {
+        let name = quoted(&column.name);
+        let earlier = known.column(&column.name);
+        if columns[..place]
+            .iter()
+            .any(|other| other.name == column.name)
+        {
+            fail!(InvalidInput, "Two columns are called {name}. Rename one.");
+        }
+        if earlier.is_some_and(|earlier| earlier.kind != column.kind) {
+            fail!(
+                InvalidInput,
+                "The network already has {name} as another kind of attribute. Keep to that, or rename the column."
+            );
+        }
+        let width = earlier.and_then(Attribute::width).or(column.width());
+        if column
+            .data
+            .iter()
+            .any(|datum| matches!(datum, Datum::Vector(own) if Some(own.len()) != width))
+        {
+            fail!(
+                InvalidInput,
+                "The vectors in {name} differ in length. Give each {} numbers.",
+                width.unwrap_or(0)
+            );
+        }
+    }
+    Ok(())
+}
+
+impl VectorColumn<'_> {
+    fn attribute(&self, rows: usize) -> Result<Attribute> {
+        let mut data = Vec::new();
+        for values in self.values.chunks(self.width.max(1)) {
+            data.push(if values[0].is_nan() {
+                Datum::Empty
+            } else {
+                Datum::Vector(values.into())
+            });
+        }
+        if data.len() != rows || !data.iter().all(Datum::is_sound) {
+            fail!(
+                InvalidInput,
+                "A vector in {} holds something that is not a finite number.",
+                quoted(&self.name)
+            );
+        }
+        Ok(Attribute {
+            name: self.name.clone(),
+            kind: AttributeKind::Vector,
+            data,
+        })
+    }
+}
+
+fn read_table(
+    table: &Table,
+    vectors: &[VectorColumn],
+    dataset: &mut Dataset,
+    options: &NodeOptions,
+) -> Result<NodeTable> {
+    let (sheet, identity) = identity::find(table, vectors, dataset, options)?;
+    let mut keys: Vec<NodeKey> = Vec::new();
+    sheet.each(
+        |cells| match cells.get(identity.column).copied().unwrap_or_default() {
+            "" => fail!(
+                InvalidInput,
+                "The row has no node in {}. Fill it in, or remove the row.",
+                quoted(&sheet.names[identity.column])
+            ),
+            name => Ok(keys.push((identity.side, name.into()))),
+        },
+    )?;
+
+    let mut stated = vec![None; sheet.names.len()];
+    for (name, &kind) in &options.columns {
+        if !vectors.iter().any(|vector| vector.name == *name) {
+            stated[sheet.find(&Column::Header(name.clone()), "columns")?] = Some(kind);
+        }
+    }
+    stated[identity.column] = Some(ColumnUse::Ignore);
+    let fields = columns::fields(&sheet, &stated, dataset.attributes(), options.decimal)?;
+    let mut columns = read_fields(&sheet, &fields)?;
+    let is_named = |place: usize| stated[fields[place].cells.start].is_some();
+    let leaking = leaks::remove(&mut columns, &keys, dataset, is_named);
+    // A label that only repeats the name says nothing.
+    columns.retain(|column| {
+        !column
+            .data
+            .iter()
+            .zip(&keys)
+            .all(|(datum, key)| matches!(datum, Datum::Text(text) if *text == key.1))
+    });
+    for vector in vectors {
+        columns.push(vector.attribute(keys.len())?);
+    }
+    check_fit(&columns, dataset.attributes())?;
+    let attributes = by_node(&keys, columns)?;
+
+    keys.sort();
+    keys.dedup();
+    let mut message = format!(
+        "Matched {} of {} in {} to the network's nodes.",
+        identity.matched,
+        counted(keys.len(), "id"),
+        quoted(&sheet.names[identity.column])
+    );
+    if identity.matched < keys.len() {
+        message += " The others became nodes without links.";
+    }
+    let notes = [Note::new("matched-nodes", message)]
+        .into_iter()
+        .chain(leaking)
+        .collect();
+    Ok(NodeTable {
+        nodes: keys,
+        attributes,
+        notes,
+    })
+}
+
+/// Reads a table of the nodes of `dataset`, and changes nothing yet.
+pub(crate) fn read(
+    input: Input,
+    vectors: &[VectorColumn],
+    dataset: &mut Dataset,
+    options: &NodeOptions,
+) -> Result<NodeTable> {
+    let mut reading = ReadOptions {
+        header: Some(false),
+        layout: Some(Layout::Links),
+        sheet: options.sheet.clone(),
+        file: options.file.clone(),
+        encoding: options.encoding.clone(),
+        delimiter: options.delimiter,
+        ..ReadOptions::default()
+    };
+    let unpacked = Unpacked::of(input, &reading)?;
+    let mut attempt = |reading: &ReadOptions| {
+        unpacked.with_table(reading, &mut |table| {
+            read_table(table, vectors, dataset, options)
+        })
+    };
+    let sheets = if options.sheet.is_none() {
+        unpacked.sheet_count()?
+    } else {
+        0
+    };
+    let mut outcome = if sheets == 0 {
+        attempt(&reading)
+    } else {
+        Err(super::table::no_links())
+    };
+    // Of a workbook's sheets, the first that is a table of these nodes.
+    for sheet in 0..sheets {
+        if outcome
+            .as_ref()
+            .is_err_and(|failure| failure.code != ErrorCode::AmbiguousInput)
+        {
+            reading.sheet = Some(Column::Position(sheet));
+            outcome = attempt(&reading);
+        }
+    }
+    outcome.map_err(|failure| match failure.code {
+        ErrorCode::EmptyInput => {
+            error!(EmptyInput, "The table holds no nodes. Give one node a row.")
+        }
+        _ => failure,
+    })
+}
+
+/// The attributes that a graph file gives its nodes, as a table with a row for each declared node.
+pub(super) fn of_graph_file(table: &Table, wanted: &[String]) -> Result<Vec<Attribute>> {
+    let declared = &table.declared.node_attributes;
+    let offered = table.declared.attribute_names();
+    if let Some(name) = wanted.iter().find(|name| !offered.contains(name)) {
+        let listed: Vec<String> = offered.iter().map(|name| quoted(name)).collect();
+        let listed = if listed.is_empty() {
+            "none. For a table of nodes, use addNodes".into()
+        } else {
+            listed.join(", ")
+        };
+        fail!(
+            InvalidOption,
+            "Option attributes names {}, but the file's nodes have {listed}.",
+            quoted(name)
+        );
+    }
+    let mut grid = Grid::default();
+    for (position, own) in declared.iter().enumerate() {
+        let cell = |name: &String| {
+            own.iter()
+                .rfind(|entry| entry.0 == *name)
+                .map_or("", |entry| entry.1.trim())
+        };
+        grid.push(Place::Item(position + 1), wanted.iter().map(cell))?;
+    }
+    let table = Table::new(table.format, None, wanted.len(), grid);
+    let sheet = Sheet {
+        table: &table,
+        names: wanted.to_vec(),
+        has_header: true,
+        skips_first: false,
+    };
+    let none = Attributes::default();
+    let columns = read_fields(
+        &sheet,
+        &columns::fields(&sheet, &vec![None; wanted.len()], &none, None)?,
+    )?;
+    check_fit(&columns, &none)?;
+    Ok(columns)
+}
+
+/// Gives a network that was just read the attributes from [`of_graph_file`].
+pub(super) fn attach(
+    dataset: &mut Dataset,
+    nodes: Vec<(String, Option<Side>)>,
+    columns: Vec<Attribute>,
+) -> Result<()> {
+    let key = |(name, side): (String, Option<Side>)| {
+        let sides = side.into_iter().chain([Side::Source, Side::Target]);
+        let mut sides = sides
+            .filter(|&side| dataset.shape.sides.is_some() && dataset.find(&name, side).is_some());
+        (sides.next().unwrap_or_default(), name.as_str().into())
+    };
+    let keys: Vec<NodeKey> = nodes.into_iter().map(key).collect();
+    dataset.describe(by_node(&keys, columns)?);
+    Ok(())
+}
