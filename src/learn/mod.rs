@@ -11,6 +11,7 @@ mod ensemble;
 mod flat;
 mod forest;
 mod grower;
+mod hedge;
 mod knn;
 mod learner;
 mod linear;

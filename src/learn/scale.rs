@@ -24,6 +24,7 @@ pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<(
 /// A column whose variance is below this is taken to be constant.
 const NO_VARIANCE: f64 = 1e-30;
 
+#[derive(Clone)]
 pub struct Scaler {
     pub means: Vec<f32>,
     /// One over each column's deviation, or 0 if it is constant.

@@ -8,6 +8,7 @@ use super::boost::Boosting;
 use super::chance::Calibration;
 use super::classifier::{Arrays, Classifier, Trained, confidence};
 use super::ensemble::Ensemble;
+use super::hedge;
 use super::linear::{self, Linear, Loss};
 use super::samples::{Columns, Samples};
 use super::scale::Scaler;
@@ -93,6 +94,8 @@ pub struct Stacked {
     logarithms: Logarithms,
     linear: Linear,
     trees: Ensemble,
+    /// How much of the trees' sum counts.
+    tree_share: f64,
     /// The most that the trees are expected to add.
     largest_correction: f64,
     calibration: Calibration,
@@ -106,7 +109,9 @@ fn trust(margin: f64) -> f64 {
 impl Stacked {
     pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
         let [largest_correction] = arrays.fixed("largestCorrection")?;
+        let [tree_share] = arrays.fixed("treeShare")?;
         Some(Self {
+            tree_share,
             logarithms: Logarithms {
                 floors: arrays.singles_of("floors", width)?,
                 ceilings: arrays.singles_of("ceilings", width)?,
@@ -121,6 +126,9 @@ impl Stacked {
     fn corrections(&self, rows: &[f32]) -> Vec<f64> {
         let mut corrections = vec![0.0; rows.len() / self.logarithms.floors.len()];
         self.trees.add(rows, &mut corrections);
+        for correction in &mut corrections {
+            *correction *= self.tree_share;
+        }
         corrections
     }
 
@@ -198,8 +206,79 @@ impl Classifier for Stacked {
         self.linear.save(arrays);
         self.trees.save(arrays);
         arrays.put_doubles("largestCorrection", &[self.largest_correction]);
+        arrays.put_doubles("treeShare", &[self.tree_share]);
         self.calibration.save(arrays);
         "stacked"
+    }
+}
+
+/// Rows of a related question whose answer drifts less, for the model to lean towards.
+pub struct Steady<'a> {
+    pub samples: &'a Samples,
+    /// For each of their features, its place among the model's.
+    pub columns: &'a [usize],
+    pub c: f64,
+    /// The model's own rows, period by period.
+    pub periods: &'a [std::ops::Range<usize>],
+}
+
+impl Stacked {
+    /// Mixes in a regression on the steady rows. Both are linear in the same logarithms, so the
+    /// mix costs nothing to score. `logs` are those of the model's own rows.
+    fn lean_towards(
+        &mut self,
+        steady: &Steady,
+        samples: &Samples,
+        logs: &[f32],
+        progress: &Progress,
+    ) -> Result<()> {
+        let Linear { scaler, weights } = &self.linear;
+        let own = |values: &[f32]| {
+            steady
+                .columns
+                .iter()
+                .map(|&column| values[column])
+                .collect()
+        };
+        let logarithms = Logarithms {
+            floors: own(&self.logarithms.floors),
+            ceilings: own(&self.logarithms.ceilings),
+        };
+        let own_scaler = Scaler {
+            means: own(&scaler.means),
+            scales: own(&scaler.scales),
+        };
+        let mut thinned = thinned(steady.samples);
+        thinned.values = logarithms.apply(&thinned.values);
+        let (fitted, _) = linear::fit(
+            &thinned,
+            own_scaler,
+            Loss::Logistic,
+            steady.c,
+            LINEAR_TOLERANCE,
+            progress,
+        )?;
+
+        let mut other = Linear {
+            scaler: scaler.clone(),
+            weights: vec![0.0; weights.len()],
+        };
+        for (&column, &weight) in steady.columns.iter().zip(&fitted.weights) {
+            other.weights[column] = weight;
+        }
+        let share = hedge::steady_share(
+            samples,
+            steady.periods,
+            &self.linear.margins(logs),
+            &other.margins(logs),
+        );
+        for (weight, other) in self.linear.weights.iter_mut().zip(other.weights) {
+            *weight += share * (other - *weight);
+        }
+        self.tree_share = 1.0 - share;
+        self.linear.weights[samples.width] +=
+            hedge::levelling_shift(samples, &self.linear.margins(logs));
+        Ok(())
     }
 }
 
@@ -211,13 +290,18 @@ pub struct Settings<'a> {
     pub families: &'a [usize],
     /// As for logistic regression.
     pub c: f64,
+    pub steady: Option<Steady<'a>>,
     /// Takes held-out rows and their margins.
     pub calibrate: &'a dyn Fn(&Samples, &[f64]) -> Calibration,
 }
 
-fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Linear)> {
+fn thinned(samples: &Samples) -> Samples {
     let stride = samples.len().div_ceil(LINEAR_ROWS);
-    let mut thinned = samples.pick(&(0..samples.len()).step_by(stride).collect::<Vec<_>>());
+    samples.pick(&(0..samples.len()).step_by(stride).collect::<Vec<_>>())
+}
+
+fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Linear)> {
+    let mut thinned = thinned(samples);
     let logarithms = Logarithms::fit(&thinned);
     thinned.values = logarithms.apply(&thinned.values);
     let mut scaler = Scaler::fit(&thinned);
@@ -243,7 +327,8 @@ pub fn train(
     progress: &Progress,
 ) -> Result<Trained> {
     let (logarithms, linear) = regress(samples, settings.c, &progress.between(0.0, 0.2))?;
-    let mut start = linear.margins(&logarithms.apply(&samples.values));
+    let logs = logarithms.apply(&samples.values);
+    let mut start = linear.margins(&logs);
     for (margin, offset) in start.iter_mut().zip(&samples.offsets) {
         *margin += offset;
     }
@@ -253,14 +338,18 @@ pub fn train(
         .map(|group| group.is_multiple_of(HELD_OUT))
         .collect();
     let (trees, losses, _) =
-        BOOSTING.fit(samples, &start, &held_out, rng, &progress.between(0.2, 1.0))?;
+        BOOSTING.fit(samples, &start, &held_out, rng, &progress.between(0.2, 0.9))?;
     let mut model = Stacked {
         logarithms,
         linear,
         trees: Ensemble::new(samples.width, trees, Some(0.0)),
+        tree_share: 1.0,
         largest_correction: 0.0,
         calibration: Calibration::shift(0.0),
     };
+    if let Some(steady) = &settings.steady {
+        model.lean_towards(steady, samples, &logs, &progress.between(0.9, 1.0))?;
+    }
     let unseen = samples.pick(
         &(0..samples.len())
             .filter(|&row| held_out[row])

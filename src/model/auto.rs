@@ -2,9 +2,10 @@
 
 use super::fit::{Balance, ClassCounts, Fit};
 use super::rounds::{self, HANDS, Rounds};
+use super::table::TrainingTable;
 use super::value::{Learned, Question};
 use crate::error::Result;
-use crate::features::Situation;
+use crate::features::{Chosen, Situation};
 use crate::learn::chance::Calibration;
 use crate::learn::{Samples, stacked};
 use crate::network::{Graph, Note};
@@ -17,6 +18,10 @@ const FEWEST_OF_A_CLASS: f64 = 100.0;
 /// so a forecast is held to smaller ones.
 const C_FOR_MISSING_LINKS: f64 = 0.5;
 const C_FOR_FORECASTS: f64 = 0.01;
+
+/// A forecast leans towards a model of missing links, which gets this share of the usual effort.
+/// Who is active just now does not carry across a night or a break; who is close to whom does.
+const STEADY_EFFORT: f64 = 0.25;
 
 pub(crate) struct Settings {
     pub question: Question,
@@ -31,6 +36,8 @@ pub(crate) struct Prepared {
     pub question: Question,
     notes: Vec<Note>,
     rounds: Rounds,
+    /// For a forecast of new links: rows for missing links.
+    steady: Option<TrainingTable>,
 }
 
 /// Makes rows for the question asked or, if the past is too short for that, for missing links.
@@ -42,11 +49,42 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
             attributes: settings.attributes,
             ..Situation::of(graph, settings.weighted)
         };
-        let rounds = rounds::run(graph, &situation, settings.horizon, question.seed, progress)?;
+        let own_share = if question.forecast {
+            1.0 / (1.0 + STEADY_EFFORT)
+        } else {
+            1.0
+        };
+        let rounds = rounds::run(
+            graph,
+            &situation,
+            settings.horizon,
+            question.seed,
+            1.0,
+            &progress.between(0.0, own_share),
+        )?;
+        let mut steady = None;
+        if question.forecast && !question.recurring {
+            let missing = Situation {
+                forecast: false,
+                ..situation
+            };
+            let table = rounds::run(
+                graph,
+                &missing,
+                None,
+                question.seed,
+                STEADY_EFFORT,
+                &progress.between(own_share, 1.0),
+            )?
+            .table;
+            steady =
+                (ClassCounts::of(&table.samples).rarer() >= FEWEST_OF_A_CLASS).then_some(table);
+        }
         Ok(Prepared {
             question,
             notes: Vec::new(),
             rounds,
+            steady,
         })
     };
     let asked = settings.question;
@@ -69,7 +107,7 @@ impl Prepared {
         ClassCounts::of(&self.rounds.table.samples).rarer() >= FEWEST_OF_A_CLASS
     }
 
-    pub fn into_table(self) -> super::TrainingTable {
+    pub fn into_table(self) -> TrainingTable {
         self.rounds.table
     }
 
@@ -77,11 +115,21 @@ impl Prepared {
         let Self {
             question,
             notes,
-            rounds: Rounds {
-                table,
-                horizon_shift,
-            },
+            rounds:
+                Rounds {
+                    table,
+                    horizon_shift,
+                    spans,
+                },
+            steady,
         } = self;
+        let names: Vec<String> = table.features.iter().map(Chosen::name).collect();
+        let place = |chosen: &Chosen| names.iter().position(|name| *name == chosen.name());
+        let steady_columns: Vec<usize> = steady
+            .iter()
+            .flat_map(|steady| &steady.features)
+            .filter_map(place)
+            .collect();
         // All rows of one pair fall on the same side, or validation would reward memorising pairs.
         let groups: Vec<u64> = table
             .pairs
@@ -113,6 +161,12 @@ impl Prepared {
             } else {
                 C_FOR_MISSING_LINKS
             },
+            steady: steady.as_ref().map(|steady| stacked::Steady {
+                samples: &steady.samples,
+                columns: &steady_columns,
+                c: C_FOR_MISSING_LINKS,
+                periods: &spans,
+            }),
             calibrate: &calibrate,
         };
         let trained = stacked::train(

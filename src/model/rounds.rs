@@ -116,13 +116,17 @@ pub(super) struct Rounds {
     pub table: TrainingTable,
     /// What turns the log odds that the rounds teach into those of linking within the horizon.
     pub horizon_shift: f64,
+    /// The rows of each round.
+    pub spans: Vec<Range<usize>>,
 }
 
+/// `effort` is the share of the usual rows and work to spend.
 pub(super) fn run(
     graph: &Graph,
     situation: &Situation,
     horizon: Option<f64>,
     seed: u32,
+    effort: f64,
     progress: &Progress,
 ) -> Result<Rounds> {
     let rng = &mut stream(seed.into(), "auto");
@@ -138,17 +142,19 @@ pub(super) fn run(
         cuts.dedup_by_key(|cut| cut.time);
     }
     // A large network gives enough links in fewer rounds, and each round costs a pass over it.
-    let hands_needed = (2.0 * MOST_POSITIVES * HANDS as f64 / links).ceil() as usize;
+    let hands_needed = (2.0 * effort * MOST_POSITIVES * HANDS as f64 / links).ceil() as usize;
     let count = if situation.forecast {
         cuts.len()
     } else {
-        hands_needed.clamp(2, HANDS)
+        hands_needed
+            .max((2.0 * effort) as usize)
+            .clamp(1, (effort * HANDS as f64).ceil() as usize)
     };
     let quota = Quota {
-        positives: MOST_POSITIVES / count as f64,
+        positives: effort * MOST_POSITIVES / count as f64,
         negatives_per_positive: (NEGATIVES / links)
             .clamp(FEWEST_NEGATIVES_PER_LINK, MOST_NEGATIVES_PER_LINK),
-        work: TRAINING_WORK / count as f64,
+        work: effort * TRAINING_WORK / count as f64,
     };
     // A node without links is a candidate only if the network has such nodes itself.
     let has_unlinked = graph.all_nodes().any(|x| graph.degree(x) == 0);
@@ -201,13 +207,14 @@ pub(super) fn run(
     }
     // Links are commoner in some rounds than in others. That is no feature's doing, so it is offset too.
     let usual = mean(&log_odds);
-    for (span, own) in spans.into_iter().zip(log_odds) {
+    for (span, own) in spans.iter().cloned().zip(log_odds) {
         for offset in &mut table.samples.offsets[span] {
             *offset += own - usual;
         }
     }
     Ok(Rounds {
         table,
+        spans,
         horizon_shift: mean(&log_reaches),
     })
 }
