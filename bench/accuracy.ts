@@ -1,5 +1,6 @@
-/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,future,repeated,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
+/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,seal,future,attributes,recommenders,repeated,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
 
+import { gunzipSync } from "node:zlib";
 import {
 	createPool,
 	type EvaluateOptions,
@@ -10,10 +11,15 @@ import {
 import { dataFile, wanted } from "../scripts/data.js";
 import {
 	type Cell,
+	mean,
 	percent,
 	publish,
 	table,
 } from "../scripts/docs/markdown.js";
+
+import { attributeSection } from "./attributes.js";
+import { FORECAST_HEADER, forecastRows } from "./forecasts.js";
+import { recommenderTable } from "./recommenders.js";
 
 const PAGE = "docs/accuracy.md";
 const FILES = {
@@ -33,6 +39,12 @@ const FILES = {
 	Enron: "temporal/ml_enron.csv",
 	Football: "temporal/football_results.csv",
 	"Bitcoin Alpha": "temporal/soc-sign-bitcoinalpha.csv.gz",
+	"High school 2013": "temporal/HighSchool2013_proximity_net.csv.gz",
+	"High school 2011": "temporal/highschool_2011.csv.gz",
+	Hospital: "formats/hospital_lyon_contacts.dat.gz",
+	Workplace: "formats/workplace_InVS_tij.dat.zip",
+	Haggle: "formats/ia-contact.edges",
+	MathOverflow: "temporal/sx-mathoverflow.txt.gz",
 };
 type DataSet = keyof typeof FILES;
 
@@ -56,6 +68,15 @@ const TEMPORAL: DataSet[] = [
 	"Bitcoin Alpha",
 	"UK routes",
 	"Hollywood",
+];
+
+const OTHER_TEMPORAL: DataSet[] = [
+	"High school 2013",
+	"High school 2011",
+	"Hospital",
+	"Workplace",
+	"Haggle",
+	"MathOverflow",
 ];
 
 const pool = createPool();
@@ -98,43 +119,85 @@ const HEADER = ["", "AUC, `auto`", "Best other", "AP, `auto`", "Best other"];
 if (wanted("missing")) {
 	const rows = await rowsOf(
 		(Object.keys(FILES) as DataSet[]).slice(0, 12),
-		async (network, name) => {
-			const split = {
-				kind: "random",
-				repeats: name === "ego-Facebook" ? 2 : 10,
-			} as const;
-			const kept =
-				SEAL[name] &&
-				(await network.evaluate({
-					split: { ...split, isolated: "keep" },
-					negatives: "all",
-				}));
-			return [
-				...(await against(network, {
-					methods: ["cn", "jaccard", "pa", "aa", "ra", "salton", "sorensen"],
-					split,
-				})),
-				kept ? percent(kept.results[0]?.auc) : "",
-				SEAL[name] ?? "",
-			];
-		},
+		(network, name) =>
+			against(network, {
+				methods: ["cn", "jaccard", "pa", "aa", "ra", "salton", "sorensen"],
+				split: { kind: "random", repeats: name === "ego-Facebook" ? 2 : 10 },
+			}),
 	);
+	publish(PAGE, "missing", table(HEADER, rows));
+}
+
+interface PublishedSplits {
+	nodes: number;
+	splits: Record<"train" | "test" | "nonLinks", number[][]>[];
+}
+
+/** The mean AUC on SEAL's own splits and non-links, with nodes that have no link kept or dropped. */
+async function onSealSplits(
+	name: string,
+	isolated: "keep" | "drop",
+): Promise<number> {
+	const file: PublishedSplits = JSON.parse(
+		gunzipSync(dataFile(`splits/${name}.json.gz`)).toString(),
+	);
+	const nodes = Array.from(
+		{ length: isolated === "keep" ? file.nodes : 0 },
+		(_, node) => ({ id: node + 1 }),
+	);
+	const aucs = file.splits.map(async ({ train, test, nonLinks }) => {
+		const network = await pool.fromLinks(
+			{ nodes, links: train },
+			{ bipartite: false },
+		);
+		const known = new Set(await network.nodes());
+		const score = (pairs: number[][]): Promise<Float64Array> =>
+			network.score(
+				pairs.filter((pair) => pair.every((node) => known.has(`${node}`))),
+			);
+		const [links, others] = [await score(test), await score(nonLinks)];
+		network.dispose();
+		return mean(
+			[...links].map((own) =>
+				mean([...others].map((other) => (1 + Math.sign(own - other)) / 2)),
+			),
+		);
+	});
+	return mean(await Promise.all(aucs));
+}
+
+if (wanted("seal")) {
+	const rows: Cell[][] = [];
+	for (const [name, published] of Object.entries(SEAL)) {
+		rows.push([
+			name,
+			published,
+			percent(await onSealSplits(name, "keep")),
+			percent(await onSealSplits(name, "drop")),
+		]);
+	}
 	publish(
 		PAGE,
-		"missing",
-		table([...HEADER, 'AUC, `auto` with `"keep"`', "AUC, SEAL"], rows),
+		"seal",
+		table(["AUC", "SEAL", '`auto`, `"keep"`', '`auto`, `"drop"`'], rows),
 	);
 }
 
 if (wanted("future")) {
-	const rows = await rowsOf(TEMPORAL, (network) =>
-		against(network, {
-			methods: ["cn", "pa", "ra", "lstv"],
-			split: { kind: "time" },
-		}),
-	);
-	publish(PAGE, "future", table(HEADER, rows));
+	const tables: string[] = [];
+	for (const names of [TEMPORAL, OTHER_TEMPORAL]) {
+		const networks: [string, PooledNetwork][] = [];
+		for (const name of names)
+			networks.push([name, await pool.readNetwork(dataFile(FILES[name]))]);
+		tables.push(table(FORECAST_HEADER, await forecastRows(networks)));
+	}
+	publish(PAGE, "future", tables.join("\n\n"));
 }
+
+if (wanted("attributes"))
+	publish(PAGE, "attributes", await attributeSection(pool));
+if (wanted("recommenders"))
+	publish(PAGE, "recommenders", await recommenderTable(pool));
 
 if (wanted("repeated")) {
 	const options: EvaluateOptions = {

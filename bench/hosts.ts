@@ -14,7 +14,7 @@ import { launchChromium, serve } from "../scripts/browser.js";
 import { cacheFolder, output, quit, run } from "../scripts/shell.js";
 import type { Timing } from "./jobs.js";
 
-async function inFolder<T>(
+export async function inFolder<T>(
 	use: (folder: string) => Promise<T> | T,
 ): Promise<T> {
 	const folder = mkdtempSync(join(tmpdir(), "linkcast-"));
@@ -65,7 +65,7 @@ export interface Peers {
 }
 
 /** The Python named by `PYTHON`, else one with the peers installed in the cache. */
-function python(): string {
+export function python(): string {
 	if (process.env.PYTHON) return process.env.PYTHON;
 	const home = join(cacheFolder, "peers");
 	const program = join(

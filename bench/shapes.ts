@@ -1,7 +1,8 @@
 /** Generated edge lists for the growth benchmark, as `source target time` text. */
 
-function generator(): () => number {
-	let state = 1;
+/** Seeded numbers between 0 and 1. */
+export function uniform(seed: number): () => number {
+	let state = seed;
 	return () => {
 		state = (state * 48271) % 2147483647;
 		return state / 2147483647;
@@ -28,7 +29,7 @@ export function heavyTailed(
 	nodes: number,
 	time: (event: number) => number = (event) => event,
 ): Uint8Array {
-	const next = generator();
+	const next = uniform(1);
 	const node = (): number => Math.floor(nodes * next() ** 2);
 	return text(10 * nodes, (event) => `${node()} ${node()} ${time(event)}`);
 }

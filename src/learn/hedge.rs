@@ -4,8 +4,9 @@ use super::classifier::sigmoid;
 use super::samples::Samples;
 use std::ops::Range;
 
-/// The steady model's share is one of these.
-const SHARES: [f64; 4] = [0.2, 0.35, 0.5, 0.65];
+/// The steady model's share is one of these. The past often fails to foretell a change of routine,
+/// so even the least is large.
+const SHARES: [f64; 3] = [0.4, 0.55, 0.7];
 /// A period with fewer positives than this says too little.
 const FEWEST_POSITIVES: usize = 50;
 
@@ -90,10 +91,10 @@ fn one_period_that_misleads_raises_the_steady_share() {
     };
     assert_eq!(
         steady_share(&samples, &[0..200, 200..400], &keen, &steady),
-        0.65
+        0.7
     );
     assert_eq!(
         steady_share(&samples, &[0..100, 100..200], &keen, &steady),
-        0.2
+        0.4
     );
 }
