@@ -7,6 +7,7 @@ const NEEDS: Record<keyof Needs, string> = {
 	time: "Needs time.",
 	commonNeighbours: "Not for bipartite networks.",
 	undirected: "Not for directed networks.",
+	attributes: "Needs node attributes.",
 };
 
 function range({ accepts }: Parameter): string {

@@ -34,7 +34,11 @@ export function resolve(text: string): string {
 	);
 }
 
-export const GROUP_COLOURS = { structure: STRUCTURE, timing: TIMING };
+export const GROUP_COLOURS = {
+	structure: STRUCTURE,
+	timing: TIMING,
+	attributes: PREDICTED,
+};
 export const GROUP_LEGEND: Series[] = [
 	{ label: "Structure", colour: STRUCTURE },
 	{ label: "Timing", colour: TIMING },

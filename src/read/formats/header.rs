@@ -273,7 +273,13 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         let misfit = filled(row) == 1 && (row.len() == 1 || width > 2 || row[0].contains(' '))
             || row.len() != width
                 && has_words_over_values(&row[..1], &rows[(position + 3).min(rows.len() - 1)..]);
-        if position == titles && wordy && misfit && width > 1 && !below.is_empty() {
+        if position == titles
+            && wordy
+            && misfit
+            && !lacks_index_cell(row, below)
+            && width > 1
+            && !below.is_empty()
+        {
             titles += 1;
         }
     }
