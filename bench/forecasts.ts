@@ -54,8 +54,11 @@ async function gain(
 	return { auc: lead("auc"), precision: lead("averagePrecision") };
 }
 
-const signed = (value: number): string =>
-	`${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
+/** A sampled evaluation may leave average precision out. */
+function signed(value: number): string {
+	if (Number.isNaN(value)) return "";
+	return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
+}
 
 /** A row for each network, and one of means. */
 export async function forecastRows(
@@ -87,6 +90,6 @@ export async function forecastRows(
 		signed(own.precision),
 	]);
 	const overall = (metric: "auc" | "precision"): string =>
-		signed(mean(measured.map((own) => own[metric])));
+		signed(mean(measured.map((own) => own[metric]).filter(Number.isFinite)));
 	return [...rows, ["**Mean**", overall("auc"), "", "", overall("precision")]];
 }

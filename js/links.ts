@@ -12,7 +12,7 @@ const READ =
 	/^(\d*|source|target|from|to|time|timestamp|date|ts?|year|weight|value|id)$/i;
 const ENDS = /^(source|target|from|to)$/;
 /** Cytoscape and graphology keep a node's or a link's own fields under these. */
-const WRAPPERS = new Set(["data", "attributes"]);
+export const WRAPPERS = new Set(["data", "attributes"]);
 const NAME_FIELDS = ["id", "key", "name", "label"];
 
 export function isRecord(value: unknown): value is Fields {

@@ -3,7 +3,7 @@
 import { checkOptions, toBytes, toContent, toJson } from "./encode.js";
 import { fail } from "./errors.js";
 import type { NodeOptions } from "./generated/types.js";
-import { type Fields, isRecord, ownFields } from "./links.js";
+import { type Fields, isRecord, ownFields, WRAPPERS } from "./links.js";
 import { type NetworkRequest, request } from "./requests.js";
 import type { NodeTable } from "./types.js";
 
@@ -19,18 +19,45 @@ function isNumbers(value: unknown): value is ArrayLike<number> {
 	);
 }
 
-/** An object or a Map keyed by node becomes records with an `id`. */
-function toRecords(table: object): unknown[] {
-	if (Symbol.iterator in table && !(table instanceof Map))
-		return Array.from(table as Iterable<unknown>);
-	const entries = table instanceof Map ? [...table] : Object.entries(table);
-	if (!entries.every(([, fields]) => isRecord(fields))) {
-		fail(
-			"invalid-input",
-			'addNodes takes a file\'s content, or records such as [{ id: "ann", age: 31 }].',
+/** Brings the other shapes that nodes come in to a list. */
+function toItems(table: object): unknown[] {
+	if (Symbol.iterator in table && !(table instanceof Map)) {
+		const items = Array.from(table as Iterable<unknown>);
+		return items.map((item) =>
+			typeof item === "object" ? item : { id: item },
 		);
 	}
-	return entries.map(([id, fields]) => ({ id, ...fields }));
+	const given = table as Fields;
+	if (Array.isArray(given.nodes)) return toItems(given.nodes);
+	const entries: [unknown, unknown][] =
+		table instanceof Map ? [...table] : Object.entries(table);
+	if (Array.isArray(given.id) || ArrayBuffer.isView(given.id)) {
+		const cell = (column: unknown, row: number): unknown =>
+			(column as unknown[])[row];
+		return Array.from(given.id as ArrayLike<unknown>, (_, row) =>
+			Object.fromEntries(
+				entries.map(([field, column]) => [field, cell(column, row)]),
+			),
+		);
+	}
+	if (given.id !== undefined && !isRecord(given.id)) return [given];
+	return entries.map(([id, value]) =>
+		isRecord(value) ? { ...value, id } : { id, value },
+	);
+}
+
+/** Lifts out Cytoscape's `data` and graphology's `attributes`. Other nested fields become `outer.inner`. */
+function flattened(record: Fields): Fields {
+	const flat: Fields = Object.create(null);
+	for (const [field, value] of Object.entries(record)) {
+		if (!isRecord(value)) flat[field] = value;
+		else {
+			const prefix = WRAPPERS.has(field) ? "" : `${field}.`;
+			for (const [inner, own] of Object.entries(value))
+				flat[prefix + inner] ??= own;
+		}
+	}
+	return flat;
 }
 
 /** The fields that hold arrays of numbers of one length, with that length. */
@@ -100,7 +127,9 @@ export function nodesRequest(
 	if (typeof table !== "object" || table === null || toBytes(table)) {
 		content = toContent(table as string);
 	} else {
-		const items = toRecords(table);
+		const items = toItems(table).map((item) =>
+			isRecord(item) ? flattened(item) : item,
+		);
 		const records = items.filter(isRecord);
 		if (records.length === items.length) {
 			widths = vectorWidths(records, checkOptions(options).columns);

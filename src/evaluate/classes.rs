@@ -64,6 +64,9 @@ impl Classes {
                     "after the cut there is no new link between nodes seen before it. \
                      Cut earlier, or rank repeated links with candidates: \"all\""
                 }
+                None if fold.newcomers.is_some() => {
+                    "the hidden nodes have no link to a node that keeps one. Use a larger network"
+                }
                 None if fold.unreachable > 0 => {
                     "each has an end that is unknown or left without a link. Hide other links, \
                      or use a larger network"

@@ -218,7 +218,6 @@ fn ends() -> Vec<Definition> {
 
 /// What recommenders use. On networks with one side, walks already tell as much.
 fn patterns() -> Vec<Definition> {
-    const FEW: usize = 16;
     const MANY: usize = 64;
     let mut definitions = vec![
         Definition::of_pair(
@@ -229,7 +228,7 @@ fn patterns() -> Vec<Definition> {
         )
         .nominating(),
     ];
-    for rank in [FEW, MANY] {
+    for rank in [MANY / 8, MANY / 4, MANY / 2, MANY] {
         let sentence = format!("How well the link fits the {rank} strongest patterns");
         definitions.push(Definition::of_pair(
             &format!("svd{rank}"),

@@ -144,7 +144,8 @@ impl Attributes {
         self.encoded.take();
     }
 
-    /// Takes in a newer table. Its empty cells change nothing.
+    /// Takes in a newer table. Its empty cells change nothing. A column that changes its kind must be
+    /// given anew in full.
     pub(super) fn update(&mut self, newer: Self) {
         let older = std::mem::take(self);
         self.keys = older.keys.iter().chain(&newer.keys).cloned().collect();
@@ -163,6 +164,7 @@ impl Attributes {
                     let data = vec![Datum::Empty; self.keys.len()];
                     self.columns.push(Attribute { name, kind, data });
                 }
+                self.columns[place].kind = kind;
                 for (&row, datum) in rows.iter().zip(data) {
                     if datum != Datum::Empty {
                         self.columns[place].data[row] = datum;

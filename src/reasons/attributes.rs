@@ -7,7 +7,7 @@ use crate::score::explanation::{Reason, ReasonKind};
 
 /// Numbers are close, and vectors alike, from these likenesses on.
 const CLOSE_NUMBERS: f64 = 0.85;
-const ALIKE_VECTORS: f64 = 0.3;
+const ALIKE_VECTORS: f64 = 0.5;
 /// Two kinds are said to link often from this many times what chance would give.
 const OFTEN: f64 = 1.3;
 const MOST_WORDS: usize = 3;
@@ -127,8 +127,12 @@ impl Narrator<'_> {
             .filter(|&&other| other != y);
         let &partner = partners
             .max_by(|&&a, &&b| profiles.likeness(a, y).total_cmp(&profiles.likeness(b, y)))?;
-        let names = self.names(&[y, partner]);
-        let found = self.most_in_common(profiles, (y, partner), &listed(&names))?;
+        let names = self.names(&[y, partner, x]);
+        let both = format!(
+            "{} and {}, which {} is linked to,",
+            names[0], names[1], names[2]
+        );
+        let found = self.most_in_common(profiles, (y, partner), &both)?;
         Some(Reason {
             nodes: names.into_iter().map(Into::into).collect(),
             ..found
@@ -147,9 +151,18 @@ impl Narrator<'_> {
             .find_map(|column| self.in_common(profiles, column, (x, y), both))
     }
 
-    /// The columns that say most of the links come first.
-    pub(super) fn attributes(&self, pair: Pair) -> Option<Reason> {
+    /// For a learned method, the columns that say most of the links come first.
+    pub(super) fn attributes(&self, pair: Pair, is_learned: bool) -> Option<Reason> {
         let profiles = Profiles::of(self.graph()).ok()?;
+        if !is_learned {
+            let by_partner = || {
+                self.like_a_partner(&profiles, pair)
+                    .filter(|_| self.graph().is_bipartite())
+            };
+            return self
+                .most_in_common(&profiles, pair, "Both")
+                .or_else(by_partner);
+        }
         let oriented = self.graph().orient(pair);
         let mut affinities = self.context.mixing().ok()?.affinities(oriented);
         let is_unguided = affinities.is_empty();

@@ -106,7 +106,7 @@ impl Narrator<'_> {
         nodes.iter().map(|&x| self.context.name(x)).collect()
     }
 
-    fn state(&self, topic: Topic, pair: Pair) -> Option<Reason> {
+    fn state(&self, topic: Topic, pair: Pair, is_learned: bool) -> Option<Reason> {
         match topic {
             Topic::CommonNeighbours => self.shared_contacts(pair).or_else(|| self.paths(pair)),
             Topic::Paths => self.paths(pair),
@@ -115,7 +115,7 @@ impl Narrator<'_> {
             Topic::Synchrony => self.synchrony(pair),
             Topic::Activity => self.activity(pair),
             Topic::History => self.history(pair),
-            Topic::Attributes => self.attributes(pair),
+            Topic::Attributes => self.attributes(pair, is_learned),
         }
     }
 
@@ -132,7 +132,7 @@ impl Narrator<'_> {
         };
         let mut reasons: Vec<Reason> = Vec::new();
         for (topic, amount) in evidence.into_iter().filter(|entry| entry.1 > 0.0) {
-            let Some(reason) = self.state(topic, pair) else {
+            let Some(reason) = self.state(topic, pair, predictor.applied.is_some()) else {
                 continue;
             };
             match reasons.iter_mut().find(|known| known.kind == reason.kind) {

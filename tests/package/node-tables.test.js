@@ -142,6 +142,60 @@ describe("a table of nodes", () => {
 		]);
 	});
 
+	test.each([
+		[PEOPLE, "id,manager / ann,bob / bob,cy / cy,dee / zed,dee", "id"],
+		["0 1 / 1 2 / 2 3 / 3 4", ",user,age / 0,3,30 / 1,4,31 / 2,9,44", "user"],
+		["1 2 / 2 3", "id,age / 1.0,30 / 2.0,40", "id"],
+	])(
+		"takes the column that is headed as the ids: %s; %s",
+		(links, table, id) => {
+			const summary = readNetwork(lines(links)).addNodes(lines(table));
+			expect(note(summary, "matched-nodes")).toContain(`in "${id}"`);
+		},
+	);
+
+	test("does not put a new user's age on the film with that number", async () => {
+		const network = readNetwork(
+			lines("userId,movieId / 1,1 / 2,2 / 2,3 / 1,4"),
+			{ bipartite: true },
+		);
+		network.addNodes(lines("userId,age / 1,20 / 2,30"));
+		expect(network.addNodes([{ userId: 3, age: 33 }]).sides.source.nodes).toBe(
+			3,
+		);
+		await expectFailure(
+			() => network.addNodes([{ id: 4, age: 44 }]),
+			"ambiguous-input",
+		);
+		await expectFailure(
+			() => readNetwork(lines("1 2 / 2 3")).addNodes([{ id: 9, kids: 2 }]),
+			"ambiguous-input",
+		);
+	});
+
+	test("keeps numbers that have units, gaps or years in their names", () => {
+		const table = lines(
+			"id,share,age,in2019,in2020,in2021 / ann,7%,unknown,$1,$2,$3 / bob,9%,40,$4,$5,$6",
+		);
+		expect(
+			new Set(Object.values(kinds(readNetwork(PEOPLE).addNodes(table)))),
+		).toEqual(new Set(["number"]));
+	});
+
+	test("can correct a column's kind, and is not a list of links", async () => {
+		const network = readNetwork(PEOPLE);
+		const table = lines("id,k / ann,1 / bob,7");
+		network.addNodes(table);
+		expect(
+			kinds(network.addNodes(table, { columns: { k: "category" } })),
+		).toEqual({ k: "category" });
+		await expectFailure(
+			() => network.addNodes(`source,target\n${PEOPLE}`),
+			"invalid-input",
+			/list of links/,
+		);
+	});
+
 	test("loses what was computed from the links, unless that is named", () => {
 		const gephi = lines(
 			"Id,Label,team,Degree,modularity_class,pageranks,x,y,size / ann,ann,red,1,0,0.1,5,6,10 / bob,bob,blue,2,1,0.3,7,8,20",

@@ -43,7 +43,12 @@ fn delimiter(text: &str, comments: Comments) -> Result<Delimiter> {
         }
         let (width, share) = usual_width(&sample(delimiter)?.to_rows());
         // Names such as std::vec hold colons too, but not in every row alike.
-        if share > best.2 && (delimiter != Delimiter::Colons || blank_share < share) {
+        let is_over_tags = delimiter == Delimiter::Colons
+            && best.0 == Delimiter::Bar
+            && share == best.2
+            && width > best.1;
+        if is_over_tags || share > best.2 && (delimiter != Delimiter::Colons || blank_share < share)
+        {
             best = (delimiter, width, share);
         }
     }

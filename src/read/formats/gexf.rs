@@ -1,6 +1,6 @@
 //! GEXF, with time as spells, bounds or Gephi's lists. It reaches the loader as a `timeset` column.
 
-use super::listing::{Link, Listing, NodeFacts};
+use super::listing::{Link, Listing, MOST_DEFAULTS, NodeFacts};
 use crate::error::Result;
 use crate::network::{Note, counted};
 use crate::read::cells::timesets;
@@ -15,6 +15,9 @@ struct Reader {
     /// Declared attributes as "class id", and their titles.
     attribute_ids: NameSet,
     titles: Vec<String>,
+    /// Whether the attributes being declared are the nodes'.
+    declares_for_nodes: bool,
+    node_defaults: Vec<(String, String)>,
     nodes: Vec<NodeFacts>,
     link: Link,
     /// When the open link's spells start, and when it does itself.
@@ -78,13 +81,15 @@ impl Reader {
                 )) =>
             {
                 self.titles.push(element.owned("title"));
+                self.declares_for_nodes = parent.get("class") == Some("node");
             }
             ("node", _) => self.nodes.push(NodeFacts {
                 label: element
                     .get("label")
                     .filter(|label| !label.trim().is_empty())
                     .map(|label| label.trim().into()),
-                ..NodeFacts::default()
+                side: None,
+                attributes: self.node_defaults.clone(),
             }),
             ("edge", _) => {
                 let attributes = element
@@ -131,6 +136,10 @@ impl Reader {
 
     fn close(&mut self, element: &Element) -> Result<()> {
         match &element.name[..] {
+            "default" if self.declares_for_nodes && self.node_defaults.len() < MOST_DEFAULTS => {
+                let title = self.titles.last().cloned().unwrap_or_default();
+                self.node_defaults.push((title, element.text.clone()));
+            }
             "creator" => self.own_export = element.text.trim() == "Linkcast",
             "description" => {
                 self.times_are_dates = element.text.trim() == crate::network::DATES_AS_SECONDS

@@ -1,6 +1,6 @@
 //! GraphML.
 
-use super::listing::{Link, Listing, NodeFacts};
+use super::listing::{Link, Listing, MOST_DEFAULTS, NodeFacts};
 use crate::error::Result;
 use crate::read::options::ReadOptions;
 use crate::read::table::{Direction, Format, NameSet, Place, Table};
@@ -14,6 +14,7 @@ struct Reader {
     /// Each key's attribute name.
     key_names: Vec<String>,
     link_defaults: Vec<(String, String)>,
+    node_defaults: Vec<(String, String)>,
     /// Nodes can hold graphs, so several may be open.
     nodes: Vec<NodeFacts>,
     link: Link,
@@ -43,7 +44,10 @@ impl Reader {
                 }
                 self.listing.direction = Direction::named(element.get("edgedefault"));
             }
-            "node" => self.nodes.push(NodeFacts::default()),
+            "node" => self.nodes.push(NodeFacts {
+                attributes: self.node_defaults.clone(),
+                ..NodeFacts::default()
+            }),
             "edge" => {
                 let ends = [element.owned("source"), element.owned("target")];
                 self.link = Link {
@@ -69,12 +73,16 @@ impl Reader {
                 .map_or(key, |known| self.key_names[known].clone())
         };
         match (&element.name[..], &parent.name[..], self.nodes.last_mut()) {
-            ("default", "key", _)
-                if matches!(parent.get("for"), Some("edge" | "all") | None)
-                    && self.link_defaults.len() < 64 =>
-            {
-                self.link_defaults
-                    .push((attribute_name(parent), element.text.clone()));
+            ("default", "key", _) => {
+                let owner = parent.get("for").unwrap_or("all");
+                for (kind, defaults) in [
+                    ("edge", &mut self.link_defaults),
+                    ("node", &mut self.node_defaults),
+                ] {
+                    if (owner == kind || owner == "all") && defaults.len() < MOST_DEFAULTS {
+                        defaults.push((attribute_name(parent), element.text.clone()));
+                    }
+                }
             }
             ("data", "edge", _) => self.link.attributes.push((key(), element.text.clone())),
             ("data", "node", Some(node)) => node.see(&key(), &element.text),

@@ -8,6 +8,8 @@ use crate::read::table::{Direction, Format, Grid, NameSet, Place, Table};
 /// Further attributes are not kept, as each one widens every row.
 const MOST_ATTRIBUTES: usize = 24;
 
+/// Each default value is copied to every node or link.
+pub(super) const MOST_DEFAULTS: usize = 64;
 /// The column that gives each link's direction, after its two ends.
 const DIRECTION: &str = "directed";
 

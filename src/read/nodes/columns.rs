@@ -13,6 +13,8 @@ use std::ops::Range;
 const COUNTED_RUN: usize = 3;
 const NAMELESS_RUN: usize = 8;
 const ANY_RUN: usize = 40;
+/// Names that count up from higher than this are years or the like.
+const HIGHEST_START: usize = 2;
 /// Texts of several words are categories if each occurs this often on average.
 const ROWS_PER_CATEGORY: usize = 3;
 /// Different texts are counted up to this many.
@@ -40,6 +42,17 @@ fn listed_numbers(cell: &str) -> Option<Vec<f32>> {
         .collect()
 }
 
+/// What people type among numbers where they have none.
+fn is_gap(cell: &str) -> bool {
+    ["?", ".", "--", "unknown", "missing", "none", "n.a."]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+fn without_unit(cell: &str) -> &str {
+    cell.trim_matches(['$', '€', '£', '¥', '%', ' '])
+}
+
 /// A date counts as its seconds since 1970.
 fn number(cell: &str, decimal: Decimal) -> Option<f64> {
     let as_date = || {
@@ -52,7 +65,7 @@ fn number(cell: &str, decimal: Decimal) -> Option<f64> {
                 .nearest,
         )
     };
-    numbers::parse(cell, decimal).or_else(as_date)
+    numbers::parse(without_unit(cell), decimal).or_else(as_date)
 }
 
 impl Field {
@@ -64,6 +77,7 @@ impl Field {
         }
         Some(match self.kind {
             AttributeKind::Category | AttributeKind::Text => Datum::Text(own.into()),
+            AttributeKind::Number if is_gap(own) => Datum::Empty,
             AttributeKind::Number => Datum::Number(number(own, self.decimal)?),
             AttributeKind::Vector if own == "[]" => Datum::Empty,
             AttributeKind::Vector if self.cells.len() == 1 => {
@@ -71,8 +85,8 @@ impl Field {
             }
             AttributeKind::Vector => {
                 let value = |place: usize| match cell(place) {
-                    gap if is_missing(gap) => Some(0.0),
-                    text => Some(numbers::parse(text, self.decimal)? as f32),
+                    gap if is_missing(gap) || is_gap(gap) => Some(0.0),
+                    text => Some(numbers::parse(without_unit(text), self.decimal)? as f32),
                 };
                 Datum::Vector(self.cells.clone().map(value).collect::<Option<_>>()?)
             }
@@ -92,6 +106,7 @@ impl Field {
 struct Survey {
     filled: usize,
     numbers: usize,
+    gaps: usize,
     dates: usize,
     /// Cells that are lists of numbers as long as the first such.
     vectors: usize,
@@ -108,8 +123,9 @@ impl Survey {
             return;
         }
         self.filled += 1;
-        if numbers::is_number(cell) {
-            self.marks.see(cell);
+        self.gaps += usize::from(is_gap(cell));
+        if numbers::is_number(without_unit(cell)) {
+            self.marks.see(without_unit(cell));
             self.numbers += 1;
             return;
         }
@@ -130,7 +146,7 @@ impl Survey {
     }
 
     fn is_numeric(&self) -> bool {
-        self.numbers == self.filled && self.filled > 0
+        self.numbers + self.gaps == self.filled && self.numbers > 0
     }
 
     fn kind(&self, name: &str) -> AttributeKind {
@@ -166,7 +182,7 @@ fn run_length(sheet: &Sheet, start: usize, is_open: &dyn Fn(usize) -> bool) -> O
     if !sheet.has_header {
         return Some(open.count()).filter(|&count| count >= NAMELESS_RUN);
     }
-    let first = numbered(&sheet.names[start]);
+    let first = numbered(&sheet.names[start]).filter(|first| first.1 <= HIGHEST_START);
     let counts_up = |&place: &usize| {
         first.is_some_and(|(stem, number)| {
             numbered(&sheet.names[place]) == Some((stem, number + (place - start)))
@@ -204,10 +220,7 @@ pub(super) fn fields(
         let run = run_length(sheet, start, &is_open);
         let cells = start..start + run.unwrap_or(1);
         let mut name = sheet.names[start].clone();
-        // pandas and R put row numbers first, under no name.
-        let is_row_number = sheet.has_header
-            && matches!(&name[..], "column 0" | "Unnamed: 0")
-            && stated[start].is_none();
+        let is_row_number = sheet.is_row_number(start) && stated[start].is_none();
         if run.is_some() {
             name = format!("{name}…{}", sheet.names[cells.end - 1]);
         }

@@ -2,19 +2,21 @@
 
 use super::{NodeOptions, Sheet, VectorColumn};
 use crate::error::{Result, quoted};
-use crate::network::{Dataset, Datum, Side};
+use crate::network::{Attribute, Attributes, Dataset, Datum, Side};
 use crate::read::cells::{is_missing, numbers::is_number};
-use crate::read::meaning::words::{Heading, Subject, side_name};
+use crate::read::meaning::words::{Heading, Headings, Subject, side_name};
 use crate::read::options::Column;
 use crate::read::table::{Grid, SAMPLE_ROWS, Table, column, no_links};
 use serde_json::json;
 
 /// In a wide table, only so many columns at each end could be the ids.
 const OUTER_COLUMNS: usize = 24;
-/// A reading is a rival of the best if it matches this share as many names…
+/// A reading is a rival of the best if it matches this share as many names.
 const RIVAL_SHARE: f64 = 0.9;
-/// …and its side is not covered worse by more than this.
-const COVER_GAP: f64 = 0.2;
+/// A table covers a side if their names are the same to this share.
+const COVER: f64 = 0.8;
+/// So few ids can all match the wrong side by chance.
+const FEW_ROWS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Identity {
@@ -24,6 +26,16 @@ pub(super) struct Identity {
     pub matched: usize,
     /// Rows with such a name.
     matched_rows: usize,
+}
+
+/// pandas writes the ids of a column with gaps as 2.0.
+pub(super) fn node_name<'a>(cell: &'a str, side: Side, dataset: &Dataset) -> &'a str {
+    let whole = cell
+        .strip_suffix(".0")
+        .filter(|whole| whole.parse::<u64>().is_ok());
+    whole
+        .filter(|_| dataset.find(cell, side).is_none())
+        .unwrap_or(cell)
 }
 
 fn is_id_heading(name: &str) -> bool {
@@ -60,7 +72,7 @@ fn count_matches(
         for (reading, seen) in &mut readings {
             if let Some(id) = cells
                 .get(reading.column)
-                .and_then(|name| dataset.find(name, reading.side))
+                .and_then(|name| dataset.find(node_name(name, reading.side, dataset), reading.side))
             {
                 reading.matched += usize::from(seen.insert(id));
                 reading.matched_rows += 1;
@@ -125,12 +137,25 @@ fn sheet<'a>(table: &'a Table<'a>, dataset: &Dataset, options: &NodeOptions) -> 
     let sample = Grid::sample(&*table.rows, SAMPLE_ROWS)?;
     let rows = sample.to_rows();
     let first = rows.first().ok_or_else(no_links)?;
-    let skips_first = table.header.is_none()
-        && options
-            .header
-            .map_or_else(|| first_row_is_header(&rows, dataset, options), Ok)?;
+    let is_links = |row: &[&str]| Headings::new(&row[..row.len().min(2)]).is_plainly_a_header();
+    if options.id.is_none() && is_links(first) {
+        fail!(
+            InvalidInput,
+            "This is a list of links, not of nodes. Give a table with one node a row, or name its id column."
+        );
+    }
+    // word2vec's files open with their counts of rows and numbers.
+    let gives_size = first.len() == 2
+        && rows
+            .get(1)
+            .is_some_and(|row| row.len() > 2 && first[1].parse() == Ok(row.len() - 1));
+    let skips_first = gives_size
+        || table.header.is_none()
+            && options
+                .header
+                .map_or_else(|| first_row_is_header(&rows, dataset, options), Ok)?;
     let mut names = table.header.clone().unwrap_or_default();
-    if skips_first {
+    if skips_first && !gives_size {
         // R writes no cell above its row names.
         let lacks_first =
             rows.len() > 1 && rows[1..].iter().all(|row| row.len() == first.len() + 1);
@@ -156,32 +181,69 @@ fn sheet<'a>(table: &'a Table<'a>, dataset: &Dataset, options: &NodeOptions) -> 
     })
 }
 
-/// The sides that a table could be of. One that already has all of its known columns is the only one.
-fn open_sides(names: &[&str], dataset: &Dataset, options: &NodeOptions) -> Result<Vec<Side>> {
-    if dataset.shape.sides.is_none() {
-        if options.side == Some(Side::Target) {
-            fail!(
-                InvalidOption,
-                "Option side is for bipartite networks. Leave it out, or read the network with bipartite."
-            );
-        }
-        return Ok(vec![Side::Source]);
+fn open_sides(dataset: &Dataset, options: &NodeOptions) -> Result<Vec<Side>> {
+    match (options.side, &dataset.shape.sides) {
+        (Some(Side::Target), None) => fail!(
+            InvalidOption,
+            "Option side is for bipartite networks. Leave it out, or read the network with bipartite."
+        ),
+        (Some(side), _) => Ok(vec![side]),
+        (None, None) => Ok(vec![Side::Source]),
+        (None, Some(_)) => Ok(vec![Side::Source, Side::Target]),
     }
-    let known = dataset.attributes();
-    let has_all = |side: Side| {
-        let has = |name: &&str| {
-            let data = known.column(name).map_or(&[][..], |column| &column.data);
-            known
-                .keys()
-                .iter()
-                .zip(data)
-                .any(|(key, datum)| key.0 == side && *datum != Datum::Empty)
-        };
-        names.iter().filter(|name| has(name)).count() + 1 == names.len()
+}
+
+/// How many of some columns the nodes of a side already have.
+fn known_on(side: Side, names: &[&str], known: &Attributes) -> usize {
+    let is_filled = |column: &&Attribute| {
+        known
+            .keys()
+            .iter()
+            .zip(&column.data)
+            .any(|(key, datum)| key.0 == side && *datum != Datum::Empty)
     };
-    let mut sides = vec![Side::Source, Side::Target];
-    sides.sort_by_key(|&side| !has_all(side));
-    Ok(options.side.map_or(sides, |side| vec![side]))
+    names
+        .iter()
+        .filter_map(|name| known.column(name))
+        .filter(is_filled)
+        .count()
+}
+
+/// What a header says of its column holding the ids, the strongest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Claim {
+    /// The caller named it, or it is called as the side is.
+    Certain,
+    Id,
+    Name,
+    Likely,
+    None,
+    /// pandas and R write row numbers under no name.
+    RowNumber,
+    OtherSide,
+}
+
+fn claim(sheet: &Sheet, reading: &Identity, dataset: &Dataset, options: &NodeOptions) -> Claim {
+    let name = &sheet.names[reading.column];
+    let heading = Heading::new(name);
+    let own = side_name(name);
+    let sides = dataset
+        .shape
+        .sides
+        .as_ref()
+        .filter(|sides| sides[0] != sides[1] && options.side.is_none());
+    match sides.and_then(|sides| sides.iter().position(|side| Some(side) == own.as_ref())) {
+        Some(side) if side != reading.side as usize => Claim::OtherSide,
+        Some(_) => Claim::Certain,
+        None if options.id.is_some() => Claim::Certain,
+        None if !sheet.has_header && reading.column == 0 => Claim::Likely,
+        None if !sheet.has_header => Claim::None,
+        None if sheet.is_row_number(reading.column) => Claim::RowNumber,
+        None if heading.is_one_of("id node key") => Claim::Id,
+        None if heading.is_one_of("name") => Claim::Name,
+        None if is_id_heading(name) => Claim::Likely,
+        None => Claim::None,
+    }
 }
 
 fn question(sheet: &Sheet, rivals: &[Identity], dataset: &Dataset) -> crate::Error {
@@ -232,68 +294,86 @@ pub(super) fn find<'a>(
         .chain(vectors.iter().map(|vector| &vector.name))
         .map(String::as_str)
         .collect();
-    let sides = open_sides(&names, dataset, options)?;
-    let (mut readings, rows) = count_matches(&sheet, &columns, &sides, dataset)?;
+    let (mut readings, rows) =
+        count_matches(&sheet, &columns, &open_sides(dataset, options)?, dataset)?;
     if rows == 0 {
         return Err(no_links());
     }
 
     let size = dataset.size();
-    let side_size = |side: Side| [size.sources, size.targets][side as usize];
-    let is_headed = |reading: &Identity| {
-        options.id.is_some() || sheet.has_header && is_id_heading(&sheet.names[reading.column])
+    let side_size = |reading: &Identity| [size.sources, size.targets][reading.side as usize];
+    let claim = |reading: &Identity| claim(&sheet, reading, dataset, options);
+    let known = |reading: &Identity| known_on(reading.side, &names, dataset.attributes());
+    let covers_its_side =
+        |reading: &Identity| reading.matched as f64 >= COVER * rows.max(side_size(reading)) as f64;
+    // Newcomers alone are welcome in a table that goes on from an earlier one, or only lists them.
+    let is_of_newcomers = |reading: &Identity| {
+        let goes_on = known(reading) > 0
+            && (claim(reading) <= Claim::Likely || known(reading) + 1 == names.len());
+        sheet.has_header && (goes_on || names.len() == 1 && claim(reading) <= Claim::Name)
     };
     // Ages and counts match numbered nodes by chance, but they repeat, or match only a few.
-    let is_plausible = |reading: &Identity| {
-        let is_key = reading.matched as f64 >= RIVAL_SHARE * reading.matched_rows as f64;
-        let is_broad = 2 * reading.matched >= rows.min(side_size(reading.side));
-        reading.matched > 0
-            && (is_headed(reading)
-                || (is_key || reading.column == 0) && (is_broad || reading.column == 0))
+    let is_plausible = |reading: &Identity| match claim(reading) {
+        Claim::OtherSide => false,
+        _ if reading.matched == 0 => is_of_newcomers(reading),
+        Claim::None => {
+            reading.matched == reading.matched_rows
+                && 2 * reading.matched >= rows.min(side_size(reading))
+        }
+        _ => true,
     };
-    // Newcomers alone are welcome if everything else in the table is an attribute already.
-    let known = names
+    let unmatched_id = readings
         .iter()
-        .filter(|name| dataset.attributes().column(name).is_some())
-        .count();
-    let goes_on = sheet.has_header && known > 0 && known + 1 == names.len();
-    let first = readings.first().copied();
+        .copied()
+        .find(|reading| claim(reading) <= Claim::Id && !is_plausible(reading));
     readings.retain(is_plausible);
-    let most = readings.iter().map(|reading| reading.matched).max();
-    let Some(most) = most else {
-        return match first.filter(|_| goes_on) {
-            Some(identity) => Ok((sheet, identity)),
-            None => fail!(
-                InvalidInput,
-                "No column of the table holds the names of the network's nodes, so nothing was added. Names must match exactly; nodes() lists them."
-            ),
-        };
-    };
-    readings.retain(|reading| reading.matched as f64 >= RIVAL_SHARE * most as f64);
 
+    let most = readings
+        .iter()
+        .map(|reading| reading.matched)
+        .max()
+        .unwrap_or(0);
     let mut prefer = |is_better: &dyn Fn(&Identity) -> bool| {
         if readings.iter().any(is_better) {
             readings.retain(is_better);
         }
     };
-    let names_its_side = |reading: &Identity| {
-        let own = dataset
-            .shape
-            .sides
-            .as_ref()
-            .map(|names| &names[reading.side as usize]);
-        own.is_some() && side_name(&sheet.names[reading.column]).as_ref() == own
-    };
-    let covers_its_side = |reading: &Identity| {
-        reading.matched as f64 >= (1.0 - COVER_GAP) * rows.max(side_size(reading.side)) as f64
-    };
-    prefer(&names_its_side);
-    prefer(&covers_its_side);
-    prefer(&is_headed);
-    // Gephi writes each id again as a label.
-    prefer(&|reading| Heading::new(&sheet.names[reading.column]).is_one_of("id"));
-    match readings[..] {
-        [only] => Ok((sheet, only)),
+    prefer(&|reading| claim(reading) == Claim::Certain);
+    prefer(&|reading| {
+        claim(reading) != Claim::RowNumber && reading.matched > 0 || known(reading) > 0
+    });
+    prefer(&|reading| {
+        2 * reading.matched >= most || known(reading) > 0 && claim(reading) <= Claim::Id
+    });
+    let strongest = readings.iter().map(claim).min();
+    let is_strongest = |reading: &Identity| Some(claim(reading)) == strongest;
+    // A weaker claim is still a rival if it alone fits the network well.
+    let is_beyond_doubt = readings
+        .iter()
+        .any(|reading| is_strongest(reading) && covers_its_side(reading));
+    readings
+        .retain(|reading| is_strongest(reading) || !is_beyond_doubt && covers_its_side(reading));
+    // Of two sides that claim alike, the one that fits far better wins, unless the table is
+    // short and the other already has its columns.
+    let rivals = readings.clone();
+    readings.retain(|reading| {
+        let beats_it = |other: &Identity| {
+            let covers_better = covers_its_side(other) && !covers_its_side(reading);
+            other.column == reading.column
+                && (covers_better || RIVAL_SHARE * other.matched as f64 > reading.matched as f64)
+        };
+        !rivals.iter().any(beats_it) || rows < FEW_ROWS && known(reading) > 0
+    });
+
+    match (&readings[..], unmatched_id) {
+        ([], _) => fail!(
+            InvalidInput,
+            "No column of the table holds the names of the network's nodes, so nothing was added. Names must match exactly; nodes() lists them."
+        ),
+        (&[only], Some(id)) if claim(&only) >= Claim::None && !covers_its_side(&only) => {
+            Err(question(&sheet, &[only, id], dataset))
+        }
+        (&[only], _) => Ok((sheet, only)),
         _ => Err(question(&sheet, &readings, dataset)),
     }
 }

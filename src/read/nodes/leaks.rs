@@ -5,11 +5,11 @@ use crate::network::{Attribute, Dataset, Datum, NodeKey, Note};
 
 /// Parts of the names that Gephi, Cytoscape, igraph and NetworkX give their measures.
 const MEASURES: &str = "degree pagerank modularity centrality betweenness betweeness closeness closness eccentricity \
-    eigenvector eigencentral clustering triangle component louvain leiden infomap coreness kcore node2vec deepwalk \
+    eigenvector eigencentral clustering triangle component louvain leiden infomap coreness kcore corenumber strongcompnum statinfclass mclcluster glaycluster \
+    issinglenode partnerofmultiedged node2vec deepwalk \
     shortestpath neighborhoodconnectivity radiality topologicalcoefficient numberofdirectededges numberofundirectededges";
 /// These could be a node's own, unless the table has a measure or a layout too.
-const COMPANIONS: &str =
-    "size color colour r g b z vx vy fx fy hub authority stress strength community cluster";
+const COMPANIONS: &str = "size color colour r g b z vx vy fx fy hub authority stress strength community cluster suid selected selfloops";
 /// A column is the degree under another name if it is so for this share of the nodes, and for this many.
 const DEGREE_SHARE: f64 = 0.9;
 const TELLING_NODES: usize = 20;

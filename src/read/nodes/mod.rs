@@ -7,7 +7,7 @@ mod leaks;
 use super::options::{Column, Decimal, Delimiter, Layout, ReadOptions};
 use super::source::{Input, Unpacked};
 use super::table::{Format, Grid, Place, Table};
-use crate::error::{ErrorCode, Result, quoted};
+use crate::error::{Error, ErrorCode, Result, quoted};
 use crate::network::{
     Attribute, AttributeKind, Attributes, Dataset, Datum, NodeKey, Note, Side, counted,
 };
@@ -71,11 +71,21 @@ impl Sheet<'_> {
         let mut skips = self.skips_first;
         self.table.rows.each(&mut |place, row| {
             if !std::mem::take(&mut skips) {
-                row.and_then(&mut visit)
-                    .map_err(|failure| place.blame(failure))?;
+                row.and_then(&mut visit).map_err(|failure| match place {
+                    Place::Item(item) => Error {
+                        message: format!("Record {item}: {}", failure.message),
+                        ..failure
+                    },
+                    Place::Line(_) => place.blame(failure),
+                })?;
             }
             Ok(ControlFlow::Continue(()))
         })
+    }
+
+    /// pandas and R put row numbers first, under no name.
+    fn is_row_number(&self, column: usize) -> bool {
+        self.has_header && matches!(&self.names[column][..], "column 0" | "Unnamed: 0" | "...1")
     }
 
     fn find(&self, column: &Column, option: &str) -> Result<usize> {
@@ -143,8 +153,10 @@ fn read_fields(sheet: &Sheet, fields: &[Field]) -> Result<Vec<Attribute>> {
     Ok(fields.iter().zip(data).map(column).collect())
 }
 
-/// A column must go on as it began: of one kind and, for vectors, of one length.
-fn check_fit(columns: &[Attribute], known: &Attributes) -> Result<()> {
+/// A column must go on as it began, unless it is replaced whole: of one kind and, for vectors, of
+/// one length.
+fn check_fit(table: &Attributes, known: &Attributes) -> Result<()> {
+    let columns = table.columns();
     let added = columns
         .iter()
         .filter(|column| known.column(&column.name).is_none())
@@ -158,7 +170,15 @@ fn check_fit(columns: &[Attribute], known: &Attributes) -> Result<()> {
     }
     for (place, column) in columns.iter().enumerate() {
         let name = quoted(&column.name);
-        let earlier = known.column(&column.name);
+        let is_left_over = |(key, datum): (&NodeKey, &Datum)| {
+            *datum != Datum::Empty
+                && table
+                    .row(&key.1, key.0)
+                    .is_none_or(|row| column.data[row] == Datum::Empty)
+        };
+        let earlier = known
+            .column(&column.name)
+            .filter(|earlier| known.keys().iter().zip(&earlier.data).any(is_left_over));
         if columns[..place]
             .iter()
             .any(|other| other.name == column.name)
@@ -168,7 +188,7 @@ fn check_fit(columns: &[Attribute], known: &Attributes) -> Result<()> {
         if earlier.is_some_and(|earlier| earlier.kind != column.kind) {
             fail!(
                 InvalidInput,
-                "The network already has {name} as another kind of attribute. Keep to that, or rename the column."
+                "The network already has {name} as another kind of attribute. Keep to that, rename the column, or give it anew for every node that has it."
             );
         }
         let width = earlier.and_then(Attribute::width).or(column.width());
@@ -218,7 +238,17 @@ fn read_table(
     dataset: &mut Dataset,
     options: &NodeOptions,
 ) -> Result<NodeTable> {
-    let (sheet, identity) = identity::find(table, vectors, dataset, options)?;
+    let (mut sheet, identity) = identity::find(table, vectors, dataset, options)?;
+    let side_name = dataset
+        .shape
+        .sides
+        .as_ref()
+        .map(|names| names[identity.side as usize].clone());
+    if let (Some(side), false) = (&side_name, sheet.has_header) {
+        for name in &mut sheet.names {
+            *name = format!("{side} {name}");
+        }
+    }
     let mut keys: Vec<NodeKey> = Vec::new();
     sheet.each(
         |cells| match cells.get(identity.column).copied().unwrap_or_default() {
@@ -227,7 +257,13 @@ fn read_table(
                 "The row has no node in {}. Fill it in, or remove the row.",
                 quoted(&sheet.names[identity.column])
             ),
-            name => Ok(keys.push((identity.side, name.into()))),
+            name => {
+                keys.push((
+                    identity.side,
+                    identity::node_name(name, identity.side, dataset).into(),
+                ));
+                Ok(())
+            }
         },
     )?;
 
@@ -253,16 +289,20 @@ fn read_table(
     for vector in vectors {
         columns.push(vector.attribute(keys.len())?);
     }
-    check_fit(&columns, dataset.attributes())?;
     let attributes = by_node(&keys, columns)?;
+    check_fit(&attributes, dataset.attributes())?;
 
     keys.sort();
     keys.dedup();
     let mut message = format!(
-        "Matched {} of {} in {} to the network's nodes.",
+        "Matched {} of {} in {} to {}.",
         identity.matched,
         counted(keys.len(), "id"),
-        quoted(&sheet.names[identity.column])
+        quoted(&sheet.names[identity.column]),
+        side_name.map_or("the network's nodes".into(), |side| format!(
+            "the side {}",
+            quoted(&side)
+        ))
     );
     if identity.matched < keys.len() {
         message += " The others became nodes without links.";
@@ -312,12 +352,15 @@ pub(crate) fn read(
     };
     // Of a workbook's sheets, the first that is a table of these nodes.
     for sheet in 0..sheets {
-        if outcome
+        reading.sheet = Some(Column::Position(sheet));
+        let is_question = outcome
             .as_ref()
-            .is_err_and(|failure| failure.code != ErrorCode::AmbiguousInput)
-        {
-            reading.sheet = Some(Column::Position(sheet));
-            outcome = attempt(&reading);
+            .is_err_and(|failure| failure.code == ErrorCode::AmbiguousInput);
+        if outcome.is_err() {
+            let own = attempt(&reading);
+            if own.is_ok() || !is_question {
+                outcome = own;
+            }
         }
     }
     outcome.map_err(|failure| match failure.code {
@@ -362,12 +405,10 @@ pub(super) fn of_graph_file(table: &Table, wanted: &[String]) -> Result<Vec<Attr
         skips_first: false,
     };
     let none = Attributes::default();
-    let columns = read_fields(
+    read_fields(
         &sheet,
         &columns::fields(&sheet, &vec![None; wanted.len()], &none, None)?,
-    )?;
-    check_fit(&columns, &none)?;
-    Ok(columns)
+    )
 }
 
 /// Gives a network that was just read the attributes from [`of_graph_file`].
@@ -383,6 +424,8 @@ pub(super) fn attach(
         (sides.next().unwrap_or_default(), name.as_str().into())
     };
     let keys: Vec<NodeKey> = nodes.into_iter().map(key).collect();
-    dataset.describe(by_node(&keys, columns)?);
+    let attributes = by_node(&keys, columns)?;
+    check_fit(&attributes, dataset.attributes())?;
+    dataset.describe(attributes);
     Ok(())
 }

@@ -255,7 +255,18 @@ impl Profiles {
             (Some(words), _) => words.shared(a, b, |_, weight| likeness += weight),
             (_, AttributeKind::Category) => return f64::from(encoded.kinds[a] == encoded.kinds[b]),
             (_, AttributeKind::Number) => return 1.0 - (encoded.ranks[a] - encoded.ranks[b]).abs(),
-            _ => likeness = dot(encoded.directions.of(a), encoded.directions.of(b)),
+            _ => {
+                if let (Datum::Vector(a), Datum::Vector(b)) =
+                    (described.datum(column, x), described.datum(column, y))
+                {
+                    let lengths = dot(a, a).sqrt() * dot(b, b).sqrt();
+                    likeness = if lengths > 0.0 {
+                        dot(a, b) / lengths
+                    } else {
+                        0.0
+                    };
+                }
+            }
         }
         likeness.clamp(0.0, 1.0).into()
     }

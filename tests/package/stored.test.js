@@ -1,0 +1,27 @@
+// What a release stored must open in every later one. These files are never made again.
+
+import { readFileSync } from "node:fs";
+import { readNetwork } from "linkcast";
+import { expect, test } from "vitest";
+import { expectClose } from "../support/apis.js";
+
+const stored = (name) => readFileSync(`tests/stored/v1/${name}`);
+const expected = JSON.parse(stored("expected.json"));
+
+test.each(Object.entries(expected.summaries))(
+	"the network %s of version 1 opens whole",
+	(name, summary) => {
+		expect(readNetwork(stored(name)).summary()).toMatchObject(summary);
+	},
+);
+
+test.each(expected.models)(
+	"the model $model of version 1 gives the same scores",
+	({ model, network, pairs, scores }) => {
+		const opened = readNetwork(stored(network));
+		expectClose(
+			opened.score(pairs, { model: JSON.parse(stored(model)) }),
+			scores,
+		);
+	},
+);
