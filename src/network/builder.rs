@@ -148,7 +148,7 @@ impl Builder {
             self.declared
                 .extend(looping.into_iter().map(|place| (place, None)));
         }
-        notes.extend(look_alikes(&self.names));
+        notes.extend(look_alikes(self.names.iter().map(|name| &**name)));
 
         let presences = self.presences(has_sides);
         let mut sorted: Vec<(Box<str>, usize)> = self.names.into_iter().zip(0..).collect();
@@ -233,16 +233,16 @@ pub(crate) fn check_event_count(count: usize) -> Result<()> {
 /// A hash that ignores case, spaces and a final full stop.
 fn loose_hash(name: &str) -> u64 {
     let mut hash = 0;
-    for byte in name.trim_end_matches('.').bytes() {
-        if !byte.is_ascii_whitespace() {
-            hash = crate::random::mix(hash ^ u64::from(byte.to_ascii_lowercase()));
+    for letter in name.trim_end_matches('.').chars() {
+        if !letter.is_whitespace() {
+            hash = crate::random::mix(hash ^ u64::from(letter.to_ascii_lowercase()));
         }
     }
     hash
 }
 
 /// Names are exact, so "Ann" and "ann." are two nodes. Where that is likely a slip, this says so.
-fn look_alikes(names: &Names) -> Option<Note> {
+pub(crate) fn look_alikes<'a>(names: impl Iterator<Item = &'a str>) -> Option<Note> {
     let mut seen: foldhash::HashMap<u64, &str> = Default::default();
     for name in names {
         let is_word = name.len() > 2 && name.bytes().any(|byte| byte.is_ascii_alphabetic());

@@ -22,7 +22,7 @@ mod subgraphs;
 pub(crate) use adjacency::{Adjacency, Rows};
 pub use attributes::AttributeKind;
 pub(crate) use attributes::{Attribute, Attributes, Datum, Described, NodeKey};
-pub(crate) use builder::{Builder, Shape, check_event_count, check_node_count};
+pub(crate) use builder::{Builder, Shape, check_event_count, check_node_count, look_alikes};
 pub(crate) use census::{Census, Use};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};

@@ -101,13 +101,20 @@ impl Narrator<'_> {
             Some(match kind {
                 AttributeKind::Category => format!("{name} {value}"),
                 AttributeKind::Number => format!("{name} near {value}"),
-                _ => format!("such {name}"),
+                _ => format!("{name} like that of {}", self.context.name(node)),
             })
         };
         let (source, target) = (
             kind_of(affinity.columns[0], x)?,
             kind_of(affinity.columns[1], y)?,
         );
+        let named: Vec<Node> = [x, y]
+            .into_iter()
+            .zip(&values)
+            .filter(|entry| entry.1.is_empty())
+            .map(|entry| entry.0)
+            .collect();
+        values.retain(|value| !value.is_empty());
         let lift = affinity.observed_lift;
         let text = format!(
             "Those with {source} link to those with {target} {lift:.1} times as often as by chance"
@@ -116,7 +123,12 @@ impl Narrator<'_> {
         (lift >= OFTEN).then(|| Reason {
             attribute,
             values,
-            ..reason(ReasonKind::KindsLink, text, &[], &[("lift", lift)])
+            ..reason(
+                ReasonKind::KindsLink,
+                text,
+                &self.names(&named),
+                &[("lift", lift)],
+            )
         })
     }
 

@@ -17,6 +17,8 @@ const ANY_RUN: usize = 40;
 const HIGHEST_START: usize = 2;
 /// Texts of several words are categories if each occurs this often on average.
 const ROWS_PER_CATEGORY: usize = 3;
+/// A column is of numbers if it has this many for each other cell.
+const NUMBERS_PER_SLIP: usize = 20;
 /// Different texts are counted up to this many.
 const MOST_COUNTED: usize = 20_000;
 /// A header that ends in one of these words holds codes, even if they are numbers.
@@ -44,9 +46,12 @@ fn listed_numbers(cell: &str) -> Option<Vec<f32>> {
 
 /// What people type among numbers where they have none.
 fn is_gap(cell: &str) -> bool {
-    ["?", ".", "--", "unknown", "missing", "none", "n.a."]
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(cell))
+    [
+        "?", ".", "--", "unknown", "missing", "none", "n.a.", "#DIV/0!", "#VALUE!", "#REF!",
+        "#NUM!",
+    ]
+    .iter()
+    .any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 fn without_unit(cell: &str) -> &str {
@@ -96,7 +101,7 @@ impl Field {
     pub fn read(&self, cells: &[&str]) -> Result<Datum> {
         self.datum(cells).filter(Datum::is_sound).ok_or_else(|| {
             let cell = cells.get(self.cells.start).copied().unwrap_or_default();
-            error!(InvalidInput, "{} holds numbers, and {} cannot be read as such. Mend the cell, or leave it empty.", quoted(&self.name), quoted(cell))
+            error!(InvalidInput, "{} holds numbers, and {} cannot be read as such. Mend the cell, leave it empty, or give the column another kind in columns.", quoted(&self.name), quoted(cell))
         })
     }
 }
@@ -158,7 +163,11 @@ impl Survey {
         let is_code = CODES.split(' ').any(|word| word == last_word) || name.ends_with("Id");
         let repeats = self.distinct.len() < MOST_COUNTED
             && self.distinct.len() * ROWS_PER_CATEGORY <= self.filled;
-        if self.is_numeric() && !is_code || self.dates == self.filled {
+        // A stray word among numbers is a slip, and is reported when the column is read.
+        let is_nearly_numeric = self.numbers
+            >= NUMBERS_PER_SLIP * (self.filled - self.numbers - self.gaps)
+            && self.numbers > 0;
+        if is_nearly_numeric && !is_code || self.dates == self.filled {
             AttributeKind::Number
         } else if self.vectors == self.filled {
             AttributeKind::Vector

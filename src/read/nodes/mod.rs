@@ -9,7 +9,7 @@ use super::source::{Input, Unpacked};
 use super::table::{Format, Grid, Place, Table};
 use crate::error::{Error, ErrorCode, Result, quoted};
 use crate::network::{
-    Attribute, AttributeKind, Attributes, Dataset, Datum, NodeKey, Note, Side, counted,
+    Attribute, AttributeKind, Attributes, Dataset, Datum, NodeKey, Note, Side, counted, look_alikes,
 };
 use columns::Field;
 use serde::Deserialize;
@@ -304,12 +304,21 @@ fn read_table(
             quoted(&side)
         ))
     );
+    let mut slip = None;
     if identity.matched < keys.len() {
+        let own_side = dataset.graph().side(identity.side);
+        let labels = dataset.nodes().labels.clone();
+        let newcomers = keys
+            .iter()
+            .map(|key| &*key.1)
+            .filter(|name| labels.get(name, identity.side).is_none());
+        slip = look_alikes(own_side.map(|x| labels.name(x)).chain(newcomers));
         message += " The others became nodes without links.";
     }
     let notes = [Note::new("matched-nodes", message)]
         .into_iter()
         .chain(leaking)
+        .chain(slip)
         .collect();
     Ok(NodeTable {
         nodes: keys,
