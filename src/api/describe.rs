@@ -1,10 +1,10 @@
 //! What a network holds: counts, statistics, activity, nodes and links.
 
 use super::{AttributeSummary, Network};
-use crate::error::Result;
+use crate::error::{Result, quoted};
 use crate::method::{MethodInfo, list_methods};
 use crate::network::statistics::{self, Statistics};
-use crate::network::{Clock, Layers, Node, Note};
+use crate::network::{Clock, Layers, Node, Note, counted};
 use crate::progress::Progress;
 use serde::{Deserialize, Serialize};
 
@@ -129,15 +129,21 @@ pub struct NodeActivity<'a> {
     pub events: Vec<u32>,
 }
 
-fn blank_nodes(count: usize) -> Option<Note> {
-    let message = format!(
-        "Nothing is known of {} without links or attributes. Such a node is offered the best-linked partners.",
-        crate::network::counted(count, "node")
-    );
-    (count > 0).then(|| Note::new("unknown-nodes", message))
-}
-
 impl Network {
+    /// A note on those of some nodes that have neither links nor attributes, if any.
+    pub(super) fn blank_note(&self, nodes: impl Iterator<Item = Node>) -> Option<Note> {
+        let mut blank = nodes.filter(|&x| self.graph().is_blank(x));
+        let first = quoted(self.labels().name(blank.next()?));
+        let others = match blank.count() {
+            0 => String::new(),
+            count => format!(" and {}", counted(count, "other node")),
+        };
+        let message = format!(
+            "Nothing is known of {first}{others}: no link and no attribute. Such a node is offered the best-linked partners."
+        );
+        Some(Note::new("unknown-nodes", message))
+    }
+
     /// Counts, and notes on everything that was assumed or dropped in reading.
     pub fn summary(&self) -> Summary {
         let dataset = self.dataset.borrow();
@@ -182,12 +188,7 @@ impl Network {
                 .iter()
                 .map(AttributeSummary::of)
                 .collect(),
-            notes: dataset
-                .notes
-                .iter()
-                .cloned()
-                .chain(blank_nodes(dataset.blank_count()))
-                .collect(),
+            notes: dataset.notes.clone(),
         }
     }
 

@@ -56,7 +56,7 @@ impl Network {
     pub fn fit(&self, options: &ScoreOptions, progress: &Progress) -> Result<Fit> {
         let method = chosen(&options.method, options.model.as_ref())?;
         let question = self.question(options.candidates, options.seed)?;
-        let fit = if method.is_learned() {
+        let mut fit = if method.is_learned() {
             Fit::clone(&*self.trained(&method, question, progress)?)
         } else {
             // There is nothing to learn, but the method may not suit the network.
@@ -67,6 +67,9 @@ impl Network {
                 ..Fit::default()
             }
         };
+        if method.id() == "auto" {
+            fit.notes.extend(self.blank_note(self.graph().all_nodes()));
+        }
         progress.finish()?;
         Ok(fit)
     }

@@ -132,6 +132,7 @@ impl Network {
                 .fit
                 .iter()
                 .flat_map(|fit| fit.notes.clone())
+                .chain(self.blank_note([pair.0, pair.1].into_iter()))
                 .collect(),
             ..Default::default()
         };

@@ -134,7 +134,9 @@ test("Predict searches by node and checks against hidden links; Explain shows wh
 	const page = await withFile("#v=1&method=ra");
 	await page.getByRole("switch", { name: /Check/ }).check();
 	const hidden = new Set(
-		network.split().hidden.map((pair) => pair.join(" – ")),
+		network
+			.split({ split: { kind: "random" } })
+			.hidden.map((pair) => pair.join(" – ")),
 	);
 	const found = named(
 		network.predict({ method: "ra", split: { kind: "random" }, top: 20 }),

@@ -167,9 +167,9 @@ describeBoth("a node without links", (api) => {
 		expect(best[0].reasons[0].text).toBe(
 			"Nothing is known of z, and d has 3 links",
 		);
-		expect((await network.summary()).notes.map((note) => note.code)).toContain(
-			"unknown-nodes",
-		);
+		expect(
+			(await network.explain("z", "d")).notes.map((note) => note.code),
+		).toContain("unknown-nodes");
 	});
 });
 

@@ -35,6 +35,11 @@ describe.each([{}, { directed: true }, { bipartite: true }])(
 	"every method on a network read with %o",
 	(kind) => {
 		const network = fromLinks(communities({ nodes: 80, events: 900 }), kind);
+		const ages = Array.from({ length: 80 }, (_, age) => ({
+			id: `n${age}`,
+			age,
+		}));
+		network.addNodes(ages, { side: "source" });
 
 		test.each(listMethods())(
 			"$id gives one score by every route, or says why not",
@@ -274,6 +279,7 @@ test("the catalogue offers for two sides exactly the methods that work there", (
 	for (const { id, needs } of listMethods()) {
 		const predict = () => network.predict({ method: id, top: 1 });
 		if (needs.commonNeighbours) expect(predict, id).toThrow(/bipartite/);
+		else if (needs.attributes) expect(predict, id).toThrow(/addNodes/);
 		else expect(predict(), id).toHaveLength(1);
 	}
 });

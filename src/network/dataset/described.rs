@@ -1,39 +1,12 @@
 //! Changes to what a network knows of its nodes.
 
 use super::Dataset;
-use crate::network::{Attributes, Id, Side};
+use crate::network::{Attributes, Side};
 use std::rc::Rc;
 
 impl Dataset {
     pub fn attributes(&self) -> &Attributes {
         &self.attributes
-    }
-
-    /// How many nodes have neither a link nor an attribute. Only a declared node can be so.
-    pub fn blank_count(&self) -> usize {
-        let is_unlinked = |id: Id| match self.pending.nodes.get(&id) {
-            Some(node) => node.links == 0,
-            None => self
-                .nodes
-                .number(id)
-                .is_some_and(|x| self.graph.degree(x) == 0),
-        };
-        let declared = &self.nodes.declared;
-        if !declared.contains(&true) {
-            return 0;
-        }
-        let unlinked = (0..declared.len() as Id)
-            .filter(|&id| declared[id as usize] && is_unlinked(id))
-            .count();
-        if unlinked == 0 {
-            return 0;
-        }
-        let described = self
-            .attributes
-            .keys()
-            .iter()
-            .filter_map(|(side, name)| self.nodes.id(name, *side));
-        unlinked - described.filter(|&id| is_unlinked(id)).count()
     }
 
     fn attributes_mut(&mut self) -> &mut Attributes {

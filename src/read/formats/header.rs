@@ -269,17 +269,15 @@ pub(super) fn find(rows: &[Vec<&str>], options: &ReadOptions) -> Result<Top> {
         if row.len() == width && filled(row) > 1 && position > titles + 3 {
             break;
         }
+        // A caller who takes the rows as they are looks for R's short header among them.
+        let is_kept = options.header == Some(false)
+            && options.layout.is_some()
+            && lacks_index_cell(row, below);
         let wordy = !row.iter().all(|cell| cell.is_empty() || is_value(cell));
         let misfit = filled(row) == 1 && (row.len() == 1 || width > 2 || row[0].contains(' '))
             || row.len() != width
                 && has_words_over_values(&row[..1], &rows[(position + 3).min(rows.len() - 1)..]);
-        if position == titles
-            && wordy
-            && misfit
-            && !lacks_index_cell(row, below)
-            && width > 1
-            && !below.is_empty()
-        {
+        if position == titles && wordy && misfit && !is_kept && width > 1 && !below.is_empty() {
             titles += 1;
         }
     }
