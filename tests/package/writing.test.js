@@ -1,7 +1,10 @@
-import { fromLinks, inspect, readNetwork, toCsv, toJson } from "linkcast";
+import { fromLinks, init, inspect, readNetwork, toCsv, toJson } from "linkcast";
 import { describe, expect, test } from "vitest";
 import { communities } from "../support/networks.js";
+
 import { codes, linksOf } from "../support/views.js";
+
+await init();
 
 describe("writing", () => {
 	const labels = ["<img src=x onerror=alert(1)>", "=1+1", 'a "b", c'];
