@@ -26,7 +26,7 @@ fn apply(model: Model) {
     .unwrap();
     let options = PredictOptions {
         model: Some(model),
-        reasons: Some(2),
+        reasons: 2,
         ..Default::default()
     };
     _ = network.predict(&options, &Progress::default());

@@ -287,3 +287,8 @@ describe("workbooks", () => {
 		);
 	});
 });
+
+test("a cell of separators alone is no example of a list", () => {
+	const text = "from\tto\nann\t,\nbob\tcy,dee\ncy\tann\ndee\tbob";
+	expect(inspect(text).error?.code).toBe("ambiguous-input");
+});

@@ -96,7 +96,7 @@ pub fn find(study: &Study, ends: [usize; 2]) -> Result<[Option<String>; 2]> {
                     example = example.or(own
                         .cells
                         .iter()
-                        .find(|cell| cell.contains(separator))
+                        .find(|cell| cell.contains(separator) && !names(cell, separator).is_empty())
                         .map(|cell| (column, *cell, separator)))
                 }
                 Verdict::Surely => {}
