@@ -12,7 +12,7 @@ use super::samples::Samples;
 /// Training log odds above this get a slope of their own, as that is where the two odds part.
 const BEND: f64 = -3.0;
 /// How strongly both slopes are drawn towards 1, in units of log likelihood.
-const PRIOR: f64 = 20.0;
+const PRIOR: f64 = 2.0;
 /// A positive slope keeps pairs in their order.
 const LEAST_SLOPE: f64 = 0.2;
 const GREATEST_SLOPE: f64 = 4.0;
