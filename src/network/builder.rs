@@ -73,7 +73,7 @@ impl Builder {
     }
 
     /// Adds a row. Either every row has a time or none has; a missing weight counts 1.
-    #[inline]
+    #[inline(always)]
     pub fn event(
         &mut self,
         source: &str,

@@ -39,7 +39,7 @@ impl Log {
     }
 
     /// Either every event has a time or none has. A missing weight counts 1.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, event: Event) {
         let position = self.len();
         self.ends.push(event.ends);

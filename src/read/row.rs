@@ -13,7 +13,7 @@ use serde_json::Value;
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-#[inline]
+#[inline(always)]
 fn cell<'a>(cells: &[&'a str], column: usize) -> &'a str {
     cells.get(column).copied().unwrap_or_default()
 }
@@ -245,7 +245,7 @@ impl<'t> RowReader<'t> {
     }
 
     /// Files that were joined end to end repeat their header.
-    #[inline]
+    #[inline(always)]
     fn is_header(&self, cells: &[&str]) -> bool {
         let source = self.reading.roles.source;
         self.table.header.as_ref().is_some_and(|header| {
@@ -341,7 +341,7 @@ impl<'t> RowReader<'t> {
         }
         let float_ends = self.reading.float_ends;
         if self.table.is_plain()
-            && (float_ends != [false; 2] || !source.is_ascii() || !target.is_ascii())
+            && (float_ends != [false; 2] || !is_ascii(source) || !is_ascii(target))
         {
             return self.arcs(
                 &plain_name(source, float_ends[0]),
@@ -402,6 +402,14 @@ impl<'t> RowReader<'t> {
         let Some(times) = self.times else {
             return self.builder.event(source, target, None, weight);
         };
+        // Most large files have a whole number in one column, which needs none of what follows.
+        if let (Some(column), true) = (
+            self.reading.roles.time,
+            self.reading.rest_of_time.is_empty(),
+        ) && let Some(time) = times.read_whole(cell(cells, column))
+        {
+            return self.builder.event(source, target, Some(time), weight);
+        }
         match self.reading.time_cell(cells) {
             Some(time) if !timesets::is_timeset(&time) => {
                 self.builder
@@ -441,4 +449,14 @@ impl<'t> RowReader<'t> {
         }
         Ok(())
     }
+}
+
+/// For names as short as most, this is quicker than a call to [`str::is_ascii`].
+#[inline(always)]
+fn is_ascii(name: &str) -> bool {
+    let mut bits = 0;
+    for &byte in name.as_bytes() {
+        bits |= byte;
+    }
+    bits.is_ascii()
 }

@@ -161,6 +161,24 @@ impl TimeReader {
         })
     }
 
+    /// The time in a cell of a few digits, if the column is of numbers.
+    #[inline(always)]
+    pub fn read_whole(self, cell: &str) -> Option<Instant> {
+        /// A float holds every number of so many digits exactly.
+        const EXACT_DIGITS: usize = 15;
+        if !matches!(self, Self::Numbers(_)) || !(1..=EXACT_DIGITS).contains(&cell.len()) {
+            return None;
+        }
+        let mut whole = 0;
+        for &byte in cell.as_bytes() {
+            if !byte.is_ascii_digit() {
+                return None;
+            }
+            whole = whole * 10 + i64::from(byte - b'0');
+        }
+        Some((whole as f64).into())
+    }
+
     /// What the column's times mean, once all have been read.
     pub fn clock(self, times: &[f64], options: &ReadOptions, notes: &mut Vec<Note>) -> Clock {
         if let Self::Dates(order) = self {

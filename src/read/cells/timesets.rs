@@ -6,7 +6,7 @@ use crate::error::{Result, quoted};
 /// The start of an interval that has none.
 pub const ALWAYS: &str = "-Infinity";
 
-#[inline]
+#[inline(always)]
 pub fn is_timeset(cell: &str) -> bool {
     cell.starts_with('<') && (cell.starts_with("<[") || cell.starts_with("<(") || cell == "<empty>")
 }
