@@ -216,9 +216,14 @@ impl Network {
         }
         let fit = self.trained(method, question, progress)?;
         let serial = fit.model.as_ref().map_or(0, |model| model.0.serial);
-        let predictor = whole.fitted(fit, question, &|| {
-            self.shelf.borrow().carried(serial, &whole.labels)
-        })?;
+        let carry = || self.shelf.borrow().carried(serial, &whole.labels);
+        let is_kept = self
+            .shelf
+            .borrow()
+            .heavy
+            .iter()
+            .any(|heavy| heavy.serial == serial);
+        let predictor = whole.fitted(fit, question, is_kept.then_some(&carry))?;
         if let Some(applied) = predictor
             .applied
             .as_ref()

@@ -31,6 +31,16 @@ const LEARNING_WITH_TIME: Footprint = Footprint {
     event: 200.0,
 };
 
+/// A model whose heavy features are carried over needs only the light ones.
+const CARRYING: Footprint = Footprint {
+    node: 400.0,
+    link: 40.0,
+    event: 0.0,
+};
+
+/// Gives heavy features from before the last changes. It is called only if they are needed.
+pub(crate) type Carry<'a> = Option<&'a dyn Fn() -> Option<Carried>>;
+
 pub(crate) struct Context {
     /// The graph, and where its nodes are in the whole network.
     pub observed: Portion,
@@ -138,16 +148,14 @@ impl Context {
         )
     }
 
-    /// Puts a model to work here. `carry` may give heavy features from before the last changes.
-    pub fn apply(
-        &self,
-        model: &Model,
-        asked: Question,
-        carry: &dyn Fn() -> Option<Carried>,
-    ) -> Result<Rc<Predictor>> {
+    /// Puts a model to work here.
+    pub fn apply(&self, model: &Model, asked: Question, carry: Carry) -> Result<Rc<Predictor>> {
         self.cache.get(
             format!("model {}", model.0.serial),
-            self.learning_bytes(),
+            match carry {
+                Some(_) => self.graph().bytes(CARRYING),
+                None => self.learning_bytes(),
+            },
             || {
                 let method = Method::of_model(model)?;
                 model.check_suits(self.graph())?;
@@ -178,7 +186,7 @@ impl Context {
                             &build,
                             learned,
                             &model.0.scope,
-                            carry().as_ref(),
+                            carry.and_then(|carry| carry()).as_ref(),
                         )?)
                     }
                 }))
@@ -202,16 +210,11 @@ impl Context {
                 ));
             }
         };
-        self.fitted(fit, asked, &|| None)
+        self.fitted(fit, asked, None)
     }
 
     /// The predictor of a fit's model.
-    pub fn fitted(
-        &self,
-        fit: Rc<Fit>,
-        asked: Question,
-        carry: &dyn Fn() -> Option<Carried>,
-    ) -> Result<Predictor> {
+    pub fn fitted(&self, fit: Rc<Fit>, asked: Question, carry: Carry) -> Result<Predictor> {
         let Some(model) = &fit.model else {
             fail!(NotApplicable, "\"{}\" has no model.", fit.method)
         };
