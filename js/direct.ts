@@ -3,6 +3,7 @@
 import { call, glue, memorySize, release } from "./core.js";
 import { fail } from "./errors.js";
 import type {
+	CatalogueOptions,
 	Comparison,
 	Contest,
 	Inspection,
@@ -17,6 +18,7 @@ import {
 	type NetworkRequest,
 	type ReadRequest,
 	readRequest,
+	request,
 } from "./requests.js";
 import type { Controls, FileContent, Links } from "./types.js";
 
@@ -77,11 +79,11 @@ export function inspect(input: FileContent, options?: ReadOptions): Inspection {
 }
 
 /**
- * The catalogue: every method with its formula, parameters and source.
+ * The catalogue: the methods for a question, each with its formula, parameters and source.
  * @example listMethods().map((method) => method.id)
  */
-export function listMethods(): MethodInfo[] {
-	return call(glue, { operation: "listMethods", inputs: [] });
+export function listMethods(options?: CatalogueOptions): MethodInfo[] {
+	return call(glue, request("listMethods", options));
 }
 
 /**

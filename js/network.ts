@@ -13,6 +13,7 @@ import type {
 	NodeTable,
 	Pair,
 	Returned,
+	TimedPair,
 } from "./types.js";
 
 /** Options of `sweepAlpha`: those of `evaluate`, with `methods` defaulting to `["lstv"]`. */
@@ -128,6 +129,39 @@ export abstract class NetworkMethods<M extends Mode> {
 		return this.run(() =>
 			request("explain", options, toName(source), toName(target)),
 		);
+	}
+
+	/**
+	 * Whom a node is most likely to turn to if it acts now, best first.
+	 * @example network.predictNext({ node: "ann", top: 5, reasons: 1 })
+	 */
+	predictNext(
+		options: Core.PredictNextOptions & Controls<M>,
+	): Returned<M, Core.Prediction[]> {
+		return this.run(() => request("predictNext", options));
+	}
+
+	/**
+	 * The score of each event from those strictly before it, in the order given.
+	 * @example network.scoreNext([["ann", "bob", 1735689600]], { model })
+	 */
+	scoreNext(
+		events: readonly TimedPair[],
+		options?: Core.ScoreNextOptions & Controls<M>,
+	): Returned<M, Float64Array> {
+		return this.run(() =>
+			request("scoreNext", options, toJson(events, "The events")),
+		);
+	}
+
+	/**
+	 * Trains on the earlier events, then walks through the rest and ranks each true destination.
+	 * @example network.evaluateNext({ methods: ["next", "recency"] })
+	 */
+	evaluateNext(
+		options?: Core.EvaluateNextOptions & Controls<M>,
+	): Returned<M, Core.NextReport> {
+		return this.run(() => request("evaluateNext", options));
 	}
 
 	/**

@@ -33,6 +33,9 @@ export type FileContent = string | ArrayBuffer | ArrayBufferView;
 /** A time: a number, a date, or a date as text. */
 export type Time = number | string | Date;
 
+/** `[source, target, time]`. */
+export type TimedPair = readonly [Name, Name, Time] | readonly (Name | Time)[];
+
 /** `[source, target, time?, weight?]`, or a record with named fields. */
 export type Link = readonly (Name | Time | null | undefined)[] | object;
 

@@ -26,6 +26,7 @@ mod method;
 mod metrics;
 mod model;
 mod network;
+mod online;
 mod progress;
 mod random;
 mod rank;
@@ -42,10 +43,13 @@ mod write;
 pub use api::*;
 pub use error::{Choice, Error, ErrorCode, Result};
 pub use evaluate::compare::{Comparison, Contest, Standing, compare};
+pub use evaluate::next::{NextMetrics, NextReport, NextResult, RunningMrr};
 pub use evaluate::{Negatives, report::*};
 pub use features::Feature;
 pub use jobs::{Job, Plan};
-pub use method::{Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods};
+pub use method::{
+    Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods, list_next_methods,
+};
 pub use metrics::{Classification, Confusion, Curves, Decisions, Metrics};
 pub use model::{Model, fit::*};
 pub use network::statistics::Statistics;

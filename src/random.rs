@@ -60,13 +60,17 @@ pub(crate) fn mix(value: u64) -> u64 {
     value ^ (value >> 31)
 }
 
-/// A generator for one purpose, so that two uses of a seed are unrelated.
-pub(crate) fn stream(seed: u64, purpose: &str) -> Rng {
+pub(crate) fn hash_text(seed: u64, text: &str) -> u64 {
     let mut state = mix(seed);
-    for byte in purpose.bytes() {
+    for byte in text.bytes() {
         state = mix(state ^ u64::from(byte));
     }
-    Rng::seed_from_u64(state)
+    state
+}
+
+/// A generator for one purpose, so that two uses of a seed are unrelated.
+pub(crate) fn stream(seed: u64, purpose: &str) -> Rng {
+    Rng::seed_from_u64(hash_text(seed, purpose))
 }
 
 /// `count` different numbers below `population` (or all of them), uniform and ascending.

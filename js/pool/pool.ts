@@ -3,6 +3,7 @@
 import { checkOptions } from "../encode.js";
 import { fail } from "../errors.js";
 import type {
+	CatalogueOptions,
 	Comparison,
 	Contest,
 	Inspection,
@@ -18,6 +19,7 @@ import {
 	type NetworkRequest,
 	type ReadRequest,
 	readRequest,
+	request,
 } from "../requests.js";
 import type { Controls, FileContent, Links, WasmSource } from "../types.js";
 import { runInParts } from "./job.js";
@@ -112,9 +114,9 @@ export class Pool {
 		return this.#scheduler.run(inspectRequest(input, options));
 	}
 
-	/** The catalogue: every method with its formula, parameters and source. */
-	listMethods(): Promise<MethodInfo[]> {
-		return this.#scheduler.run({ operation: "listMethods", inputs: [] });
+	/** The catalogue: the methods for a question, each with its formula, parameters and source. */
+	async listMethods(options?: CatalogueOptions): Promise<MethodInfo[]> {
+		return this.#scheduler.run(request("listMethods", options));
 	}
 
 	/** Ranks the results of one test by AUC, and says which differences are beyond noise. */

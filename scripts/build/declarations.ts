@@ -29,7 +29,8 @@ function typeOf({
 
 /** `Method` as a union with one member a catalogue entry, so a wrong parameter is a compile error. */
 export function methodTypes(catalogue: Catalogued[]): string {
-	const members = catalogue.map(({ id, name, parameters }) => {
+	const distinct = new Map(catalogue.map((method) => [method.id, method]));
+	const members = [...distinct.values()].map(({ id, name, parameters }) => {
 		const fields = parameters.map(
 			(p) =>
 				`      /** ${p.description} */\n      ${p.name}?: ${typeOf(p.accepts)};\n`,

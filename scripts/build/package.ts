@@ -80,7 +80,8 @@ async function generateSources(): Promise<void> {
 		pathToFileURL(resolve(GENERATED, "linkcast.js")).href
 	);
 	glue.initSync({ module: bytes });
-	writeFileSync(`${GENERATED}/methods.ts`, methodTypes(glue.listMethods()));
+	const methods = ["{}", '{ "question": "next" }'].flatMap((options) => glue.listMethods(options));
+	writeFileSync(`${GENERATED}/methods.ts`, methodTypes(methods));
 	writeFileSync(
 		`${GENERATED}/types.ts`,
 		dataTypes(readFileSync(`${GENERATED}/linkcast.d.ts`, "utf8")),

@@ -5,6 +5,7 @@ use crate::error::{Result, quoted};
 use crate::network::{
     Clock, Dataset, Instant, Side, TimeUnit, check_event_count, check_node_count,
 };
+use crate::online::Cursor;
 use crate::progress::Progress;
 use crate::read::options::{ReadOptions, Zeros};
 use crate::read::{self, Input};
@@ -98,6 +99,8 @@ impl Network {
     pub(super) fn change(&mut self, change: impl FnOnce(&mut Dataset)) -> Summary {
         self.whole.take();
         self.last_trial.take();
+        self.cursor
+            .replace(self.cursor.take().and_then(Cursor::detached));
         let dataset = self.dataset.get_mut();
         let before = dataset.size();
         change(dataset);
@@ -159,19 +162,29 @@ impl Network {
         check_event_count(dataset.size().events + log.len())?;
 
         // A network that was just read has each node's number as its id.
-        Ok(self.change(|dataset| {
+        let mut cursor = self.cursor.take().and_then(Cursor::detached);
+        let summary = self.change(|dataset| {
             for x in numbers.filter(|&x| nodes.is_declared(x)) {
                 dataset.declare(labels.name(x), labels.side(x));
             }
             for event in (0..log.len()).map(|position| log.event(position)) {
-                dataset.add(
-                    labels.name(event.ends.0),
-                    labels.name(event.ends.1),
-                    event.time.map(&convert),
-                    event.weight,
-                );
+                let (source, target) = (labels.name(event.ends.0), labels.name(event.ends.1));
+                let time = event.time.map(&convert);
+                let ids = dataset.add(source, target, time, event.weight);
+                // A late event, or times that a float cannot hold, make the state start afresh.
+                let time = time.map_or(0.0, |time| time.nearest);
+                cursor.take_if(|cursor| {
+                    cursor.state.last_time() > Some(time) || dataset.has_fine_times()
+                });
+                if let Some(Cursor { state, .. }) = &mut cursor {
+                    state.record(ids.0, ids.1, time, &|id| {
+                        if id == ids.0 { source } else { target }
+                    });
+                }
             }
-        }))
+        });
+        self.cursor.replace(cursor);
+        Ok(summary)
     }
 
     /// Removes links and nodes, wholly or not at all. A node that was known only from its links
@@ -202,6 +215,7 @@ impl Network {
             };
             nodes.push((name.as_str(), side));
         }
+        self.cursor.take();
         Ok(self.change(|dataset| {
             for LinkName::Pair(source, target) | LinkName::Record { source, target } in
                 &removal.links

@@ -129,6 +129,36 @@ pub struct NodeActivity<'a> {
     pub events: Vec<u32>,
 }
 
+/// What a method is asked.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Asked {
+    /// Which links are missing, or will come.
+    #[default]
+    Links,
+    /// With whom a node's next event is.
+    Next,
+}
+
+/// Options of `listMethods`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct CatalogueOptions {
+    /// Default: `"links"`.
+    pub question: Asked,
+}
+
+impl CatalogueOptions {
+    pub fn methods(&self) -> Vec<&'static MethodInfo> {
+        match self.question {
+            Asked::Links => list_methods().iter().collect(),
+            Asked::Next => crate::method::list_next_methods(),
+        }
+    }
+}
+
 impl Network {
     /// A note on those of some nodes that have neither links nor attributes, if any.
     pub(super) fn blank_note(&self, nodes: impl Iterator<Item = Node>) -> Option<Note> {

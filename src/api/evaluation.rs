@@ -142,12 +142,12 @@ impl EvaluateOptions {
     }
 }
 
-fn share(fraction: Option<f64>, default: f64) -> Result<f64> {
+fn share(prefix: &str, fraction: Option<f64>, default: f64) -> Result<f64> {
     match fraction.unwrap_or(default) {
         fraction if fraction > 0.0 && fraction < 1.0 => Ok(fraction),
         other => fail!(
             InvalidOption,
-            "Option split.fraction must be above 0 and below 1, not {other}."
+            "Option {prefix}fraction must be above 0 and below 1, not {other}."
         ),
     }
 }
@@ -195,13 +195,26 @@ impl Network {
         })
     }
 
-    fn cut(&self, at: Option<&Name>, fraction: Option<f64>) -> Result<f64> {
+    /// A caller's time as the graph has it. `what` names it in an error.
+    pub(super) fn time(&self, what: &str, Name(text): &Name) -> Result<f64> {
+        let time = read::time_like(what, text, &self.graph().clock)?;
+        Ok(self.dataset.borrow().float(time))
+    }
+
+    /// The last time that a split leaves. `prefix` goes before the names of its options.
+    pub(super) fn cut(
+        &self,
+        prefix: &str,
+        at: Option<&Name>,
+        fraction: Option<f64>,
+        usual: f64,
+    ) -> Result<f64> {
         let graph = self.graph();
         graph.require_time("A time split")?;
         match at {
             Some(_) if fraction.is_some() => fail!(InvalidOption, "A time split takes at or fraction, not both."),
-            Some(at) => Ok(self.dataset.borrow().float(read::time_like(&at.0, &graph.clock)?)),
-            None => graph.cut_hiding(share(fraction, USUAL_FUTURE)?).ok_or_else(|| {
+            Some(at) => self.time(&format!("Option {prefix}at"), at),
+            None => graph.cut_hiding(share(prefix, fraction, usual)?).ok_or_else(|| {
                 error!(TooLittleData, "All events have one time stamp, so there is no later part to hide. Use a random split.")
             }),
         }
@@ -220,17 +233,23 @@ impl Network {
             &Split::Random {
                 fraction, isolated, ..
             } => Hide::Random {
-                fraction: share(fraction, USUAL_MISSING)?,
+                fraction: share("split.", fraction, USUAL_MISSING)?,
                 seed: seed.into(),
                 isolated,
             },
             &Split::Nodes { fraction, .. } => Hide::Nodes {
-                fraction: share(fraction, USUAL_NEWCOMERS)?,
+                fraction: share("split.", fraction, USUAL_NEWCOMERS)?,
                 seed: seed.into(),
             },
             Split::Given { links, isolated } => self.hide_given(links, *isolated)?,
-            Split::Time { at, fraction } => Hide::After(self.cut(at.as_ref(), *fraction)?),
+            Split::Time { at, fraction } => {
+                Hide::After(self.cut("split.", at.as_ref(), *fraction, USUAL_FUTURE)?)
+            }
         };
+        self.hiding(hide, known_activity)
+    }
+
+    pub(super) fn hiding(&self, hide: Hide, known_activity: bool) -> Result<Rc<Trial>> {
         let last = self
             .last_trial
             .take()

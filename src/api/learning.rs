@@ -60,7 +60,9 @@ impl Network {
             Fit::clone(&*self.trained(&method, question, progress)?)
         } else {
             // There is nothing to learn, but the method may not suit the network.
-            self.predictor(&method, question, progress)?;
+            if method.check_scores_links().is_ok() {
+                self.predictor(&method, question, progress)?;
+            }
             Fit {
                 method: method.id().into(),
                 learner: method.id().into(),

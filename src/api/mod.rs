@@ -7,6 +7,8 @@ mod evaluation;
 mod export;
 mod input;
 mod learning;
+mod next;
+mod next_evaluation;
 mod prediction;
 mod protocol;
 mod scoring;
@@ -20,6 +22,8 @@ pub use evaluation::*;
 pub use export::*;
 pub use input::{Name, options};
 pub use learning::*;
+pub use next::*;
+pub use next_evaluation::*;
 pub use prediction::*;
 pub use protocol::*;
 pub use scoring::*;
@@ -29,6 +33,7 @@ use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::method::Context;
 use crate::network::{Dataset, Graph, Labels, Pair, Portion};
+use crate::online::Cursor;
 use crate::progress::Progress;
 use crate::read::{self, Input, options::ReadOptions};
 use crate::split::Hide;
@@ -50,6 +55,8 @@ pub struct Network {
     whole: OnceCell<Context>,
     last_trial: RefCell<Option<LastTrial>>,
     shelf: RefCell<Shelf>,
+    /// Where the last question about the next event stopped.
+    cursor: RefCell<Option<Cursor>>,
 }
 
 impl Network {
@@ -89,6 +96,7 @@ impl Network {
             whole: OnceCell::new(),
             last_trial: RefCell::default(),
             shelf: RefCell::default(),
+            cursor: RefCell::default(),
         }
     }
 

@@ -211,6 +211,7 @@ impl Network {
         progress: &Progress,
     ) -> Result<Predictor> {
         let whole = self.whole();
+        method.check_scores_links()?;
         if !method.is_learned() {
             return whole.predictor(method, question, progress);
         }

@@ -3,6 +3,7 @@
 mod classes;
 pub mod compare;
 mod negatives;
+pub mod next;
 pub mod report;
 mod run;
 mod sample;

@@ -6,6 +6,7 @@
 use crate::network::{Graph, Node};
 use crate::score::Row;
 use crate::score::series::gather;
+use crate::vectors::splat;
 use std::rc::Rc;
 use wide::f32x4;
 
@@ -117,7 +118,7 @@ impl Walks {
             for (y, level) in longer[0].iter_mut().enumerate() {
                 *level = ZERO;
                 if usize::from(nearest[y]) <= length {
-                    let share = f32x4::splat(self.scales[y] * self.scales[y]);
+                    let share = splat(self.scales[y] * self.scales[y]);
                     let [a, b, c, d] =
                         gather(&shorter[length - 1], &self.graph.neighbours()[y as Node]);
                     *level = [a * share, b * share, c * share, d * share];

@@ -4,6 +4,7 @@
 //! right rules out the leaves to its left. The row's leaf is the first not ruled out.
 
 use super::trees::Tree;
+use crate::vectors::splat;
 use wide::{CmpGt, f32x4};
 
 /// One for each bit of a lane.
@@ -47,7 +48,7 @@ impl FlatTree {
         let left_leaves = bytemuck::cast([(1u32 << middle) - (1 << first); 4]);
         self.tests.push(Test {
             feature: node.feature as usize,
-            threshold: f32x4::splat(node.threshold),
+            threshold: splat(node.threshold),
             left_leaves,
         });
         self.add_node(tree, node.left + 1, middle)

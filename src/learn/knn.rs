@@ -4,6 +4,7 @@
 use super::classifier::{Arrays, Classifier, FLOOR, Trained};
 use super::samples::Samples;
 use super::scale::{Scaler, moments};
+use crate::vectors::splat;
 use wide::{CmpLt, f32x4};
 
 /// Points in a leaf, which are stored by column, four to a vector.
@@ -209,10 +210,10 @@ impl Neighbours {
                         .iter()
                         .zip(query.row)
                     {
-                        let offsets = points - f32x4::splat(own);
+                        let offsets = points - splat(own);
                         distances += offsets * offsets;
                     }
-                    if distances.cmp_lt(f32x4::splat(query.reach)).any() {
+                    if distances.cmp_lt(splat(query.reach)).any() {
                         for (lane, distance) in distances.to_array().into_iter().enumerate() {
                             if distance < query.reach {
                                 query.offer(distance, self.votes[group * 4 + lane], self.k);

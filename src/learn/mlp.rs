@@ -7,6 +7,7 @@ use super::scale::Scaler;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
+use crate::vectors::splat;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use wide::{CmpGt, f32x4};
@@ -74,7 +75,7 @@ impl Perceptron {
         hidden.copy_from_slice(biases);
         for (&value, weights) in row.iter().zip(inputs.chunks_exact(self.groups)) {
             for (unit, &weight) in hidden.iter_mut().zip(weights) {
-                *unit += weight * f32x4::splat(value);
+                *unit += weight * splat(value);
             }
         }
         let mut sum = f32x4::ZERO;
@@ -93,14 +94,14 @@ impl Perceptron {
         let output_weights = &self.weights[(row.len() + 1) * self.groups..];
         outputs[self.groups] += f32x4::from([error, 0.0, 0.0, 0.0]);
         for group in 0..self.groups {
-            outputs[group] += hidden[group] * f32x4::splat(error);
+            outputs[group] += hidden[group] * splat(error);
             hidden[group] =
-                (output_weights[group] * f32x4::splat(error)) & hidden[group].cmp_gt(f32x4::ZERO);
+                (output_weights[group] * splat(error)) & hidden[group].cmp_gt(f32x4::ZERO);
             biases[group] += hidden[group];
         }
         for (&value, slopes) in row.iter().zip(inputs.chunks_exact_mut(self.groups)) {
             for (slope, &unit) in slopes.iter_mut().zip(&*hidden) {
-                *slope += unit * f32x4::splat(value);
+                *slope += unit * splat(value);
             }
         }
     }
@@ -154,9 +155,9 @@ impl Adam {
             let momentum = &mut self.momentum[at];
             let energy = &mut self.energy[at];
             let slope = std::mem::take(&mut gradient[at]) + *weight * DECAY;
-            let slope = slope & slope.abs().cmp_gt(f32x4::splat(Self::LEAST_SLOPE));
+            let slope = slope & slope.abs().cmp_gt(splat(Self::LEAST_SLOPE));
             let carried = *momentum * Self::MOMENTUM_KEPT + slope * Self::MOMENTUM_TAKEN;
-            *momentum = carried & carried.abs().cmp_gt(f32x4::splat(Self::LEAST_CARRIED));
+            *momentum = carried & carried.abs().cmp_gt(splat(Self::LEAST_CARRIED));
             let square = slope * slope + Self::LEAST_SQUARE;
             *energy = *energy * Self::ENERGY_KEPT + square * Self::ENERGY_TAKEN;
             *weight -= *momentum * step / (energy.sqrt() + Self::EPSILON);

@@ -13,9 +13,11 @@ mod forest;
 mod grower;
 mod hedge;
 mod knn;
+mod lanes;
 mod learner;
 mod linear;
 mod mlp;
+pub mod ranker;
 mod samples;
 mod scale;
 pub mod select;
@@ -27,6 +29,7 @@ pub use classifier::{Arrays, Classifier, Trained};
 pub use forest::Forest;
 pub use learner::{Learner, load};
 pub use samples::{Columns, Samples, project};
+pub use scale::rough_log2;
 
 #[cfg(test)]
 mod tests;

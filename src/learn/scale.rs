@@ -86,3 +86,14 @@ fn a_constant_column_becomes_zero() {
     let scaled = Scaler::fit(&samples).apply(&samples.values);
     assert_eq!(scaled, [-1.0, 0.0, 1.0, 0.0]);
 }
+
+/// A float's bits, read as an integer, are a piecewise linear logarithm: 1.0 has these bits, and
+/// each doubling adds `BITS_PER_DOUBLING`.
+pub const BITS_OF_ONE: i32 = 127 << 23;
+pub const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
+
+/// Within 0.09 of the logarithm, and exact at powers of two.
+#[inline(always)]
+pub fn rough_log2(value: f32) -> f32 {
+    (value.to_bits() as i32).wrapping_sub(BITS_OF_ONE) as f32 / BITS_PER_DOUBLING
+}

@@ -11,11 +11,12 @@ use super::ensemble::Ensemble;
 use super::hedge;
 use super::linear::{self, Linear, Loss};
 use super::samples::{Columns, Samples};
-use super::scale::Scaler;
+use super::scale::{BITS_OF_ONE, BITS_PER_DOUBLING, Scaler, rough_log2};
 use crate::error::Result;
 use crate::network::sort_floats;
 use crate::progress::Progress;
 use crate::random::Rng;
+use crate::vectors::splat;
 use wide::{f32x4, i32x4};
 
 /// The regression is fitted on about this many rows at most.
@@ -39,11 +40,6 @@ const HELD_OUT: u64 = 7;
 const CAUTION: f64 = 4.0;
 /// Screening allows for a correction this much larger than any on the held-out rows.
 const SPARE_CORRECTION: f64 = 1.0;
-
-/// A float's bits, read as an integer, are a piecewise linear logarithm: 1.0 has these bits, and
-/// each doubling adds `BITS_PER_DOUBLING`.
-const BITS_OF_ONE: i32 = 127 << 23;
-const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
 
 /// Takes the logarithms of features, within the range that training saw.
 struct Logarithms {
@@ -82,8 +78,7 @@ impl Logarithms {
         for row in logs.chunks_exact_mut(self.floors.len()) {
             for ((value, floor), &ceiling) in row.iter_mut().zip(&self.floors).zip(&self.ceilings) {
                 let lifted = floor + if *value < ceiling { *value } else { ceiling };
-                *value =
-                    (lifted.to_bits() as i32).wrapping_sub(BITS_OF_ONE) as f32 / BITS_PER_DOUBLING;
+                *value = rough_log2(lifted);
             }
         }
         logs
@@ -143,15 +138,15 @@ impl Stacked {
     /// The regression's margins in single precision, four rows at a time.
     fn rough_margins(&self, block: &Columns) -> Vec<f32x4> {
         let Linear { scaler, weights } = &self.linear;
-        let mut sums = vec![f32x4::splat(weights[scaler.width()] as f32); block.rows.div_ceil(4)];
+        let mut sums = vec![splat(weights[scaler.width()] as f32); block.rows.div_ceil(4)];
         for (feature, column) in block.columns().enumerate() {
-            let floor = f32x4::splat(self.logarithms.floors[feature]);
-            let ceiling = f32x4::splat(self.logarithms.ceilings[feature]);
+            let floor = splat(self.logarithms.floors[feature]);
+            let ceiling = splat(self.logarithms.ceilings[feature]);
             let centre = i32x4::splat(
                 BITS_OF_ONE.wrapping_add((scaler.means[feature] * BITS_PER_DOUBLING) as i32),
             );
             let weight =
-                f32x4::splat(weights[feature] as f32 * scaler.scales[feature] / BITS_PER_DOUBLING);
+                splat(weights[feature] as f32 * scaler.scales[feature] / BITS_PER_DOUBLING);
             let term = |values: [f32; 4]| {
                 let bits: i32x4 = bytemuck::cast(f32x4::from(values).fast_min(ceiling) + floor);
                 (bits - centre).round_float() * weight

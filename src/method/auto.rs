@@ -1,7 +1,7 @@
 //! The catalogue's entry for `auto`.
 
 use super::parameters::layering;
-use super::{Build, Learning, Method, MethodInfo, Parameter};
+use super::{Build, Learning, Method, MethodInfo, PairLearning, Parameter};
 use crate::error::Result;
 use crate::features::{Carried, FeatureSet};
 use crate::model::auto::{Prepared, Settings, prepare};
@@ -184,8 +184,7 @@ pub(super) fn entry() -> MethodInfo {
         learned: true,
         learning: Some(Learning {
             train,
-            apply,
-            table,
+            pairs: Some(PairLearning { apply, table }),
         }),
         ..MethodInfo::blank()
     }

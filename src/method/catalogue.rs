@@ -1,7 +1,8 @@
 //! The one list of methods. Each family declares its entries beside the code that builds them.
 
 use super::{
-    Build, Parameter, auto, communities, history, indices, lsdn, paths, recommenders, temporal,
+    Build, Method, Parameter, auto, communities, history, indices, lsdn, next, paths, recommenders,
+    temporal,
 };
 use crate::error::Result;
 use crate::features::Carried;
@@ -34,6 +35,12 @@ pub struct Needs {
 pub(super) struct Learning {
     /// The result has a model.
     pub train: fn(&Build) -> Result<Fit>,
+    /// Absent if it does not score links.
+    pub pairs: Option<PairLearning>,
+}
+
+#[derive(Debug)]
+pub(super) struct PairLearning {
     pub apply: Apply,
     /// Its training rows or, given sorted pairs, their rows as it would score them.
     pub table: fn(&Build, Option<&[Pair]>) -> Result<TrainingTable>,
@@ -75,13 +82,27 @@ static CATALOGUE: LazyLock<Vec<MethodInfo>> = LazyLock::new(|| {
         history::entries(),
         recommenders::entries(),
         paths::entries(),
+        next::entries(),
     ];
     families.into_iter().flatten().collect()
 });
 
-/// Every method, in the order the manual lists them.
-pub fn list_methods() -> &'static [MethodInfo] {
+pub(super) fn all_methods() -> &'static [MethodInfo] {
     &CATALOGUE
+}
+
+/// The methods that score links, in the order the manual lists them.
+pub fn list_methods() -> &'static [MethodInfo] {
+    &CATALOGUE[..CATALOGUE.partition_point(|info| info.family != next::FAMILY)]
+}
+
+/// The methods for the next event, its default first.
+pub fn list_next_methods() -> Vec<&'static MethodInfo> {
+    let answers =
+        |info: &&MethodInfo| Method::named(info.id).is_ok_and(|method| method.answers_next());
+    let mut methods: Vec<&MethodInfo> = CATALOGUE.iter().filter(answers).collect();
+    methods.sort_by_key(|info| !info.learned);
+    methods
 }
 
 pub(super) fn default_method() -> &'static MethodInfo {

@@ -123,24 +123,25 @@ impl Context {
         })
     }
 
-    fn learning(&self, build: &Build) -> Result<&'static Learning> {
-        let Some(learning) = &build.method.info.learning else {
+    /// A part of what a learned method does.
+    fn learning<T>(&self, build: &Build, part: fn(&'static Learning) -> Option<T>) -> Result<T> {
+        let Some(part) = build.method.info.learning.as_ref().and_then(part) else {
             fail!(
                 NotApplicable,
-                "\"{}\" has no features. Choose a learned method such as \"lsdn\".",
+                "\"{}\" has no features of pairs. Choose a learned method such as \"lsdn\".",
                 build.method.id()
             );
         };
         if build.question.forecast {
             self.graph().require_time("Parameter forecast")?;
         }
-        Ok(learning)
+        Ok(part)
     }
 
     /// Trains a learned method, or finds it already trained. The result has a model.
     pub fn train(&self, method: &Method, asked: Question, progress: &Progress) -> Result<Rc<Fit>> {
         let build = self.build(method, asked, progress)?;
-        let train = self.learning(&build)?.train;
+        let train = self.learning(&build, |learning| Some(learning.train))?;
         self.cache.get(
             format!("fit {}", method.key(asked)),
             self.learning_bytes(),
@@ -161,6 +162,10 @@ impl Context {
                 model.check_suits(self.graph())?;
                 let progress = Progress::default();
                 Ok(Rc::new(match &model.0.body {
+                    Body::Next(_) => fail!(
+                        InvalidInput,
+                        "The model is damaged: it does not suit its method. Train it again."
+                    ),
                     Body::Index(index) => {
                         let mut scorer =
                             self.formula(&Method::try_from(index.clone())?, asked, &progress)?;
@@ -181,7 +186,9 @@ impl Context {
                             },
                             &progress,
                         )?;
-                        let apply = self.learning(&build)?.apply;
+                        let apply = self
+                            .learning(&build, |learning| learning.pairs.as_ref())?
+                            .apply;
                         Predictor::of_model(apply(
                             &build,
                             learned,
@@ -201,6 +208,7 @@ impl Context {
         asked: Question,
         progress: &Progress,
     ) -> Result<Predictor> {
+        method.check_scores_links()?;
         let fit = match method.model() {
             Some(model) => Rc::new(Fit::of_model(method.id(), model)),
             None if method.is_learned() => self.train(method, asked, progress)?,
@@ -233,7 +241,9 @@ impl Context {
         progress: &Progress,
     ) -> Result<TrainingTable> {
         let build = self.build(method, asked, progress)?;
-        let table = self.learning(&build)?.table;
+        let table = self
+            .learning(&build, |learning| learning.pairs.as_ref())?
+            .table;
         memory::make_room(self.learning_bytes())?;
         table(&build, pairs)
     }

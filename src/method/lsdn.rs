@@ -2,7 +2,7 @@
 
 use super::learners::{Entry, LEARNERS};
 use super::parameters::layering;
-use super::{Build, Learning, Method, MethodInfo, Needs, Parameter};
+use super::{Build, Learning, Method, MethodInfo, Needs, PairLearning, Parameter};
 use crate::error::Result;
 use crate::features::Carried;
 use crate::learn::Learner;
@@ -179,8 +179,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         learned: true,
         learning: Some(Learning {
             train,
-            apply,
-            table,
+            pairs: Some(PairLearning { apply, table }),
         }),
         ..MethodInfo::blank()
     };

@@ -8,13 +8,14 @@ mod history;
 mod indices;
 mod learners;
 mod lsdn;
+mod next;
 mod parameters;
 mod paths;
 mod recommenders;
 mod temporal;
 
-use catalogue::Learning;
-pub use catalogue::{MethodInfo, Needs, list_methods};
+use catalogue::{Learning, PairLearning, all_methods};
+pub use catalogue::{MethodInfo, Needs, list_methods, list_next_methods};
 pub(crate) use context::{Build, Context};
 pub use parameters::{Parameter, ParameterKind};
 
@@ -188,8 +189,8 @@ impl TryFrom<Value> for Method {
                 "A method is an id such as \"ra\", or an object such as {{ id: \"lstv\" }}."
             );
         };
-        let Some(info) = list_methods().iter().find(|info| info.id == id) else {
-            let ids: Vec<&str> = list_methods().iter().map(|info| info.id).collect();
+        let Some(info) = all_methods().iter().find(|info| info.id == id) else {
+            let ids: Vec<&str> = all_methods().iter().map(|info| info.id).collect();
             fail!(
                 UnknownMethod,
                 "There is no method {}. Choose one of: {}.",

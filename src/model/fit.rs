@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub struct Fit {
     /// The method's id.
     pub method: String,
-    /// The learner that was trained; for `auto` on a very small network, the index used instead.
+    /// The learner that was trained; for `auto` or `next` on a very small network, the method used instead.
     pub learner: String,
     /// False if the method has nothing to learn, or too little to learn from.
     pub trained: bool,
@@ -56,15 +56,30 @@ impl Fit {
                 fit.features = learned.features.iter().map(Chosen::describe).collect();
                 fit.chosen = learned.features.iter().map(Chosen::name).collect();
             }
+            Body::Next(learned) => {
+                fit.learner = "saved model".into();
+                fit.trained = true;
+                fit.features = learned.features();
+                fit.chosen = fit
+                    .features
+                    .iter()
+                    .map(|feature| feature.name.clone())
+                    .collect();
+            }
             Body::Index(index) => {
                 let id = index
                     .get("id")
                     .unwrap_or(index)
                     .as_str()
                     .unwrap_or_default();
-                let message = format!(
-                    "The network is too small to learn from, so {method} uses the index \"{id}\", whose scores are not chances."
-                );
+                let message = match method {
+                    "next" => format!(
+                        "The history is too short to learn from, so next falls back to \"{id}\", the baseline that did best on it. Its scores are not chances."
+                    ),
+                    _ => format!(
+                        "The network is too small to learn from, so {method} uses the index \"{id}\", whose scores are not chances."
+                    ),
+                };
                 fit.learner = id.into();
                 fit.forecast = false;
                 fit.notes.push(Note::new("too-small-to-learn", message));

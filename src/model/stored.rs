@@ -4,12 +4,15 @@ use super::value::{Body, Learned, Model, Scope};
 use crate::error::{Result, quoted};
 use crate::features::Chosen;
 use crate::learn::{self, Arrays};
+use crate::online::LearnedPicker;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use std::rc::Rc;
 
 const FORMAT: &str = "linkcast-model";
 const VERSION: u32 = 1;
+/// The learner of a model for the next event.
+const RANKER: &str = "ranker";
 /// Far above any method's own, and low enough that a row of them is small.
 const MOST_FEATURES: usize = 1000;
 const MOST_BACKGROUND_ROWS: usize = 1000;
@@ -45,6 +48,14 @@ fn damaged(what: &str) -> crate::Error {
     )
 }
 
+fn lacks_feature(name: &str) -> crate::Error {
+    error!(
+        InvalidInput,
+        "The model uses a feature, {}, that this version of Linkcast lacks. Update Linkcast, or train the model again.",
+        quoted(name)
+    )
+}
+
 impl Stored {
     fn of(model: &Model) -> Self {
         let mut stored = Self {
@@ -60,6 +71,10 @@ impl Stored {
         };
         match &model.0.body {
             Body::Index(method) => stored.index = Some(method.clone()),
+            Body::Next(learned) => {
+                stored.features = learned.save(&mut stored.learned);
+                stored.learner = RANKER.into();
+            }
             Body::Learned(learned) => {
                 stored.features = learned.features.iter().map(Chosen::name).collect();
                 stored.learner = learned.classifier.save(&mut stored.learned).into();
@@ -71,21 +86,21 @@ impl Stored {
         stored
     }
 
-    fn learned(&self) -> Result<Learned> {
+    fn learned(&self) -> Result<Body> {
         let width = self.features.len();
         if !(1..=MOST_FEATURES).contains(&width) {
             return Err(damaged("it has no features, or far too many"));
         }
+        let misfit = || damaged("what it learned does not fit its features");
+        if self.learner == RANKER {
+            return match LearnedPicker::load(&self.features, &self.learned) {
+                Ok(learned) => Ok(Body::Next(Rc::new(learned))),
+                Err(name) => Err(name.map_or_else(misfit, lacks_feature)),
+            };
+        }
         let mut features = Vec::new();
         for name in &self.features {
-            let Some(chosen) = Chosen::named(name) else {
-                fail!(
-                    InvalidInput,
-                    "The model uses a feature, {}, that this version of Linkcast lacks. Update Linkcast, or train the model again.",
-                    quoted(name)
-                );
-            };
-            features.push(chosen);
+            features.push(Chosen::named(name).ok_or_else(|| lacks_feature(name))?);
         }
         let is_whole = |values: &Vec<f32>| {
             values.len().is_multiple_of(width)
@@ -93,12 +108,12 @@ impl Stored {
         };
         let background = self.learned.singles("background").filter(is_whole);
         match (learn::load(&self.learner, &self.learned, width), background) {
-            (Some(classifier), Some(background)) => Ok(Learned {
+            (Some(classifier), Some(background)) => Ok(Body::Learned(Rc::new(Learned {
                 features,
                 classifier,
                 background,
-            }),
-            _ => Err(damaged("what it learned does not fit its features")),
+            }))),
+            _ => Err(misfit()),
         }
     }
 }
@@ -126,7 +141,7 @@ impl Model {
         let body = match &stored.index {
             _ if version == 0 => return Err(damaged("there is no version 0")),
             Some(method) => Body::Index(method.clone()),
-            None => Body::Learned(Rc::new(stored.learned()?)),
+            None => stored.learned()?,
         };
         Ok(Self::new(
             stored.method,

@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::features::{Chosen, Topic};
 use crate::learn::{Classifier, Samples};
 use crate::network::{Graph, Kind};
+use crate::online::LearnedPicker;
 use crate::random::{sorted_sample, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -119,6 +120,7 @@ impl Learned {
 
 pub(crate) enum Body {
     Learned(Rc<Learned>),
+    Next(Rc<LearnedPicker>),
     /// A method from the catalogue that stands in where there was too little to learn from.
     Index(Value),
 }
@@ -163,6 +165,7 @@ impl Model {
                 .features
                 .iter()
                 .any(|chosen| chosen.topic() == Topic::Attributes),
+            Body::Next(learned) => !learned.columns.is_empty(),
             Body::Index(_) => false,
         }
     }
@@ -182,6 +185,7 @@ impl Model {
             Body::Learned(learned) => {
                 scope.forecast || learned.features.iter().any(Chosen::needs_time)
             }
+            Body::Next(_) => true,
             Body::Index(_) => false,
         };
         if uses_time {

@@ -151,7 +151,12 @@ impl Narrator<'_> {
         })
     }
 
-    fn most_in_common(&self, profiles: &Profiles, (x, y): Pair, both: &str) -> Option<Reason> {
+    pub(super) fn most_in_common(
+        &self,
+        profiles: &Profiles,
+        (x, y): Pair,
+        both: &str,
+    ) -> Option<Reason> {
         let mut columns: Vec<usize> = (0..profiles.column_count()).collect();
         columns.sort_by(|&a, &b| {
             profiles

@@ -4,6 +4,7 @@
 //! shows, and a topic with nothing to show is left out.
 
 mod attributes;
+mod next;
 mod structure;
 mod timing;
 
@@ -130,33 +131,40 @@ impl Narrator<'_> {
             Some(applied) => applied.evidence(pair),
             None => formula_evidence(method, predictor, pair, self.context),
         };
-        let mut reasons: Vec<Reason> = Vec::new();
-        for (topic, amount) in evidence.into_iter().filter(|entry| entry.1 > 0.0) {
-            let Some(reason) = self.state(topic, pair, predictor.applied.is_some()) else {
-                continue;
-            };
-            match reasons.iter_mut().find(|known| known.kind == reason.kind) {
-                Some(known) => known.share += amount,
-                None => reasons.push(Reason {
-                    share: amount,
-                    ..reason
-                }),
-            }
-        }
-        let total: f64 = reasons.iter().map(|reason| reason.share).sum();
-        for reason in &mut reasons {
-            reason.share /= total;
-        }
-        reasons.retain(|reason| reason.share >= LEAST_SHARE);
-        reasons.sort_by(|a, b| b.share.total_cmp(&a.share));
-        if reasons.is_empty() {
-            reasons.push(reason(
-                ReasonKind::None,
-                "This method finds nothing that sets the pair apart".into(),
-                &[],
-                &[],
-            ));
-        }
-        reasons
+        shared_out(evidence, |topic| {
+            self.state(topic, pair, predictor.applied.is_some())
+        })
     }
+}
+
+/// A reason for each kind of evidence that speaks for the pair and has something to show.
+fn shared_out<T>(evidence: Vec<(T, f64)>, state: impl Fn(T) -> Option<Reason>) -> Vec<Reason> {
+    let mut reasons: Vec<Reason> = Vec::new();
+    for (kind, amount) in evidence.into_iter().filter(|entry| entry.1 > 0.0) {
+        let Some(reason) = state(kind) else {
+            continue;
+        };
+        match reasons.iter_mut().find(|known| known.kind == reason.kind) {
+            Some(known) => known.share += amount,
+            None => reasons.push(Reason {
+                share: amount,
+                ..reason
+            }),
+        }
+    }
+    let total: f64 = reasons.iter().map(|reason| reason.share).sum();
+    for reason in &mut reasons {
+        reason.share /= total;
+    }
+    reasons.retain(|reason| reason.share >= LEAST_SHARE);
+    reasons.sort_by(|a, b| b.share.total_cmp(&a.share));
+    if reasons.is_empty() {
+        reasons.push(reason(
+            ReasonKind::None,
+            "This method finds nothing that sets the pair apart".into(),
+            &[],
+            &[],
+        ));
+    }
+    reasons
 }

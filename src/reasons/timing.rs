@@ -5,7 +5,7 @@ use crate::network::{Node, Pair, counted, sort_floats};
 use crate::score::explanation::{Reason, ReasonKind};
 
 const DAY: f64 = 86_400.0;
-const PERIODS: [(f64, &str); 6] = [
+pub(super) const PERIODS: [(f64, &str); 6] = [
     (60.0, "minute"),
     (3600.0, "hour"),
     (DAY, "day"),

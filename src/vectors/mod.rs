@@ -21,6 +21,12 @@ pub(crate) struct Vectors {
     values: Vec<f32>,
 }
 
+/// In a build for size `f32x4::splat`, and arithmetic with a bare number, go through memory and stall.
+#[inline(always)]
+pub(crate) fn splat(value: f32) -> f32x4 {
+    f32x4::from([value, value, value, value])
+}
+
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let (a_fours, a_rest) = a.as_chunks::<4>();
     let (b_fours, b_rest) = b.as_chunks::<4>();
@@ -40,7 +46,7 @@ pub(crate) fn add_scaled(sums: &mut [f32], values: &[f32], factor: f32) {
     let (sum_fours, sum_rest) = sums.as_chunks_mut::<4>();
     let (fours, rest) = values.as_chunks::<4>();
     for (sum, &four) in sum_fours.iter_mut().zip(fours) {
-        *sum = (f32x4::from(*sum) + f32x4::from(four) * factor).to_array();
+        *sum = (f32x4::from(*sum) + f32x4::from(four) * splat(factor)).to_array();
     }
     for (sum, value) in sum_rest.iter_mut().zip(rest) {
         *sum += value * factor;

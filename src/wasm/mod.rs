@@ -56,8 +56,8 @@ fn progress(callback: Option<Function>) -> Progress {
 }
 
 #[wasm_bindgen(js_name = listMethods)]
-pub fn list_methods() -> Outcome {
-    plain(&crate::list_methods())
+pub fn list_methods(json: &str) -> Outcome {
+    plain(&options::<crate::CatalogueOptions>(json)?.methods())
 }
 
 #[wasm_bindgen]
@@ -217,6 +217,29 @@ impl Handle {
             &options(json)?,
             &progress(callback),
         )?)
+    }
+
+    #[wasm_bindgen(js_name = predictNext)]
+    pub fn predict_next(&self, json: &str, callback: Option<Function>) -> Outcome {
+        plain(&self.0.predict_next(&options(json)?, &progress(callback))?)
+    }
+
+    #[wasm_bindgen(js_name = scoreNext)]
+    pub fn score_next(
+        &self,
+        events: &str,
+        json: &str,
+        callback: Option<Function>,
+    ) -> Outcome<Vec<f64>> {
+        let events: Vec<(Name, Name, Name)> = options(events)?;
+        Ok(self
+            .0
+            .score_next(&events, &options(json)?, &progress(callback))?)
+    }
+
+    #[wasm_bindgen(js_name = evaluateNext)]
+    pub fn evaluate_next(&self, json: &str, callback: Option<Function>) -> Outcome {
+        parsed(&self.0.evaluate_next(&options(json)?, &progress(callback))?)
     }
 
     pub fn explain(

@@ -143,6 +143,11 @@ impl Dataset {
         self.size
     }
 
+    /// Whether some times have more digits than a float.
+    pub fn has_fine_times(&self) -> bool {
+        self.log.has_remainders()
+    }
+
     pub fn is_weighted(&self) -> bool {
         !self.log.weights.is_empty()
     }
@@ -229,10 +234,18 @@ impl Dataset {
         id
     }
 
-    /// Adds an event between two different nodes. It has a time if and only if the network has.
-    pub fn add(&mut self, source: &str, target: &str, time: Option<Instant>, weight: Option<f64>) {
+    /// Adds an event between two different nodes, and returns their ids. It has a time if and only
+    /// if the network has.
+    pub fn add(
+        &mut self,
+        source: &str,
+        target: &str,
+        time: Option<Instant>,
+        weight: Option<f64>,
+    ) -> (Id, Id) {
         if self.is_reversed(source, target) {
-            return self.add(target, source, time, weight);
+            let (target, source) = self.add(target, source, time, weight);
+            return (source, target);
         }
         let ends = (
             self.nodes.id_or_new(source, Side::Source),
@@ -262,6 +275,7 @@ impl Dataset {
             weight: contact.weight,
         });
         self.pending.links.insert(ends, contacts);
+        ends
     }
 
     fn remove_ends(&mut self, ends: Ends) {

@@ -216,7 +216,7 @@ impl TimeReader {
 
 /// Reads a time given in an option, spelled like the network's own. A number for a network of dates
 /// is seconds since 1970, and a date for a network of epoch times is converted.
-pub(crate) fn time_like(text: &str, clock: &Clock) -> Result<Instant> {
+pub(crate) fn time_like(what: &str, text: &str, clock: &Clock) -> Result<Instant> {
     let order = if let Clock::Dates { order } = clock {
         *order
     } else {
@@ -244,11 +244,14 @@ pub(crate) fn time_like(text: &str, clock: &Clock) -> Result<Instant> {
         _ => None,
     };
     time.ok_or_else(|| {
-        let example =
-            clock.spell(if matches!(clock, Clock::Dates { .. }) { 1_700_006_400.0 } else { 2000.0 });
+        let example = clock.spell(if matches!(clock, Clock::Dates { .. }) {
+            1_700_006_400.0
+        } else {
+            2000.0
+        });
         error!(
             InvalidOption,
-            "Option split.at is {}, which is not spelled like the network's times, such as {example}.",
+            "{what} is {}, which is not spelled like the network's times, such as {example}.",
             quoted(text)
         )
     })

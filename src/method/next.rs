@@ -1,0 +1,202 @@
+//! Methods for the next event.
+
+use super::{Build, Context, Learning, Method, MethodInfo, Needs, Parameter};
+use crate::error::Result;
+use crate::model::fit::Fit;
+use crate::model::{Body, Model, Scope};
+use crate::online::{self, Baseline, Cast, Cursor, Picker, Settings, Stream, Test};
+use crate::progress::Progress;
+use std::rc::Rc;
+
+pub(super) const FAMILY: &str = "Next event";
+/// With too little history `next` takes the best of these, and the first if they tie.
+const FALLBACKS: [&str; 4] = ["recency", "frequency", "popularity", "edgebank"];
+
+impl Method {
+    fn baseline(&self) -> Option<Baseline> {
+        Some(match self.id() {
+            "recency" => Baseline::Recency,
+            "frequency" => Baseline::Frequency,
+            "popularity" => Baseline::Popularity,
+            "edgebank" => Baseline::EdgeBank {
+                memory: self.number("memory"),
+            },
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn answers_next(&self) -> bool {
+        self.info.family == FAMILY || self.baseline().is_some()
+    }
+
+    pub(crate) fn check_answers_next(&self) -> Result<()> {
+        if !self.answers_next() {
+            fail!(
+                NotApplicable,
+                "\"{}\" scores links, not the next event. Use it with predict, or choose one of: next, {}.",
+                self.id(),
+                FALLBACKS.join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_scores_links(&self) -> Result<()> {
+        if self.info.family == FAMILY {
+            fail!(
+                NotApplicable,
+                "\"{}\" is for the next event. Use it with predictNext, scoreNext or evaluateNext.",
+                self.id()
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Context {
+    pub fn cast(&self) -> Result<Rc<Cast>> {
+        self.shared("cast".into(), || {
+            Cast::new(&self.observed, &self.labels).map(Rc::new)
+        })
+    }
+
+    pub fn stream(&self) -> Result<Rc<Stream>> {
+        self.shared("stream".into(), || Stream::of(self.graph()).map(Rc::new))
+    }
+
+    /// A method that answers the next event, with its model if it is learned.
+    pub fn picker(&self, method: &Method, model: Option<&Model>) -> Result<Picker> {
+        let mut method = method.clone();
+        if let Some(model) = model {
+            model.check_suits(self.graph())?;
+            match &model.0.body {
+                Body::Next(learned) => {
+                    return Ok(Picker::Learned {
+                        columns: learned.find_columns(&*self.cast()?)?,
+                        learned: learned.clone(),
+                    });
+                }
+                Body::Index(index) => method = Method::try_from(index.clone())?,
+                Body::Learned(_) => {}
+            }
+        }
+        let baseline = method.baseline().map(Picker::Baseline);
+        baseline.ok_or_else(|| {
+            error!(
+                InvalidInput,
+                "The model is damaged: it does not suit its method. Train it again."
+            )
+        })
+    }
+}
+
+/// The baseline that would have done best on the latest events.
+fn best_baseline(context: &Context) -> Result<&'static str> {
+    const JUDGED_EVENTS: usize = 400;
+    let stream = context.stream()?;
+    let mut pickers = Vec::new();
+    for id in FALLBACKS {
+        pickers.push(context.picker(&Method::named(id)?, None)?);
+    }
+    let acts = stream.acts(stream.events.len().saturating_sub(JUDGED_EVENTS));
+    let placings = online::replay(
+        &*context.cast()?,
+        &mut Cursor::new(stream.clone()),
+        &pickers,
+        &mut acts.map(Test::of_all),
+        JUDGED_EVENTS,
+        &Progress::default(),
+    )?;
+    let mrr = |place: usize| {
+        placings[place]
+            .iter()
+            .map(|placing| 1.0 / placing.rank)
+            .sum::<f64>()
+    };
+    let best = (0..FALLBACKS.len())
+        .reduce(|best, other| if mrr(other) > mrr(best) { other } else { best });
+    Ok(FALLBACKS[best.unwrap_or_default()])
+}
+
+fn train(build: &Build) -> Result<Fit> {
+    let Build {
+        context, method, ..
+    } = build;
+    let settings = Settings {
+        synchrony: method.flag("synchrony"),
+        neighbours: method.flag("neighbours"),
+        attributes: method.flag("attributes"),
+        seed: build.question.seed,
+    };
+    let model = |assumption: Option<&str>, body: Body| {
+        let scope = Scope::new(build.graph, build.question, false);
+        Model::new(
+            method.given().clone(),
+            scope,
+            assumption.map(String::from),
+            body,
+        )
+    };
+    let trained = online::train(
+        &*context.cast()?,
+        context.stream()?,
+        &settings,
+        build.progress,
+    )?;
+    let Some((learned, loss)) = trained else {
+        let body = Body::Index(best_baseline(context)?.into());
+        return Ok(Fit::of_model(method.id(), &model(None, body)));
+    };
+    let assumption = "A score is the chance that the target is the destination, given that the source acts at that time.";
+    let model = model(Some(assumption), Body::Next(Rc::new(learned)));
+    Ok(Fit {
+        learner: "softmax perceptron".into(),
+        loss,
+        ..Fit::of_model(method.id(), &model)
+    })
+}
+
+pub(super) fn entries() -> Vec<MethodInfo> {
+    let base = || MethodInfo {
+        family: FAMILY,
+        needs: Needs::TIME,
+        ..MethodInfo::blank()
+    };
+    vec![
+        MethodInfo {
+            id: "next",
+            name: "Next",
+            description: "Learns from this network whom a node turns to next: its latest and usual partners, who is active, common neighbours, synchrony and node attributes.",
+            formula: r"\frac{e^{g(\mathbf{f}_{xy})}}{\sum_z e^{g(\mathbf{f}_{xz})}}",
+            source: "Linkcast",
+            parameters: vec![
+                Parameter::boolean(
+                    "synchrony",
+                    true,
+                    "Learn from being active at the same times.",
+                ),
+                Parameter::boolean(
+                    "neighbours",
+                    true,
+                    "Learn from common neighbours and short walks.",
+                ),
+                Parameter::boolean(
+                    "attributes",
+                    true,
+                    "Learn from node attributes, if there are any.",
+                ),
+            ],
+            learned: true,
+            learning: Some(Learning { train, pairs: None }),
+            ..base()
+        },
+        MethodInfo {
+            id: "popularity",
+            name: "Popularity",
+            description: "How often the target has been a destination lately, whoever acted. An event fades by a factor e over the next 2,048.",
+            formula: r"\sum_{\text{events to } y} e^{-\text{age} / 2048}",
+            source: "A common baseline",
+            ..base()
+        },
+    ]
+}

@@ -1,0 +1,162 @@
+//! A state as one source sees it at one moment.
+
+use super::state::{Actor, MOST_RECENT, Stamp};
+use super::{Cast, State};
+use crate::network::{Id, Node};
+
+/// The id of a name that the network lacks.
+const NOBODY: Id = Id::MAX;
+
+/// How a node lies to the source.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bearing {
+    /// The chance that a walk over recent partners is there after one step, and after two.
+    pub one_step: f32,
+    pub two_steps: f32,
+    /// If it is a recent partner: when they last met, and 1 over its own number of partners.
+    pub met: Stamp,
+    pub rarity: f32,
+}
+
+/// Room for a [`View`], which clears only what it used.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// By id.
+    bearings: Vec<Bearing>,
+    touched: Vec<Id>,
+}
+
+/// What a target's recent partners have to do with the source's.
+#[derive(Default)]
+pub(super) struct Shared {
+    pub count: f32,
+    pub allocation: f32,
+    pub overlap: f32,
+    pub three_steps: f32,
+    /// The latest that both have met one of them since.
+    pub latest: Stamp,
+}
+
+pub(crate) struct View<'a> {
+    pub state: &'a State,
+    pub cast: &'a Cast,
+    /// `None` for a name that the network lacks.
+    pub source: Option<Node>,
+    pub time: f64,
+    pub(super) actor: &'a Actor,
+    pub(super) mean_gap: f64,
+    scratch: &'a Scratch,
+}
+
+impl<'a> View<'a> {
+    /// `state` must hold the events before `time`, and no others.
+    pub fn new(
+        state: &'a State,
+        cast: &'a Cast,
+        source: Option<Node>,
+        time: f64,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let Scratch { bearings, touched } = scratch;
+        for id in touched.drain(..) {
+            bearings[id as usize] = Bearing::default();
+        }
+        bearings.resize(cast.id_count(), Bearing::default());
+        let actor = state.actor(source.map_or(NOBODY, |x| cast.ids[x as usize]));
+        for partner in &actor.recent {
+            for onward in &state.actor(partner.id).recent {
+                let bearing = &mut bearings[onward.id as usize];
+                if bearing.two_steps == 0.0 {
+                    touched.push(onward.id);
+                }
+                bearing.two_steps += partner.share * onward.share;
+            }
+        }
+        for partner in &actor.recent {
+            let bearing = &mut bearings[partner.id as usize];
+            if bearing.two_steps == 0.0 {
+                touched.push(partner.id);
+            }
+            bearing.one_step = partner.share;
+            bearing.met = partner.stamp;
+            bearing.rarity = 1.0 / state.actor(partner.id).partners.len() as f32;
+        }
+        // A walk that comes back to the source says only that the target is its partner.
+        if let Some(x) = source {
+            bearings[cast.ids[x as usize] as usize].two_steps = 0.0;
+        }
+        Self {
+            state,
+            cast,
+            source,
+            time,
+            actor,
+            mean_gap: state.mean_gap(),
+            scratch,
+        }
+    }
+
+    #[inline]
+    pub fn id(&self, node: Option<Node>) -> Id {
+        node.map_or(NOBODY, |x| self.cast.ids[x as usize])
+    }
+
+    /// In how many of the last 64 instants both the source and `target` were active.
+    pub fn shared_instants(&self, target: Id) -> usize {
+        let instants = |actor: &Actor| actor.periods_until(self.state.stamp(), 0);
+        (instants(self.actor) & instants(self.state.actor(target))).count_ones() as usize
+    }
+
+    /// How many paths lead to `target` by a recent partner of the source and one of its own.
+    pub fn paths_of_three(&self, target: Id) -> usize {
+        let source = self.id(self.source);
+        let mut count = 0;
+        for first in self.actor.recent.iter().filter(|first| first.id != target) {
+            for second in &self.state.actor(target).recent {
+                count += usize::from(
+                    second.id != source && self.state.ways(first.id, second.id).is_some(),
+                );
+            }
+        }
+        count
+    }
+
+    /// The nodes within two steps.
+    pub(super) fn nearby(&self) -> &[Id] {
+        &self.scratch.touched
+    }
+
+    #[inline]
+    pub(super) fn bearing(&self, id: Id) -> Bearing {
+        self.scratch
+            .bearings
+            .get(id as usize)
+            .copied()
+            .unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn shared(&self, target: &Actor) -> Shared {
+        let mut shared = Shared::default();
+        for partner in &target.recent {
+            let bearing = &self.scratch.bearings[partner.id as usize];
+            shared.three_steps += bearing.two_steps * partner.share;
+            if bearing.met > 0 {
+                shared.count += 1.0;
+                shared.allocation += bearing.rarity;
+                shared.overlap += bearing.one_step * partner.share;
+                shared.latest = shared.latest.max(bearing.met.min(partner.stamp));
+            }
+        }
+        shared
+    }
+}
+
+/// How many partners a node has met since `stamp`, up to [`MOST_RECENT`].
+#[inline]
+pub(super) fn place(actor: &Actor, stamp: Stamp) -> f32 {
+    let later = actor
+        .recent
+        .partition_point(|partner| partner.stamp > stamp);
+    later.min(MOST_RECENT) as f32
+}
