@@ -1,4 +1,4 @@
-/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,seal,future,attributes,recommenders,repeated,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
+/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,seal,future,attributes,recommenders,repeated,next,dyglib,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
 
 import { gunzipSync } from "node:zlib";
 import {
@@ -19,34 +19,11 @@ import {
 
 import { attributeSection } from "./attributes.js";
 import { FORECAST_HEADER, forecastRows } from "./forecasts.js";
+import { dyglibTable, nextTables } from "./next.js";
 import { recommenderTable } from "./recommenders.js";
+import { type DataSet, FILES } from "./sets.js";
 
 const PAGE = "docs/accuracy.md";
-const FILES = {
-	USAir: "static/USAir.txt",
-	Celegans: "static/Celegans.txt",
-	NS: "static/NS.txt",
-	PB: "static/PB.txt",
-	Ecoli: "static/Ecoli.txt",
-	Power: "static/Power.txt",
-	"EU email": "papers/email-Eu-core-temporal.txt.gz",
-	SFHH: "temporal/SFHH_tij.dat.gz",
-	Hypertext: "papers/ht2009_contact_list.dat.gz",
-	"UK routes": "papers/uk_domestic_routes.csv",
-	Hollywood: "papers/hollywood.csv",
-	"ego-Facebook": "papers/facebook_combined.txt",
-	CollegeMsg: "temporal/CollegeMsg.txt.gz",
-	Enron: "temporal/ml_enron.csv",
-	Football: "temporal/football_results.csv",
-	"Bitcoin Alpha": "temporal/soc-sign-bitcoinalpha.csv.gz",
-	"High school 2013": "temporal/HighSchool2013_proximity_net.csv.gz",
-	"High school 2011": "temporal/highschool_2011.csv.gz",
-	Hospital: "formats/hospital_lyon_contacts.dat.gz",
-	Workplace: "formats/workplace_InVS_tij.dat.zip",
-	Haggle: "formats/ia-contact.edges",
-	MathOverflow: "temporal/sx-mathoverflow.txt.gz",
-};
-type DataSet = keyof typeof FILES;
 
 /** AUC × 100 as published by Zhang and Chen (2018). */
 const SEAL: Partial<Record<DataSet, number>> = {
@@ -256,6 +233,9 @@ if (wanted("chances")) {
 		`${table(["Missing links", ...lists], missing)}\n\n${table(["Forecasts", ...lists], future)}`,
 	);
 }
+
+if (wanted("next")) publish(PAGE, "next", await nextTables(pool));
+if (wanted("dyglib")) publish(PAGE, "dyglib", await dyglibTable(pool));
 
 if (wanted("shortlist")) {
 	const rows = await rowsOf(

@@ -38,7 +38,7 @@ fn a_model_with_any_one_value_changed_does_not_panic() {
         ["tree", "bayes", "knn", "svm", "mlp"].map(|id| json!({ "id": id, "forecast": false }));
     for method in learners
         .into_iter()
-        .chain([json!({ "id": "auto", "forecast": false })])
+        .chain([json!({ "id": "auto", "forecast": false }), json!("next")])
     {
         let fit = network
             .fit(&options(json!({ "method": method })), &Progress::default())
@@ -60,6 +60,13 @@ fn a_model_with_any_one_value_changed_does_not_panic() {
                 let mut damaged = model.clone();
                 *damaged.pointer_mut(path).unwrap() = wrong;
                 let ask = |model| {
+                    if method == "next" {
+                        let settings = linkcast::PredictNextOptions {
+                            model: Some(model),
+                            ..options(json!({ "node": "n001", "top": 1, "reasons": 1 }))
+                        };
+                        return Ok(network.predict_next(&settings, &Progress::default())?[0].score);
+                    }
                     let settings = linkcast::PredictOptions {
                         model: Some(model),
                         node: Some("n001".into()),
@@ -67,10 +74,11 @@ fn a_model_with_any_one_value_changed_does_not_panic() {
                         reasons: 1,
                         ..Default::default()
                     };
-                    network.predict(&settings, &Progress::default())
+                    let best = network.predict(&settings, &Progress::default())?;
+                    Ok(best.iter().map(|pair| pair.score).sum())
                 };
                 match Model::from_json(&damaged.to_string()).and_then(ask) {
-                    Ok(best) => assert!(best.iter().all(|pair| pair.score.is_finite())),
+                    Ok(score) => assert!(score.is_finite()),
                     Err(_) => refused += 1,
                 }
             }

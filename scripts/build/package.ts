@@ -80,7 +80,9 @@ async function generateSources(): Promise<void> {
 		pathToFileURL(resolve(GENERATED, "linkcast.js")).href
 	);
 	glue.initSync({ module: bytes });
-	const methods = ["{}", '{ "question": "next" }'].flatMap((options) => glue.listMethods(options));
+	const methods = ["{}", '{ "question": "next" }'].flatMap((options) =>
+		glue.listMethods(options),
+	);
 	writeFileSync(`${GENERATED}/methods.ts`, methodTypes(methods));
 	writeFileSync(
 		`${GENERATED}/types.ts`,

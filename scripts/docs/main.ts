@@ -5,4 +5,8 @@ import { writeSection } from "./markdown.js";
 import { methodsSection } from "./methods.js";
 
 await init();
-writeSection("docs/methods.md", "catalogue", methodsSection(listMethods()));
+writeSection(
+	"docs/methods.md",
+	"catalogue",
+	methodsSection([...listMethods(), ...listMethods({ question: "next" })]),
+);

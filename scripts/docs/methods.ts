@@ -69,7 +69,11 @@ function family(name: string, methods: MethodInfo[]): string[] {
 	];
 }
 
-export function methodsSection(catalogue: MethodInfo[]): string {
+/** A method that answers two questions is listed once. */
+export function methodsSection(methods: MethodInfo[]): string {
+	const catalogue = [
+		...new Map(methods.map((method) => [method.id, method])).values(),
+	];
 	const names = [...new Set(catalogue.map((method) => method.family))];
 	return names
 		.flatMap((name) =>

@@ -17,7 +17,7 @@ use serde::Deserialize;
 const USUAL_METHODS: [&str; 5] = ["next", "recency", "frequency", "edgebank", "popularity"];
 const USUAL_FRACTION: f64 = 0.15;
 /// Past this many pairs of a source and a destination, events are sampled, but no fewer than so many.
-const MOST_PAIRS: usize = 40_000_000;
+const MOST_PAIRS: usize = 60_000_000;
 const FEWEST_SAMPLED: usize = 500;
 /// The share of the progress bar that training takes.
 const TRAINING: f64 = 0.3;

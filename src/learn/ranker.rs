@@ -20,7 +20,7 @@ type Layer = [Lanes; 2];
 
 const GROUPS_PER_STEP: usize = 8;
 /// Training passes over the groups until it has seen about this many, within these bounds.
-const GROUPS_SEEN: usize = 120_000;
+const GROUPS_SEEN: usize = 200_000;
 const FEWEST_PASSES: usize = 3;
 const MOST_PASSES: usize = 8;
 /// Adam's settings. The rate falls to 0 in a straight line.

@@ -152,6 +152,7 @@ signals! { OF_NODE, fn of_node(view: &View, node: &Actor) {
     "receiving:short", Activity, "How often it was a destination just now" => view.lately(&node.received, 0);
     "receiving:medium", Popularity, "How often it was a destination lately" => view.lately(&node.received, 1);
     "receiving:long", Popularity, "How often it is a destination" => view.lately(&node.received, 2);
+    "crowd", Activity, "How many partners it had at its last instant" => 2.0 * amount(node.crowd as f32);
     "partners", Popularity, "How many partners it has had" => amount(node.partners.len() as f32);
 }}
 
@@ -173,6 +174,8 @@ signals! { OF_TIE, fn of_tie(view: &View, target: &Actor, out: &Way, back: &Way)
     "unanswered", Recency, "Whether the target had the last word" => f32::from(back.last > out.last);
     "latest", Recency, "Whether the target is the source's latest partner" => f32::from(out.last.max(back.last) == view.actor.last);
     "latest:back", Recency, "Whether the source is the target's latest partner" => f32::from(out.last.max(back.last) == target.last);
+    "behind", Recency, "How few stamps lay between the pair's last event and the source's" => freshness((view.actor.last - out.last.max(back.last)) as f32);
+    "gap", Recency, "How few stamps lay between the source's last two choices of the target" => if out.previous == 0 { 0.0 } else { freshness((out.last - out.previous) as f32) };
     "place", Recency, "How few other partners the source has had since" => nearness(view.actor, out, back);
     "place:back", Recency, "How few other partners the target has had since" => nearness(target, out, back);
 }}
@@ -184,6 +187,7 @@ signals! { OF_PAIR, fn of_pair(view: &View, target: &Actor, two_steps: f32, shar
     "walks2", Neighbours, "Chance of getting across in two steps over recent partners" => small_amount(two_steps);
     "walks3", Neighbours, "Chance of meeting in three steps over recent partners" => small_amount(shared.three_steps);
     "triangle", Neighbours, "How few stamps ago both met one same node" => view.by_stamps(shared.latest);
+    "together", Synchrony, "Whether both were last a destination at the same instant" => f32::from(target.received.last > 0 && target.received.last == view.actor.received.last);
     "synchrony1", Synchrony, "Being active in the same instants" => view.synchrony(target, 0);
     "synchrony2", Synchrony, "Being active in the same short periods" => view.synchrony(target, 1);
     "synchrony3", Synchrony, "Being active in the same long periods" => view.synchrony(target, 2);

@@ -71,6 +71,8 @@ pub(super) struct Actor {
     pub last_new: Stamp,
     /// For each length of period, bit i says that it was active i periods before that of `last`.
     pub periods: [u64; PERIOD_BITS.len()],
+    /// How many partners it had at `last`, up to [`MOST_RECENT`].
+    pub crowd: u32,
     pub partners: Vec<Id>,
     /// Latest first.
     pub recent: Vec<Recent>,
@@ -102,6 +104,9 @@ impl Actor {
             self.recent.truncate(MOST_RECENT - 1);
             self.recent.insert(place, partner);
         }
+        self.crowd = self
+            .recent
+            .partition_point(|other| other.stamp == partner.stamp) as u32;
         let mut total = 0.0;
         for (place, other) in self.recent.iter_mut().enumerate() {
             other.share = other.strength / (HALVING_PLACE + place as f32);

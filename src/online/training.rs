@@ -15,7 +15,7 @@ use rand::RngExt;
 use std::rc::Rc;
 
 /// About this many events are learned from, later ones more often.
-const MOST_GROUPS: f64 = 40_000.0;
+const MOST_GROUPS: f64 = 48_000.0;
 /// With fewer than this, a baseline does better.
 const FEWEST_GROUPS: usize = 400;
 /// The first events have no past to speak of.
@@ -29,6 +29,8 @@ const NEARBY: f32 = 4.0;
 const BUSY: usize = 4;
 const ANYONE: usize = 4;
 const WINDOW: usize = 512;
+/// A group has fewer rows than this on average.
+const USUAL_ROWS: usize = 30;
 /// The share of training that goes into drawing.
 const DRAWING: f64 = 0.3;
 
@@ -190,9 +192,13 @@ fn draw_groups(
         end: 0,
         counts: vec![0; cast.graph().nodes],
     };
+    let asks = (count * events.asks_per_event()) as f64;
+    let values = asks.min(MOST_GROUPS) as usize * USUAL_ROWS * groups.width;
+    crate::memory::make_room((values * size_of::<f32>()) as f64)?;
+    groups.rows.reserve_exact(values);
     let mut cursor = Cursor::new(events.clone());
     let mut scratch = Scratch::default();
-    let usual_chance = MOST_GROUPS / (count * events.asks_per_event()) as f64;
+    let usual_chance = MOST_GROUPS / asks;
     for act in events.acts(events.count_until(early.time)) {
         window.advance(act.time);
         let chance = usual_chance * (usual_chance + 2.0 * window.end as f64 / count as f64);

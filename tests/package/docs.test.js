@@ -77,7 +77,7 @@ test("the Rust examples are parts of code that is compiled and tested", () => {
 test("the methods page is up to date with the catalogue (npm run docs)", async () => {
 	await init();
 	expect(readFileSync("docs/methods.md", "utf8")).toContain(
-		methodsSection(listMethods()),
+		methodsSection([...listMethods(), ...listMethods({ question: "next" })]),
 	);
 });
 

@@ -43,3 +43,25 @@ export function noise({ nodes, links, seed = 1 }) {
 }
 
 export const pairKey = ({ source, target }) => `${source} ${target}`;
+
+/** Timed messages within groups of 10, most of which answer or follow up a recent one. */
+export function messages({
+	nodes = 60,
+	events = 2500,
+	perStamp = 1,
+	seed = 1,
+} = {}) {
+	const next = random(seed);
+	const below = (limit) => Math.floor(next() * limit);
+	const rows = [];
+	while (rows.length < events) {
+		const time = Math.floor(rows.length / perStamp);
+		const earlier = rows.at(-1 - below(12));
+		const source = below(nodes);
+		const other =
+			next() < 0.8 ? source - (source % 10) + below(10) : below(nodes);
+		if (earlier && next() < 0.5) rows.push([earlier[1], earlier[0], time]);
+		else if (source !== other) rows.push([`n${source}`, `n${other}`, time]);
+	}
+	return rows;
+}
