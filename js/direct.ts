@@ -11,13 +11,12 @@ import type {
 	ReadOptions,
 } from "./generated/types.js";
 import { NetworkMethods } from "./network.js";
+import { evaluateOwn } from "./own.js";
 import {
 	compareRequest,
-	inspectRequest,
+	fileRequest,
 	linksRequest,
 	type NetworkRequest,
-	type ReadRequest,
-	readRequest,
 	request,
 } from "./requests.js";
 import type { Controls, FileContent, Links } from "./types.js";
@@ -27,19 +26,23 @@ export class Network extends NetworkMethods<"direct"> {
 	#handle: glue.Handle | undefined;
 
 	/** @internal */
-	constructor(source: ReadRequest) {
+	constructor(handle: glue.Handle) {
 		super();
-		this.#handle = call(glue.Handle, source);
+		this.#handle = handle;
 	}
 
 	/** @internal */
 	protected run<T>(make: () => NetworkRequest): T {
 		const request = make();
-		return call(
+		const handle = (): glue.Handle =>
 			this.#handle ??
-				fail("disposed", "This network has been disposed of. Read it again."),
+			fail("disposed", "This network has been disposed of. Read it again.");
+		if (!request.ownMethods?.length) return call(handle(), request);
+		return evaluateOwn(
+			handle,
 			request,
-		);
+			(observed) => new Network(observed),
+		) as T;
 	}
 
 	dispose(): void {
@@ -56,7 +59,7 @@ export function readNetwork(
 	input: FileContent,
 	options?: ReadOptions & Controls,
 ): Network {
-	return new Network(readRequest(input, options));
+	return new Network(call(glue.Handle, fileRequest("read", input, options)));
 }
 
 /**
@@ -67,7 +70,7 @@ export function fromLinks(
 	links: Links,
 	options?: ReadOptions & Controls,
 ): Network {
-	return new Network(linksRequest(links, options));
+	return new Network(call(glue.Handle, linksRequest(links, options)));
 }
 
 /**
@@ -75,7 +78,7 @@ export function fromLinks(
  * @example inspect(bytes).error?.choices
  */
 export function inspect(input: FileContent, options?: ReadOptions): Inspection {
-	return call(glue, inspectRequest(input, options));
+	return call(glue, fileRequest("inspect", input, options));
 }
 
 /**

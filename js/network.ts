@@ -4,6 +4,7 @@ import { checkOptions, toJson, toName } from "./encode.js";
 import type * as Core from "./generated/types.js";
 import { linksToJson } from "./links.js";
 import { nodesRequest } from "./nodes.js";
+import type { OwnMethod } from "./own.js";
 import { type NetworkRequest, request } from "./requests.js";
 import type {
 	Controls,
@@ -16,8 +17,14 @@ import type {
 	TimedPair,
 } from "./types.js";
 
+/** Options of `evaluate`. */
+export interface EvaluateOptions extends Omit<Core.EvaluateOptions, "scores"> {
+	/** Your own methods, or scores that you made for this split. Their results follow those of `methods`. */
+	scores?: readonly (Core.OwnScores | OwnMethod)[];
+}
+
 /** Options of `sweepAlpha`: those of `evaluate`, with `methods` defaulting to `["lstv"]`. */
-export interface SweepOptions extends Core.EvaluateOptions {
+export interface SweepOptions extends EvaluateOptions {
 	/** Default: 0, 0.1, … 1. */
 	alphas?: readonly number[];
 }
@@ -29,10 +36,24 @@ export interface FeatureTableOptions extends Core.ScoreOptions {
 }
 
 function evaluation(
-	options: object | undefined,
+	options: EvaluateOptions | undefined,
 	alphas?: readonly number[],
 ): NetworkRequest {
-	return request("evaluate", options, alphas && toJson(alphas, "The alphas"));
+	const { scores, ...rest } = checkOptions(options);
+	const isMethod = (own: Core.OwnScores | OwnMethod): own is OwnMethod =>
+		typeof (own as OwnMethod)?.method === "function";
+	const listed = Array.isArray(scores) ? scores : undefined;
+	const named = listed?.map((own) =>
+		isMethod(own) ? { ...own, method: undefined } : own,
+	);
+	return {
+		...request(
+			"evaluate",
+			{ ...rest, scores: named ?? scores },
+			alphas && toJson(alphas, "The alphas"),
+		),
+		ownMethods: listed?.filter(isMethod),
+	};
 }
 
 /** The methods of a network. They return results directly, or promises if it lives on a pool. */
@@ -62,6 +83,14 @@ export abstract class NetworkMethods<M extends Mode> {
 	 */
 	nodes(): Returned<M, string[]> {
 		return this.run(() => ({ operation: "nodes", inputs: [] }));
+	}
+
+	/**
+	 * Every event as `{ source, target, time?, weight? }`, link after link.
+	 * @example toCsv(network.events())
+	 */
+	events(): Returned<M, Core.LinkEvent[]> {
+		return this.run(() => ({ operation: "events", inputs: [] }));
 	}
 
 	/**
@@ -297,9 +326,7 @@ export abstract class NetworkMethods<M extends Mode> {
 	 * Hides some links and reports how well each method finds them.
 	 * @example network.evaluate({ methods: ["auto", "ra"] })
 	 */
-	evaluate(
-		options?: Core.EvaluateOptions & Controls<M>,
-	): Returned<M, Core.Report> {
+	evaluate(options?: EvaluateOptions & Controls<M>): Returned<M, Core.Report> {
 		return this.run(() => evaluation(options));
 	}
 

@@ -5,11 +5,21 @@ import { fail } from "./errors.js";
 import type { Handle } from "./generated/linkcast.js";
 import type { Contest, ReadOptions } from "./generated/types.js";
 import { linksToJson } from "./links.js";
+import type { OwnMethod } from "./own.js";
 import type { FileContent, Progress } from "./types.js";
 
 export interface Request<Operation extends string = string> {
 	operation: Operation;
-	inputs: (string | number | Uint8Array | Float32Array | undefined)[];
+	inputs: (
+		| string
+		| number
+		| Uint8Array
+		| Float32Array
+		| Float64Array
+		| undefined
+	)[];
+	/** For `evaluate`: the caller's own methods, in the order of their entries in `scores`. */
+	ownMethods?: OwnMethod[];
 	/** Whether it changes the network. */
 	changes?: boolean;
 	onProgress?: ((progress: Progress) => void) | undefined;
@@ -59,25 +69,15 @@ export function request<Operation extends string>(
 	};
 }
 
-export function readRequest(
+/** The core has a call for bytes, and one for text. */
+export function fileRequest<Operation extends "read" | "inspect">(
+	operation: Operation,
 	input: FileContent,
 	options?: ReadOptions,
-): ReadRequest {
+): Request<Operation | `${Operation}Text`> {
 	const content = toContent(input);
 	return request(
-		typeof content === "string" ? "readText" : "read",
-		options,
-		content,
-	);
-}
-
-export function inspectRequest(
-	input: FileContent,
-	options?: ReadOptions,
-): Request {
-	const content = toContent(input);
-	return request(
-		typeof content === "string" ? "inspectText" : "inspect",
+		typeof content === "string" ? (`${operation}Text` as const) : operation,
 		options,
 		content,
 	);

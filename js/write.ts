@@ -1,7 +1,7 @@
 /** Results as CSV and JSON. */
 
 import { fail } from "./errors.js";
-import type { Report } from "./generated/types.js";
+import type { NextReport, Report } from "./generated/types.js";
 
 /**
  * A spreadsheet runs such a cell as a formula, and an apostrophe before it keeps it text. The reader
@@ -28,7 +28,12 @@ function flatten(record: object, prefix = ""): [string, unknown][] {
 	);
 }
 
-function rowsOf({ results, notes: _, ...protocol }: Report): object[] {
+function rowsOf({
+	results,
+	notes: _,
+	options: _options,
+	...protocol
+}: Report): object[] {
 	return results.map(
 		({ method: _method, label, fit: _fit, curves: _curves, ...metrics }) => ({
 			method: label,
@@ -39,7 +44,7 @@ function rowsOf({ results, notes: _, ...protocol }: Report): object[] {
 	);
 }
 
-function isReport(value: unknown): value is Report {
+export function isReport(value: unknown): value is Report {
 	return Array.isArray((value as Report | undefined)?.results);
 }
 
@@ -47,7 +52,7 @@ function isReport(value: unknown): value is Report {
  * Predictions, one report or several (a row for each method), or any list of records, as CSV.
  * @example toCsv(network.predict())
  */
-export function toCsv(data: readonly object[] | Report): string {
+export function toCsv(data: readonly object[] | Report | NextReport): string {
 	const items: unknown = isReport(data) ? [data] : data;
 	if (
 		!Array.isArray(items) ||

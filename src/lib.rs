@@ -44,13 +44,16 @@ pub use api::*;
 pub use error::{Choice, Error, ErrorCode, Result};
 pub use evaluate::compare::{Comparison, Contest, Standing, compare};
 pub use evaluate::next::{NextMetrics, NextReport, NextResult, RunningMrr};
-pub use evaluate::{Negatives, report::*};
+pub use evaluate::{Breakdown, LinkGroup, Negatives, report::*};
 pub use features::Feature;
 pub use jobs::{Job, Plan};
 pub use method::{
     Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods, list_next_methods,
 };
-pub use metrics::{Classification, Confusion, Curves, Decisions, Metrics};
+pub use metrics::calibration::CalibrationBin;
+pub use metrics::{
+    Classification, Confusion, Curves, Decisions, Gap, Metrics, Named, PerNode, VersusBest,
+};
 pub use model::{Model, fit::*};
 pub use network::statistics::Statistics;
 pub use network::{AttributeKind, DateOrder, Note, Side, TimeUnit};

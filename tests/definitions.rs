@@ -71,7 +71,7 @@ proptest! {
             let scores = left.scores(method);
             let pick = |class: &[usize]| class.iter().map(|&i| scores[i]).collect::<Vec<_>>();
             let wanted = naive::metrics(&pick(&positives), &pick(&negatives), report.k);
-            let got = result.metrics;
+            let got = &result.metrics;
             for (got, wanted) in [got.auc, got.average_precision.unwrap(), got.ranking_score, got.precision_at_k.unwrap()].into_iter().zip(wanted) {
                 prop_assert!(close(got, wanted), "{method}: {got} for {wanted}");
             }

@@ -39,7 +39,7 @@ export async function runInParts<T>(
 			return scheduler.run<string>(
 				{
 					operation: "runPart",
-					inputs: [plan.seed, plan.parts, number, ...inputs],
+					inputs: [JSON.stringify(plan), number, ...inputs, undefined],
 					signal: part.controller.signal,
 					onProgress: request.onProgress && report,
 				},

@@ -14,11 +14,10 @@ import { compile } from "../load.js";
 import { makeDisposable, NetworkMethods } from "../network.js";
 import {
 	compareRequest,
-	inspectRequest,
+	fileRequest,
 	linksRequest,
 	type NetworkRequest,
 	type ReadRequest,
-	readRequest,
 	request,
 } from "../requests.js";
 import type { Controls, FileContent, Links, WasmSource } from "../types.js";
@@ -50,6 +49,11 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 	/** @internal */
 	protected async run<T>(make: () => NetworkRequest): Promise<T> {
 		const request = make();
+		if (request.ownMethods?.length)
+			fail(
+				"invalid-option",
+				"A function cannot be sent to a worker. Evaluate your own method with the direct API, or give its scores as pairs.",
+			);
 		if (request.changes)
 			return this.#turns.change(() => this.#change<T>(request), request.signal);
 		const ask = (): Promise<T> =>
@@ -95,7 +99,7 @@ export class Pool {
 		input: FileContent,
 		options?: ReadOptions & Controls<"pooled">,
 	): Promise<PooledNetwork> {
-		return this.#store(readRequest(input, options));
+		return this.#store(fileRequest("read", input, options));
 	}
 
 	/** Makes a network from a program's own links. */
@@ -111,7 +115,7 @@ export class Pool {
 		input: FileContent,
 		options?: ReadOptions & Controls<"pooled">,
 	): Promise<Inspection> {
-		return this.#scheduler.run(inspectRequest(input, options));
+		return this.#scheduler.run(fileRequest("inspect", input, options));
 	}
 
 	/** The catalogue: the methods for a question, each with its formula, parameters and source. */

@@ -125,6 +125,14 @@ async function bundle(): Promise<void> {
 		format: "cjs",
 		outdir: "dist/cjs",
 	});
+	await build({
+		...COMMON,
+		entryPoints: ["cli/main.ts"],
+		platform: "node",
+		format: "esm",
+		external: ["linkcast"],
+		outfile: "dist/cli.js",
+	});
 	cpSync(WASM, "dist/linkcast.wasm");
 }
 

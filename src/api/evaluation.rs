@@ -1,82 +1,64 @@
 //! `evaluate` and the α sweep.
 
-use super::{LastTrial, Name, Network, OwnScores};
-use crate::error::Result;
+use super::{Name, Network, OwnScores, Split};
+use crate::error::{Result, quoted};
 use crate::evaluate::report::Report;
-use crate::evaluate::{Entrant, Negatives, Protocol, Trial};
+use crate::evaluate::{Entrant, Negatives, Protocol, Rivalry, Trial};
 use crate::jobs::{Job, Plan};
 use crate::method::Method;
-use crate::model::Question;
-use crate::network::{Kind, Side};
+use crate::network::Side;
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::read;
-use crate::split::{Candidates, Fold, Hide, Isolated, USUAL_MISSING};
-use serde::Deserialize;
+use crate::split::{Candidates, Fold};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use std::rc::Rc;
 
-/// The share of the events that a time split hides.
-const USUAL_FUTURE: f64 = 0.2;
-const USUAL_NEWCOMERS: f64 = 0.1;
-const MOST_REPEATS: u32 = 1000;
+const USUAL_LIST: usize = 20;
 /// Each method holds a row as long as the network has nodes.
 const MOST_ROW_ENTRIES: f64 = 4e7;
 
-/// What to hide.
+/// The non-links that hidden links are ranked against.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub enum Split {
-    /// A share of the links (default 0.1) with all their events, `repeats` times (default 1).
-    Random {
-        #[serde(default)]
-        fraction: Option<f64>,
-        #[serde(default)]
-        repeats: Option<u32>,
-        #[serde(default)]
-        isolated: Isolated,
-    },
-    /// Every link of a share of the nodes (default 0.1), `repeats` times: the test for newcomers.
-    Nodes {
-        #[serde(default)]
-        fraction: Option<f64>,
-        #[serde(default)]
-        repeats: Option<u32>,
-    },
-    /// These pairs, with all their events.
-    Given {
-        #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Pair[]"))]
-        links: Vec<(Name, Name)>,
-        #[serde(default)]
-        isolated: Isolated,
-    },
-    /// Every event later than `at`, or the last `fraction` of the events (default 0.2).
-    Time {
-        #[serde(default)]
-        #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | Date"))]
-        at: Option<Name>,
-        #[serde(default)]
-        fraction: Option<f64>,
-    },
+#[serde(try_from = "Value")]
+pub enum NonLinks {
+    Any(Negatives),
+    /// For each hidden link, 500 that share an end with it and that simple indices rank high.
+    Hard,
+    Pairs(Vec<(Name, Name)>),
 }
 
-impl Split {
-    /// The question that the split asks.
-    pub(super) fn question(&self, seed: u32, candidates: Candidates) -> Question {
-        let missing = match self {
-            Self::Random {
-                fraction: Some(fraction),
-                ..
-            } => *fraction,
-            _ => USUAL_MISSING,
-        };
-        Question {
-            seed,
-            forecast: matches!(self, Self::Time { .. }),
-            recurring: candidates == Candidates::All,
-            missing,
-        }
+impl Default for NonLinks {
+    fn default() -> Self {
+        Self::Any(Negatives::Automatic)
     }
+}
+
+impl TryFrom<Value> for NonLinks {
+    type Error = String;
+
+    fn try_from(mut value: Value) -> std::result::Result<Self, String> {
+        if value == "hard" {
+            return Ok(Self::Hard);
+        }
+        if value.as_object().is_some_and(|fields| fields.len() == 1) {
+            let pairs = serde_json::from_value(value["pairs"].take());
+            return pairs
+                .map(Self::Pairs)
+                .map_err(|_| "expected { pairs }, with a list of pairs of names".into());
+        }
+        let count = Negatives::try_from(value).map(Self::Any);
+        count.map_err(|cause| cause.replacen("expected", "expected \"hard\", { pairs },", 1))
+    }
+}
+
+/// Settings of the metrics for each node.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PerNodeOptions {
+    /// The length of each node's list. Default: 20.
+    pub k: Option<usize>,
 }
 
 /// Options of `evaluate`.
@@ -97,9 +79,20 @@ pub struct EvaluateOptions {
     /// random tenth of the links.
     pub split: Option<Split>,
     pub candidates: Candidates,
-    /// Sample this many non-links, or insist on `"all"`. Default: all, unless that is too much work.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | \"all\""))]
-    pub negatives: Negatives,
+    /// Sample this many non-links, insist on `"all"`, take `"hard"` ones, or name them. Default: all,
+    /// unless that is too much work.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "number | \"all\" | \"hard\" | { pairs: readonly Pair[] }")
+    )]
+    pub negatives: NonLinks,
+    /// Also let each node rank its own candidates, as a recommender is judged.
+    pub per_node: Option<PerNodeOptions>,
+    /// For each k, also give the share of the hidden links that score above the k-th best non-link.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly number[]"))]
+    pub hits: Vec<usize>,
+    /// Also give results by the hidden links' distance and degree.
+    pub breakdown: bool,
     /// For precision and recall at k. Default: the number of positives.
     pub k: Option<usize>,
     /// Also return ROC and precision-recall curves.
@@ -113,19 +106,7 @@ pub struct EvaluateOptions {
 impl EvaluateOptions {
     /// How many runs the split asks for.
     pub fn repeats(&self) -> Result<u32> {
-        let repeats = match self.split {
-            Some(Split::Random { repeats, .. } | Split::Nodes { repeats, .. }) => {
-                repeats.unwrap_or(1)
-            }
-            _ => 1,
-        };
-        if !(1..=MOST_REPEATS).contains(&repeats) {
-            fail!(
-                InvalidOption,
-                "Option split.repeats must be from 1 to {MOST_REPEATS}, not {repeats}."
-            );
-        }
-        Ok(repeats)
+        self.split.as_ref().map_or(Ok(1), Split::runs)
     }
 
     /// The same evaluation with each method taken at each α. The methods share their two halves,
@@ -142,136 +123,7 @@ impl EvaluateOptions {
     }
 }
 
-fn share(prefix: &str, fraction: Option<f64>, default: f64) -> Result<f64> {
-    match fraction.unwrap_or(default) {
-        fraction if fraction > 0.0 && fraction < 1.0 => Ok(fraction),
-        other => fail!(
-            InvalidOption,
-            "Option {prefix}fraction must be above 0 and below 1, not {other}."
-        ),
-    }
-}
-
 impl Network {
-    /// The given split, or the one that asks what `predict` answers.
-    pub(super) fn split_or_default(&self, split: &Option<Split>) -> Split {
-        match split {
-            Some(split) => split.clone(),
-            None if self.graph().can_forecast() => Split::Time {
-                at: None,
-                fraction: None,
-            },
-            None => Split::Random {
-                fraction: None,
-                repeats: None,
-                isolated: Isolated::Drop,
-            },
-        }
-    }
-
-    fn hide_given(&self, links: &[(Name, Name)], isolated: Isolated) -> Result<Hide> {
-        let labels = self.labels();
-        let mut pairs = Vec::new();
-        let mut unknown = foldhash::HashSet::default();
-        for (Name(source), Name(target)) in links {
-            if labels
-                .get(source, Side::Source)
-                .and(labels.get(target, Side::Target))
-                .is_some()
-            {
-                pairs.push(self.graph().orient(labels.find_pair(source, target)?));
-            } else if self.graph().kind == Kind::Undirected && target < source {
-                unknown.insert((target, source));
-            } else {
-                unknown.insert((source, target));
-            }
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        Ok(Hide::Pairs {
-            pairs,
-            unknown: unknown.len(),
-            isolated,
-        })
-    }
-
-    /// A caller's time as the graph has it. `what` names it in an error.
-    pub(super) fn time(&self, what: &str, Name(text): &Name) -> Result<f64> {
-        let time = read::time_like(what, text, &self.graph().clock)?;
-        Ok(self.dataset.borrow().float(time))
-    }
-
-    /// The last time that a split leaves. `prefix` goes before the names of its options.
-    pub(super) fn cut(
-        &self,
-        prefix: &str,
-        at: Option<&Name>,
-        fraction: Option<f64>,
-        usual: f64,
-    ) -> Result<f64> {
-        let graph = self.graph();
-        graph.require_time("A time split")?;
-        match at {
-            Some(_) if fraction.is_some() => fail!(InvalidOption, "A time split takes at or fraction, not both."),
-            Some(at) => self.time(&format!("Option {prefix}at"), at),
-            None => graph.cut_hiding(share(prefix, fraction, usual)?).ok_or_else(|| {
-                error!(TooLittleData, "All events have one time stamp, so there is no later part to hide. Use a random split.")
-            }),
-        }
-    }
-
-    pub(super) fn trial(
-        &self,
-        split: &Split,
-        seed: u32,
-        known_activity: bool,
-    ) -> Result<Rc<Trial>> {
-        if self.graph().links().is_empty() {
-            fail!(TooLittleData, "The network has no links to hide.");
-        }
-        let hide = match split {
-            &Split::Random {
-                fraction, isolated, ..
-            } => Hide::Random {
-                fraction: share("split.", fraction, USUAL_MISSING)?,
-                seed: seed.into(),
-                isolated,
-            },
-            &Split::Nodes { fraction, .. } => Hide::Nodes {
-                fraction: share("split.", fraction, USUAL_NEWCOMERS)?,
-                seed: seed.into(),
-            },
-            Split::Given { links, isolated } => self.hide_given(links, *isolated)?,
-            Split::Time { at, fraction } => {
-                Hide::After(self.cut("split.", at.as_ref(), *fraction, USUAL_FUTURE)?)
-            }
-        };
-        self.hiding(hide, known_activity)
-    }
-
-    pub(super) fn hiding(&self, hide: Hide, known_activity: bool) -> Result<Rc<Trial>> {
-        let last = self
-            .last_trial
-            .take()
-            .filter(|last| last.hide == hide && last.known_activity == known_activity);
-        let trial = match last {
-            Some(last) => last.trial,
-            None => {
-                let fold = Fold::new(self.graph(), &hide)?;
-                Rc::new(Trial {
-                    context: self.whole().narrowed(fold.observed.clone(), known_activity),
-                    fold,
-                })
-            }
-        };
-        self.last_trial.replace(Some(LastTrial {
-            hide,
-            known_activity,
-            trial: trial.clone(),
-        }));
-        Ok(trial)
-    }
-
     /// Hides some links and reports how well each method finds them.
     ///
     /// ```
@@ -285,6 +137,7 @@ impl Network {
         Evaluation {
             network: self,
             options,
+            listed: &[],
         }
         .run(progress)
     }
@@ -294,6 +147,9 @@ impl Network {
 pub struct Evaluation<'a> {
     pub network: &'a Network,
     pub options: &'a EvaluateOptions,
+    /// For the entries of `scores` that have no pairs, one after another: their scores for
+    /// [`Self::pairs_to_score`] of the part that is run.
+    pub listed: &'a [f64],
 }
 
 impl Evaluation<'_> {
@@ -306,18 +162,27 @@ impl Evaluation<'_> {
     }
 
     fn check(&self) -> Result<()> {
-        let Self { network, options } = self;
+        let Self {
+            network, options, ..
+        } = self;
         let split = network.split_or_default(&options.split);
         let is_one_known_split =
             options.repeats()? == 1 && matches!(options.seed, Some(Seed::Fixed(_)));
-        if !options.scores.is_empty()
+        let has_fixed_scores = options.scores.iter().any(|own| own.pairs.is_some());
+        if has_fixed_scores && options.repeats()? > 1 && matches!(split, Split::Time { .. }) {
+            fail!(
+                InvalidOption,
+                "Scores given as pairs hold for one cut. For several, give a method in their place."
+            );
+        }
+        if has_fixed_scores
             && matches!(split, Split::Random { .. } | Split::Nodes { .. })
             && !is_one_known_split
         {
             fail!(
                 InvalidOption,
                 "Option scores holds for one split, and on any other it would have seen the hidden links. Use one repeat, \
-                 and pass the seed that split() returned."
+                 and pass the seed that split() returned, or give a method in place of the pairs."
             );
         }
         let methods = self.methods().len();
@@ -333,8 +198,18 @@ impl Evaluation<'_> {
                 "That is too many methods at once for a network of this size. Evaluate fewer at a time."
             );
         }
-        if options.k == Some(0) {
-            fail!(InvalidOption, "Option k must be at least 1.");
+        let per_node = options.per_node.and_then(|settings| settings.k);
+        if options
+            .hits
+            .iter()
+            .chain(&options.k)
+            .chain(&per_node)
+            .any(|&k| k == 0)
+        {
+            fail!(
+                InvalidOption,
+                "Option k must be at least 1, as must perNode.k and each of hits."
+            );
         }
         if options.candidates == Candidates::All && !matches!(split, Split::Time { .. }) {
             fail!(
@@ -348,6 +223,110 @@ impl Evaluation<'_> {
         }
         Ok(())
     }
+
+    /// The given non-links whose ends the split leaves.
+    fn given(&self, names: &[(Name, Name)], fold: &Fold) -> Result<Rivalry> {
+        let (labels, graph) = (self.network.labels(), &fold.observed.graph);
+        let mut pairs = Vec::new();
+        for (Name(source), Name(target)) in names {
+            if labels
+                .get(source, Side::Source)
+                .and(labels.get(target, Side::Target))
+                .is_none()
+            {
+                continue;
+            }
+            let Some(pair) = fold.observed.inner_pair(labels.find_pair(source, target)?) else {
+                continue;
+            };
+            let pair = graph.orient(pair);
+            let is_observed = self.options.candidates != Candidates::All && graph.has_link(pair);
+            if is_observed || fold.hidden.binary_search(&pair).is_ok() {
+                fail!(
+                    InvalidOption,
+                    "Option negatives names {} and {}, which are linked. Give non-links only.",
+                    quoted(source),
+                    quoted(target)
+                );
+            }
+            pairs.push(pair);
+        }
+        if pairs.is_empty() {
+            fail!(
+                TooLittleData,
+                "Option negatives has no pair of nodes that the split leaves. Check the names."
+            );
+        }
+        pairs.sort_unstable();
+        Ok(Rivalry::Given {
+            left_out: names.len() - pairs.len(),
+            pairs,
+        })
+    }
+
+    pub(super) fn trial(&self, plan: Plan, part: u32) -> Result<(Rc<Trial>, Protocol)> {
+        let Self {
+            network, options, ..
+        } = self;
+        let split = network.split_or_default(&options.split);
+        // Rolling cuts differ by themselves, and each is then as it would be alone.
+        let seed = if matches!(split, Split::Time { .. }) {
+            plan.seed
+        } else {
+            plan.seed_of(part)
+        };
+        let trial = network.trial(&split, part, seed, options.known_activity)?;
+        let protocol = Protocol {
+            question: split.question(seed, options.candidates),
+            candidates: options.candidates,
+            rivalry: match &options.negatives {
+                NonLinks::Any(negatives) => Rivalry::Any(*negatives),
+                NonLinks::Hard => Rivalry::Hard,
+                NonLinks::Pairs(names) => self.given(names, &trial.fold)?,
+            },
+            k: options.k,
+            per_node: options
+                .per_node
+                .map(|settings| settings.k.unwrap_or(USUAL_LIST)),
+            hits: options.hits.clone(),
+            breakdown: options.breakdown,
+            curves: options.curves && part == 0,
+            known_activity: options.known_activity,
+        };
+        Ok((trial, protocol))
+    }
+
+    /// The options that repeat it, less the caller's own scores.
+    fn record(&self, plan: Plan) -> Value {
+        let Self {
+            network, options, ..
+        } = self;
+        without_defaults(json!({
+            "methods": self.methods(),
+            "split": network.split_or_default(&options.split),
+            "candidates": options.candidates,
+            "negatives": match &options.negatives {
+                NonLinks::Any(negatives) => json!(negatives),
+                NonLinks::Hard => json!("hard"),
+                NonLinks::Pairs(pairs) => json!({ "pairs": pairs }),
+            },
+            "k": options.k,
+            "perNode": options.per_node,
+            "hits": options.hits,
+            "breakdown": options.breakdown,
+            "curves": options.curves,
+            "knownActivity": options.known_activity,
+            "seed": plan.seed,
+        }))
+    }
+}
+
+/// Options without those that are unset, off or empty.
+pub(super) fn without_defaults(mut options: Value) -> Value {
+    if let Some(fields) = options.as_object_mut() {
+        fields.retain(|_, value| !value.is_null() && *value != false && *value != json!([]));
+    }
+    options
 }
 
 impl Job for Evaluation<'_> {
@@ -362,25 +341,14 @@ impl Job for Evaluation<'_> {
     }
 
     fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Report> {
-        let Self { network, options } = self;
-        let split = network.split_or_default(&options.split);
-        let protocol = Protocol {
-            question: split.question(plan.seed_of(part), options.candidates),
-            candidates: options.candidates,
-            negatives: options.negatives,
-            k: options.k,
-            curves: options.curves && part == 0,
-            known_activity: options.known_activity,
-        };
-        let trial = network.trial(&split, plan.seed_of(part), options.known_activity)?;
+        let (trial, protocol) = self.trial(plan, part)?;
         let mut entrants: Vec<Entrant> = self.methods().into_iter().map(Entrant::Method).collect();
-        for own in &options.scores {
-            entrants.push(Entrant::Own(
-                own.name.clone(),
-                network.own_scorer(own, &trial.fold)?,
-            ));
+        entrants.extend(self.own_entrants(&trial, &protocol)?);
+        let mut report = trial.run(&entrants, &protocol, progress)?;
+        if part == 0 {
+            report.options = self.record(plan);
+            report.fingerprint = self.network.whole().fingerprint()?;
         }
-        let report = trial.run(&entrants, &protocol, progress)?;
         progress.finish()?;
         Ok(report)
     }

@@ -66,8 +66,20 @@ impl<'de> Deserialize<'de> for Method {
     }
 }
 
+impl serde::Serialize for Method {
+    fn serialize<S: serde::Serializer>(
+        &self,
+        serializer: S,
+    ) -> std::result::Result<S::Ok, S::Error> {
+        match self.model() {
+            Some(model) => serializer.collect_map([("model", model)]),
+            None => self.given().serialize(serializer),
+        }
+    }
+}
+
 /// A node's name. A number means its decimal text.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Name(pub String);
 

@@ -14,6 +14,7 @@ mod protocol;
 mod scoring;
 mod shelf;
 mod similar;
+mod splits;
 
 pub use attributes::*;
 pub use changes::*;
@@ -28,6 +29,7 @@ pub use prediction::*;
 pub use protocol::*;
 pub use scoring::*;
 pub use similar::*;
+pub use splits::*;
 
 use crate::error::Result;
 use crate::evaluate::Trial;

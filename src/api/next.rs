@@ -108,7 +108,7 @@ impl Network {
         } else if cut < first {
             return self.picker(&Method::named("recency")?, cut, seed, progress);
         } else {
-            self.hiding(Hide::After(cut), false)?
+            self.hiding(Hide::Between(cut, f64::INFINITY), false)?
                 .context
                 .train(method, question, progress)?
         };

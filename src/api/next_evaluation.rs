@@ -1,5 +1,6 @@
 //! `evaluateNext`.
 
+use super::evaluation::without_defaults;
 use super::next::DESTINATION_WORK;
 use super::{Name, Network};
 use crate::error::{Result, quoted};
@@ -12,7 +13,8 @@ use crate::network::{Note, Side};
 use crate::online::{self, Act, Cursor, Event, Test};
 use crate::progress::Progress;
 use crate::random::{Seed, sorted_sample, stream};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 const USUAL_METHODS: [&str; 5] = ["next", "recency", "frequency", "edgebank", "popularity"];
 const USUAL_FRACTION: f64 = 0.15;
@@ -23,7 +25,7 @@ const FEWEST_SAMPLED: usize = 500;
 const TRAINING: f64 = 0.3;
 
 /// An event of the network, and the rivals to rank its destination against.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct GivenNegatives {
@@ -230,16 +232,24 @@ impl Network {
             results.push(NextResult {
                 method: method.given().clone(),
                 label: method.label(),
-                fit: fit.map(|fit| Fit {
-                    model: None,
-                    ..Fit::clone(&fit)
-                }),
+                fit: fit.as_deref().map(Fit::without_model),
                 ..NextResult::of(placings, options.curves)
             });
         }
         progress.finish()?;
         Ok(NextReport {
             seed,
+            version: env!("CARGO_PKG_VERSION"),
+            fingerprint: self.whole().fingerprint()?,
+            options: without_defaults(json!({
+                "methods": methods,
+                "fraction": options.fraction,
+                "at": options.at,
+                "sample": options.sample,
+                "negatives": options.negatives,
+                "curves": options.curves,
+                "seed": seed,
+            })),
             cut,
             events: tested.len(),
             unreachable: events.count_to_strangers(&tested, self.graph().nodes),

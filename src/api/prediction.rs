@@ -172,7 +172,7 @@ impl Network {
         let trial = match &options.split {
             Some(split) => {
                 let question = split.question(options.seed.draw()?, options.candidates);
-                Some((self.trial(split, question.seed, false)?, question))
+                Some((self.trial(split, 0, question.seed, false)?, question))
             }
             None => None,
         };

@@ -1,8 +1,10 @@
 //! Judging a caller's own method: the split as data, and their scores as a scorer.
 
-use super::{Name, Network, Split};
+use super::{Evaluation, Name, Network, Split};
 use crate::error::{Result, quoted};
-use crate::network::{Pair, Rows};
+use crate::evaluate::{Entrant, Protocol, Trial};
+use crate::jobs::Plan;
+use crate::network::{Pair, Portion, Rows};
 use crate::random::Seed;
 use crate::score::Scorer;
 use crate::score::itemised::Itemised;
@@ -62,33 +64,122 @@ pub struct OwnScores {
         target_arch = "wasm32",
         tsify(type = "readonly (readonly [Name, Name, number] | readonly Name[])[]")
     )]
-    pub pairs: Vec<(Name, Name, f64)>,
+    #[serde(default)]
+    pub pairs: Option<Vec<(Name, Name, f64)>>,
+}
+
+/// A scorer that gives some sorted pairs their scores, and every other 0.
+fn scorer_of(observed: &Portion, pairs: &[Pair], scores: &[f64]) -> Rc<Scorer> {
+    let mut sorted = Vec::new();
+    if scores.iter().any(|&score| score < 0.0) {
+        // Only the order matters, and ranks are positive.
+        sorted = scores.to_vec();
+        crate::network::sort_floats(&mut sorted);
+        sorted.dedup_by(|a, b| crate::metrics::tied(*a, *b));
+    }
+    let mut scores = scores.to_vec();
+    for score in scores.iter_mut().filter(|_| !sorted.is_empty()) {
+        *score = sorted.partition_point(|other| other <= score) as f64;
+    }
+    let graph = &observed.graph;
+    let targets = Rows::group(graph.nodes, pairs.iter().copied());
+    let signal = Itemised::new(
+        |_| 1.0,
+        move |x, emit| {
+            let own = scores[targets.span(x)].iter().copied();
+            emit("given", &mut targets[x].iter().copied().zip(own))
+        },
+    );
+    Scorer::new(graph, signal)
+}
+
+impl Evaluation<'_> {
+    /// What one part's split leaves, as a network of its own.
+    pub fn observed(&self, plan: Plan, part: u32) -> Result<Network> {
+        let (trial, _) = self.trial(plan, part)?;
+        let dataset = self.network.dataset.borrow();
+        dataset.portion(&trial.fold.observed).map(Network::new)
+    }
+
+    /// The pairs that a caller's own method must score in one part, by place in the nodes of
+    /// [`Self::observed`]. They are in order, which does not tell the hidden links from the rest.
+    pub fn pairs_to_score(&self, plan: Plan, part: u32) -> Result<Vec<(u32, u32)>> {
+        let (trial, protocol) = self.trial(plan, part)?;
+        Ok(trial.listing(&protocol)?.pairs)
+    }
+
+    pub(super) fn own_entrants(&self, trial: &Trial, protocol: &Protocol) -> Result<Vec<Entrant>> {
+        let mut entrants = Vec::new();
+        let mut listed = self.listed;
+        for own in &self.options.scores {
+            let name = own.name.clone();
+            if let Some(pairs) = &own.pairs {
+                let scorer = self.network.own_scorer(pairs, &trial.fold)?;
+                entrants.push(Entrant::Own {
+                    name,
+                    scorer,
+                    is_sample: false,
+                });
+                continue;
+            }
+            let listing = trial.listing(protocol)?;
+            let Some(scores) = listed.split_off(..listing.pairs.len()) else {
+                fail!(
+                    InvalidOption,
+                    "Option scores needs pairs or a method for {}.",
+                    quoted(&name)
+                );
+            };
+            entrants.push(Entrant::Own {
+                name,
+                scorer: scorer_of(&trial.fold.observed, &listing.pairs, scores),
+                is_sample: listing.is_sample,
+            });
+        }
+        Ok(entrants)
+    }
 }
 
 impl Network {
+    fn events_of(&self, portion: &Portion) -> Result<Vec<LinkEvent<'_>>> {
+        let graph = &portion.graph;
+        crate::limits::check_result(graph.event_count() as u64)?;
+        let mut events = Vec::new();
+        for (link, &pair) in graph.links().iter().enumerate() {
+            let (source, target) = self.names(portion.outer_pair(pair));
+            let (times, weights) = (graph.times(link), graph.weights(link));
+            let event = |at: usize| LinkEvent {
+                source,
+                target,
+                time: times.get(at).copied(),
+                weight: weights.get(at).copied(),
+            };
+            events.extend((0..graph.multiplicity(link)).map(event));
+        }
+        Ok(events)
+    }
+
+    /// Every event, link after link.
+    ///
+    /// ```
+    /// let network = linkcast::Network::read(b"ann bob\nann bob", &Default::default())?;
+    /// assert_eq!(network.events()?.len(), 2);
+    /// # Ok::<(), linkcast::Error>(())
+    /// ```
+    pub fn events(&self) -> Result<Vec<LinkEvent<'_>>> {
+        self.events_of(&self.whole().observed)
+    }
     /// The split that `evaluate` makes from the same options.
     pub fn split(&self, options: &SplitOptions) -> Result<SplitData<'_>> {
         let seed = options.seed.draw()?;
-        let trial = self.trial(&self.split_or_default(&options.split), seed, false)?;
+        let trial = self.trial(&self.split_or_default(&options.split), 0, seed, false)?;
         let fold = &trial.fold;
         let graph = &fold.observed.graph;
         let names = |pair: Pair| self.names(fold.observed.outer_pair(pair));
-        let mut observed = Vec::new();
-        if options.observed != Some(false) {
-            crate::limits::check_result(graph.event_count() as u64)?;
-            for (link, (source, target)) in
-                graph.links().iter().map(|&pair| names(pair)).enumerate()
-            {
-                let (times, weights) = (graph.times(link), graph.weights(link));
-                let event = |at: usize| LinkEvent {
-                    source,
-                    target,
-                    time: times.get(at).copied(),
-                    weight: weights.get(at).copied(),
-                };
-                observed.extend((0..graph.multiplicity(link)).map(event));
-            }
-        }
+        let observed = match options.observed {
+            Some(false) => Vec::new(),
+            _ => self.events_of(&fold.observed)?,
+        };
         let [hidden, repeated] = [false, true].map(|linked| {
             fold.hidden
                 .iter()
@@ -105,9 +196,9 @@ impl Network {
         })
     }
 
-    pub(super) fn own_scorer(&self, own: &OwnScores, fold: &Fold) -> Result<Rc<Scorer>> {
+    fn own_scorer(&self, given: &[(Name, Name, f64)], fold: &Fold) -> Result<Rc<Scorer>> {
         let mut entries: Vec<(Pair, f64)> = Vec::new();
-        for (source, target, score) in &own.pairs {
+        for (source, target, score) in given {
             let pair = self
                 .graph()
                 .orient(self.labels().find_pair(&source.0, &target.0)?);
@@ -124,26 +215,7 @@ impl Network {
                 quoted(target)
             );
         }
-        if entries.iter().any(|entry| entry.1 < 0.0) {
-            // Only the order matters, and ranks are positive.
-            let mut sorted: Vec<f64> = entries.iter().map(|entry| entry.1).collect();
-            crate::network::sort_floats(&mut sorted);
-            sorted.dedup_by(|a, b| crate::metrics::tied(*a, *b));
-            entries.iter_mut().for_each(|entry| {
-                entry.1 = sorted.partition_point(|&score| score <= entry.1) as f64
-            });
-        }
-        let graph = &fold.observed.graph;
-        let rows = Rows::group(
-            graph.nodes,
-            entries.iter().map(|&((x, y), score)| (x, (y, score))),
-        );
-        Ok(Scorer::new(
-            graph,
-            Itemised::new(
-                |_| 1.0,
-                move |x, emit| emit("given", &mut rows[x].iter().copied()),
-            ),
-        ))
+        let (pairs, scores): (Vec<Pair>, Vec<f64>) = entries.into_iter().unzip();
+        Ok(scorer_of(&fold.observed, &pairs, &scores))
     }
 }

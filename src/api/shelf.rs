@@ -186,10 +186,7 @@ impl Network {
             let model = serde_json::to_string(&fit.model).unwrap_or_default();
             let shipped = Shipped {
                 key: key.clone(),
-                fit: Fit {
-                    model: None,
-                    ..Fit::clone(&fit)
-                },
+                fit: fit.without_model(),
                 model,
                 good_until,
             };

@@ -19,7 +19,26 @@ pub(super) struct Classes {
     pub lost: usize,
 }
 
+/// A method's scores for the pairs that [`Classes`] lists.
+pub(super) struct Listed {
+    pub new: Vec<f64>,
+    pub repeated: Vec<f64>,
+    pub lapsed: Vec<f64>,
+}
+
+impl Listed {
+    /// In the order of [`Classes::links`].
+    pub fn links(&self) -> impl Iterator<Item = f64> + Clone {
+        self.new.iter().chain(&self.repeated).copied()
+    }
+}
+
 impl Classes {
+    /// The positives.
+    pub fn links(&self) -> impl Iterator<Item = Pair> + Clone {
+        self.new.iter().chain(&self.repeated).copied()
+    }
+
     pub fn new(fold: &Fold, candidates: Candidates) -> Result<Self> {
         let graph = &fold.observed.graph;
         let all = candidates == Candidates::All;

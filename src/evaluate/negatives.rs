@@ -4,14 +4,24 @@ use crate::limits;
 use serde_json::Value;
 
 /// How many non-links to rank.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "Value", into = "Value")]
 pub enum Negatives {
     /// All of them, unless that takes more than [`limits::EXACT_WORK`] steps.
     #[default]
     Automatic,
     All,
     Sample(usize),
+}
+
+impl From<Negatives> for Value {
+    fn from(negatives: Negatives) -> Self {
+        match negatives {
+            Negatives::Automatic => Self::Null,
+            Negatives::All => "all".into(),
+            Negatives::Sample(size) => size.into(),
+        }
+    }
 }
 
 impl TryFrom<Value> for Negatives {

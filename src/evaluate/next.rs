@@ -1,14 +1,14 @@
 //! What `evaluateNext` found.
 
+use crate::metrics::{Named, of_ranks};
 use crate::model::fit::Fit;
 use crate::network::Note;
 use crate::online::{Placing, Test};
 use serde::Serialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
 
 /// The ranks up to which hits are counted.
-const HIT_RANKS: [u32; 3] = [1, 3, 10];
+const HIT_RANKS: [usize; 3] = [1, 3, 10];
 const CURVE_POINTS: usize = 100;
 
 /// How high the true destinations were ranked.
@@ -21,7 +21,7 @@ pub struct NextMetrics {
     pub mrr: f64,
     /// The share ranked within the first 1, 3 and 10.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<1 | 3 | 10, number>"))]
-    pub hits: BTreeMap<u32, f64>,
+    pub hits: Named<f64>,
 }
 
 /// The MRR of the events up to a time.
@@ -61,6 +61,12 @@ pub struct NextResult {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct NextReport {
     pub seed: u32,
+    /// Of Linkcast, and of the network's data.
+    pub version: &'static str,
+    pub fingerprint: String,
+    /// Pass these to `evaluateNext` to repeat it.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "EvaluateNextOptions"))]
+    pub options: Value,
     /// The last time that training saw: in the file's numbers, or seconds for dates.
     pub cut: f64,
     /// The events after the cut, or those that `negatives` names.
@@ -77,20 +83,11 @@ pub struct NextReport {
 
 fn metrics<'a>(placings: impl Iterator<Item = &'a Placing>) -> Option<NextMetrics> {
     let ranks: Vec<f64> = placings.map(|placing| placing.rank).collect();
-    let count = ranks.len() as f64;
-    let within = |most: u32| {
-        ranks
-            .iter()
-            .filter(|&&rank| rank <= f64::from(most))
-            .count() as f64
-    };
-    (!ranks.is_empty()).then(|| NextMetrics {
+    let (mrr, hits) = of_ranks(&ranks, &HIT_RANKS);
+    (!ranks.is_empty()).then_some(NextMetrics {
         ranked: ranks.len(),
-        mrr: ranks.iter().map(|rank| 1.0 / rank).sum::<f64>() / count,
-        hits: HIT_RANKS
-            .iter()
-            .map(|&most| (most, within(most) / count))
-            .collect(),
+        mrr,
+        hits,
     })
 }
 

@@ -1,6 +1,8 @@
 //! What an evaluation found.
 
-use crate::metrics::{Classification, Curves, Metrics};
+use super::Breakdown;
+use crate::metrics::calibration::CalibrationBin;
+use crate::metrics::{Classification, Curves, Metrics, VersusBest};
 use crate::model::fit::Fit;
 use crate::network::Note;
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,13 @@ use serde_json::Value;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Report {
     pub seed: u32,
+    /// Of Linkcast.
+    pub version: String,
+    /// Of the network's data, whatever file or order they came in.
+    pub fingerprint: String,
+    /// Pass these to `evaluate`, with any `scores` of your own, to repeat it.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "EvaluateOptions"))]
+    pub options: Value,
     /// Pairs ranked.
     pub candidates: f64,
     /// Hidden links among the candidates.
@@ -20,6 +29,8 @@ pub struct Report {
     pub lost: f64,
     /// Hidden links with an end that is not in what the split leaves. They are not scored.
     pub unreachable: f64,
+    /// Hidden links for each observed one, plus for each non-link. Runs share those, so intervals widen with it.
+    pub overlap: f64,
     /// The k of precision and recall at k.
     pub k: f64,
     /// Whether any result is estimated from a sample of the non-links.
@@ -29,6 +40,9 @@ pub struct Report {
     /// The last time observed, for a time split: in the file's numbers, or seconds for dates.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cut: Option<f64>,
+    /// With rolling cuts: each of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cuts: Option<Vec<f64>>,
     pub notes: Vec<Note>,
     /// In the order of `methods`.
     pub results: Vec<MethodResult>,
@@ -52,6 +66,15 @@ pub struct MethodResult {
     /// With repeats: each run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Vec<Metrics>>,
+    /// With repeats and another method: its paired difference from the best of the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub versus_best: Option<VersusBest>,
+    /// For a method whose score is a chance, unless the non-links are hard or given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Vec<CalibrationBin>>,
+    /// With `breakdown: true`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Breakdown>,
     /// With `curves: true`; of the first run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub curves: Option<Curves>,

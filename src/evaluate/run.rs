@@ -1,19 +1,30 @@
 //! One run of an evaluation.
 
-use super::classes::Classes;
+use super::breakdown::Grouping;
+use super::classes::{Classes, Listed};
 use super::negatives::Negatives;
-use super::report::{MethodResult, PartResult, Report};
-use super::tally::{self, Contender};
+use super::per_node::{self, Watch};
+use super::report::Report;
+use super::results::{self, Tallied};
+use super::rivals::HardRivals;
+use super::tally::{self, Contender, Route};
 use crate::error::Result;
 use crate::method::{Context, Method};
-use crate::metrics::{Buckets, Counts, Strata, THRESHOLD};
-use crate::model::fit::Fit;
+use crate::metrics::{Buckets, Strata, THRESHOLD, calibration};
 use crate::model::{Predictor, Question};
-use crate::network::{Note, Pair, counted};
+use crate::network::{Note, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::split::{Candidates, Fold};
+use std::cell::RefCell;
 use std::rc::Rc;
+
+/// A caller's own method is handed every candidate up to this many, and past that a sample.
+const MOST_LISTED: f64 = 1e7;
+/// How far along the progress bar hard negatives are chosen, methods are built, and all pairs are tallied.
+const CHOSEN: f64 = 0.05;
+const BUILT: f64 = 0.5;
+const TALLIED: f64 = 0.9;
 
 /// A fold, and what methods have computed from its observed part.
 pub(crate) struct Trial {
@@ -21,130 +32,71 @@ pub(crate) struct Trial {
     pub context: Context,
 }
 
+/// What the hidden links are ranked against.
+pub(crate) enum Rivalry {
+    Any(Negatives),
+    Hard,
+    Given {
+        /// Sorted.
+        pairs: Vec<Pair>,
+        /// How many more were given, with an end that is not observed.
+        left_out: usize,
+    },
+}
+
 /// The rules of one run.
 pub(crate) struct Protocol {
     pub question: Question,
     pub candidates: Candidates,
-    pub negatives: Negatives,
+    pub rivalry: Rivalry,
     pub k: Option<usize>,
+    /// The length of each node's list.
+    pub per_node: Option<usize>,
+    pub hits: Vec<usize>,
+    pub breakdown: bool,
     pub curves: bool,
     pub known_activity: bool,
+}
+
+impl Protocol {
+    fn negatives(&self) -> Negatives {
+        match self.rivalry {
+            Rivalry::Any(negatives) => negatives,
+            _ => Negatives::Automatic,
+        }
+    }
+
+    fn hard_rivals(&self, classes: &Classes, progress: &Progress) -> Result<Option<HardRivals>> {
+        let choose = || HardRivals::new(classes, self.question.seed, progress);
+        matches!(self.rivalry, Rivalry::Hard)
+            .then(choose)
+            .transpose()
+    }
+
+    /// The non-links, if they are a list.
+    fn listed<'a>(&'a self, hard: &'a Option<HardRivals>) -> Option<&'a [Pair]> {
+        match &self.rivalry {
+            Rivalry::Given { pairs, .. } => Some(pairs),
+            _ => hard.as_ref().map(|hard| &hard.pairs[..]),
+        }
+    }
 }
 
 /// A catalogue method, or scores that a caller made.
 pub(crate) enum Entrant {
     Method(Method),
-    Own(String, Rc<Scorer>),
+    Own {
+        name: String,
+        scorer: Rc<Scorer>,
+        /// Whether it knows only the non-links of a sample.
+        is_sample: bool,
+    },
 }
 
-/// A method's scores for the pairs that [`Classes`] lists.
-struct Listed {
-    new: Vec<f64>,
-    repeated: Vec<f64>,
-    lapsed: Vec<f64>,
-}
-
-fn part(positives: &[f64], negatives: &Strata, k: Option<usize>) -> Option<PartResult> {
-    let found: f64 = positives.iter().sum();
-    let others = negatives.negatives().iter().sum::<f64>().round();
-    (found > 0.0 && others > 0.0).then(|| PartResult {
-        candidates: found + others,
-        positives: found,
-        metrics: negatives.metrics(positives, None, k.map_or(found, |k| k as f64)),
-    })
-}
-
-fn added(a: &[f64], b: &[f64]) -> Vec<f64> {
-    a.iter().zip(b).map(|(a, b)| a + b).collect()
-}
-
-fn result(
-    entrant: &Entrant,
-    contender: &Contender,
-    listed: &Listed,
-    tally: &Strata,
-    protocol: &Protocol,
-    k: f64,
-) -> MethodResult {
-    let new = contender.buckets.tally(&listed.new);
-    let repeated = contender.buckets.tally(&listed.repeated);
-    let lapsed = contender.buckets.tally(&listed.lapsed);
-    let counts = Counts {
-        positives: &added(&new, &repeated),
-        negatives: &added(&tally.negatives(), &lapsed),
-    };
-    let metrics = tally.metrics(counts.positives, Some(&lapsed), k);
-    let head_is_sure = metrics.average_precision.is_some();
-    let fit = contender.predictor.fit.as_deref();
-    let (method, label) = match entrant {
-        Entrant::Method(method) => (method.given().clone(), method.label()),
-        Entrant::Own(name, _) => (name.as_str().into(), name.clone()),
-    };
-    let mut result = MethodResult {
-        method,
-        label,
-        metrics,
-        sampled: tally.is_sampled(),
-        sd: None,
-        runs: None,
-        curves: None,
-        classification: None,
-        fit: fit.map(|fit| Fit {
-            model: None,
-            ..fit.clone()
-        }),
-        new: None,
-        repeated: None,
-    };
-    if protocol.curves {
-        let mut curves = counts.curves();
-        curves.precision_recall.retain(|_| head_is_sure);
-        result.curves = Some(curves);
-    }
-    if head_is_sure && fit.is_some_and(|fit| fit.trained) {
-        result.classification = Some(counts.classification(contender.buckets.find(THRESHOLD)));
-    }
-    if protocol.candidates == Candidates::All {
-        result.new = part(&new, tally, protocol.k);
-        result.repeated = part(&repeated, &Strata::exact(lapsed), protocol.k);
-    }
-    result
-}
-
-fn notes(fold: &Fold, results: &[MethodResult], protocol: &Protocol) -> Vec<Note> {
-    let fits = results.iter().flat_map(|result| &result.fit);
-    let mut notes: Vec<Note> = fits.flat_map(|fit| fit.notes.clone()).collect();
-    if protocol.known_activity {
-        let message = "Known activity is on: activity vectors include the hidden events. That is a leak, so \
-                       the synchrony methods look better here than they can be in use.";
-        notes.push(Note::new("known-activity", message));
-    }
-    if results.iter().any(|result| result.sampled) {
-        let message =
-            "Results marked as sampled count the head of the ranking exactly, and sample the rest.";
-        notes.push(Note::new("sampled", message));
-    }
-    for MethodResult { label, metrics, .. } in results {
-        if metrics
-            .average_precision
-            .and(metrics.precision_at_k)
-            .is_none()
-        {
-            let message = format!(
-                "Some metrics of {label} are left out: too much of the top of its ranking lies in the sampled part to place \
-                 them within 10%. Ask for more negatives, or for \"all\"."
-            );
-            notes.push(Note::new("metrics-left-out", message));
-        }
-    }
-    if fold.never_linked > 0 {
-        let pairs = counted(fold.never_linked, "pair");
-        let message = format!(
-            "The split names {pairs} that the network does not link. Each counts as a link to find."
-        );
-        notes.push(Note::new("not-links", message));
-    }
-    notes
+/// The pairs that a run needs scores for, sorted.
+pub(crate) struct Listing {
+    pub pairs: Vec<Pair>,
+    pub is_sample: bool,
 }
 
 impl Trial {
@@ -161,6 +113,54 @@ impl Trial {
         self.context.predictor(method, question, progress)
     }
 
+    pub fn listing(&self, protocol: &Protocol) -> Result<Listing> {
+        let classes = Classes::new(&self.fold, protocol.candidates)?;
+        let hard = protocol.hard_rivals(&classes, &Progress::default())?;
+        let listed = protocol.listed(&hard);
+        let is_few = classes.negatives() <= MOST_LISTED;
+        let needs_all = protocol.per_node.is_some() || protocol.negatives() == Negatives::All;
+        if needs_all && !is_few {
+            fail!(
+                LimitExceeded,
+                "Your own method can be handed at most {MOST_LISTED} candidates, and perNode or negatives: \"all\" needs {}. Leave those out, or give your best pairs as pairs.",
+                classes.negatives()
+            );
+        }
+        let is_sample = match protocol.rivalry {
+            Rivalry::Any(Negatives::Sample(size)) => (size as f64) < classes.negatives(),
+            Rivalry::Any(_) => !is_few,
+            _ => false,
+        };
+        let mut pairs: Vec<Pair> = classes
+            .links()
+            .chain(classes.lapsed.iter().copied())
+            .collect();
+        pairs.extend(listed.unwrap_or_default());
+        let set = &classes.never_linked;
+        if needs_all || !is_sample && listed.is_none() {
+            for x in set.graph.all_nodes() {
+                pairs.extend(
+                    set.list(x, set.graph.targets(x))
+                        .into_iter()
+                        .map(|y| (x, y)),
+                );
+            }
+        } else if is_sample {
+            pairs.extend(tally::drawn(
+                &classes,
+                protocol.negatives(),
+                protocol.question.seed,
+            ));
+        }
+        // The list is a few sorted runs, which a stable sort merges.
+        pairs.sort();
+        pairs.dedup();
+        Ok(Listing {
+            pairs,
+            is_sample: is_sample && !needs_all,
+        })
+    }
+
     fn enter(
         &self,
         entrant: &Entrant,
@@ -172,25 +172,42 @@ impl Trial {
             Entrant::Method(method) => {
                 self.predictor(method, protocol.question, &progress.between(0.0, 0.8))?
             }
-            Entrant::Own(_, scorer) => Predictor::of_formula(scorer.clone()),
+            Entrant::Own { scorer, .. } => Predictor::of_formula(scorer.clone()),
         };
-        let route = tally::route(&predictor.scorer, classes, protocol.negatives)?;
+        let needs_rows = tally::factors(&predictor.scorer, classes).is_none();
+        let watched = protocol
+            .per_node
+            .filter(|_| needs_rows && predictor.scorer.total_work() <= per_node::MOST_WORK);
+        let route = match (entrant, &protocol.rivalry) {
+            (_, Rivalry::Hard | Rivalry::Given { .. }) => Route::Listed,
+            (
+                Entrant::Own {
+                    is_sample: true, ..
+                },
+                _,
+            ) => Route::Drawn,
+            // Every pair is scored anyway, so nothing need be sampled.
+            (_, Rivalry::Any(Negatives::Automatic)) if watched.is_some() => Route::Sweep,
+            (_, Rivalry::Any(negatives)) => tally::route(&predictor.scorer, classes, *negatives)?,
+        };
         let score = |pairs: &[Pair]| predictor.scorer.pairs(pairs, &progress.between(0.8, 1.0));
         let listed = Listed {
             new: score(&classes.new)?,
             repeated: score(&classes.repeated)?,
             lapsed: score(&classes.lapsed)?,
         };
-        let positives = listed.new.iter().chain(&listed.repeated).copied();
-        let buckets = Buckets::new(positives.chain([THRESHOLD]));
-        Ok((
-            Contender {
-                predictor,
-                buckets,
-                route,
-            },
-            listed,
-        ))
+        let steps = results::is_chance(&predictor).then(calibration::landmarks);
+        let landmarks = listed
+            .links()
+            .chain([THRESHOLD])
+            .chain(steps.into_iter().flatten());
+        let contender = Contender {
+            buckets: Buckets::new(landmarks),
+            watch: watched.map(|k| RefCell::new(Watch::new(classes, &listed, k))),
+            predictor,
+            route,
+        };
+        Ok((contender, listed))
     }
 
     pub fn run(
@@ -199,48 +216,88 @@ impl Trial {
         protocol: &Protocol,
         progress: &Progress,
     ) -> Result<Report> {
+        let seed = protocol.question.seed;
         let classes = Classes::new(&self.fold, protocol.candidates)?;
+        let hard = protocol.hard_rivals(&classes, &progress.between(0.0, CHOSEN))?;
+        let rivals = protocol.listed(&hard);
         let mut contenders = Vec::new();
         let mut scores = Vec::new();
         for (step, entrant) in entrants.iter().enumerate() {
-            let progress = progress.between(0.0, 0.5).step(step, entrants.len());
+            let progress = progress.between(CHOSEN, BUILT).step(step, entrants.len());
             let (contender, listed) = self.enter(entrant, &classes, protocol, &progress)?;
             contenders.push(contender);
             scores.push(listed);
         }
+        let tallied = if rivals.is_some() { BUILT } else { TALLIED };
         let tallies = tally::negatives(
             &contenders,
             &classes,
-            protocol.negatives,
-            protocol.question.seed,
-            &progress.between(0.5, 1.0),
+            protocol.negatives(),
+            seed,
+            &progress.between(BUILT, tallied),
         )?;
 
         let positives = classes.positives();
-        let candidates = positives + classes.negatives();
+        let candidates = positives + rivals.map_or(classes.negatives(), |pairs| pairs.len() as f64);
         let k = protocol.k.map_or(positives, |k| (k as f64).min(candidates));
+        let links: Vec<Pair> = classes.links().collect();
+        let grouping = protocol
+            .breakdown
+            .then(|| Grouping::new(self.context.graph(), &links));
         let mut results = Vec::new();
-        for (at, entrant) in entrants.iter().enumerate() {
-            results.push(result(
-                entrant,
-                &contenders[at],
-                &scores[at],
-                &tallies[at],
-                protocol,
-                k,
-            ));
+        let mut sampled_nodes = false;
+        for (at, (contender, mut tally)) in contenders.iter_mut().zip(tallies).enumerate() {
+            let progress = progress.between(tallied, 1.0).step(at, entrants.len());
+            let listed = &scores[at];
+            let mut ranks = None;
+            if let Some(pairs) = rivals {
+                let scores = contender.predictor.scorer.pairs(pairs, &progress)?;
+                ranks = hard
+                    .as_ref()
+                    .map(|hard| hard.ranks(listed.links(), &scores));
+                tally = Strata::exact(contender.buckets.tally(&scores));
+            }
+            let mut watch = contender.watch.take().map(RefCell::into_inner);
+            if let (None, Some(k)) = (&watch, protocol.per_node) {
+                let watch = watch.insert(Watch::new(&classes, listed, k));
+                match tally::factors(&contender.predictor.scorer, &classes) {
+                    Some(factors) => watch.count_products(factors, &classes),
+                    None => watch.count_some(&contender.predictor, &classes, seed, &progress)?,
+                }
+                sampled_nodes |= watch.is_sampled;
+            }
+            let tallied = Tallied {
+                contender,
+                listed,
+                tally: &tally,
+                ranks,
+                per_node: watch.map(|watch| watch.finish(&classes)),
+            };
+            results.push(tallied.result(&entrants[at], protocol, grouping.as_ref(), k));
+        }
+        let mut notes = results::notes(&self.fold, &results, protocol);
+        if sampled_nodes {
+            let message = "For some methods perNode is the mean over a random sample of the nodes; its nodes field counts them.";
+            notes.push(Note::new("sampled-nodes", message));
         }
         Ok(Report {
-            seed: protocol.question.seed,
+            seed,
+            version: env!("CARGO_PKG_VERSION").into(),
+            fingerprint: String::new(),
+            options: serde_json::Value::Null,
             candidates,
             positives,
             lost: classes.lost as f64,
             unreachable: self.fold.unreachable as f64,
+            // Runs share their non-links too, which matters where those are few.
+            overlap: positives / self.context.graph().links().len() as f64
+                + positives / (candidates - positives),
             k,
             sampled: results.iter().any(|result| result.sampled),
             known_activity: protocol.known_activity,
             cut: self.fold.cut,
-            notes: notes(&self.fold, &results, protocol),
+            cuts: None,
+            notes,
             results,
         })
     }

@@ -2,17 +2,19 @@
 
 use super::classes::Classes;
 use super::negatives::Negatives;
+use super::per_node::Watch;
 use super::sample::{self, Population};
 use crate::error::Result;
 use crate::limits;
 use crate::limits::check_work;
 use crate::metrics::{Buckets, Strata};
 use crate::model::Predictor;
-use crate::network::{Graph, Node, Side};
+use crate::network::{Graph, Node, Pair, Side};
 use crate::progress::Progress;
 use crate::random::stream;
 use crate::score::{Row, Scorer};
 use crate::split::{CandidateSet, Targets};
+use std::cell::RefCell;
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
 /// With fewer draws, even the AUC and the ranking score could be a tenth off.
@@ -33,6 +35,8 @@ pub(super) struct Contender {
     pub predictor: Predictor,
     pub buckets: Buckets,
     pub route: Route,
+    /// Takes part in the sweep, whatever the route.
+    pub watch: Option<RefCell<Watch>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,10 +44,22 @@ pub(super) enum Route {
     Sweep,
     Histogram,
     Sample,
+    /// A sample with no search for the head, for scores that exist only for the pairs drawn.
+    Drawn,
+    /// The non-links are hard or given, so none is tallied here.
+    Listed,
+}
+
+/// The non-links that the sampled routes score, sorted.
+pub(super) fn drawn(classes: &Classes, wanted: Negatives, seed: u32) -> Vec<Pair> {
+    let rng = &mut stream(seed.into(), "negatives");
+    classes
+        .never_linked
+        .sample(&classes.counts, wanted.sample_size(), rng)
 }
 
 /// The distinct values of `factor` over some nodes, with how often each occurs.
-fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
+pub(super) fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
     let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
     crate::network::sort_floats(&mut values);
     values
@@ -59,11 +75,19 @@ fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
     ]
 }
 
+/// A method's factors, if it has any and the candidates can be counted from them.
+pub(super) fn factors<'a>(scorer: &'a Scorer, classes: &Classes) -> Option<[&'a [f64]; 2]> {
+    scorer
+        .signal
+        .factors()
+        .filter(|_| classes.never_linked.is_nearly_all())
+}
+
 /// How to count a method's negatives, or a refusal if there is no affordable way.
 pub(super) fn route(scorer: &Scorer, classes: &Classes, wanted: Negatives) -> Result<Route> {
     let set = &classes.never_linked;
     let population: u64 = classes.counts.iter().sum();
-    let factors = scorer.signal.factors().filter(|_| set.is_nearly_all());
+    let factors = factors(scorer, classes);
     let (exact, work) = match factors.map(|factors| histograms(&set.graph, factors)) {
         Some([a, b]) => (Route::Histogram, a.len() as f64 * b.len() as f64),
         None => (Route::Sweep, scorer.total_work()),
@@ -113,6 +137,7 @@ fn by_histogram(contender: &Contender, set: &CandidateSet, factors: [&[f64]; 2])
 }
 
 /// Targets reached through one neighbour lie together and score alike, so runs are counted whole.
+#[inline(never)]
 fn count_row(row: &Row, targets: &Targets, buckets: &Buckets, tally: &mut [f64]) {
     let (mut current, mut count) = (0.0, 0u32);
     for (y, score) in row.entries() {
@@ -144,19 +169,12 @@ fn by_sweep(
     {
         progress.report(x as usize, counts.len())?;
         set.visit(x, set.graph.targets(x), |targets| {
-            for (
-                Contender {
-                    predictor, buckets, ..
-                },
-                tally,
-            ) in contenders.iter().zip(&mut tallies)
-            {
-                count_row(
-                    &predictor.scorer.row(x, targets.range.start),
-                    targets,
-                    buckets,
-                    tally,
-                );
+            for (contender, tally) in contenders.iter().zip(&mut tallies) {
+                let row = contender.predictor.scorer.row(x, targets.range.start);
+                count_row(&row, targets, &contender.buckets, tally);
+                if let Some(watch) = &contender.watch {
+                    watch.borrow_mut().count_row(x, &row, targets);
+                }
             }
         });
     }
@@ -182,22 +200,23 @@ pub(super) fn negatives(
         ..
     } = classes;
     let population: u64 = counts.iter().sum();
-    let swept: Vec<&Contender> = contenders
-        .iter()
-        .filter(|contender| contender.route == Route::Sweep)
-        .collect();
+    let is_swept =
+        |contender: &&Contender| contender.route == Route::Sweep || contender.watch.is_some();
+    let swept: Vec<&Contender> = contenders.iter().filter(is_swept).collect();
     let sweep_share = swept.len() as f64 / contenders.len() as f64;
     let mut swept = by_sweep(&swept, set, counts, &progress.between(0.0, sweep_share))?.into_iter();
 
-    let size = wanted.sample_size();
+    let is_sampled =
+        |contender: &Contender| matches!(contender.route, Route::Sample | Route::Drawn);
     let sample = contenders
         .iter()
-        .any(|contender| contender.route == Route::Sample)
-        .then(|| set.sample(counts, size, &mut stream(seed.into(), "negatives")));
-    let sample = sample.unwrap_or_default();
+        .any(is_sampled)
+        .then(|| drawn(classes, wanted, seed))
+        .unwrap_or_default();
     let mut tallies = Vec::new();
     for (step, contender) in contenders.iter().enumerate() {
         let route = contender.route;
+        let own_sweep = is_swept(&contender).then(|| swept.next()).flatten();
         let progress = progress
             .between(sweep_share, 1.0)
             .step(step, contenders.len());
@@ -220,7 +239,20 @@ pub(super) fn negatives(
                     &progress,
                 )?
             }
-            _ => Strata::exact(swept.next().unwrap_or_default()),
+            (Route::Drawn, _) => {
+                let tally = |pairs: &[Pair]| {
+                    Ok(contender
+                        .buckets
+                        .tally(&contender.predictor.scorer.pairs(pairs, &progress)?))
+                };
+                Strata {
+                    head: contender.buckets.tally(&[]),
+                    tail: tally(&sample)?,
+                    weight: population as f64 / sample.len() as f64,
+                    missed: tally(positives)?,
+                }
+            }
+            _ => Strata::exact(own_sweep.unwrap_or_default()),
         });
     }
     Ok(tallies)

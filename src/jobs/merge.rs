@@ -1,7 +1,52 @@
 //! Joins the reports of an evaluation's repeats.
 
-use crate::evaluate::report::{MethodResult, Report};
-use crate::metrics::{Classification, Fields, Metrics, mean, standard_deviation};
+use crate::evaluate::Breakdown;
+use crate::evaluate::report::{MethodResult, PartResult, Report};
+use crate::metrics::{Fields, Metrics, calibration, mean, standard_deviation, versus_best};
+
+/// The mean of the runs that have the part.
+fn mean_part<'a>(parts: impl Iterator<Item = &'a Option<PartResult>>) -> Option<PartResult> {
+    let parts: Vec<&PartResult> = parts.flatten().collect();
+    let average = |field: fn(&PartResult) -> f64| {
+        mean(&parts.iter().map(|part| field(part)).collect::<Vec<_>>())
+    };
+    (!parts.is_empty()).then(|| PartResult {
+        candidates: average(|part| part.candidates),
+        positives: average(|part| part.positives),
+        metrics: Metrics::combine(
+            &parts.iter().map(|part| &part.metrics).collect::<Vec<_>>(),
+            mean,
+        ),
+    })
+}
+
+impl MethodResult {
+    /// Turns the first run's result into that of all `runs`.
+    fn summarise(&mut self, runs: &[&Self]) {
+        let metrics: Vec<&Metrics> = runs.iter().map(|run| &run.metrics).collect();
+        self.metrics = Metrics::combine(&metrics, mean);
+        self.sd = Some(Metrics::combine(&metrics, standard_deviation));
+        self.runs = Some(metrics.into_iter().cloned().collect());
+        self.classification = Fields::combine(
+            &runs
+                .iter()
+                .map(|run| &run.classification)
+                .collect::<Vec<_>>(),
+            mean,
+        );
+        self.sampled = runs.iter().any(|run| run.sampled);
+        self.new = mean_part(runs.iter().map(|run| &run.new));
+        self.repeated = mean_part(runs.iter().map(|run| &run.repeated));
+        let bins = calibration::pooled(
+            runs.iter()
+                .flat_map(|run| run.calibration.iter().flatten().copied()),
+        );
+        self.calibration = (!bins.is_empty()).then_some(bins);
+        let breakdowns: Option<Vec<&Breakdown>> =
+            runs.iter().map(|run| run.breakdown.as_ref()).collect();
+        self.breakdown = breakdowns.map(|runs| Breakdown::pooled(&runs));
+    }
+}
 
 impl Report {
     /// Joins the reports of single repeats, given in order. `None` if there are none. Curves and
@@ -16,6 +61,8 @@ impl Report {
         merged.positives = average(|run| run.positives);
         merged.lost = average(|run| run.lost);
         merged.unreachable = average(|run| run.unreachable);
+        merged.overlap = average(|run| run.overlap);
+        merged.cuts = runs.iter().map(|run| run.cut).collect();
         merged.k = average(|run| run.k);
         merged.sampled = runs.iter().any(|run| run.sampled);
         for note in runs.iter().flat_map(|run| &run.notes) {
@@ -28,17 +75,15 @@ impl Report {
                 .iter()
                 .filter_map(|run| run.results.get(position))
                 .collect();
-            let metrics: Vec<&Metrics> = own.iter().map(|run| &run.metrics).collect();
-            result.metrics = Metrics::combine(&metrics, mean);
-            result.sd = Some(Metrics::combine(&metrics, standard_deviation));
-            result.runs = Some(metrics.into_iter().copied().collect());
-            let classified: Vec<&Classification> = own
-                .iter()
-                .filter_map(|run| run.classification.as_ref())
-                .collect();
-            result.classification =
-                (classified.len() == own.len()).then(|| Classification::combine(&classified, mean));
-            result.sampled = own.iter().any(|run| run.sampled);
+            result.summarise(&own);
+        }
+        let all: Vec<Vec<Metrics>> = merged
+            .results
+            .iter()
+            .filter_map(|result| result.runs.clone())
+            .collect();
+        for (position, result) in merged.results.iter_mut().enumerate() {
+            result.versus_best = versus_best(&all, position, merged.overlap);
         }
         Some(merged)
     }

@@ -21,7 +21,7 @@ type Layer = [Lanes; 2];
 const GROUPS_PER_STEP: usize = 8;
 /// Training passes over the groups until it has seen about this many, within these bounds.
 const GROUPS_SEEN: usize = 200_000;
-const FEWEST_PASSES: usize = 3;
+const FEWEST_PASSES: usize = 2;
 const MOST_PASSES: usize = 8;
 /// Adam's settings. The rate falls to 0 in a straight line.
 const RATE: f32 = 0.006;
@@ -32,6 +32,7 @@ const STEADYING: f32 = 1e-6;
 const SHRINKAGE: f32 = 1.5;
 /// A row whose chance is nearer than this to its label has nothing to teach.
 const SETTLED: f32 = 1e-3;
+const PRECISION: f32 = 1.0 / 64.0;
 
 /// Groups of rows to learn from. The first row of each is the one that was picked.
 #[derive(Default)]
@@ -39,7 +40,8 @@ pub struct Groups {
     pub context_width: usize,
     pub width: usize,
     pub contexts: Vec<f32>,
-    pub rows: Vec<f32>,
+    /// In steps of [`PRECISION`], so that many fit in memory.
+    pub rows: Vec<u8>,
     /// For each row, minus the logarithm of its chance of being sampled.
     pub offsets: Vec<f32>,
     pub spans: Vec<Range<usize>>,
@@ -50,8 +52,34 @@ impl Groups {
         &self.contexts[group * self.context_width..][..self.context_width]
     }
 
-    fn row(&self, row: usize) -> &[f32] {
-        &self.rows[row * self.width..][..self.width]
+    /// Values must lie from 0 to 4.
+    pub fn push_row(&mut self, row: &[f32], offset: f32) {
+        self.rows
+            .extend(row.iter().map(|value| (value / PRECISION + 0.5) as u8));
+        self.offsets.push(offset);
+    }
+
+    fn rows_of(&self, group: usize) -> Vec<f32> {
+        let span = &self.spans[group];
+        let steps = &self.rows[span.start * self.width..span.end * self.width];
+        steps
+            .iter()
+            .map(|&steps| f32::from(steps) * PRECISION)
+            .collect()
+    }
+
+    /// Whether an input, counted from the context's first, is ever other than 0.
+    fn shows(&self, input: usize) -> bool {
+        match input.checked_sub(self.context_width) {
+            Some(column) => self.rows[column..]
+                .iter()
+                .step_by(self.width)
+                .any(|&steps| steps > 0),
+            None => self.contexts[input..]
+                .iter()
+                .step_by(self.context_width)
+                .any(|&value| value > 0.0),
+        }
     }
 }
 
@@ -119,17 +147,9 @@ impl Ranker {
             *weight = SPREAD * (2.0 * rng.random::<f32>() - 1.0);
         }
         // An input that training never shows must not count later.
-        let contexts =
-            (0..groups.context_width).map(|at| (&groups.contexts, groups.context_width, at));
-        let rows = (0..groups.width).map(|at| (&groups.rows, groups.width, at));
-        for (weights, (values, width, at)) in ranker.first.iter_mut().zip(contexts.chain(rows)) {
-            if values[at..]
-                .iter()
-                .step_by(width)
-                .all(|&value| value == 0.0)
-            {
-                *weights = [Lanes::ZERO; 2];
-            }
+        for input in (0..groups.context_width + groups.width).filter(|&input| !groups.shows(input))
+        {
+            ranker.first[input] = [Lanes::ZERO; 2];
         }
         ranker
     }
@@ -193,9 +213,10 @@ impl Ranker {
         let start = self.start(groups.context(group));
         let mut activities = Vec::with_capacity(span.len());
         let mut highest = f32::NEG_INFINITY;
-        for row in span.clone() {
-            let mut activity = self.run(&start, groups.row(row));
-            activity.margin += groups.offsets[row];
+        let rows = groups.rows_of(group);
+        for (row, offset) in rows.chunks_exact(groups.width).zip(&groups.offsets[span]) {
+            let mut activity = self.run(&start, row);
+            activity.margin += offset;
             highest = highest.max(activity.margin);
             activities.push(activity);
         }
@@ -208,13 +229,13 @@ impl Ranker {
         // The errors that are used must add up to 0, or all margins would drift together without end.
         let mut shared = [Lanes::ZERO; 2];
         let mut rivals = 0.0;
-        for (at, row) in span.enumerate().rev() {
+        for (at, row) in rows.chunks_exact(groups.width).enumerate().rev() {
             let error = if at == 0 { -rivals } else { odds[at] / total };
             if error.abs() >= SETTLED {
                 rivals += error;
                 let errors = self.propagate(&activities[at], error, gradient);
                 let own = &mut gradient.first[self.context_width..];
-                blame(own, &errors, groups.row(row));
+                blame(own, &errors, row);
                 shared = weigh(shared, &[errors], &[1.0]);
             }
         }
@@ -353,8 +374,9 @@ fn the_context_decides_which_input_counts() {
             [right, left]
         };
         groups.contexts.push((group % 2) as f32);
-        groups.rows.extend(rows.as_flattened());
-        groups.offsets.extend([0.0; 2]);
+        for row in rows {
+            groups.push_row(&row, 0.0);
+        }
         groups.spans.push(2 * group..2 * group + 2);
     }
     let (ranker, _) = Ranker::train(&groups, rng, &Progress::default()).unwrap();

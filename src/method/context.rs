@@ -248,6 +248,21 @@ impl Context {
         table(&build, pairs)
     }
 
+    /// Only for the context of the whole network.
+    pub fn fingerprint(&self) -> Result<String> {
+        let make = || {
+            Ok(Rc::new(crate::network::fingerprint(
+                self.graph(),
+                &self.labels,
+            )))
+        };
+        Ok(String::clone(&*self.cache.get(
+            "fingerprint".into(),
+            0.0,
+            make,
+        )?))
+    }
+
     pub fn mixing(&self) -> Result<Rc<Mixing>> {
         self.shared("mixing".into(), || {
             Ok(Rc::new(Mixing::new(

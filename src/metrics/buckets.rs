@@ -74,6 +74,12 @@ impl Buckets {
         }
     }
 
+    /// A score in the middle of a bucket, for scores from 0 to 1.
+    pub fn middle(&self, bucket: usize) -> f64 {
+        let low = bucket.checked_sub(1).map_or(0.0, |below| self.edges[below]);
+        ((low + self.edges[bucket].min(1.0)) / 2.0).clamp(0.0, 1.0)
+    }
+
     #[inline(always)]
     pub fn find(&self, score: f64) -> usize {
         let bits = score.to_bits() as i64;

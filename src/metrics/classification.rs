@@ -43,8 +43,8 @@ pub struct Classification {
 }
 
 numeric_fields!(Confusion: true_positives, false_positives, false_negatives, true_negatives);
-numeric_fields!(Decisions: precision, recall, f_score, accuracy, auc, average_precision; confusion);
-numeric_fields!(Classification: ; true_ratio, balanced);
+numeric_fields!(Decisions: precision, recall, f_score, accuracy, auc, average_precision, confusion);
+numeric_fields!(Classification: true_ratio, balanced);
 
 impl Counts<'_> {
     fn decisions(&self, threshold_bucket: usize) -> Decisions {

@@ -1,17 +1,16 @@
 //! Ranking metrics from counts. Scores are dropped into buckets between the sorted positives, so a
 //! negative costs one look-up and no memory. Nothing here knows about graphs.
 
-/// Implements [`Fields`] for a struct: its `f64` fields, then after a semicolon its records.
+/// Implements [`Fields`] for a struct whose fields all implement it.
 macro_rules! numeric_fields {
-    ($record:ty: $($field:ident),* $(; $($nested:ident),+)?) => {
+    ($record:ty: $($field:ident),+) => {
         impl $crate::metrics::Fields for $record {
             fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
                 Self {
-                    $($field: summarise(&records.iter().map(|record| record.$field).collect::<Vec<_>>()),)*
-                    $($($nested: $crate::metrics::Fields::combine(
-                        &records.iter().map(|record| &record.$nested).collect::<Vec<_>>(),
+                    $($field: $crate::metrics::Fields::combine(
+                        &records.iter().map(|record| &record.$field).collect::<Vec<_>>(),
                         summarise,
-                    ),)+)?
+                    ),)+
                 }
             }
         }
@@ -19,21 +18,31 @@ macro_rules! numeric_fields {
 }
 
 mod buckets;
+pub(crate) mod calibration;
 mod classification;
 mod curves;
+mod paired;
+mod per_node;
 mod strata;
 
 pub(crate) use buckets::{Buckets, tied};
 pub(crate) use classification::THRESHOLD;
 pub use classification::{Classification, Confusion, Decisions};
 pub use curves::Curves;
+pub use paired::{Gap, VersusBest};
+pub(crate) use paired::{NORMAL, gap, versus_best};
+pub use per_node::PerNode;
+pub(crate) use per_node::{NodeRanking, NodeSums};
 pub(crate) use strata::Strata;
 
 use serde::{Deserialize, Serialize};
 
-/// How well a method ranks the positives. The last three are left out if a sample of the non-links
-/// cannot place them within a tenth of their exact values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Values by name, in the order given.
+pub type Named<T> = indexmap::IndexMap<String, T, foldhash::fast::FixedState>;
+
+/// How well a method ranks the positives. Precision and recall are left out if a sample of the
+/// non-links cannot place them within a tenth of their exact values.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Metrics {
@@ -48,6 +57,16 @@ pub struct Metrics {
     pub precision_at_k: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recall_at_k: Option<f64>,
+    /// With hard or given negatives: the mean of 1 / a hidden link's rank among its rivals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mrr: Option<f64>,
+    /// With `hits`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<number, number>"))]
+    pub hits: Option<Named<f64>>,
+    /// With `perNode`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per_node: Option<PerNode>,
 }
 
 /// Positives and negatives per bucket, lowest scores first. Counts are fractional when sampled.
@@ -69,6 +88,43 @@ impl Counts<'_> {
         (self.positives.iter().sum(), self.negatives.iter().sum())
     }
 
+    /// The share of the positives that score above the k-th best negative.
+    pub fn hits(&self, k: usize) -> f64 {
+        let mut misses = 0.0;
+        let mut hits = 0.0;
+        for (positives, negatives) in self.best_first() {
+            misses += negatives;
+            if misses >= k as f64 {
+                break;
+            }
+            hits += positives;
+        }
+        hits / self.totals().0
+    }
+
+    /// The mean of 1 / a positive's rank among the negatives, a tie at its middle.
+    pub fn mrr(&self) -> f64 {
+        let mut above = 0.0;
+        let mut sum = 0.0;
+        for (positives, negatives) in self.best_first() {
+            sum += positives / (1.0 + above + negatives / 2.0);
+            above += negatives;
+        }
+        sum / self.totals().0
+    }
+
+    /// For each bucket, lowest first, the share of it that lies among the best `k`.
+    pub fn shares_within(&self, k: f64) -> Vec<f64> {
+        let mut above = 0.0;
+        let mut shares = Vec::new();
+        for (positives, negatives) in self.best_first() {
+            shares.push(((k - above) / (positives + negatives).max(1.0)).clamp(0.0, 1.0));
+            above += positives + negatives;
+        }
+        shares.reverse();
+        shares
+    }
+
     /// Needs at least one positive and one negative.
     pub fn metrics(&self, k: f64) -> Metrics {
         let (all_positives, all_negatives) = self.totals();
@@ -88,6 +144,9 @@ impl Counts<'_> {
         }
         Metrics {
             auc: (wins / (all_positives * all_negatives)).clamp(0.0, 1.0),
+            mrr: None,
+            hits: None,
+            per_node: None,
             average_precision: Some(precisions / all_positives),
             ranking_score: ranks / all_positives / (all_positives + all_negatives),
             precision_at_k: Some(hits_at_k / k),
@@ -101,15 +160,35 @@ pub(crate) trait Fields: Sized {
     fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self;
 }
 
-impl Fields for Option<f64> {
-    /// Absent if any run lacks it.
+impl Fields for f64 {
     fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
-        let values: Option<Vec<f64>> = records.iter().map(|record| **record).collect();
-        Some(summarise(&values?))
+        summarise(&records.iter().map(|value| **value).collect::<Vec<_>>())
     }
 }
 
-numeric_fields!(Metrics: auc, ranking_score; average_precision, precision_at_k, recall_at_k);
+impl<T: Fields> Fields for Option<T> {
+    /// Absent if any run lacks it.
+    fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
+        let values: Option<Vec<&T>> = records.iter().map(|record| record.as_ref()).collect();
+        Some(T::combine(&values?, summarise))
+    }
+}
+
+impl Fields for Named<f64> {
+    fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
+        let mut combined = Self::default();
+        for name in records[0].keys() {
+            let values: Vec<&f64> = records
+                .iter()
+                .filter_map(|record| record.get(name))
+                .collect();
+            combined.insert(name.clone(), f64::combine(&values, summarise));
+        }
+        combined
+    }
+}
+
+numeric_fields!(Metrics: auc, ranking_score, average_precision, precision_at_k, recall_at_k, mrr, hits, per_node);
 
 pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
@@ -120,4 +199,34 @@ pub(crate) fn standard_deviation(values: &[f64]) -> f64 {
     let centre = mean(values);
     let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
     (squares / (values.len().max(2) - 1) as f64).sqrt()
+}
+
+/// A score's rank among its rivals, from 1. A tie takes its middle rank.
+pub(crate) fn middle_rank(score: f64, rivals: &[f64]) -> f64 {
+    let mut halves = 0u32;
+    for &rival in rivals {
+        halves += if tied(rival, score) {
+            1
+        } else {
+            2 * u32::from(rival > score)
+        };
+    }
+    1.0 + f64::from(halves) / 2.0
+}
+
+/// The mean of 1 / rank, and for each k the share of the ranks that are k or better.
+pub(crate) fn of_ranks(ranks: &[f64], ks: &[usize]) -> (f64, Named<f64>) {
+    let count = ranks.len() as f64;
+    let within = |k: usize| ranks.iter().filter(|&&rank| rank <= k as f64).count() as f64;
+    (
+        ranks.iter().map(|rank| 1.0 / rank).sum::<f64>() / count,
+        ks.iter()
+            .map(|&k| (k.to_string(), within(k) / count))
+            .collect(),
+    )
+}
+
+#[test]
+fn a_tie_takes_its_middle_rank() {
+    assert_eq!(middle_rank(2.0, &[3.0, 2.0, 2.0, 2.0, 1.0]), 3.5);
 }

@@ -40,6 +40,13 @@ pub struct Fit {
 }
 
 impl Fit {
+    pub(crate) fn without_model(&self) -> Self {
+        Self {
+            model: None,
+            ..self.clone()
+        }
+    }
+
     /// What a model says of itself.
     pub(crate) fn of_model(method: &str, model: &Model) -> Self {
         let mut fit = Self {

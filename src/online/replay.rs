@@ -2,7 +2,7 @@
 
 use super::{Act, Cast, Cursor, Event, Picker, Scratch, View};
 use crate::error::Result;
-use crate::metrics::tied;
+use crate::metrics::middle_rank;
 use crate::network::Node;
 use crate::progress::Progress;
 
@@ -40,18 +40,6 @@ pub(crate) struct Placing {
     /// A tie takes its middle rank.
     pub rank: f64,
     pub is_new: bool,
-}
-
-fn middle_rank(score: f64, rivals: &[f64]) -> f64 {
-    let mut rank = 1.0;
-    for &rival in rivals {
-        if tied(rival, score) {
-            rank += 0.5;
-        } else if rival > score {
-            rank += 1.0;
-        }
-    }
-    rank
 }
 
 /// Each picker's placings. There are about `count` tests, in time order, and the cursor is before them.
@@ -96,9 +84,4 @@ pub(crate) fn replay(
         }
     }
     Ok(placings)
-}
-
-#[test]
-fn a_tie_takes_its_middle_rank() {
-    assert_eq!(middle_rank(2.0, &[3.0, 2.0, 2.0, 2.0, 1.0]), 3.5);
 }

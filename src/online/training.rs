@@ -15,7 +15,7 @@ use rand::RngExt;
 use std::rc::Rc;
 
 /// About this many events are learned from, later ones more often.
-const MOST_GROUPS: f64 = 48_000.0;
+const MOST_GROUPS: f64 = 120_000.0;
 /// With fewer than this, a baseline does better.
 const FEWEST_GROUPS: usize = 400;
 /// The first events have no past to speak of.
@@ -160,11 +160,10 @@ impl Groups {
     fn push(&mut self, rivals: &Rivals, columns: &[usize], truth: Node, others: &[Node]) {
         let first = self.offsets.len();
         self.contexts.extend(rivals.view.context());
+        let mut row = vec![0.0; self.width];
         for &y in [truth].iter().chain(others) {
-            let start = self.rows.len();
-            self.rows.resize(start + self.width, 0.0);
-            rivals.view.fill(Some(y), columns, &mut self.rows[start..]);
-            self.offsets.push(-libm::logf(rivals.chance(y)));
+            rivals.view.fill(Some(y), columns, &mut row);
+            self.push_row(&row, -libm::logf(rivals.chance(y)));
         }
         self.spans.push(first..self.offsets.len());
     }
@@ -194,7 +193,7 @@ fn draw_groups(
     };
     let asks = (count * events.asks_per_event()) as f64;
     let values = asks.min(MOST_GROUPS) as usize * USUAL_ROWS * groups.width;
-    crate::memory::make_room((values * size_of::<f32>()) as f64)?;
+    crate::memory::make_room(values as f64)?;
     groups.rows.reserve_exact(values);
     let mut cursor = Cursor::new(events.clone());
     let mut scratch = Scratch::default();
@@ -261,7 +260,7 @@ pub(crate) fn train(
         };
         if is_off {
             for row in groups.rows.chunks_exact_mut(groups.width) {
-                row[place] = 0.0;
+                row[place] = 0;
             }
         }
     }

@@ -298,8 +298,8 @@ impl CandidateSet {
             .sum()
     }
 
-    fn count_from(&self, x: Node) -> usize {
-        let range = self.graph.targets(x);
+    /// How many candidates `x` has within `range`.
+    pub fn count(&self, x: Node, range: Range<Node>) -> usize {
         if self.has_list(x) {
             return self.visit(x, range, |targets| targets.unordered().len());
         }
@@ -320,7 +320,9 @@ impl CandidateSet {
                 "This network has too many two-hop pairs to count. Leave out candidates."
             );
         }
-        Ok(self.graph.per_node(|x| self.count_from(x) as u64))
+        Ok(self
+            .graph
+            .per_node(|x| self.count(x, self.graph.targets(x)) as u64))
     }
 
     /// `size` different candidates (or all), uniformly, in order. `counts` is from [`Self::counts`].

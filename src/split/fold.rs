@@ -13,7 +13,7 @@ const FOOTPRINT: Footprint = Footprint {
 };
 
 /// What becomes of a node that a split leaves without a link.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub enum Isolated {
@@ -39,12 +39,10 @@ pub(crate) enum Hide {
         unknown: usize,
         isolated: Isolated,
     },
-    After(f64),
+    /// Every event after the first time. Those up to the second are to be found.
+    Between(f64, f64),
     /// Every link of a share of the nodes.
-    Nodes {
-        fraction: f64,
-        seed: u64,
-    },
+    Nodes { fraction: f64, seed: u64 },
 }
 
 /// What is left, and what should be found.
@@ -111,10 +109,12 @@ impl Fold {
         }
     }
 
-    fn after(graph: &Graph, cut: f64) -> Self {
+    fn between(graph: &Graph, cut: f64, end: f64) -> Self {
         let mut later = Vec::new();
         for (link, &pair) in graph.links().iter().enumerate() {
-            if graph.times(link).last() > Some(&cut) {
+            let times = graph.times(link);
+            let first_after = times.get(times.partition_point(|&time| time <= cut));
+            if first_after.is_some_and(|&time| time <= end) {
                 later.push(pair);
             }
         }
@@ -149,7 +149,7 @@ impl Fold {
                 fold.unreachable += unknown;
                 fold
             }
-            &Hide::After(cut) => Self::after(graph, cut),
+            &Hide::Between(cut, end) => Self::between(graph, cut, end),
             &Hide::Nodes { fraction, seed } => {
                 let count = ((graph.nodes as f64 * fraction).round() as usize).max(1);
                 let chosen = sorted_sample(&mut stream(seed, "split"), graph.nodes as u64, count);
@@ -181,7 +181,9 @@ fn a_stranded_node_is_dropped_unless_it_is_to_be_kept() {
 
 #[test]
 fn a_time_cut_asks_for_new_links_and_for_those_that_recur() {
-    let fold = Fold::after(&Graph::of(&[(0, 1), (1, 2), (0, 1), (0, 2), (2, 3)]), 1.0);
+    let graph = Graph::of(&[(0, 1), (1, 2), (0, 1), (0, 2), (2, 3)]);
+    assert_eq!(Fold::between(&graph, 1.0, 2.0).hidden, [(0, 1)]);
+    let fold = Fold::between(&graph, 1.0, f64::INFINITY);
     assert_eq!(fold.hidden, [(0, 1), (0, 2)]);
     assert_eq!(fold.unreachable, 1);
 }

@@ -2,8 +2,7 @@
 //! leave as plain objects. Each binding is one call and a repackaging.
 
 use crate::{
-    EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Plan, Progress, Result,
-    options,
+    EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Progress, Result, options,
 };
 use js_sys::Function;
 use serde::Serialize;
@@ -312,32 +311,68 @@ impl Handle {
         )
     }
 
+    fn job<T>(
+        &self,
+        alphas: Option<String>,
+        json: &str,
+        listed: &[f64],
+        work: impl FnOnce(&Evaluation) -> Result<T>,
+    ) -> Result<T> {
+        work(&Evaluation {
+            network: &self.0,
+            options: &evaluation(json, alphas)?,
+            listed,
+        })
+    }
+
     /// Takes the inputs of `evaluate`.
     pub fn plan(&self, alphas: Option<String>, json: &str) -> Outcome {
-        plain(
-            &Evaluation {
-                network: &self.0,
-                options: &evaluation(json, alphas)?,
-            }
-            .plan()?,
-        )
+        plain(&self.job(alphas, json, &[], |job| job.plan())?)
+    }
+
+    pub fn observed(
+        &self,
+        plan: &str,
+        part: u32,
+        alphas: Option<String>,
+        json: &str,
+    ) -> Outcome<Self> {
+        Ok(Self(self.job(alphas, json, &[], |job| {
+            job.observed(options(plan)?, part)
+        })?))
+    }
+
+    /// Sources and targets in turn.
+    #[wasm_bindgen(js_name = pairsToScore)]
+    pub fn pairs_to_score(
+        &self,
+        plan: &str,
+        part: u32,
+        alphas: Option<String>,
+        json: &str,
+    ) -> Outcome<Vec<u32>> {
+        let pairs = self.job(alphas, json, &[], |job| {
+            job.pairs_to_score(options(plan)?, part)
+        })?;
+        Ok(pairs.into_iter().flat_map(|(x, y)| [x, y]).collect())
     }
 
     /// The outcome is text that only [`merge`] needs to understand.
     #[wasm_bindgen(js_name = runPart)]
     pub fn run_part(
         &self,
-        seed: u32,
-        parts: u32,
+        plan: &str,
         part: u32,
         alphas: Option<String>,
         settings: &str,
+        listed: Option<Vec<f64>>,
         callback: Option<Function>,
     ) -> Outcome<String> {
-        let job = Evaluation {
-            network: &self.0,
-            options: &evaluation(settings, alphas)?,
-        };
-        json(&job.run_part(Plan { seed, parts }, part, &progress(callback))?)
+        let run = |job: &Evaluation| job.run_part(options(plan)?, part, &progress(callback));
+        json(&self.job(alphas, settings, &listed.unwrap_or_default(), run)?)
+    }
+
+    pub fn events(&self) -> Outcome {
+        plain(&self.0.events()?)
     }
 }

@@ -63,4 +63,8 @@ test("installing from a git URL builds the package, and it runs", {
 	expect(
 		JSON.parse(await run(project, process.execPath, "main.js")).pooled,
 	).toEqual([{ source: "ann", target: "cy", score: 0.5 }]);
+	writeFileSync(join(project, "links.csv"), "ann,bob\nbob,cy");
+	expect(
+		await run(project, "npx", "--offline", "linkcast", "predict", "links.csv"),
+	).toContain("ann,cy,0.5");
 });

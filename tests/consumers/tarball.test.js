@@ -238,3 +238,17 @@ test("publint and attw pass, and nothing else is installed", () => {
 		),
 	).toEqual(["linkcast"]);
 });
+
+test("the command line runs from the tarball", () => {
+	writeFileSync(inProject("links.csv"), "ann,bob\nbob,cy\ncy,dee");
+	const printed = run("npx", [
+		"--offline",
+		"linkcast",
+		"predict",
+		"links.csv",
+		"--top",
+		"1",
+		"--json",
+	]);
+	expect(JSON.parse(printed)).toEqual(TOP);
+});

@@ -4,6 +4,7 @@
 //! changes costs one update.
 
 mod described;
+mod portion;
 
 use super::links::{Contact, Links, sort_contacts};
 use super::log::Ends;

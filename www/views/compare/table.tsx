@@ -12,7 +12,9 @@ export interface Row {
 	error?: string;
 }
 
-const COLUMNS: [keyof Metrics, name: string, meaning: string][] = [
+type Figure = Exclude<keyof Metrics, "hits" | "perNode">;
+
+const COLUMNS: [Figure, name: string, meaning: string][] = [
 	["auc", "AUC", "The chance that a hidden link outranks a non-link"],
 	["averagePrecision", "Average precision", "How pure the top of the list is"],
 	[
@@ -28,7 +30,7 @@ const COLUMNS: [keyof Metrics, name: string, meaning: string][] = [
 ];
 
 export function ResultsTable({ rows }: { rows: Row[] }): JSX.Element {
-	const [[metric, descending], setOrder] = useState<[keyof Metrics, boolean]>([
+	const [[metric, descending], setOrder] = useState<[Figure, boolean]>([
 		"auc",
 		true,
 	]);

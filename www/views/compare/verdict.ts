@@ -9,11 +9,13 @@ import { nameOf } from "../../state/protocol.js";
 export async function verdict({
 	results: all,
 	positives,
+	overlap,
 }: Report): Promise<string> {
 	const results = all.slice(0, -1);
 	const comparison = await pool.compare({
 		results,
 		positives,
+		overlap,
 		chance: all.at(-1)?.auc ?? 0.5,
 	});
 	const entrants = results.map((result, at) => ({

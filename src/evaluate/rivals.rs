@@ -1,0 +1,202 @@
+//! Hard negatives: for each hidden link, non-links that share an end with it and that simple indices
+//! rank high, after HeaRT (Li et al. 2023).
+
+use super::classes::Classes;
+use crate::error::Result;
+use crate::limits;
+use crate::metrics::middle_rank;
+use crate::network::{Graph, Node, Pair};
+use crate::progress::Progress;
+use crate::random::{Rng, mix, sorted_sample, stream};
+use crate::score::Scorer;
+use crate::score::local::NeighbourSum;
+use crate::score::three_step::ThreeStep;
+use crate::split::CandidateSet;
+use rand::seq::SliceRandom;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// Half are taken at each end, unless one end has too few.
+const RIVALS: usize = 500;
+
+pub(super) struct HardRivals {
+    /// Sorted and distinct.
+    pub pairs: Vec<Pair>,
+    /// Places in `pairs`, end after end, each end's hardest first.
+    lists: Vec<u32>,
+    /// For each hidden link, its rivals at either end, in `lists`.
+    spans: Vec<[Range<usize>; 2]>,
+}
+
+/// Picks rivals that keep one end of a link.
+struct Chooser {
+    indices: Vec<Rc<Scorer>>,
+    /// Of the graph in which that end is the source.
+    candidates: CandidateSet,
+    /// Whether that graph is the observed one turned round.
+    is_reversed: bool,
+}
+
+impl Chooser {
+    fn new(graph: &Rc<Graph>, is_reversed: bool) -> Result<Self> {
+        let mut indices = vec![ThreeStep::normalised(graph)];
+        if !graph.is_bipartite() {
+            indices.insert(
+                0,
+                Scorer::new(graph, NeighbourSum::new(graph, None, |kz| 1.0 / kz)),
+            );
+        }
+        Ok(Self {
+            indices,
+            candidates: CandidateSet::new(graph, crate::split::Candidates::Unlinked)?,
+            is_reversed,
+        })
+    }
+
+    /// Up to [`RIVALS`] oriented non-links of `x`: each index's best in turn, then any.
+    fn choose(&self, x: Node, hidden: &[Pair], rng: &mut Rng) -> Vec<Pair> {
+        let graph = &self.candidates.graph;
+        let pair = |y: Node| {
+            if self.is_reversed {
+                (y, x)
+            } else {
+                graph.orient((x, y))
+            }
+        };
+        let range = graph.partners(x);
+        let mut ranked: Vec<Vec<(Node, f64)>> = Vec::new();
+        self.candidates.visit(x, range.clone(), |targets| {
+            let is_rival = |y: Node| targets.contains(y) && hidden.binary_search(&pair(y)).is_err();
+            for index in &self.indices {
+                let mut entries: Vec<(Node, f64)> = index
+                    .row(x, 0)
+                    .entries()
+                    .filter(|&(y, _)| is_rival(y))
+                    .collect();
+                // Ties are scattered, or the first names would always be taken.
+                let scattered = |y: Node| mix(u64::from(x) << 32 | u64::from(y));
+                let order = |a: &(Node, f64), b: &(Node, f64)| {
+                    b.1.total_cmp(&a.1)
+                        .then_with(|| scattered(a.0).cmp(&scattered(b.0)))
+                };
+                if entries.len() > RIVALS {
+                    entries.select_nth_unstable_by(RIVALS, order);
+                    entries.truncate(RIVALS);
+                }
+                entries.sort_unstable_by(order);
+                ranked.push(entries);
+            }
+            let in_turn = (0..RIVALS).flat_map(|place| {
+                ranked
+                    .iter()
+                    .filter_map(move |list| Some(list.get(place)?.0))
+            });
+            let mut any = sorted_sample(rng, range.len() as u64, 3 * RIVALS + 2 * graph.degree(x));
+            any.shuffle(rng);
+            let any = any
+                .into_iter()
+                .map(|place| range.start + place as Node)
+                .filter(|&y| is_rival(y));
+            let mut taken = foldhash::HashSet::default();
+            in_turn
+                .chain(any)
+                .filter(|&y| taken.insert(y))
+                .take(RIVALS)
+                .map(pair)
+                .collect()
+        })
+    }
+}
+
+impl HardRivals {
+    pub fn new(classes: &Classes, seed: u32, progress: &Progress) -> Result<Self> {
+        let graph = &classes.never_linked.graph;
+        let forward = Chooser::new(graph, false)?;
+        let backward = graph
+            .is_directed()
+            .then(|| Chooser::new(&Rc::new(graph.reversed()), true))
+            .transpose()?;
+        // An end is a node, and whether it is the target of a directed link.
+        let ends_of = |(x, y): Pair| [(x, false), (y, graph.is_directed())];
+        let mut ends: Vec<(Node, bool)> = classes.links().flat_map(ends_of).collect();
+        ends.sort_unstable();
+        ends.dedup();
+        if ends.len() > limits::SAMPLE / RIVALS {
+            fail!(
+                LimitExceeded,
+                "Hard negatives take hidden links among at most {} nodes, and this split has {}. Hide a smaller fraction.",
+                limits::SAMPLE / RIVALS,
+                ends.len()
+            );
+        }
+        limits::check_work(
+            ends.iter()
+                .flat_map(|end| forward.indices.iter().map(|index| index.signal.work(end.0)))
+                .sum(),
+        )?;
+        let rng = &mut stream(seed.into(), "hard");
+        let mut chosen = Vec::new();
+        let mut starts = vec![0];
+        for (done, &(x, is_target)) in ends.iter().enumerate() {
+            progress.report(done, ends.len())?;
+            let chooser = backward.as_ref().filter(|_| is_target).unwrap_or(&forward);
+            chosen.extend(chooser.choose(x, &classes.new, rng));
+            starts.push(chosen.len());
+        }
+        let mut is_used = vec![false; chosen.len()];
+        let mut spans = Vec::new();
+        for link in classes.links() {
+            let [first, second] = ends_of(link).map(|end| {
+                let place = ends.partition_point(|other| *other < end);
+                starts[place]..starts[place + 1]
+            });
+            let of_first = first.len().min(RIVALS - second.len().min(RIVALS / 2));
+            let of_second = second.len().min(RIVALS - of_first);
+            let own = [
+                first.start..first.start + of_first,
+                second.start..second.start + of_second,
+            ];
+            for span in own.clone() {
+                is_used[span].fill(true);
+            }
+            spans.push(own);
+        }
+        let mut pairs: Vec<Pair> = chosen
+            .iter()
+            .zip(is_used)
+            .filter(|entry| entry.1)
+            .map(|entry| *entry.0)
+            .collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        if pairs.is_empty() {
+            fail!(
+                TooLittleData,
+                "No non-link shares an end with a hidden link. Leave out negatives."
+            );
+        }
+        let lists = chosen
+            .iter()
+            .map(|pair| pairs.partition_point(|other| other < pair) as u32)
+            .collect();
+        Ok(Self {
+            pairs,
+            lists,
+            spans,
+        })
+    }
+
+    /// Each hidden link's rank among its own rivals. `scores` are those of `pairs`.
+    pub fn ranks(&self, links: impl Iterator<Item = f64>, scores: &[f64]) -> Vec<f64> {
+        let rank = |(score, spans): (f64, &[Range<usize>; 2])| {
+            let places = spans.iter().flat_map(|span| &self.lists[span.clone()]);
+            middle_rank(
+                score,
+                &places
+                    .map(|&place| scores[place as usize])
+                    .collect::<Vec<_>>(),
+            )
+        };
+        links.zip(&self.spans).map(rank).collect()
+    }
+}
