@@ -1,4 +1,4 @@
-/** `npm run bench -- DATA_FOLDER [--only peers,own,pool,live,growth,size]` rewrites the tables of docs/speed.md. */
+/** `npm run bench -- DATA_FOLDER [--only peers,own,pool,live,growth,sweep,size]` rewrites the tables of docs/speed.md. */
 
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -19,6 +19,7 @@ import {
 } from "./jobs.js";
 import { churn, type Live, liveJobs } from "./live.js";
 import { heavyTailed, star } from "./shapes.js";
+import { sweep } from "./sweep.js";
 
 const PAGE = "docs/speed.md";
 type Timings = Record<string, Timing>;
@@ -242,6 +243,33 @@ function live(): void {
 	);
 }
 
+async function everyCall(): Promise<void> {
+	const networks = [
+		await sweep(heavyTailed(500)),
+		await sweep(heavyTailed(1e4)),
+	];
+	const rows = [...(networks[0]?.keys() ?? [])].map((name): Cell[] => [
+		name.replace(/^\w+/, "`$&`"),
+		...networks.flatMap((times) => {
+			const { direct, pool, command } = times.get(name) ?? {};
+			return [direct, pool, command].map((ms) => (ms === undefined ? "" : time(ms)));
+		}),
+	]);
+	const header = ["Call", "5,000 events", "Pool", "Command", "100,000 events", "Pool", "Command"];
+	publish(PAGE, "sweep", table(header, rows));
+}
+
+function sizes(): void {
+	const kilobytes = (bytes: Uint8Array | string): string =>
+		`${Math.round(gzipSync(bytes, { level: 9 }).length / 1000)} KB`;
+	const rows = ["linkcast.wasm", "slim.wasm"].map((name): Cell[] => {
+		const wasm = readFileSync(`dist/${name}`);
+		return [`\`${name}\``, kilobytes(wasm), kilobytes(wasm.toString("base64"))];
+	});
+	const header = ["Gzipped", "The binary", "As a JavaScript module, which `init()` loads by default"];
+	publish(PAGE, "size", table(header, rows));
+}
+
 await init();
 if (wanted("peers")) await race();
 if (wanted("own"))
@@ -265,22 +293,5 @@ if (wanted("pool")) {
 }
 if (wanted("live")) live();
 if (wanted("growth")) await growth();
-if (wanted("size")) {
-	const wasm = readFileSync("dist/linkcast.wasm");
-	const kilobytes = (bytes: Uint8Array | string): string =>
-		`${Math.round(gzipSync(bytes, { level: 9 }).length / 1000)} KB`;
-	publish(
-		PAGE,
-		"size",
-		table(
-			["Gzipped", "Size"],
-			[
-				["`linkcast.wasm`", kilobytes(wasm)],
-				[
-					"The same as a JavaScript module, which `init()` loads by default",
-					kilobytes(wasm.toString("base64")),
-				],
-			],
-		),
-	);
-}
+if (wanted("sweep")) await everyCall();
+if (wanted("size")) sizes();

@@ -6,6 +6,7 @@ import type { Handle } from "./generated/linkcast.js";
 import type { Contest, ReadOptions } from "./generated/types.js";
 import { linksToJson } from "./links.js";
 import type { OwnMethod } from "./own.js";
+import { packLinks } from "./packed.js";
 import type { FileContent, Progress } from "./types.js";
 
 export interface Request<Operation extends string = string> {
@@ -27,7 +28,7 @@ export interface Request<Operation extends string = string> {
 }
 
 export type NetworkRequest = Request<Exclude<keyof Handle & string, "free">>;
-export type ReadRequest = Request<"read" | "readText" | "fromLinks">;
+export type ReadRequest = Request<"read" | "readText" | "fromLinks" | "fromPacked">;
 
 export interface AnyControls {
 	onProgress?: ((progress: Progress) => void) | undefined;
@@ -87,5 +88,6 @@ export function linksRequest(
 	links: unknown,
 	options?: ReadOptions,
 ): ReadRequest {
-	return request("fromLinks", options, linksToJson(links));
+	const packed = packLinks(links);
+	return packed ? request("fromPacked", options, ...packed) : request("fromLinks", options, linksToJson(links));
 }

@@ -1,6 +1,7 @@
 /** Running other programs, for the build, test and benchmark scripts. */
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
@@ -28,6 +29,20 @@ export function run(
 		quit(
 			`${program} ${inputs[0] ?? ""} failed${error ? `: ${error.message}` : ""}.`,
 		);
+}
+
+/** Runs a program once for each list of inputs, side by side, and stops this one if any run fails. */
+export async function runAtOnce(
+	program: string,
+	inputLists: string[][],
+	env: NodeJS.ProcessEnv,
+): Promise<void> {
+	const endings = await Promise.all(
+		inputLists.map((inputs) =>
+			once(spawn(program, inputs, { stdio: "inherit", env }), "close"),
+		),
+	);
+	if (endings.some(([status]) => status !== 0)) quit(`${program} failed.`);
 }
 
 /** Runs a program from `node_modules/.bin`, which on Windows takes a shell. */

@@ -61,6 +61,6 @@ pub use progress::Progress;
 pub use random::Seed;
 pub use read::nodes::{ColumnUse, NodeOptions, VectorColumn};
 pub use read::options::*;
-pub use read::{Format, Input, Inspection, Roles};
+pub use read::{Format, Input, Inspection, Packed, Roles};
 pub use score::explanation::*;
 pub use split::{Candidates, Isolated};

@@ -63,7 +63,7 @@ impl Network {
 
         // What was trained knows nothing of a new column, nor of the first nodes without links.
         let graph = dataset.graph();
-        let has_first_newcomers = newcomers > 0 && graph.all_nodes().all(|x| graph.degree(x) > 0);
+        let has_first_newcomers = newcomers > 0 && !graph.has_unlinked();
         let has_new_columns = attributes
             .columns()
             .iter()

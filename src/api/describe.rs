@@ -308,7 +308,11 @@ impl Network {
             })
             .collect();
         for (link, &(x, y)) in graph.links().iter().enumerate() {
-            for bin in graph.times(link).iter().map(|&time| layers.position(time)) {
+            for bin in graph
+                .stamp_places_of(link)
+                .iter()
+                .map(|&stamp| layers.position(stamp))
+            {
                 events[bin] += 1;
                 for end in [x, y] {
                     if let Some(row) = nodes.get_mut(row_of[end as usize]) {

@@ -1,7 +1,9 @@
 //! The network as data and as GEXF.
 
 use super::{Name, Network, Subgraph};
-use crate::error::Result;
+use crate::error::{Result, quoted};
+use crate::network::Datum;
+use serde_json::Value;
 use crate::network::Node;
 use crate::write::gexf;
 use serde::Deserialize;
@@ -35,19 +37,52 @@ pub struct SubgraphOptions {
     pub around: Vec<(Name, Name)>,
     /// Keep only this many nodes.
     pub limit: Option<usize>,
+    /// Also give the nodes' values in this column of attributes.
+    pub attribute: Option<String>,
 }
 
 impl Network {
     /// The whole network, or the part around some pairs, as nodes and links.
     pub fn subgraph(&self, options: &SubgraphOptions) -> Result<Subgraph<'_>> {
+        let nodes = self.nodes_around(&options.around)?;
+        let mut subgraph = self.induced(&nodes, options.limit)?;
+        if let Some(name) = &options.attribute {
+            subgraph.values = Some(self.values_of(name, &nodes[..subgraph.nodes.len()])?);
+        }
+        Ok(subgraph)
+    }
+
+    fn values_of(&self, name: &str, nodes: &[Node]) -> Result<Vec<Value>> {
+        let found = self.graph().attributes.as_ref().and_then(|described| {
+            let columns = described.table.columns();
+            Some((described, columns.iter().position(|column| column.name == name)?))
+        });
+        let Some((described, column)) = found else {
+            fail!(
+                InvalidOption,
+                "Option attribute names {}, which is no column of the nodes' attributes. See summary().attributes.",
+                quoted(name)
+            );
+        };
+        let value = |&x: &Node| match described.datum(column, x) {
+            Datum::Empty => Ok(Value::Null),
+            Datum::Number(number) => Ok(Value::from(*number)),
+            Datum::Text(text) => Ok(Value::from(&**text)),
+            Datum::Vector(_) => Err(error!(InvalidOption, "Option attribute takes a column of numbers, categories or texts, not of vectors.")),
+        };
+        nodes.iter().map(value).collect()
+    }
+
+    /// The pairs' ends and then their neighbours. Without pairs, all nodes.
+    fn nodes_around(&self, pairs: &[(Name, Name)]) -> Result<Vec<Node>> {
         let graph = self.graph();
-        if options.around.is_empty() {
-            return self.induced(&graph.all_nodes().collect::<Vec<_>>(), options.limit);
+        if pairs.is_empty() {
+            return Ok(graph.all_nodes().collect());
         }
         let mut listed = vec![false; graph.nodes];
         let mut unlisted = |x: &Node| !std::mem::replace(&mut listed[*x as usize], true);
         let mut nodes: Vec<Node> = self
-            .find_pairs(&options.around)?
+            .find_pairs(pairs)?
             .into_iter()
             .flat_map(<[Node; 2]>::from)
             .filter(&mut unlisted)
@@ -64,7 +99,7 @@ impl Network {
             .collect();
         near.sort_unstable_by_key(|&z| (std::cmp::Reverse(shared[z as usize]), z));
         nodes.extend(near);
-        self.induced(&nodes, options.limit)
+        Ok(nodes)
     }
 
     /// The network as GEXF 1.2, with each event's time as a spell and each link's summed weight.

@@ -47,6 +47,10 @@ pub struct Subgraph<'a> {
     /// In a bipartite network, whether each node is on the source side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sources: Option<Vec<bool>>,
+    /// With `attribute`: each node's value, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "(string | number | null)[]"))]
+    pub values: Option<Vec<serde_json::Value>>,
     /// How many nodes `limit` left out.
     pub omitted: usize,
 }
@@ -154,6 +158,7 @@ impl Network {
             sources: graph
                 .is_bipartite()
                 .then(|| kept.iter().map(|&x| graph.partners(x).start > x).collect()),
+            values: None,
             omitted: nodes.len() - kept.len(),
         })
     }

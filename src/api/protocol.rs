@@ -37,6 +37,11 @@ pub struct SplitData<'a> {
     pub hidden: Vec<(&'a str, &'a str)>,
     /// After a time cut: the observed links that occur again.
     pub repeated: Vec<(&'a str, &'a str)>,
+    /// For a time split: the last time observed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut: Option<f64>,
+    /// How many events a method may see.
+    pub events: usize,
 }
 
 /// One row of a network. Dates are given as seconds since 1970.
@@ -193,6 +198,8 @@ impl Network {
             observed,
             hidden,
             repeated,
+            cut: fold.cut,
+            events: graph.event_count(),
         })
     }
 

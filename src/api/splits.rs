@@ -79,10 +79,16 @@ impl Split {
     fn in_full(mut self) -> Self {
         let (fraction, runs, usual) = match &mut self {
             Self::Given { .. } => return self,
-            Self::Random { fraction, repeats, .. } => (fraction, repeats, Some(USUAL_MISSING)),
+            Self::Random {
+                fraction, repeats, ..
+            } => (fraction, repeats, Some(USUAL_MISSING)),
             Self::Nodes { fraction, repeats } => (fraction, repeats, Some(USUAL_NEWCOMERS)),
             Self::Time { at, fraction, cuts } => {
-                let usual = if *cuts > Some(1) { USUAL_ROLLING } else { USUAL_FUTURE };
+                let usual = if *cuts > Some(1) {
+                    USUAL_ROLLING
+                } else {
+                    USUAL_FUTURE
+                };
                 (fraction, cuts, at.is_none().then_some(usual))
             }
         };

@@ -1,22 +1,23 @@
 //! Scores each existing link as if it were missing.
 
 use crate::error::Result;
-use crate::limits::{self, check_work};
+use crate::limits::check_work;
 use crate::method::{Context, Method};
 use crate::model::Question;
 use crate::progress::Progress;
 use crate::random::stream;
 use crate::split::{Deal, Isolated, USUAL_MISSING};
 
-/// Steps to rebuild one event of a graph, with its scorer.
-const REBUILD_WORK: f64 = 100.0;
-/// Learned methods are trained or applied again for each hand, so they get few.
-const FEWEST_HANDS: usize = 10;
+/// Up to this many links are hidden one at a time. More are dealt into hands.
+const MOST_SINGLY: usize = 100;
+const HANDS: usize = 16;
+/// A learned method is trained or applied again for each hand, so it gets fewer.
+const LEARNED_HANDS: usize = 10;
 
 /// One score a link, in the order of the graph's links.
 ///
 /// The neighbourhood indices know their score without a link. Other methods are rebuilt without it:
-/// one link at a time if that is affordable, else along with a random part of the others.
+/// one link at a time in a tiny network, else along with a random part of the others.
 pub(crate) fn scores(
     whole: &Context,
     method: &Method,
@@ -31,7 +32,7 @@ pub(crate) fn scores(
         recurring: false,
         missing: USUAL_MISSING,
     };
-    let mut hands = FEWEST_HANDS;
+    let mut hands = LEARNED_HANDS;
     if !method.is_learned() {
         let scorer = whole
             .predictor(method, question, &Progress::default())?
@@ -43,13 +44,16 @@ pub(crate) fn scores(
         if let Some(scores) = direct {
             return Ok(scores);
         }
+        hands = if links.len() <= MOST_SINGLY {
+            links.len()
+        } else {
+            HANDS
+        };
         let link_by_link: f64 = links
             .iter()
             .map(|pair| scorer.signal.setup_work(pair.0))
             .sum();
         check_work(link_by_link.min(scorer.total_work() * hands as f64))?;
-        let each = REBUILD_WORK * (graph.event_count() + graph.nodes) as f64 + scorer.total_work();
-        hands = hands.max((limits::EXACT_WORK / each) as usize);
     }
     let hands = hands.min(links.len());
     let deal = Deal::new(graph, hands, &mut stream(seed.into(), "parts"));

@@ -1,15 +1,28 @@
 //! Walks between the ends of a pair, from which many features are a line of arithmetic.
 
+use super::distances::Distances;
 use super::inputs::{Carried, Inputs, Kept};
 use super::walks::{LANES, LONGEST, Walks};
 use crate::network::{Graph, Node};
 use crate::score::Scorer;
 use crate::score::three_step::ThreeStep;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 /// The names under which the norms are kept.
 const NORMS: [&str; 2] = ["near norms", "far norms"];
+
+/// The distance between two components.
+const NO_PATH: f32 = 255.0;
+
+/// How far a feature needs walks to go.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Depth {
+    /// From the indices alone.
+    Three = 3,
+    Five = 5,
+    Seven = 7,
+}
 
 /// How close two nodes are. Direction counts only in `three_steps`.
 #[derive(Clone, Default)]
@@ -21,8 +34,9 @@ pub(super) struct Closeness {
     pub common: f32,
     pub allocation: f32,
     pub three_steps: f32,
-    /// By length, from 2 on. This and the rest need long walks.
+    /// By length. This and the rest need a depth of five or more.
     pub walks: [f32; LONGEST + 1],
+    /// At a depth of five, any more hops count as six.
     pub distance: f32,
     /// The square of the first turns two-step walks into a cosine, and of the second four-step walks.
     pub near_norm: f32,
@@ -31,17 +45,22 @@ pub(super) struct Closeness {
 
 struct LongWalks {
     walks: RefCell<Walks>,
+    work: f64,
+    depth: Depth,
+    /// Each node's component.
+    components: Rc<Vec<Node>>,
+    distances: Option<RefCell<Distances>>,
     /// Per node, one over the fourth root of its walks of length 2, and of length 4, back to itself.
     norms: [Rc<[f32]>; 2],
 }
 
 impl LongWalks {
-    fn new(graph: &Rc<Graph>, carried: Option<&Carried>, kept: &mut Kept) -> Self {
-        let walks = Walks::new(graph);
+    fn new(inputs: &Inputs, depth: Depth, carried: Option<&Carried>, kept: &mut Kept) -> Self {
+        let graph = &inputs.graph;
+        let walks = Walks::new(graph, depth as usize);
         let norms = match NORMS.map(|name| carried?.per_node(name)) {
             [Some(near), Some(far)] => [near, far],
             _ => {
-                let returns = walks.returns();
                 let norm = |sum: f32| {
                     if sum > 0.0 {
                         1.0 / sum.sqrt().sqrt()
@@ -49,13 +68,19 @@ impl LongWalks {
                         0.0
                     }
                 };
-                [0, 1].map(|length| returns.iter().map(|sums| norm(sums[length])).collect())
+                walks
+                    .returns()
+                    .map(|sums| sums.into_iter().map(norm).collect())
             }
         };
         for (name, values) in NORMS.into_iter().zip(&norms) {
             kept.per_node.insert(name.into(), values.clone());
         }
         Self {
+            work: Walks::work(graph, depth as usize),
+            depth,
+            components: inputs.components(),
+            distances: (depth == Depth::Seven).then(|| RefCell::new(Distances::new(graph.nodes))),
             walks: RefCell::new(walks),
             norms,
         }
@@ -69,12 +94,14 @@ pub(crate) struct Walker {
     pub allocation: Rc<Scorer>,
     pub three_steps: Rc<Scorer>,
     long: Option<LongWalks>,
+    /// For [`Self::arrivals`] between two sides, without long walks.
+    random_steps: OnceCell<Rc<Scorer>>,
 }
 
 impl Walker {
     pub(super) fn new(
         inputs: &Inputs,
-        long_walks: bool,
+        depth: Depth,
         carried: Option<&Carried>,
         kept: &mut Kept,
     ) -> Self {
@@ -83,7 +110,8 @@ impl Walker {
             common: inputs.common_neighbours(),
             allocation: inputs.resource_allocation(),
             three_steps: ThreeStep::normalised(&inputs.graph),
-            long: long_walks.then(|| LongWalks::new(&inputs.graph, carried, kept)),
+            long: (depth > Depth::Three).then(|| LongWalks::new(inputs, depth, carried, kept)),
+            random_steps: OnceCell::new(),
         }
     }
 
@@ -96,36 +124,77 @@ impl Walker {
 
     /// Roughly how many steps a source costs before its first pair.
     pub fn work(&self, x: Node) -> f64 {
-        match self.long {
-            Some(_) => Walks::work(&self.graph),
+        match &self.long {
+            Some(long) => long.work,
             None => self.three_steps.signal.setup_work(x),
         }
     }
 
-    /// A cheap guess at how likely each nearby node is to be linked to `x`, which must have been prepared.
-    pub fn nearby(&self, x: Node) -> Vec<(Node, f32)> {
+    /// Calls `visit` with nodes that three steps from `x` may reach, and their weight. `x` must have been prepared.
+    #[inline(always)]
+    pub fn nearby(&self, x: Node, mut visit: impl FnMut(Node, f64)) {
+        match &self.long {
+            Some(long) => long
+                .walks
+                .borrow()
+                .three_steps(x, self.graph.partners(x), visit),
+            None => self
+                .three_steps
+                .row(x, 0)
+                .entries()
+                .for_each(|(y, weight)| visit(y, weight)),
+        }
+    }
+
+    /// Roughly how many steps that takes.
+    pub fn nearby_work(&self, x: Node) -> f64 {
+        self.long
+            .as_ref()
+            .map_or_else(|| self.three_steps.signal.work(x), |long| long.work)
+    }
+
+    /// The lengths of the random walks that [`Self::arrivals`] counts.
+    pub fn lengths(&self) -> &'static [usize] {
+        match (self.graph.is_bipartite(), &self.long) {
+            (true, _) => &[3],
+            (false, None) => &[2],
+            (false, Some(_)) => &[2, 3],
+        }
+    }
+
+    /// The chance that a random walk from `x`, of one of those lengths, ends at each target. `x` must
+    /// have been prepared.
+    pub fn arrivals(&self, x: Node, targets: &[Node]) -> Vec<f64> {
+        let degree = |node: Node| self.graph.degree(node).max(1) as f64;
         let Some(long) = &self.long else {
-            let index = if self.graph.is_bipartite() {
-                &self.three_steps
+            let random_steps = || {
+                Scorer::new(
+                    &self.graph,
+                    ThreeStep::new(&self.graph, |degree| 1.0 / degree),
+                )
+            };
+            let paths = if self.graph.is_bipartite() {
+                self.random_steps.get_or_init(random_steps)
             } else {
                 &self.allocation
             };
-            return index
-                .row(x, 0)
-                .entries()
-                .map(|(y, score)| (y, score as f32))
+            return paths
+                .gather(x, targets)
+                .iter()
+                .map(|sum| sum / degree(x))
                 .collect();
         };
         let walks = long.walks.borrow();
         let lane = walks.lane(x).unwrap_or_default();
-        let mut nearby = Vec::new();
-        for y in self.graph.partners(x) {
-            if walks.distance(lane, y) <= 3.0 {
-                let weights = walks.weights(lane, y);
-                nearby.push((y, (weights[2] + weights[3]) / walks.scales[y as usize]));
-            }
-        }
-        nearby
+        let lengths = self.lengths();
+        let arrival = |&y: &Node| {
+            let sum: f32 = lengths
+                .iter()
+                .map(|&length| walks.weight(lane, length, y))
+                .sum();
+            f64::from(sum) * (degree(y) / degree(x)).sqrt() / lengths.len() as f64
+        };
+        targets.iter().map(arrival).collect()
     }
 
     pub(super) fn measure(&self, x: Node, targets: &[Node]) -> Vec<Closeness> {
@@ -172,12 +241,31 @@ impl Walker {
         }
         let lane = walks.lane(x).unwrap_or_default();
         let [near, far] = &long.norms;
-        for (pair, &y) in pairs.iter_mut().zip(targets) {
-            pair.walks = walks.weights(lane, y);
-            pair.distance = walks.distance(lane, y);
+        let beyond = f32::from(long.depth as u8 + 1);
+        walks.each(lane, targets, |at, weights| {
+            let (pair, y) = (&mut pairs[at], targets[at]);
+            pair.walks = weights;
+            pair.distance = match weights.iter().position(|&weight| weight > 0.0) {
+                Some(length) => length as f32,
+                None if long.components[x as usize] != long.components[y as usize] => NO_PATH,
+                None => beyond,
+            };
             pair.three_steps = pair.walks[3] * (pair.source_degree * pair.target_degree).sqrt();
             pair.near_norm = near[x as usize] * near[y as usize];
             pair.far_norm = far[x as usize] * far[y as usize];
+        });
+        if let Some(distances) = &long.distances {
+            let places: Vec<usize> = (0..pairs.len())
+                .filter(|&at| pairs[at].distance == beyond && targets[at] != x)
+                .collect();
+            let far_targets: Vec<Node> = places.iter().map(|&at| targets[at]).collect();
+            for (at, hops) in
+                places
+                    .into_iter()
+                    .zip(distances.borrow_mut().to(&self.graph, x, &far_targets))
+            {
+                pairs[at].distance = hops as f32;
+            }
         }
     }
 }

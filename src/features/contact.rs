@@ -3,7 +3,7 @@
 use super::definition::{Definition, Situation, Topic};
 use super::inputs::Inputs;
 use super::structure::has_one_side;
-use crate::network::{Graph, Layers, Rows, sort_floats};
+use crate::network::{Graph, Layers, sort_floats};
 use crate::score::Scorer;
 use crate::score::explanation::FeatureGroup;
 use crate::score::itemised::of_links;
@@ -15,12 +15,8 @@ use std::rc::Rc;
 /// nights, holidays and the unit irrelevant.
 const MEMORIES: [(f64, &str); 3] = [(0.02, "short"), (0.1, "medium"), (0.4, "long")];
 /// Synchrony is measured with time cut into so many layers, or else with a layer for each stamp.
-const LAYERINGS: [(Option<usize>, &str); 4] = [
-    (None, "the same instants"),
-    (Some(1000), "the same moments"),
-    (Some(100), "the same short periods"),
-    (Some(10), "the same long periods"),
-];
+const LAYERINGS: [(Option<usize>, &str); 2] =
+    [(None, "the same instants"), (Some(100), "the same periods")];
 /// Keeps the recency of a pair that met last finite.
 const YOUNGEST_AGE: f64 = 1e-4;
 /// Keeps sums and products of weights within single precision.
@@ -87,7 +83,14 @@ fn totals(graph: &Graph, per_link: &[f64]) -> Vec<f64> {
 }
 
 fn softened(per_link: &[f64]) -> Vec<f64> {
-    per_link.iter().map(|&amount| libm::log1p(amount)).collect()
+    /// Below this, three terms of its series give the logarithm to single precision.
+    const SMALL: f64 = 5e-3;
+    let soften = |&amount: &f64| match amount {
+        1.0 => std::f64::consts::LN_2,
+        ..SMALL => amount * (1.0 - amount * (0.5 - amount / 3.0)),
+        _ => libm::log(1.0 + amount),
+    };
+    per_link.iter().map(soften).collect()
 }
 
 fn weighted_sum(graph: &Rc<Graph>, per_link: &[f64], term: fn(f64) -> f64) -> Rc<Scorer> {
@@ -193,37 +196,81 @@ fn synchrony() -> Vec<Definition> {
     definitions
 }
 
-/// A value for each link from the ages of its events, oldest first. An event's age is the share of
-/// all events that came after it.
-fn by_ages(inputs: &Inputs, value: &dyn Fn(&[f64]) -> f64) -> Vec<f64> {
+/// The age of each stamp: the share of all events that came after it.
+fn ages(inputs: &Inputs) -> Rc<Vec<f64>> {
     let graph = &inputs.graph;
-    let ages = inputs.shared("ages", || {
-        let layers = Layers::of_stamps(graph);
-        let mut so_far = vec![0.0; layers.len()];
-        for &time in graph.all_times() {
-            so_far[layers.position(time)] += 1.0;
+    inputs.shared("ages", || {
+        let mut ages = vec![0.0; graph.stamps().len()];
+        for &stamp in graph.stamp_places() {
+            ages[stamp as usize] += 1.0;
         }
-        for layer in 1..so_far.len() {
-            so_far[layer] += so_far[layer - 1];
+        let mut so_far = 0.0;
+        for age in &mut ages {
+            so_far += *age;
+            *age = 1.0 - so_far / graph.event_count() as f64;
         }
-        let age = |&time: &f64| 1.0 - so_far[layers.position(time)] / graph.event_count() as f64;
-        let links = 0..graph.links().len();
-        Rc::new(Rows::from_lists(
-            links.map(|link| graph.times(link).iter().map(age)),
-        ))
-    });
-    graph.per_link(|link| value(&ages[link as u32]))
+        Rc::new(ages)
+    })
+}
+
+/// A value for each link from the entries of `by_stamp` for its first event, and for its last.
+fn firsts(graph: &Graph, by_stamp: &[f64]) -> Vec<f64> {
+    graph.per_link(|link| by_stamp[graph.stamp_places_of(link)[0] as usize])
+}
+
+fn lasts(graph: &Graph, by_stamp: &[f64]) -> Vec<f64> {
+    graph.per_link(|link| {
+        by_stamp[graph.stamp_places_of(link)[graph.multiplicity(link) - 1] as usize]
+    })
+}
+
+/// What is left of an event at each stamp.
+fn faded(inputs: &Inputs, memory: f64) -> Rc<Vec<f64>> {
+    /// Over a smaller step, two terms of its series give the exponential to nine digits.
+    const SMALL_STEP: f64 = 1e-3;
+    inputs.shared(&format!("faded {memory}"), || {
+        let mut faded = ages(inputs).to_vec();
+        let mut later = 0.0;
+        let mut left = 1.0;
+        for value in faded.iter_mut().rev() {
+            let step = (*value - later) / memory;
+            later = *value;
+            left *= if step < SMALL_STEP {
+                1.0 - step + step * step / 2.0
+            } else {
+                libm::exp(-step)
+            };
+            *value = left;
+        }
+        Rc::new(faded)
+    })
 }
 
 fn fading(memory: f64, length: &str) -> Vec<Definition> {
-    let fade = move |age: &f64| libm::exp(-age / memory);
-    let gained =
-        move |inputs: &Inputs| totals(&inputs.graph, &by_ages(inputs, &|ages| fade(&ages[0])));
+    let gained = move |inputs: &Inputs| {
+        let make = || {
+            Rc::new(totals(
+                &inputs.graph,
+                &firsts(&inputs.graph, &faded(inputs, memory)),
+            ))
+        };
+        inputs.shared(&format!("gained {memory}"), make).to_vec()
+    };
+    let recent = move |inputs: &Inputs| {
+        let (graph, faded) = (&inputs.graph, faded(inputs, memory));
+        graph.per_link(|link| {
+            graph
+                .stamp_places_of(link)
+                .iter()
+                .map(|&stamp| faded[stamp as usize])
+                .sum()
+        })
+    };
     let mut definitions = amounts(
         &format!("activity:{length}"),
         &format!("recent contacts ({length} memory)"),
         Topic::Activity,
-        move |inputs| by_ages(inputs, &|ages| ages.iter().map(fade).sum()),
+        recent,
     );
     let product = move |inputs: &Inputs| {
         let gained = gained(inputs);
@@ -264,17 +311,16 @@ fn fold_links(
 }
 
 fn recency() -> Vec<Definition> {
-    let newest = |ages: &[f64]| ages[ages.len() - 1];
     let own = Definition::of_pair(
         "pair:recency",
         "How lately the pair last met",
         Topic::History,
         move |inputs| {
-            of_links(
-                &inputs.graph,
-                "own",
-                &by_ages(inputs, &|ages| 1.0 / (newest(ages) + YOUNGEST_AGE)),
-            )
+            let recency: Vec<f64> = ages(inputs)
+                .iter()
+                .map(|age| 1.0 / (age + YOUNGEST_AGE))
+                .collect();
+            of_links(&inputs.graph, "own", &lasts(&inputs.graph, &recency))
         },
     );
     vec![
@@ -282,7 +328,14 @@ fn recency() -> Vec<Definition> {
             "idle",
             "Time since last active",
             Topic::Activity,
-            move |inputs| fold_links(&inputs.graph, &by_ages(inputs, &newest), 1.0, f64::min),
+            move |inputs| {
+                fold_links(
+                    &inputs.graph,
+                    &lasts(&inputs.graph, &ages(inputs)),
+                    1.0,
+                    f64::min,
+                )
+            },
         ),
         Definition::of_ends(
             "age",
@@ -291,7 +344,7 @@ fn recency() -> Vec<Definition> {
             |inputs| {
                 fold_links(
                     &inputs.graph,
-                    &by_ages(inputs, &|ages| ages[0]),
+                    &firsts(&inputs.graph, &ages(inputs)),
                     0.0,
                     f64::max,
                 )

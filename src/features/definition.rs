@@ -1,8 +1,8 @@
 //! What there is to say about a feature.
 
-use super::closeness::Closeness;
+use super::closeness::{Closeness, Depth};
 use super::inputs::Inputs;
-use super::walks::Walks;
+use super::walks::{Walks, branching};
 use crate::network::Graph;
 use crate::score::Scorer;
 use crate::score::explanation::FeatureGroup;
@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// Long walks are used if walking from every node takes at most this many steps.
-const LONG_WALK_WORK: f64 = 3e10;
+const LONG_WALK_WORK: f64 = 1e10;
+/// Where a link leads on to more links than this, five steps reach as far as is worth going.
+const SPARSE_BRANCHING: f64 = 8.0;
 
-/// Singular vectors are used in networks of up to this many nodes.
+/// Singular vectors and long walks, which take many numbers a node, are used in networks of up to this many nodes.
 const MOST_FACTORED_NODES: usize = 200_000;
 
 /// One input of a learned method.
@@ -64,6 +66,7 @@ pub(crate) struct Situation {
     pub negative_weights: bool,
     pub attributes: bool,
     pub affords_long_walks: bool,
+    pub sparse: bool,
     pub affords_factors: bool,
     pub forecast: bool,
     /// Links that recur count too.
@@ -73,6 +76,10 @@ pub(crate) struct Situation {
 impl Situation {
     /// For finding missing links.
     pub fn of(graph: &Graph, weighted: bool) -> Self {
+        let affords = |depth: Depth| {
+            graph.nodes <= MOST_FACTORED_NODES
+                && Walks::work(graph, depth as usize) * graph.nodes as f64 <= LONG_WALK_WORK
+        };
         Self {
             directed: graph.is_directed(),
             bipartite: graph.is_bipartite(),
@@ -80,7 +87,8 @@ impl Situation {
             weighted,
             negative_weights: weighted
                 && (0..graph.links().len()).any(|link| graph.weight(link) < 0.0),
-            affords_long_walks: Walks::work(graph) * graph.nodes as f64 <= LONG_WALK_WORK,
+            affords_long_walks: affords(Depth::Five),
+            sparse: branching(graph) < SPARSE_BRANCHING && affords(Depth::Seven),
             affords_factors: graph.nodes <= MOST_FACTORED_NODES,
             attributes: false,
             forecast: false,
@@ -100,7 +108,7 @@ pub(super) enum Measure {
     /// Arithmetic on walks that are computed once for all such features.
     Closeness {
         formula: fn(&Closeness) -> f32,
-        needs_long_walks: bool,
+        depth: Depth,
     },
 }
 
@@ -168,11 +176,24 @@ impl Definition {
             topic,
             Measure::Closeness {
                 formula,
-                needs_long_walks: false,
+                depth: Depth::Three,
             },
         )
     }
 
+    /// From walks of up to seven steps, which `auto` takes in sparse networks.
+    pub fn of_longest_walks(name: &str, sentence: &str, formula: fn(&Closeness) -> f32) -> Self {
+        let depth = Depth::Seven;
+        Self::new(
+            name,
+            sentence,
+            Topic::Paths,
+            Measure::Closeness { formula, depth },
+        )
+        .when(|situation| situation.sparse)
+    }
+
+    /// From walks of up to five steps.
     pub fn of_long_walks(name: &str, sentence: &str, formula: fn(&Closeness) -> f32) -> Self {
         Self::new(
             name,
@@ -180,7 +201,7 @@ impl Definition {
             Topic::Paths,
             Measure::Closeness {
                 formula,
-                needs_long_walks: true,
+                depth: Depth::Five,
             },
         )
         .when(|situation| situation.affords_long_walks)

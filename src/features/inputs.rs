@@ -68,6 +68,13 @@ impl Inputs {
         })
     }
 
+    /// Each node's component, known by its first node.
+    pub fn components(&self) -> Rc<Vec<Node>> {
+        self.shared("components", || {
+            Rc::new(crate::network::statistics::components(&self.graph))
+        })
+    }
+
     pub fn undirected(&self) -> Rc<Graph> {
         if !self.graph.is_directed() {
             return self.graph.clone();

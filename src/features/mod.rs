@@ -7,12 +7,14 @@ mod attributes;
 mod closeness;
 mod contact;
 mod definition;
+mod distances;
 mod inputs;
 mod name;
 mod set;
 mod structure;
 mod walks;
 
+pub(crate) use closeness::Walker;
 pub use definition::Feature;
 pub(crate) use definition::{Situation, Topic};
 pub(crate) use inputs::{Carried, Kept};

@@ -178,6 +178,7 @@ impl Situation {
             negative_weights: true,
             attributes: true,
             affords_long_walks: true,
+            sparse: true,
             affords_factors: true,
             forecast: true,
             recurring: true,

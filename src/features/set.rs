@@ -1,7 +1,7 @@
 //! Some features on one graph: turns pairs into rows of numbers.
 
 use super::closeness::{Closeness, Walker};
-use super::definition::{Cost, Measure};
+use super::definition::{Cost, Measure, Topic};
 use super::inputs::{Carried, Inputs, Kept};
 use super::name::{Chosen, End, View};
 use super::walks::LANES;
@@ -33,8 +33,12 @@ impl Snapshots<'_> {
                 .copied()
                 .unwrap_or(f64::INFINITY)
         };
-        let span = start(from)..start(to);
-        Rc::new(graph.filter(|_, time| span.contains(&time)))
+        let before = |link: usize, position: usize| {
+            graph
+                .times(link)
+                .partition_point(|&time| time < start(position))
+        };
+        Rc::new(graph.filter(|link| before(link, from)..before(link, to)))
     }
 
     fn view(&self, graph: &Graph, view: View) -> Rc<Graph> {
@@ -159,18 +163,16 @@ impl FeatureSet {
             last_ends: None,
         };
         let columns = chosen.iter().map(|chosen| maker.column(chosen)).collect();
-        let long_walks = chosen
+        let depths = chosen
             .iter()
             .filter_map(|chosen| match chosen.definition.measure {
-                Measure::Closeness {
-                    needs_long_walks, ..
-                } => Some(needs_long_walks),
+                Measure::Closeness { depth, .. } => Some(depth),
                 _ => None,
             });
         let mut kept = std::mem::take(&mut maker.kept);
-        let walker = long_walks.max().map(|long_walks| {
-            Walker::new(maker.inputs(View::Whole), long_walks, carried, &mut kept)
-        });
+        let walker = depths
+            .max()
+            .map(|depth| Walker::new(maker.inputs(View::Whole), depth, carried, &mut kept));
         Self {
             graph: graph.clone(),
             chosen: chosen.to_vec(),
@@ -191,12 +193,12 @@ impl FeatureSet {
         }
     }
 
-    /// The features whose best pairs are worth a closer look.
-    pub fn nominators(&self) -> Vec<Rc<Scorer>> {
+    /// The features whose best pairs are worth a closer look, each with its topic.
+    pub fn nominators(&self) -> Vec<(Rc<Scorer>, Topic)> {
         let mut nominators = Vec::new();
         for (chosen, column) in self.chosen.iter().zip(&self.columns) {
             if let (true, Column::Pair(scorer)) = (chosen.definition.nominates, column) {
-                nominators.push(scorer.clone());
+                nominators.push((scorer.clone(), chosen.topic()));
             }
         }
         nominators
@@ -336,7 +338,7 @@ mod tests {
             "overlap",
             "degree:min",
             "degree:max",
-            "distance",
+            "hops",
             "contacts:max",
             "idle:max",
         ];

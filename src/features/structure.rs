@@ -1,9 +1,10 @@
 //! Features of who is linked to whom.
 
+use super::closeness::Closeness;
 use super::definition::{Definition, Situation, Topic};
 use super::inputs::Inputs;
 use super::walks::LONGEST;
-use crate::network::statistics::{clustering, components, ratio};
+use crate::network::statistics::{clustering, ratio};
 use crate::score::Scorer;
 use crate::score::indices::{INDICES, Shape};
 use crate::score::itemised::of_links;
@@ -99,6 +100,14 @@ fn neighbours() -> Vec<Definition> {
         .into()
 }
 
+fn damped(pair: &Closeness, longest: usize) -> f32 {
+    let sum = pair.walks[2..=longest]
+        .iter()
+        .rev()
+        .fold(0.0, |sum, walks| walks + DAMPING * sum);
+    sum * DAMPING * DAMPING
+}
+
 fn walks() -> Vec<Definition> {
     let any_length = [
         Definition::of_short_walks(
@@ -119,15 +128,12 @@ fn walks() -> Vec<Definition> {
         ),
         Definition::of_long_walks(
             "walks",
-            "Random walks of up to seven steps, the longer the less",
-            |pair| {
-                let mut sum = 0.0;
-                for length in (2..=LONGEST).rev() {
-                    sum = pair.walks[length] + DAMPING * sum;
-                }
-                sum * DAMPING * DAMPING
-            },
+            "Random walks of up to five steps, the longer the less",
+            |pair| damped(pair, 5),
         ),
+        Definition::of_longest_walks("walksFar", "The same with up to seven steps", |pair| {
+            damped(pair, LONGEST)
+        }),
         Definition::of_long_walks(
             "alike3",
             "How well one node's neighbours match the other's neighbours of neighbours",
@@ -138,7 +144,10 @@ fn walks() -> Vec<Definition> {
             "How closely linked the two wider neighbourhoods are",
             |pair| pair.walks[5] * pair.far_norm * pair.far_norm,
         ),
-        Definition::of_long_walks("distance", "Hops on the shortest path", |pair| {
+        Definition::of_long_walks("hops", "Hops on the shortest path, up to six", |pair| {
+            pair.distance.min(6.0)
+        }),
+        Definition::of_longest_walks("distance", "Hops on the shortest path, up to 64", |pair| {
             pair.distance
         }),
     ];
@@ -204,10 +213,10 @@ fn ends() -> Vec<Definition> {
             "component",
             "Share of the network that can be reached",
             Topic::Paths,
-            |Inputs { graph, .. }| {
-                let component = components(graph);
+            |inputs| {
+                let (graph, component) = (&inputs.graph, inputs.components());
                 let mut sizes = vec![0.0; graph.nodes];
-                for &first in &component {
+                for &first in component.iter() {
                     sizes[first as usize] += 1.0;
                 }
                 graph.per_node(|x| sizes[component[x as usize] as usize] / graph.nodes as f64)

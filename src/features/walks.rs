@@ -1,7 +1,9 @@
-//! Degree-normalised walks and distances from sixteen sources at a time, one to a SIMD lane.
+//! Degree-normalised walks from sixteen sources at a time, one to a SIMD lane.
 //!
 //! With S = D^-1/2 A D^-1/2, the walks of length l from x to y are S^l[x, y], which is symmetric.
-//! Direction is ignored. Memory is linear in the nodes.
+//! Direction is ignored. A step spreads from the nodes reached so far while those are few, and the
+//! last is taken only into the targets that are asked for. Every route adds in the same order, so a
+//! value does not depend on the other sources of its block.
 
 use crate::network::{Graph, Node};
 use crate::score::Row;
@@ -11,163 +13,320 @@ use std::rc::Rc;
 use wide::f32x4;
 
 pub const LANES: usize = 16;
+/// The longest walks of any feature.
 pub const LONGEST: usize = 7;
-/// The distance of nodes with no path between them, or none shorter than this.
-const UNREACHED: u8 = u8::MAX;
+/// Spreading along a link costs about this many times as much as gathering along it.
+const SPREADING_COST: usize = 2;
+const BITS: usize = u64::BITS as usize;
 
 type Lanes = [f32x4; 4];
 const ZERO: Lanes = [f32x4::ZERO; 4];
 
+#[inline(always)]
+fn scaled([a, b, c, d]: Lanes, factor: f32) -> Lanes {
+    let factor = splat(factor);
+    [a * factor, b * factor, c * factor, d * factor]
+}
+
+#[inline(always)]
+fn added(a: Lanes, b: Lanes) -> Lanes {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
+}
+
+/// For one length: S^l[source, y] / √degree of y, which is what the next step adds up.
+struct Level {
+    values: Vec<Lanes>,
+    /// The nodes that may have a value, ascending. `None` stands for all.
+    reached: Option<Vec<Node>>,
+}
+
+impl Level {
+    fn new(nodes: usize) -> Self {
+        Self {
+            values: vec![ZERO; nodes],
+            reached: Some(Vec::new()),
+        }
+    }
+
+    fn clear(&mut self) {
+        match self.reached.take() {
+            Some(reached) => reached
+                .into_iter()
+                .for_each(|y| self.values[y as usize] = ZERO),
+            None => self.values.fill(ZERO),
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize, y: Node) -> f32 {
+        bytemuck::cast_ref::<Lanes, [f32; LANES]>(&self.values[y as usize])[lane % LANES]
+    }
+
+    #[inline(never)]
+    fn gather_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32]) {
+        let neighbours = graph.neighbours();
+        for ((y, value), &share) in (0..).zip(&mut self.values).zip(shares) {
+            *value = scaled(gather(&shorter.values, &neighbours[y]), share);
+        }
+        self.reached = None;
+    }
+
+    #[inline(never)]
+    fn spread_from(&mut self, shorter: &Self, from: &[Node], graph: &Graph, shares: &[f32]) {
+        self.clear();
+        let neighbours = graph.neighbours();
+        let values = &mut self.values[..];
+        let mut marks = vec![0u64; graph.nodes.div_ceil(BITS)];
+        for &x in from {
+            let amounts = shorter.values[x as usize];
+            for &y in &neighbours[x] {
+                values[y as usize] = added(values[y as usize], amounts);
+                marks[y as usize / BITS] |= 1 << (y as usize % BITS);
+            }
+        }
+        let mut reached = Vec::with_capacity(2 * from.len());
+        for (word, mut bits) in marks.into_iter().enumerate() {
+            while bits != 0 {
+                let y = word * BITS + bits.trailing_zeros() as usize;
+                values[y] = scaled(values[y], shares[y]);
+                reached.push(y as Node);
+                bits &= bits - 1;
+            }
+        }
+        self.reached = Some(reached);
+    }
+
+    fn step_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32]) {
+        let is_few = |reached: &&Vec<Node>| {
+            let links: usize = reached.iter().map(|&x| graph.degree(x)).sum();
+            SPREADING_COST * links < graph.neighbours().items().len()
+        };
+        match shorter.reached.as_ref().filter(is_few) {
+            Some(reached) => self.spread_from(shorter, reached, graph, shares),
+            None => self.gather_from(shorter, graph, shares),
+        }
+    }
+}
+
 pub struct Walks {
     graph: Rc<Graph>,
-    /// 1 / √degree.
-    pub scales: Vec<f32>,
+    /// 1 / degree.
+    shares: Vec<f32>,
     sources: Vec<Node>,
-    /// Per length from 0: S^l[source, y] · `scales[y]`, which is what the next step adds up.
-    levels: Vec<Vec<Lanes>>,
-    distances: Vec<[u8; LANES]>,
+    /// By length, from 0.
+    levels: Vec<Level>,
+    /// The longest length that is up to date.
+    walked: usize,
+    /// Links left to visit target by target before the last step is taken for all.
+    allowance: usize,
+}
+
+/// How many other links the node at the end of a link has, on average.
+pub fn branching(graph: &Graph) -> f64 {
+    let squares: f64 = graph
+        .all_nodes()
+        .map(|x| (graph.degree(x) as f64).powi(2))
+        .sum();
+    squares / graph.neighbours().items().len().max(1) as f64 - 1.0
 }
 
 impl Walks {
-    pub fn new(graph: &Rc<Graph>) -> Self {
-        let scales = graph
-            .all_nodes()
-            .map(|x| 1.0 / (graph.degree(x).max(1) as f32).sqrt())
-            .collect();
-        let levels = vec![vec![ZERO; graph.nodes]; LONGEST + 1];
+    pub fn new(graph: &Rc<Graph>, longest: usize) -> Self {
         Self {
             graph: graph.clone(),
-            scales,
+            shares: graph.per_node(|x| 1.0 / graph.degree(x).max(1) as f32),
             sources: Vec::new(),
-            levels,
-            distances: Vec::new(),
+            levels: (0..=longest).map(|_| Level::new(graph.nodes)).collect(),
+            walked: 0,
+            allowance: 0,
         }
     }
 
     /// Roughly how many steps one source takes in a full block.
-    pub fn work(graph: &Graph) -> f64 {
-        /// Measured: all lengths and the distances, shared among the lanes.
-        const PER_NEIGHBOUR: f64 = 1.25;
-        const PER_NODE: f64 = 8.0;
-        PER_NEIGHBOUR * graph.neighbours().items().len() as f64 + PER_NODE * graph.nodes as f64
+    pub fn work(graph: &Graph, longest: usize) -> f64 {
+        /// Measured, for a link in a step that spreads, and for a link or a node in one that gathers.
+        const SPREADING: f64 = 4.0;
+        const GATHERING: f64 = 0.15;
+        let links = graph.neighbours().items().len() as f64;
+        let gathering = GATHERING * (links + 4.0 * graph.nodes as f64);
+        let growth = branching(graph).max(1.0);
+        let mut reached = links / graph.nodes.max(1) as f64;
+        let mut work = 0.0;
+        for _ in 1..longest {
+            work += gathering.min(SPREADING * reached);
+            reached *= growth;
+        }
+        work
     }
 
     pub fn lane(&self, x: Node) -> Option<usize> {
         self.sources.iter().position(|&source| source == x)
     }
 
-    /// Breadth-first search from all sources at once, with one bit a source.
-    fn measure_distances(&mut self) {
-        let n = self.graph.nodes;
-        self.distances.clear();
-        self.distances.resize(n, [UNREACHED; LANES]);
-        let mut seen = vec![0u16; n];
-        let mut arriving = vec![0u16; n];
-        let mut frontier: Vec<(Node, u16)> = self
-            .sources
-            .iter()
-            .zip(0..)
-            .map(|(&x, lane)| (x, 1 << lane))
-            .collect();
-        let mut touched = Vec::new();
-        for distance in 0..UNREACHED {
-            for &(x, mut lanes) in &frontier {
-                seen[x as usize] |= lanes;
-                while lanes != 0 {
-                    self.distances[x as usize][lanes.trailing_zeros() as usize] = distance;
-                    lanes &= lanes - 1;
-                }
-            }
-            for (x, lanes) in frontier.drain(..) {
-                for &y in &self.graph.neighbours()[x] {
-                    if arriving[y as usize] == 0 {
-                        touched.push(y);
-                    }
-                    arriving[y as usize] |= lanes;
-                }
-            }
-            for y in touched.drain(..) {
-                let first_visits = std::mem::take(&mut arriving[y as usize]) & !seen[y as usize];
-                if first_visits != 0 {
-                    frontier.push((y, first_visits));
-                }
-            }
+    fn walk_to(&mut self, length: usize) {
+        while self.walked < length {
+            let (shorter, longer) = self.levels.split_at_mut(self.walked + 1);
+            longer[0].step_from(&shorter[self.walked], &self.graph, &self.shares);
+            self.walked += 1;
         }
     }
 
-    /// Walks from up to [`LANES`] different sources, unless they are all loaded already.
+    /// Walks three steps from up to [`LANES`] sources, unless they are all loaded already.
     pub fn load(&mut self, sources: &[Node]) {
         if sources.iter().all(|&x| self.lane(x).is_some()) {
             return;
         }
         self.sources = sources.to_vec();
-        self.measure_distances();
-        self.levels[0].fill(ZERO);
-        for (lane, &x) in sources.iter().enumerate() {
-            let mut four = [0.0; 4];
-            four[lane % 4] = self.scales[x as usize];
-            self.levels[0][x as usize][lane / 4] = four.into();
+        self.sources.sort_unstable();
+        self.sources.dedup();
+        let start = &mut self.levels[0];
+        start.clear();
+        for (lane, &x) in self.sources.iter().enumerate() {
+            bytemuck::cast_mut::<Lanes, [f32; LANES]>(&mut start.values[x as usize])[lane] =
+                self.shares[x as usize].sqrt();
         }
-        let nearest: Vec<u8> = self
-            .distances
-            .iter()
-            .map(|lanes| lanes.iter().copied().fold(UNREACHED, u8::min))
-            .collect();
-        for length in 1..=LONGEST {
-            let (shorter, longer) = self.levels.split_at_mut(length);
-            for (y, level) in longer[0].iter_mut().enumerate() {
-                *level = ZERO;
-                if usize::from(nearest[y]) <= length {
-                    let share = splat(self.scales[y] * self.scales[y]);
-                    let [a, b, c, d] =
-                        gather(&shorter[length - 1], &self.graph.neighbours()[y as Node]);
-                    *level = [a * share, b * share, c * share, d * share];
-                }
+        start.reached = Some(self.sources.clone());
+        self.walked = 0;
+        self.walk_to(3);
+        self.allowance = self.graph.neighbours().items().len();
+    }
+
+    /// S^length from a lane's source to `y`, for a length up to 3.
+    #[inline(always)]
+    pub fn weight(&self, lane: usize, length: usize, y: Node) -> f32 {
+        self.levels[length].get(lane, y) * (self.graph.degree(y) as f32).sqrt()
+    }
+
+    /// Calls `visit` with each node in `range` that a loaded source reaches in three steps, and a
+    /// multiple of its `l3`.
+    #[inline(always)]
+    pub fn three_steps(
+        &self,
+        x: Node,
+        range: std::ops::Range<Node>,
+        mut visit: impl FnMut(Node, f64),
+    ) {
+        let (lane, level) = (self.lane(x).unwrap_or_default(), &self.levels[3]);
+        let mut offer = |y: Node| visit(y, (level.get(lane, y) / self.shares[y as usize]).into());
+        match &level.reached {
+            Some(reached) => reached.iter().for_each(|&y| offer(y)),
+            None => range.for_each(offer),
+        }
+    }
+
+    /// Calls `visit` with the walks from a lane's source to each target, by length.
+    #[inline(always)]
+    pub fn each(
+        &mut self,
+        lane: usize,
+        targets: &[Node],
+        mut visit: impl FnMut(usize, [f32; LONGEST + 1]),
+    ) {
+        let longest = self.levels.len() - 1;
+        if self.walked < longest {
+            let links: usize = targets.iter().map(|&y| self.graph.degree(y)).sum();
+            self.allowance = self.allowance.saturating_sub(links);
+            self.walk_to(longest - usize::from(self.allowance > 0));
+        }
+        let neighbours = self.graph.neighbours();
+        for (at, &y) in targets.iter().enumerate() {
+            let root = (neighbours.size(y) as f32).sqrt();
+            let mut weights = [0.0; LONGEST + 1];
+            for (weight, level) in weights[1..].iter_mut().zip(&self.levels[1..]) {
+                *weight = level.get(lane, y) * root;
             }
+            if self.walked < longest {
+                let shorter = &self.levels[longest - 1];
+                let sum = neighbours[y]
+                    .iter()
+                    .fold(0.0, |sum, &z| sum + shorter.get(lane, z));
+                weights[longest] = sum * self.shares[y as usize] * root;
+            }
+            visit(at, weights);
         }
-    }
-
-    /// S^length from a lane's source to `y`, by length from 2 on.
-    #[inline]
-    pub fn weights(&self, lane: usize, y: Node) -> [f32; LONGEST + 1] {
-        let root_degree = 1.0 / self.scales[y as usize];
-        let mut weights = [0.0; LONGEST + 1];
-        for (weight, level) in weights.iter_mut().zip(&self.levels).skip(2) {
-            *weight = level[y as usize][lane / 4].as_array_ref()[lane % 4] * root_degree;
-        }
-        weights
-    }
-
-    #[inline]
-    pub fn distance(&self, lane: usize, y: Node) -> f32 {
-        self.distances[y as usize][lane].into()
     }
 
     /// Each node's walks of length 2 and 4 back to itself, which turn walks into cosines.
-    pub fn returns(&self) -> Vec<[f32; 2]> {
+    pub fn returns(&self) -> [Vec<f32>; 2] {
+        /// Past this [`branching`], counting the four-step walks costs several times as much as estimating them.
+        const MOST_COUNTED: f64 = 30.0;
+        /// So few two-step paths are counted whatever the branching.
+        const FEW_PATHS: f64 = 1e6;
         let neighbours = self.graph.neighbours();
+        let share = |z: Node| self.shares[z as usize];
+        let near = self
+            .graph
+            .per_node(|x| share(x) * neighbours[x].iter().map(|&z| share(z)).sum::<f32>());
+        let branching = branching(&self.graph);
+        if branching > MOST_COUNTED && branching * neighbours.items().len() as f64 > FEW_PATHS {
+            return [near, self.estimated_returns()];
+        }
         let mut row = Row::default();
-        let share = |z: Node| f64::from(self.scales[z as usize]).powi(2);
-        self.graph.per_node(|x| {
+        let far = self.graph.per_node(|x| {
             row.reset(self.graph.nodes);
             for &z in &neighbours[x] {
-                row.add(neighbours[z].iter().map(|&y| (y, share(z))));
+                let amount = f64::from(share(z));
+                row.add(neighbours[z].iter().map(|&y| (y, amount)));
             }
-            let two_steps = row.get(x);
             // Four steps back to x are two steps out to some y, and two back.
-            let four_steps: f64 = row.entries().map(|(y, sum)| sum * sum * share(y)).sum();
-            [two_steps, four_steps].map(|sum| (sum * share(x)) as f32)
-        })
+            let squares: f64 = row
+                .entries()
+                .map(|(y, sum)| sum * sum * f64::from(share(y)))
+                .sum();
+            squares as f32 * share(x)
+        });
+        [near, far]
+    }
+
+    /// The four-step returns are the squared lengths of the rows of S², which random signs keep on
+    /// average. The largest part, that of the walk's resting state, is known and is left out of the guess.
+    fn estimated_returns(&self) -> Vec<f32> {
+        const BLOCKS: u64 = 4;
+        let graph = &self.graph;
+        let (mut signs, mut between) = (Level::new(graph.nodes), Level::new(graph.nodes));
+        let ends = graph.neighbours().items().len() as f32;
+        let mut returns = graph.per_node(|x| graph.degree(x) as f32 / ends);
+        for block in 0..BLOCKS {
+            for ((x, value), share) in (0..).zip(&mut signs.values).zip(&self.shares) {
+                let bits = crate::random::mix(BLOCKS * x + block);
+                let lanes: [f32; LANES] =
+                    std::array::from_fn(|lane| (bits >> lane & 1) as f32 * 2.0 - 1.0);
+                *value = scaled(bytemuck::cast(lanes), share.sqrt());
+            }
+            let mut resting = ZERO;
+            for (x, value) in (0..).zip(&signs.values) {
+                resting = added(resting, scaled(*value, graph.degree(x) as f32 / ends));
+            }
+            for value in &mut signs.values {
+                *value = added(*value, scaled(resting, -1.0));
+            }
+            between.gather_from(&signs, graph, &self.shares);
+            signs.gather_from(&between, graph, &self.shares);
+            for ((sum, value), share) in returns.iter_mut().zip(&signs.values).zip(&self.shares) {
+                let lanes: &[f32; LANES] = bytemuck::cast_ref(value);
+                *sum +=
+                    crate::vectors::dot(lanes, lanes) / (share * (BLOCKS as usize * LANES) as f32);
+            }
+        }
+        returns
     }
 }
 
 #[test]
-fn walks_and_distances_on_a_path() {
-    let mut walks = Walks::new(&Graph::of(&[(0, 1), (1, 2), (3, 4)]));
-    walks.load(&[0]);
-    assert_eq!(walks.distance(0, 2), 2.0);
-    assert_eq!(walks.distance(0, 3), f32::from(UNREACHED));
-    // Each of the two steps weighs 1 / √2.
-    assert!((walks.weights(0, 2)[2] - 0.5).abs() < 1e-6);
-    assert_eq!(walks.weights(0, 2)[3], 0.0);
+fn a_walk_weighs_the_same_by_every_route() {
+    let ring: Vec<_> = (0..40)
+        .flat_map(|x| [(x, (x + 1) % 40), (x, (x + 3) % 40)])
+        .collect();
+    let mut walks = Walks::new(&Graph::of(&ring), 3);
+    let mut weights = |sources: &[Node], targets: &[Node]| {
+        walks.load(sources);
+        let mut all = Vec::new();
+        walks.each(0, targets, |_, weights| all.push(weights));
+        all
+    };
+    let alone = weights(&[0], &[2, 9]);
+    // Three of the sixteen two-step walks end at 2: +1 +1, +3 −1 and −1 +3.
+    assert_eq!((alone[0][2], alone[1][3]), (3.0 / 16.0, 1.0 / 64.0));
+    let many: Vec<Node> = [2, 9].into_iter().chain(0..40).collect();
+    assert_eq!(weights(&[0, 5, 10, 15, 20, 25, 30], &many)[..2], alone);
 }

@@ -50,7 +50,9 @@ pub fn importances(
     rng: &mut Rng,
 ) -> Vec<f64> {
     /// Pairs of a link and a non-link to average over.
-    const COMPARISONS: usize = 200;
+    const MOST_COMPARISONS: usize = 100;
+    const FEWEST_COMPARISONS: usize = 25;
+    const LINKS_PER_COMPARISON: usize = 8;
     let (links, others): (Vec<usize>, Vec<usize>) =
         (0..samples.len()).partition(|&row| samples.labels[row]);
     // A non-link is drawn as often as the sampling made it rare, so that it is a typical one.
@@ -65,7 +67,7 @@ pub fn importances(
     // These two are by family, of which there are no more than features.
     let mut gross = vec![0.0; samples.width];
     let mut net = vec![0.0; samples.width];
-    for _ in 0..COMPARISONS {
+    for _ in 0..(links.len() / LINKS_PER_COMPARISON).clamp(FEWEST_COMPARISONS, MOST_COMPARISONS) {
         let link = links[rng.random_range(0..links.len() as u32) as usize];
         let drawn = rng.random::<f64>() * total;
         let other = others[running_totals.partition_point(|&sum| sum < drawn)];

@@ -1,6 +1,5 @@
 //! How far to lean from a model that fits the past best towards one that holds when routines change.
 
-use super::classifier::sigmoid;
 use super::samples::Samples;
 use std::ops::Range;
 
@@ -63,16 +62,20 @@ pub(super) fn steady_share(
 pub(super) fn levelling_shift(samples: &Samples, margins: &[f64]) -> f64 {
     const STEPS: usize = 12;
     let positives = samples.positives() as f64;
-    let mut shift = 0.0;
+    let against: Vec<f64> = margins
+        .iter()
+        .zip(&samples.offsets)
+        .map(|(margin, offset)| libm::exp(-margin - offset))
+        .collect();
+    let mut factor = 1.0;
     for _ in 0..STEPS {
-        let expected: f64 = margins
-            .iter()
-            .zip(&samples.offsets)
-            .map(|(margin, offset)| sigmoid(margin + offset + shift))
-            .sum();
-        shift += libm::log(positives / expected);
+        factor *= positives
+            / against
+                .iter()
+                .map(|odds| factor / (factor + odds))
+                .sum::<f64>();
     }
-    shift
+    libm::log(factor)
 }
 
 #[test]

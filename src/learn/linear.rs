@@ -1,17 +1,16 @@
 //! Logistic regression and the linear support vector machine, both by Newton's method on
 //! ‖w‖² / 2 + c · Σ loss.
 
-use super::classifier::{Arrays, Classifier, Trained, confidence, log_loss, sigmoid};
+use super::classifier::{Arrays, Classifier, Trained, confidence};
 use super::samples::Samples;
 use super::scale::Scaler;
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::vectors::{Vectors, add_scaled, dot};
 
 const MOST_STEPS: usize = 40;
 /// A step that does not lower the objective is halved, and tried this many times in all.
 const MOST_TRIES: u32 = 20;
-/// The `tolerance` of [`fit`] for a model that is used by itself.
-const TOLERANCE: f64 = 1e-9;
 /// Keeps a singular system solvable.
 const LEAST_PIVOT: f64 = 1e-12;
 
@@ -19,6 +18,24 @@ const LEAST_PIVOT: f64 = 1e-12;
 pub enum Loss {
     Logistic,
     SquaredHinge,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    /// For a model that is used by itself.
+    Exact,
+    /// For one that another will correct.
+    Rough,
+}
+
+impl Care {
+    /// The fit ends when a step lowers the objective by less than this share of it.
+    fn tolerance(self) -> f64 {
+        match self {
+            Self::Exact => 1e-9,
+            Self::Rough => 1e-4,
+        }
+    }
 }
 
 /// A loss and its first two derivatives with respect to the margin.
@@ -34,9 +51,14 @@ impl Loss {
         let sign = if label { 1.0 } else { -1.0 };
         match self {
             Self::Logistic => {
-                let probability = sigmoid(margin);
+                let odds = libm::exp(-margin.abs());
+                let probability = if margin > 0.0 { 1.0 } else { odds } / (1.0 + odds);
                 LossAt {
-                    value: log_loss(margin, label),
+                    value: if sign * margin < 0.0 {
+                        margin.abs()
+                    } else {
+                        0.0
+                    } + libm::log(1.0 + odds),
                     slope: probability - f64::from(u8::from(label)),
                     curvature: probability * (1.0 - probability),
                 }
@@ -57,24 +79,17 @@ pub struct Linear {
     pub weights: Vec<f64>,
 }
 
-fn margin(weights: &[f64], row: &[f32]) -> f64 {
-    row.iter()
-        .zip(weights)
-        .fold(weights[row.len()], |sum, (&value, weight)| {
-            sum + f64::from(value) * weight
-        })
-}
-
-#[inline]
-fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
-    let last = sums.len() - 1;
-    let (pairs, odd) = sums.as_chunks_mut::<2>();
-    for (sum, &value) in pairs.iter_mut().zip(values.as_chunks::<2>().0) {
-        *sum = (wide::f64x2::from(*sum) + wide::f64x2::from(value) * factor).to_array();
-    }
-    if let [sum] = odd {
-        *sum += values[last] * factor;
-    }
+/// For rows that are standardised. `weights` end with the intercept.
+#[inline(never)]
+pub fn margins(weights: &[f64], rows: &[f32]) -> Vec<f64> {
+    let width = weights.len() - 1;
+    let singles: Vec<f32> = weights[..width]
+        .iter()
+        .map(|&weight| weight as f32)
+        .collect();
+    rows.chunks_exact(width)
+        .map(|row| weights[width] + f64::from(dot(&singles, row)))
+        .collect()
 }
 
 /// Solves a symmetric positive definite system of which the lower triangle is given, by Cholesky.
@@ -102,113 +117,172 @@ pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
 /// What a fit minimises, as a function of the weights.
 struct Objective<'a> {
     samples: &'a Samples,
-    /// The samples' values, standardised.
-    values: Vec<f32>,
     loss: Loss,
     c: f64,
+    care: Care,
+}
+
+/// Some weights, with the objective and each row's loss there.
+struct Point {
+    weights: Vec<f64>,
+    value: f64,
+    losses: Vec<LossAt>,
 }
 
 impl Objective<'_> {
-    /// Each row, with its loss under these weights.
-    fn losses(&self, weights: &[f64]) -> impl Iterator<Item = (&[f32], LossAt)> {
-        let rows = self.values.chunks_exact(self.samples.width);
-        rows.enumerate().map(move |(index, row)| {
-            let offset = self.samples.offsets.get(index).unwrap_or(&0.0);
-            let label = self.samples.labels[index];
-            (row, self.loss.at(margin(weights, row) + offset, label))
-        })
+    #[inline(never)]
+    fn at(&self, weights: Vec<f64>) -> Point {
+        let Samples {
+            width,
+            values,
+            labels,
+            offsets,
+        } = self.samples;
+        let mut value: f64 = weights[..*width]
+            .iter()
+            .map(|weight| weight * weight / 2.0)
+            .sum();
+        let mut losses = Vec::with_capacity(labels.len());
+        for (row, margin) in margins(&weights, values).into_iter().enumerate() {
+            let loss = self
+                .loss
+                .at(margin + offsets.get(row).unwrap_or(&0.0), labels[row]);
+            value += self.c * loss.value;
+            losses.push(loss);
+        }
+        Point {
+            weights,
+            value,
+            losses,
+        }
     }
 
-    fn value(&self, weights: &[f64]) -> f64 {
-        let penalised = &weights[..self.samples.width];
-        let penalty: f64 = penalised.iter().map(|weight| weight * weight / 2.0).sum();
-        let loss: f64 = self.losses(weights).map(|(_, loss)| loss.value).sum();
-        penalty + self.c * loss
-    }
-
-    /// What Newton's method would subtract from the weights.
-    fn newton_step(&self, weights: &[f64]) -> Vec<f64> {
+    #[inline(never)]
+    fn gradient(&self, point: &Point) -> Vec<f64> {
+        /// Sums of this many rows lose nothing that matters in single precision.
+        const ROWS_PER_SUM: usize = 256;
         let width = self.samples.width;
-        let mut gradient = vec![0.0; width + 1];
-        let mut hessian = vec![vec![0.0; width + 1]; width + 1];
+        let mut gradient = point.weights.clone();
         // The intercept is not penalised.
-        for i in 0..width {
-            gradient[i] = weights[i];
-            hessian[i][i] = 1.0;
-        }
-        // A row, and then the 1 that the intercept multiplies.
-        let mut extended = vec![1.0; width + 1];
-        for (row, loss) in self.losses(weights) {
-            for (wide, &value) in extended.iter_mut().zip(row) {
-                *wide = f64::from(value);
+        gradient[width] = self.c * point.losses.iter().map(|loss| loss.slope).sum::<f64>();
+        for (rows, losses) in self
+            .samples
+            .values
+            .chunks(width * ROWS_PER_SUM)
+            .zip(point.losses.chunks(ROWS_PER_SUM))
+        {
+            let mut sums = vec![0.0; width];
+            for (row, loss) in rows.chunks_exact(width).zip(losses) {
+                add_scaled(&mut sums, row, loss.slope as f32);
             }
-            let slope = self.c * loss.slope;
-            let curvature = self.c * loss.curvature;
-            for (i, &value) in extended.iter().enumerate() {
-                gradient[i] += slope * value;
-                add_scaled(&mut hessian[i][..=i], &extended, curvature * value);
+            for (total, sum) in gradient.iter_mut().zip(sums) {
+                *total += self.c * f64::from(sum);
             }
         }
-        solve(hessian, gradient)
+        gradient
     }
 
-    /// Weights whose value is below `current`, and that value.
-    fn descend(&self, weights: &[f64], current: f64) -> Option<(Vec<f64>, f64)> {
-        let step = self.newton_step(weights);
-        for halvings in 0..MOST_TRIES {
+    /// A rough fit takes rows at even steps of their summed curvature, each for the step that it ends.
+    #[inline(never)]
+    fn hessian(&self, point: &Point) -> Vec<Vec<f64>> {
+        /// Keeps the matrix positive definite in spite of single precision.
+        const RIDGE: f64 = 1.0 + 1e-5;
+        /// A rough fit estimates the matrix from about this many rows for each weight.
+        const ROWS_PER_WEIGHT: usize = 20;
+        let size = self.samples.width + 1;
+        let total: f64 = point.losses.iter().map(|loss| loss.curvature).sum();
+        let step = if self.care == Care::Rough {
+            total / (ROWS_PER_WEIGHT * size) as f64
+        } else {
+            0.0
+        };
+        let mut taken = Vec::new();
+        let mut owed = 0.0;
+        for (row, loss) in point.losses.iter().enumerate() {
+            if loss.curvature > step {
+                taken.push((row, loss.curvature));
+                continue;
+            }
+            owed += loss.curvature;
+            if owed > step {
+                taken.push((row, step));
+                owed -= step;
+            }
+        }
+        let mut columns = Vectors::zeros(size, taken.len());
+        for column in 0..size {
+            for (cell, &(row, curvature)) in columns.of_mut(column).iter_mut().zip(&taken) {
+                *cell =
+                    (curvature as f32).sqrt() * self.samples.row(row).get(column).unwrap_or(&1.0);
+            }
+        }
+        let mut hessian = Vec::new();
+        for i in 0..size {
+            let mut row: Vec<f64> = (0..=i)
+                .map(|j| self.c * f64::from(dot(columns.of(i), columns.of(j))))
+                .collect();
+            row[i] = RIDGE * row[i] + f64::from(i + 1 < size);
+            hessian.push(row);
+        }
+        hessian
+    }
+
+    /// A point with a lower value, by Newton's method.
+    fn descend(&self, point: &Point) -> Option<Point> {
+        let step = solve(self.hessian(point), self.gradient(point));
+        (0..MOST_TRIES).find_map(|halvings| {
             let divisor = f64::from(1 << halvings);
-            let moved: Vec<f64> = weights
+            let moved = point
+                .weights
                 .iter()
                 .zip(&step)
-                .map(|(weight, change)| weight - change / divisor)
-                .collect();
-            let value = self.value(&moved);
-            if value < current {
-                return Some((moved, value));
-            }
-        }
-        None
+                .map(|(weight, change)| weight - change / divisor);
+            Some(self.at(moved.collect())).filter(|next| next.value < point.value)
+        })
     }
 }
 
 pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Result<Trained> {
-    let (model, losses) = fit(samples, Scaler::fit(samples), loss, c, TOLERANCE, progress)?;
-    Ok(Trained::new(model, losses))
+    let scaler = Scaler::fit(samples);
+    let standardised = Samples {
+        values: scaler.apply(&samples.values),
+        ..samples.clone()
+    };
+    let (weights, losses) = fit(&standardised, loss, c, Care::Exact, progress)?;
+    Ok(Trained::new(Linear { scaler, weights }, losses))
 }
 
-/// Steps until the objective falls by less than `tolerance` of itself. Also returns each step's loss.
+/// The weights for rows that are standardised, and each step's loss.
 pub fn fit(
     samples: &Samples,
-    scaler: Scaler,
     loss: Loss,
     c: f64,
-    tolerance: f64,
+    care: Care,
     progress: &Progress,
-) -> Result<(Linear, Vec<f64>)> {
+) -> Result<(Vec<f64>, Vec<f64>)> {
     let objective = Objective {
         samples,
-        values: scaler.apply(&samples.values),
         loss,
         c,
+        care,
     };
     let mut weights = vec![0.0; samples.width + 1];
     weights[samples.width] = -crate::metrics::mean(&samples.offsets);
-    let mut value = objective.value(&weights);
+    let mut point = objective.at(weights);
     let mut losses = Vec::new();
     for step in 0..MOST_STEPS {
         progress.report(step, MOST_STEPS)?;
-        let Some((moved, lower)) = objective.descend(&weights, value) else {
+        let Some(lower) = objective.descend(&point) else {
             break;
         };
-        let settled = value - lower < tolerance * value;
-        weights = moved;
-        value = lower;
-        losses.push(value / (c * samples.len() as f64));
-        if settled {
+        let is_settled = point.value - lower.value < care.tolerance() * point.value;
+        point = lower;
+        losses.push(point.value / (c * samples.len() as f64));
+        if is_settled {
             break;
         }
     }
-    Ok((Linear { scaler, weights }, losses))
+    Ok((point.weights, losses))
 }
 
 impl Linear {
@@ -221,14 +295,6 @@ impl Linear {
             weights: weights.to_vec(),
         })
     }
-
-    pub fn margins(&self, rows: &[f32]) -> Vec<f64> {
-        self.scaler
-            .apply(rows)
-            .chunks_exact(self.scaler.width())
-            .map(|row| margin(&self.weights, row))
-            .collect()
-    }
 }
 
 impl Classifier for Linear {
@@ -239,7 +305,11 @@ impl Classifier for Linear {
     }
 
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        scores.extend(self.margins(rows).into_iter().map(confidence));
+        scores.extend(
+            margins(&self.weights, &self.scaler.apply(rows))
+                .into_iter()
+                .map(confidence),
+        );
     }
 
     fn work(&self) -> f64 {

@@ -31,11 +31,10 @@ impl Samples {
 
     /// The given rows, which may repeat.
     pub fn pick(&self, rows: &[usize]) -> Self {
-        let values = rows
-            .iter()
-            .flat_map(|&row| self.row(row))
-            .copied()
-            .collect();
+        let mut values = Vec::with_capacity(rows.len() * self.width);
+        for &row in rows {
+            values.extend_from_slice(self.row(row));
+        }
         let offsets = rows
             .iter()
             .filter_map(|&row| self.offsets.get(row))

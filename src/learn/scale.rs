@@ -2,6 +2,8 @@
 
 use super::classifier::Arrays;
 use super::samples::Samples;
+use crate::vectors::splat;
+use wide::{f32x4, i32x4};
 
 /// The mean and variance of each column.
 pub fn moments<'a>(rows: impl Iterator<Item = &'a [f32]>, width: usize) -> Vec<(f64, f64)> {
@@ -48,6 +50,13 @@ impl Scaler {
         scaler
     }
 
+    pub fn identity(width: usize) -> Self {
+        Self {
+            means: vec![0.0; width],
+            scales: vec![1.0; width],
+        }
+    }
+
     pub fn save(&self, arrays: &mut Arrays) {
         arrays.put_singles("means", &self.means);
         arrays.put_singles("scales", &self.scales);
@@ -89,11 +98,18 @@ fn a_constant_column_becomes_zero() {
 
 /// A float's bits, read as an integer, are a piecewise linear logarithm: 1.0 has these bits, and
 /// each doubling adds `BITS_PER_DOUBLING`.
-pub const BITS_OF_ONE: i32 = 127 << 23;
-pub const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
+const BITS_OF_ONE: i32 = 127 << 23;
+const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
 
 /// Within 0.09 of the logarithm, and exact at powers of two.
 #[inline(always)]
 pub fn rough_log2(value: f32) -> f32 {
     (value.to_bits() as i32).wrapping_sub(BITS_OF_ONE) as f32 / BITS_PER_DOUBLING
+}
+
+#[inline(always)]
+pub fn rough_log2s(values: f32x4) -> f32x4 {
+    let bits: i32x4 = bytemuck::cast(values);
+    (bits - bytemuck::cast::<f32x4, i32x4>(splat(1.0))).round_float()
+        * splat(1.0 / BITS_PER_DOUBLING)
 }

@@ -149,7 +149,7 @@ pub(super) fn entry() -> MethodInfo {
         name: "Auto",
         family: "Default",
         description: "Learns from this network which signals matter: neighbours, walks, degrees, node attributes and, with time, synchrony and recent activity.",
-        formula: r"\sigma\Big(\mathbf{w} \cdot \ln \mathbf{f} + \sum_t \text{tree}_t(\mathbf{f})\Big)",
+        formula: r"\sigma\Big(\mathbf{w} \cdot \ln \mathbf{f} + \text{net}(\mathbf{f})\Big)",
         source: "Linkcast",
         parameters: vec![
             Parameter::forecast(),

@@ -58,9 +58,9 @@ fn within_community(
 ) -> Result<Rc<Scorer>> {
     let graph = build.graph;
     let community = communities(build)?;
-    let together = |link: usize, _| {
+    let together = |link: usize| {
         let (x, y) = graph.links()[link];
-        community[x as usize] == community[y as usize]
+        graph.all_if(link, community[x as usize] == community[y as usize])
     };
     let inner = Rc::new(graph.filter(together));
     let terms = graph.per_node(|z| term(graph.degree(z).max(1) as f64));

@@ -170,8 +170,7 @@ impl Context {
                         let mut scorer =
                             self.formula(&Method::try_from(index.clone())?, asked, &progress)?;
                         let graph = self.graph();
-                        let has_newcomers = graph.attributes.is_some()
-                            && graph.all_nodes().any(|x| graph.degree(x) == 0);
+                        let has_newcomers = graph.attributes.is_some() && graph.has_unlinked();
                         if has_newcomers && method.flag("attributes") {
                             scorer = with_newcomers(graph, scorer)?;
                         }

@@ -59,9 +59,10 @@ fn decayed_index(build: &Build) -> Result<Rc<Scorer>> {
     let c = build.method.number("c");
     let weighting = Weighting::new(build, format!("decay {layering:?} {c}"), || {
         let layers = Layers::new(graph, layering)?;
-        let last_times = (0..graph.links().len()).filter_map(|link| graph.times(link).last());
+        let last_times =
+            (0..graph.links().len()).filter_map(|link| graph.stamp_places_of(link).last());
         Ok(last_times
-            .map(|&time| libm::log(layers.numbers[layers.position(time)] - 1.0 + c))
+            .map(|&stamp| libm::log(layers.numbers[layers.position(stamp)] - 1.0 + c))
             .collect())
     })?;
     indices::scorer(build, build.method.text("index"), Some(&weighting))

@@ -179,7 +179,7 @@ impl Prepared {
         let rows = ClassCounts::of(&table.samples);
         let all_columns: Vec<usize> = (0..table.features.len()).collect();
         let fit = Fit {
-            learner: "logistic + boost".into(),
+            learner: "logistic + mlp".into(),
             classes: Some(Balance {
                 population: table.population,
                 before: rows,

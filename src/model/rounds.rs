@@ -21,7 +21,9 @@ const CUTS: [f64; 6] = [0.05, 0.12, 0.2, 0.3, 0.4, 0.5];
 const USUAL_HORIZON: f64 = 0.25;
 /// About this many links, and this many steps of walking, are enough for all rounds together.
 const MOST_POSITIVES: f64 = 16_000.0;
-const TRAINING_WORK: f64 = 6e9;
+const TRAINING_WORK: f64 = 1e9;
+/// Rounds hide this many times the links wanted, since only some sources are sampled in each.
+const SPARE_HANDS: f64 = 2.0;
 /// A small network can afford more non-links for each link: about this many in all, within bounds.
 const NEGATIVES: f64 = 50_000.0;
 const FEWEST_NEGATIVES_PER_LINK: f64 = 4.0;
@@ -142,7 +144,8 @@ pub(super) fn run(
         cuts.dedup_by_key(|cut| cut.time);
     }
     // A large network gives enough links in fewer rounds, and each round costs a pass over it.
-    let hands_needed = (2.0 * effort * MOST_POSITIVES * HANDS as f64 / links).ceil() as usize;
+    let hands_needed =
+        (SPARE_HANDS * effort * MOST_POSITIVES * HANDS as f64 / links).ceil() as usize;
     let count = if situation.forecast {
         cuts.len()
     } else {
@@ -157,7 +160,9 @@ pub(super) fn run(
         work: effort * TRAINING_WORK / count as f64,
     };
     // A node without links is a candidate only if the network has such nodes itself.
-    let has_unlinked = graph.all_nodes().any(|x| graph.degree(x) == 0);
+    let has_unlinked = graph.has_unlinked();
+    // Each round's graph then inherits the order of its events.
+    graph.stamp_places();
     let isolated = if has_unlinked {
         Isolated::Keep
     } else {

@@ -1,7 +1,7 @@
 //! Draws `auto`'s training rows from one round, source by source.
 //!
 //! Every hidden link of a chosen source is kept, but a non-link only with some chance q that is
-//! higher for close pairs, the ones that compete for the top of the list. Sampling multiplies a
+//! higher for close pairs, which compete for the top of the list and which short random walks find. Sampling multiplies a
 //! row's odds by 1 / q, so −ln q goes to the learner as an offset and the model stays unbiased.
 
 use super::fit::ClassCounts;
@@ -14,8 +14,10 @@ use crate::random::{Rng, sorted_sample};
 use rand::RngExt;
 use std::ops::Range;
 
-/// The share of the non-links that is drawn uniformly. The rest are drawn by closeness.
+/// The share of the non-links wanted that is drawn uniformly…
 const UNIFORM_SHARE: f64 = 0.6;
+/// …and by closeness. They pass 1 together because a close draw often meets a link or an earlier draw.
+const CLOSE_SHARE: f64 = 0.6;
 
 /// What one round may spend.
 #[derive(Clone, Copy)]
@@ -40,8 +42,19 @@ pub(super) struct Round<'a> {
 struct Rates {
     /// The chance that each has.
     uniform: f64,
-    /// How many more are shared out by closeness.
+    /// About how many more are to be found by walks, among all its partners.
     close: f64,
+}
+
+/// `powi` may round differently from one machine to the next.
+fn power(mut base: f64, mut exponent: u32) -> f64 {
+    let mut result = 1.0;
+    while exponent > 0 {
+        result *= if exponent % 2 == 1 { base } else { 1.0 };
+        base *= base;
+        exponent /= 2;
+    }
+    result
 }
 
 impl Round<'_> {
@@ -84,27 +97,16 @@ impl Round<'_> {
         )
     }
 
-    /// The candidates near `x`, ascending, each with how close it is.
-    fn nearby(&self, x: Node, range: &Range<Node>) -> Vec<(Node, f32)> {
-        let mut nearby = self
-            .features
-            .walker
-            .as_ref()
-            .map(|walker| walker.nearby(x))
-            .unwrap_or_default();
-        let strongest = nearby.iter().map(|entry| entry.1).fold(1e-6, f32::max);
-        nearby.retain(|&(y, _)| range.contains(&y) && y != x && !self.graph().has_link((x, y)));
-        if self.recurring {
-            let partners = self.graph().successors()[x]
-                .iter()
-                .filter(|y| range.contains(y));
-            nearby.extend(partners.map(|&y| (y, strongest)));
-        }
-        nearby.sort_unstable_by_key(|entry| entry.0);
-        nearby
+    /// The end of a random walk from `x`, which must have a link.
+    fn walk(&self, x: Node, length: usize, rng: &mut Rng) -> Node {
+        let neighbours = self.graph().neighbours();
+        (0..length).fold(x, |here, _| {
+            neighbours[here][rng.random_range(0..neighbours.size(here) as u32) as usize]
+        })
     }
 
     /// Some targets of `x` within `range`, each with the chance that it had as a non-link.
+    #[inline(never)]
     fn targets(
         &self,
         x: Node,
@@ -112,33 +114,66 @@ impl Round<'_> {
         links: &[Node],
         rates: Rates,
         rng: &mut Rng,
-    ) -> Vec<(Node, f64)> {
-        let nearby = self.nearby(x, &range);
-        let total: f64 = nearby.iter().map(|entry| f64::from(entry.1)).sum();
-        let chance = |closeness: f32| {
-            (rates.uniform + rates.close * f64::from(closeness) / total.max(1e-30)).min(1.0)
+    ) -> (Vec<Node>, Vec<f64>) {
+        /// Walks that end at `x` or its neighbours are made up for, but at most this many times over.
+        const MOST_WASTE: f64 = 4.0;
+        let graph = self.graph();
+        let walker = self
+            .features
+            .walker
+            .as_ref()
+            .filter(|_| graph.degree(x) > 0);
+        let rounded = |mean: f64, rng: &mut Rng| (mean + rng.random::<f64>()) as usize;
+        let draws = rounded(rates.uniform.min(1.0) * range.len() as f64, rng);
+        let mut targets: Vec<Node> = sorted_sample(rng, range.len() as u64, draws)
+            .iter()
+            .map(|&offset| range.start + offset as Node)
+            .collect();
+        let mut walks = 0.0;
+        if let Some(walker) = walker {
+            let wasted: f64 = walker
+                .arrivals(x, &graph.successors()[x])
+                .iter()
+                .chain(&walker.arrivals(x, &[x]))
+                .sum();
+            walks = rates.close / (1.0 - wasted).max(1.0 / MOST_WASTE);
+            for _ in 0..rounded(walks, rng) {
+                let length =
+                    walker.lengths()[rng.random_range(0..walker.lengths().len() as u32) as usize];
+                targets.push(self.walk(x, length, rng));
+            }
+        }
+        // A link that may recur is the closest of all.
+        let own_links = if self.recurring {
+            rates.close / graph.degree(x).max(1) as f64
+        } else {
+            0.0
         };
-        let closeness =
-            |y: Node| Some(nearby[nearby.binary_search_by_key(&y, |entry| entry.0).ok()?].1);
+        if self.recurring {
+            targets.extend(
+                graph.successors()[x]
+                    .iter()
+                    .filter(|_| rng.random::<f64>() < own_links),
+            );
+        }
+        targets.retain(|&y| range.contains(&y) && self.is_candidate((x, y)));
+        targets.extend(links.iter().filter(|y| range.contains(y)));
+        targets.sort_unstable();
+        targets.dedup();
 
-        let mut targets = Vec::new();
-        for &(y, closeness) in &nearby {
-            if rng.random::<f64>() < chance(closeness) {
-                targets.push((y, chance(closeness)));
+        let mut chances = walker.map_or_else(
+            || vec![0.0; targets.len()],
+            |walker| walker.arrivals(x, &targets),
+        );
+        for (chance, &y) in chances.iter_mut().zip(&targets) {
+            let arrival = chance.min(1.0);
+            let mut miss = power(1.0 - arrival, walks as u32) * (1.0 - walks.fract() * arrival);
+            if self.recurring && graph.has_link((x, y)) {
+                miss *= 1.0 - own_links.min(1.0);
             }
+            *chance = 1.0 - miss + miss * rates.uniform.min(1.0);
         }
-        let draws = (chance(0.0) * range.len() as f64 + rng.random::<f64>()) as usize;
-        for offset in sorted_sample(rng, range.len() as u64, draws) {
-            let y = range.start + offset as Node;
-            if closeness(y).is_none() && self.is_candidate((x, y)) {
-                targets.push((y, chance(0.0)));
-            }
-        }
-        targets.retain(|(y, _)| links.binary_search(y).is_err());
-        for &y in links.iter().filter(|y| range.contains(y)) {
-            targets.push((y, chance(closeness(y).unwrap_or(0.0))));
-        }
-        targets
+        (targets, chances)
     }
 
     /// The links to find, from each end that can be their source.
@@ -189,7 +224,7 @@ impl Round<'_> {
         }
         let negatives = quota.negatives_per_positive * population.positives.max(1.0);
         let uniform = UNIFORM_SHARE * negatives / all_targets.max(1.0);
-        let close_per_pull = (1.0 - UNIFORM_SHARE) * negatives / all_pull.max(1.0);
+        let close_per_pull = CLOSE_SHARE * negatives / all_pull.max(1.0);
 
         for (done, block) in sources.chunks(LANES).enumerate() {
             progress.report(done * LANES, sources.len())?;
@@ -197,12 +232,9 @@ impl Round<'_> {
             for &x in block {
                 let rates = Rates {
                     uniform,
-                    close: close_per_pull * pull(x),
+                    close: close_per_pull * graph.degree(x) as f64,
                 };
-                let (targets, chances): (Vec<Node>, Vec<f64>) = self
-                    .targets(x, range(x), &links[x], rates, rng)
-                    .into_iter()
-                    .unzip();
+                let (targets, chances) = self.targets(x, range(x), &links[x], rates, rng);
                 self.features.fill(x, &targets, &mut table.samples.values);
                 for (&y, chance) in targets.iter().zip(chances) {
                     let is_link = links[x].binary_search(&y).is_ok();

@@ -33,19 +33,52 @@ impl<T: Copy + Default> Rows<T> {
         starts.pop();
         Self { starts, items }
     }
+
+    /// Rows of these sizes that are yet to be filled, and where each starts.
+    pub fn with_sizes(sizes: &[u32]) -> (Self, Vec<u32>) {
+        let mut starts = vec![0];
+        for size in sizes {
+            starts.push(starts[starts.len() - 1] + size);
+        }
+        let items = vec![T::default(); starts[sizes.len()] as usize];
+        (
+            Self {
+                starts: starts.clone(),
+                items,
+            },
+            starts,
+        )
+    }
 }
 
 impl<T> Rows<T> {
+    pub fn with_capacity(rows: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(rows + 1);
+        starts.push(0);
+        Self {
+            starts,
+            items: Vec::with_capacity(items),
+        }
+    }
+
+    #[inline]
+    pub fn push_row(&mut self, items: impl Iterator<Item = T>) {
+        for item in items {
+            self.items.push(item);
+        }
+        self.starts.push(self.items.len() as u32);
+    }
+
     pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = T>>) -> Self {
-        let mut rows = Self {
-            starts: vec![0],
-            items: Vec::new(),
-        };
+        let mut rows = Self::with_capacity(0, 0);
         for list in lists {
-            rows.items.extend(list);
-            rows.starts.push(rows.items.len() as u32);
+            rows.push_row(list);
         }
         rows
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
     }
 
     pub fn rows(&self) -> usize {

@@ -1,9 +1,10 @@
 //! Links and their events between numbered nodes. This is all that a method is ever handed.
 
 use super::links::{Contact, Links};
+use super::wedges::Wedges;
 use super::{Adjacency, Clock, Described, Node, Pair, Rows, sort_floats};
 use crate::error::Result;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +41,9 @@ pub(crate) struct Graph {
     pub(super) links: Links,
     successors: Adjacency,
     other_ways: Option<OtherWays>,
-    stamps: OnceCell<Vec<f64>>,
+    pub(super) stamps: OnceCell<Vec<f64>>,
+    pub(super) stamp_places: OnceCell<Vec<u32>>,
+    pub(super) wedges: RefCell<Wedges>,
     span: OnceCell<Option<(f64, f64)>>,
 }
 
@@ -71,6 +74,8 @@ impl Graph {
             successors,
             other_ways,
             stamps: OnceCell::new(),
+            stamp_places: OnceCell::new(),
+            wedges: RefCell::default(),
             span: OnceCell::new(),
         }
     }
@@ -257,6 +262,11 @@ impl Graph {
         }
     }
 
+    /// Whether some node has no link.
+    pub fn has_unlinked(&self) -> bool {
+        self.all_nodes().any(|x| self.degree(x) == 0)
+    }
+
     /// The nodes that `x` can be paired with. The range may hold `x` itself.
     pub fn partners(&self, x: Node) -> Range<Node> {
         match self.kind {
@@ -290,10 +300,16 @@ impl Graph {
         if self.is_directed() {
             return values.to_vec();
         }
-        let entries = self.links().iter().zip(values);
-        let forward = entries.clone().map(|(&(x, _), &value)| (x, value));
-        let backward = entries.map(|(&(_, y), &value)| (y, value));
-        Rows::group(self.nodes, backward.chain(forward)).into_items()
+        let mut laid = vec![T::default(); 2 * values.len()];
+        let mut next = self.per_node(|x| self.successors.span(x).start as u32);
+        // Links are in order, so each node meets its neighbours in order.
+        for (&(x, y), &value) in self.links().iter().zip(values) {
+            laid[next[x as usize] as usize] = value;
+            laid[next[y as usize] as usize] = value;
+            next[x as usize] += 1;
+            next[y as usize] += 1;
+        }
+        laid
     }
 
     /// Lays one value per link out like the items of [`Self::predecessors`].
@@ -313,6 +329,8 @@ impl Graph {
         let linked = !contacts.is_empty();
         self.links.replace((x, y), contacts);
         self.stamps.take();
+        self.stamp_places.take();
+        self.wedges.take();
         self.span.take();
         self.successors.set(x, y, linked);
         let linked_back = self.has_link((y, x));
@@ -353,6 +371,7 @@ impl Graph {
             ways.predecessors.renumber(&numbers, gone, arrived);
             ways.neighbours.renumber(&numbers, gone, arrived);
         }
+        self.wedges.take();
         self.kind = kind;
         self.nodes = self.nodes + arrived.len() - gone.len();
     }

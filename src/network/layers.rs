@@ -72,9 +72,8 @@ pub(crate) struct Layers {
     pub numbers: Vec<f64>,
     /// Each layer's first stamp.
     pub starts: Vec<f64>,
-    /// Time cut into equal slices, each listing the layers that start in it, to shorten searches.
-    slices: Rows<()>,
-    slices_per_unit: f64,
+    /// For each of the graph's stamps, the position of its layer.
+    by_stamp: Vec<u32>,
 }
 
 /// The first stamp and the last.
@@ -96,22 +95,19 @@ impl Layers {
     fn by_offsets(graph: &Graph, offset: &dyn Fn(usize, f64) -> f64) -> Self {
         let mut numbers = Vec::new();
         let mut starts = Vec::new();
+        let mut by_stamp = Vec::with_capacity(graph.stamps().len());
         for (position, &time) in graph.stamps().iter().enumerate() {
             let number = offset(position, time) + 1.0;
             if numbers.last() != Some(&number) {
                 numbers.push(number);
                 starts.push(time);
             }
+            by_stamp.push(starts.len() as u32 - 1);
         }
-        let (first, last) = span(graph);
-        let slices_per_unit = (starts.len() as f64 / (last - first)).min(f64::MAX);
-        let slice = |start: &f64| (((start - first) * slices_per_unit) as u32, ());
-        let slices = Rows::group(starts.len() + 2, starts.iter().map(slice));
         Self {
             numbers,
             starts,
-            slices,
-            slices_per_unit,
+            by_stamp,
         }
     }
 
@@ -176,37 +172,32 @@ impl Layers {
         self.numbers.len()
     }
 
-    /// The position of the layer that holds one of the graph's own times.
-    pub fn position(&self, time: f64) -> usize {
-        let near = self
-            .slices
-            .span(((time - self.starts[0]) * self.slices_per_unit) as u32);
-        near.start + self.starts[near].partition_point(|&start| start <= time) - 1
+    /// The position of the layer that holds a stamp, given by its place.
+    pub fn position(&self, stamp: u32) -> usize {
+        self.by_stamp[stamp as usize] as usize
     }
 
     /// Each layer's distinct links as indices, ascending. Direction is ignored: of two opposite
     /// links in one layer only the first is listed.
+    #[inline(never)]
     pub fn links(&self, graph: &Graph) -> Rows<u32> {
-        let mut entries: Vec<(u32, u32)> = Vec::with_capacity(graph.event_count());
+        let mut entries: Vec<(u32, u32)> = Vec::with_capacity(graph.links().len());
+        // By layer: the last link that was listed in it, or whose opposite was.
+        let mut listed = vec![u32::MAX; self.len()];
         for (link, &(x, y)) in graph.links().iter().enumerate() {
             let earlier_opposite = if x > y {
                 graph.link_index((y, x))
             } else {
                 None
             };
-            let opposite = earlier_opposite.map_or(&[][..], |other| graph.times(other));
-            // Where the layer of the last event seen ends.
-            let mut end = f64::NEG_INFINITY;
-            for &time in graph.times(link) {
-                if time < end {
-                    continue;
-                }
-                let layer = self.position(time);
-                end = self.starts.get(layer + 1).copied().unwrap_or(f64::INFINITY);
-                let next_opposite =
-                    opposite.get(opposite.partition_point(|&other| other < self.starts[layer]));
-                if next_opposite.is_none_or(|&other| other >= end) {
-                    entries.push((layer as u32, link as u32));
+            let link = link as u32;
+            for &stamp in earlier_opposite.map_or(&[][..], |other| graph.stamp_places_of(other)) {
+                listed[self.position(stamp)] = link;
+            }
+            for &stamp in graph.stamp_places_of(link as usize) {
+                let layer = self.position(stamp);
+                if std::mem::replace(&mut listed[layer], link) != link {
+                    entries.push((layer as u32, link));
                 }
             }
         }
@@ -220,7 +211,7 @@ fn empty_layers_are_counted_but_not_kept() {
     let graph = Graph::of(&[(0, 1), (0, 1), (1, 2)]);
     let narrow = Layers::new(&graph, Layering::Width(0.5)).unwrap();
     assert_eq!(narrow.numbers, [1.0, 3.0, 5.0]);
-    assert_eq!(narrow.position(2.0), 2);
+    assert_eq!(narrow.position(2), 2);
 
     let wide = Layers::new(&graph, Layering::Width(2.0)).unwrap();
     assert_eq!(wide.links(&graph)[0], [0]);

@@ -104,19 +104,27 @@ impl Links {
         }
     }
 
-    /// Events must arrive sorted by pair, then time.
+    /// Appends a link with one event that has neither time nor weight. Links must arrive in order.
+    pub fn push_bare(&mut self, pair: Pair) {
+        self.starts.push(self.event_count() as u32 + 1);
+        self.pairs.push(pair);
+    }
+
+    /// Appends a link with some events of `other`. Links must arrive in order.
     #[inline]
-    pub fn push(&mut self, pair: Pair, contact: Contact) {
-        if self.pairs.last() != Some(&pair) {
-            self.starts.push(self.starts[self.pairs.len()]);
-            self.pairs.push(pair);
-        }
-        self.starts[self.pairs.len()] += 1;
-        if let Some(time) = contact.time {
-            self.times.push(time);
-        }
-        if let Some(weight) = contact.weight {
-            self.weights.push(weight);
+    pub fn copy_link(&mut self, pair: Pair, other: &Self, events: Range<usize>) {
+        self.starts.push((self.event_count() + events.len()) as u32);
+        self.pairs.push(pair);
+        for (own, all) in [
+            (&mut self.times, &other.times),
+            (&mut self.weights, &other.weights),
+        ] {
+            match all.get(events.clone()) {
+                // Most links have one event, and a call to copy memory costs more than that.
+                Some(&[value]) => own.push(value),
+                Some(values) => own.extend_from_slice(values),
+                None => {}
+            }
         }
     }
 

@@ -15,10 +15,12 @@ mod layers;
 mod links;
 mod log;
 mod nodes;
+mod order;
 mod parts;
 mod pending;
 pub mod statistics;
 mod subgraphs;
+mod wedges;
 
 pub(crate) use adjacency::{Adjacency, Rows};
 pub use attributes::AttributeKind;

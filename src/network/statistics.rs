@@ -42,11 +42,16 @@ pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
 
 /// Each node's clustering coefficient, in O(m^1.5): a triangle is found from its smallest degree.
 pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
-    let rank = |x: Node| (graph.degree(x), x);
-    let links = graph
-        .all_nodes()
-        .flat_map(|x| graph.neighbours()[x].iter().map(move |&y| (x, y)));
-    let upward = super::Rows::group(graph.nodes, links.filter(|&(x, y)| rank(x) < rank(y)));
+    let ranks = graph.per_node(|x| (graph.degree(x) as u64) << 32 | u64::from(x));
+    let mut upward = super::Rows::with_capacity(graph.nodes, graph.links().len());
+    for x in graph.all_nodes() {
+        upward.push_row(
+            graph.neighbours()[x]
+                .iter()
+                .copied()
+                .filter(|&y| ranks[x as usize] < ranks[y as usize]),
+        );
+    }
     let mut triangles = vec![0u32; graph.nodes];
     let mut marked = vec![0u8; graph.nodes];
     for x in graph.all_nodes() {

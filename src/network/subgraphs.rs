@@ -1,7 +1,8 @@
 //! Graphs made from a part of another's events.
 
-use super::links::{Contact, Links};
+use super::links::Links;
 use super::{Adjacency, Clock, Graph, Kind, Node, Pair};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A graph cut from a larger one, and how their nodes correspond.
@@ -40,36 +41,51 @@ impl Portion {
 }
 
 impl Graph {
-    fn links_where(&self, keep: &dyn Fn(usize, f64) -> bool) -> Links {
-        let mut kept = Links::new();
-        kept.times.reserve_exact(self.links.times.len());
+    /// Each link with the events that `kept` says, and their stamps' places if those are known.
+    fn links_with(&self, kept: &dyn Fn(usize) -> Range<usize>) -> (Links, Vec<u32>) {
+        let known = self.stamp_places.get().map_or(&[][..], |places| places);
+        let mut links = Links::new();
+        let mut places = Vec::with_capacity(known.len());
+        links.times.reserve_exact(self.links.times.len());
         for (link, &pair) in self.links().iter().enumerate() {
-            for event in self.links.span(link) {
-                let contact = self.links.contact(event);
-                if keep(link, contact.time.unwrap_or_default()) {
-                    kept.push(pair, contact);
-                }
+            let (first, own) = (self.links.span(link).start, kept(link));
+            if !own.is_empty() {
+                let events = first + own.start..first + own.end;
+                links.copy_link(pair, &self.links, events.clone());
+                places.extend_from_slice(known.get(events).unwrap_or_default());
             }
         }
-        kept
+        (links, places)
     }
 
-    /// The same nodes with only the events for which `keep(link, time)` holds.
-    pub fn filter(&self, keep: impl Fn(usize, f64) -> bool) -> Self {
-        let mut graph = Self::new(
-            self.kind,
-            self.nodes,
-            self.clock.clone(),
-            self.links_where(&keep),
-        );
+    fn part(&self, kind: Kind, nodes: usize, (links, places): (Links, Vec<u32>)) -> Self {
+        let mut graph = Self::new(kind, nodes, self.clock.clone(), links);
+        if !places.is_empty() {
+            graph.inherit_order(self.stamps(), places);
+        }
+        graph
+    }
+
+    /// For [`Self::filter`]: all of a link's events, or none.
+    pub fn all_if(&self, link: usize, is_kept: bool) -> Range<usize> {
+        0..if is_kept { self.multiplicity(link) } else { 0 }
+    }
+
+    /// The same nodes, and of each link's events only those at the places `kept(link)`.
+    pub fn filter(&self, kept: impl Fn(usize) -> Range<usize>) -> Self {
+        let mut graph = self.part(self.kind, self.nodes, self.links_with(&kept));
         graph.attributes = self.attributes.clone();
         graph
     }
 
     /// As [`Self::filter`], but nodes left without a link are left out, so not even their count gets
     /// through. Only those in `staying` are there regardless.
-    pub fn filter_linked(&self, keep: impl Fn(usize, f64) -> bool, staying: &[Node]) -> Portion {
-        let mut links = self.links_where(&keep);
+    pub fn filter_linked(
+        &self,
+        events: impl Fn(usize) -> Range<usize>,
+        staying: &[Node],
+    ) -> Portion {
+        let (mut links, places) = self.links_with(&events);
         let mut is_linked = vec![false; self.nodes];
         for &(x, y) in &links.pairs {
             is_linked[x as usize] = true;
@@ -93,7 +109,7 @@ impl Graph {
         if let Kind::Bipartite { sources } = &mut kind {
             *sources = kept.partition_point(|x| x < sources) as Node;
         }
-        let mut graph = Self::new(kind, kept.len(), self.clock.clone(), links);
+        let mut graph = self.part(kind, kept.len(), (links, places));
         graph.attributes = self
             .attributes
             .as_ref()
@@ -106,7 +122,10 @@ impl Graph {
 
     /// The past: the graph as it stood at time `cut`.
     pub fn until(&self, cut: f64) -> Portion {
-        self.filter_linked(|_, time| time <= cut, &[])
+        self.filter_linked(
+            |link| 0..self.times(link).partition_point(|&time| time <= cut),
+            &[],
+        )
     }
 
     fn of_bare_links(&self, kind: Kind, lists: &Adjacency) -> Self {
@@ -114,13 +133,7 @@ impl Graph {
         for x in self.all_nodes() {
             let from = if kind == Kind::Directed { 0 } else { x };
             for &y in &lists.items()[lists.span_from(x, from)] {
-                links.push(
-                    (x, y),
-                    Contact {
-                        time: None,
-                        weight: None,
-                    },
-                );
+                links.push_bare((x, y));
             }
         }
         Self::new(
@@ -148,12 +161,21 @@ impl Graph {
     pub fn cut_hiding(&self, fraction: f64) -> Option<f64> {
         /// Keeps 10 × 0.3 from rounding down to 2.
         const NUDGE: f64 = 1e-9;
+        let count = self.links.times.len();
+        let hidden = (count as f64 * fraction + NUDGE) as usize;
+        let place = count.checked_sub(1)?.saturating_sub(hidden);
+        if let Some(places) = self.stamp_places.get() {
+            let before_last = self.stamps().len().checked_sub(2)?;
+            let cut = *places.clone().select_nth_unstable(place).1 as usize;
+            return Some(self.stamps()[cut.min(before_last)]);
+        }
         let mut times = self.links.times.clone();
-        let last = times.iter().copied().reduce(f64::max)?;
-        let earlier = times.iter().copied().filter(|&time| time < last);
-        let before_last = earlier.reduce(f64::max)?;
-        let hidden = (times.len() as f64 * fraction + NUDGE) as usize;
-        let place = (times.len() - 1).saturating_sub(hidden);
+        let (_, last) = self.span()?;
+        let before_last = times
+            .iter()
+            .copied()
+            .filter(|&time| time < last)
+            .reduce(f64::max)?;
         let (_, cut, _) = times.select_nth_unstable_by(place, f64::total_cmp);
         Some(cut.min(before_last))
     }

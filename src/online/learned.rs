@@ -5,7 +5,7 @@ use super::{Cast, View};
 use crate::error::{Result, quoted};
 use crate::features::Feature;
 use crate::learn::Arrays;
-use crate::learn::ranker::Ranker;
+use crate::learn::Net;
 use crate::network::Node;
 use crate::score::explanation::FeatureGroup;
 
@@ -58,7 +58,7 @@ pub(super) fn row_width(columns: usize) -> usize {
 pub(crate) struct LearnedPicker {
     /// The names of the attributes that it uses.
     pub columns: Vec<String>,
-    pub(super) ranker: Ranker,
+    pub(super) ranker: Net,
 }
 
 impl LearnedPicker {
@@ -115,7 +115,7 @@ impl LearnedPicker {
             );
         }
         let ranker =
-            Ranker::load(arrays, &places, OF_NODE.len(), row_width(columns.len())).ok_or(None)?;
+            Net::load(arrays, &places, OF_NODE.len(), row_width(columns.len())).ok_or(None)?;
         Ok(Self { columns, ranker })
     }
 

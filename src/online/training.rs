@@ -7,7 +7,7 @@ use super::learned::{MOST_COLUMNS, inputs, row_width};
 use super::signals::{Evidence, OF_NODE};
 use super::{Act, Cast, Cursor, Event, LearnedPicker, Scratch, Stream, View};
 use crate::error::Result;
-use crate::learn::ranker::{Groups, Ranker};
+use crate::learn::ranker::{self, Groups};
 use crate::network::{Id, Node};
 use crate::progress::Progress;
 use crate::random::{Rng, sorted_sample, stream};
@@ -264,7 +264,7 @@ pub(crate) fn train(
             }
         }
     }
-    let (ranker, losses) = Ranker::train(&groups, rng, &progress.between(DRAWING, 1.0))?;
+    let (ranker, losses) = ranker::train(&groups, rng, &progress.between(DRAWING, 1.0))?;
     Ok(Some((
         LearnedPicker {
             columns: names,

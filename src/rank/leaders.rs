@@ -16,6 +16,7 @@ pub(crate) struct Entry {
 
 /// Better entries are smaller: higher score first, then source, then target.
 impl Ord for Entry {
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         if tied(self.score, other.score) {
             self.pair.cmp(&other.pair)
@@ -81,10 +82,11 @@ impl Leaders {
         if score < self.floor || !self.admits(entry) {
             return;
         }
-        if self.is_full() {
-            self.heap.pop();
+        if !self.is_full() {
+            self.heap.push(entry);
+        } else if let Some(mut worst) = self.heap.peek_mut() {
+            *worst = entry;
         }
-        self.heap.push(entry);
         if let Some(worst) = self.heap.peek().filter(|_| self.is_full()) {
             self.floor = worst.score - worst.score.abs() * TIE_MARGIN;
         }

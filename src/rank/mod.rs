@@ -1,6 +1,7 @@
 //! Finds the best candidates without scoring more pairs than it must.
 
 mod leaders;
+mod partners;
 mod shortlist;
 mod sweep;
 mod top;
@@ -11,15 +12,18 @@ pub(crate) use top::maximum;
 use crate::error::Result;
 use crate::features::LANES;
 use crate::limits::check_work;
-use crate::model::{Predictor, Reach};
+use crate::model::{Applied, Predictor, Reach};
 use crate::network::Node;
 use crate::progress::Progress;
 use crate::split::CandidateSet;
 use shortlist::Wanted;
+use std::rc::Rc;
 
 /// With at most this many candidates, or this many for each pair wanted, a model looks at them all.
-const SWEPT_PAIRS: u64 = 2_000_000;
+const SWEPT_PAIRS: u64 = 400_000;
 const SWEPT_PER_WANTED: u64 = 5;
+/// Steps for each partner of a node that is searched around.
+const SEARCH_WORK: f64 = 10.0;
 
 /// The `count` best candidates, best first.
 pub(crate) fn best(
@@ -39,13 +43,7 @@ pub(crate) fn best(
         }
         Reach::All { .. } => {
             let mut leaders = Leaders::new(count);
-            for entry in shortlist::search(
-                predictor,
-                applied,
-                candidates,
-                Wanted::Best(count),
-                progress,
-            )? {
+            for entry in shortlist::search(applied, candidates, Wanted::Best(count), progress)? {
                 leaders.offer(entry.pair, entry.score);
             }
             Ok(leaders.into_sorted())
@@ -76,8 +74,19 @@ pub(crate) fn best_of_each(
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
     let signal = &predictor.scorer.signal;
+    let searcher = |x: Node| {
+        let may_search =
+            |applied: &&Rc<Applied>| matches!(applied.reach, Reach::All { shortlist: true });
+        predictor
+            .applied
+            .as_ref()
+            .filter(may_search)
+            .filter(|_| partners::is_worthwhile(candidates, x, count))
+    };
     let work = |&x: &Node| {
-        if candidates.among().is_some() {
+        if searcher(x).is_some() {
+            signal.setup_work(x) + SEARCH_WORK * candidates.graph.partners(x).len() as f64
+        } else if candidates.among().is_some() {
             signal.setup_work(x)
         } else {
             signal.work(x)
@@ -94,7 +103,9 @@ pub(crate) fn best_of_each(
             entries.extend(if is_unknown(x) {
                 most_popular(candidates, x, count)
             } else {
-                top::best_of_node(&predictor.scorer, candidates, x, count)
+                let found =
+                    searcher(x).and_then(|applied| partners::best(applied, candidates, x, count));
+                found.unwrap_or_else(|| top::best_of_node(&predictor.scorer, candidates, x, count))
             });
         }
     }
@@ -110,13 +121,9 @@ pub(crate) fn many(
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
     match &predictor.applied {
-        Some(applied) if matches!(applied.reach, Reach::All { .. }) => shortlist::search(
-            predictor,
-            applied,
-            candidates,
-            Wanted::Many(count),
-            progress,
-        ),
+        Some(applied) if matches!(applied.reach, Reach::All { .. }) => {
+            shortlist::search(applied, candidates, Wanted::Many(count), progress)
+        }
         _ => top::within(
             &predictor.scorer,
             candidates,

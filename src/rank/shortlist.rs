@@ -4,31 +4,33 @@
 //! search goes on around those until it finds nothing better.
 
 use super::leaders::{Entry, Leaders};
-use super::top;
+use super::{partners, top};
 use crate::error::Result;
-use crate::model::{Applied, Predictor};
+use crate::features::{LANES, Walker};
+use crate::model::Applied;
 use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
-use crate::score::Scorer;
 use crate::split::CandidateSet;
 
 /// Each index nominates this many pairs at least, and this many for each one wanted.
-const NOMINATIONS: usize = 5_000;
+const NOMINATIONS: usize = 1_500;
 const NOMINATIONS_PER_PAIR: usize = 5;
-/// An index that would take more steps than this nominates from a part of the sources.
-const NOMINATION_WORK: f64 = 4e8;
-/// In a network of up to this many nodes, each also nominates its own best few by each local index.
-const MOST_NOMINATING_NODES: usize = 20_000;
-const NOMINATIONS_BY_NODE: usize = 8;
-/// A node that is searched around is tried with this many partners by each local index.
+/// An index nominates from as many of its best sources as it can in this many steps for each nomination.
+const WORK_PER_NOMINATION: f64 = 5e3;
+/// Each node also nominates its closest few, if all together take no more steps than this.
+const NOMINATIONS_BY_NODE: usize = 6;
+const WORK_BY_NODE: f64 = 5e8;
+/// A node that is searched around nominates this many.
 const PARTNERS_OF_A_FAVOURITE: usize = 50;
 /// The favourites are the nodes with the best pairs: this many, plus this many times √wanted.
 const FAVOURITES: f64 = 100.0;
 const FAVOURITES_PER_ROOT: f64 = 15.0;
-/// This many of the best favourites are tried with every partner, within a budget of pairs.
+/// In each round the best favourites are tried with every partner, while this budget of pairs lasts.
 const PROBES: usize = 32;
-const PROBED_PAIRS: usize = 200_000;
-const MOST_ROUNDS: usize = 5;
+const PROBED_PAIRS: usize = 300_000;
+const MOST_ROUNDS: usize = 6;
+/// A pair is scored in full if it may be among this many times the number wanted.
+const KEPT_PER_WANTED: usize = 10;
 
 /// What a shortlist is for.
 #[derive(Clone, Copy)]
@@ -41,9 +43,16 @@ pub(crate) enum Wanted {
 
 struct Search<'a> {
     candidates: &'a CandidateSet,
-    scorer: &'a Scorer,
-    /// Everything scored so far, sorted by pair.
+    applied: &'a Applied,
+    /// How many of the best pairs must be kept, if not all that are looked at.
+    kept: Option<usize>,
+    /// In no order.
     scored: Vec<Entry>,
+    /// Oriented pairs that have been looked at, apart from those of `probed` nodes.
+    seen: foldhash::HashSet<Pair>,
+    /// By node: whether it was tried with every partner.
+    probed: Vec<bool>,
+    probes_left: usize,
     /// Pairs waiting to be scored, in any order and orientation.
     nominated: Vec<Pair>,
     /// The best score that each node has as a source, and as a target.
@@ -69,40 +78,84 @@ impl Search<'_> {
         &self.candidates.graph
     }
 
-    fn nominate_partners(&mut self, index: &Scorer, x: Node, count: usize) {
-        let best = top::scoring_partners(index, self.candidates, x, count).into_sorted();
-        self.nominated.extend(best.iter().map(|entry| entry.pair));
+    /// Lets each of some nodes nominate its closest candidates, if that can be afforded.
+    fn nominate_partners(&mut self, nodes: &[Node], count: usize) {
+        let features = &self.applied.features;
+        let is_affordable = |walker: &&Walker| {
+            nodes.iter().map(|&x| walker.nearby_work(x)).sum::<f64>() <= WORK_BY_NODE
+        };
+        let Some(walker) = features.walker.as_ref().filter(is_affordable) else {
+            return;
+        };
+        for block in nodes.chunks(LANES) {
+            features.prepare(block);
+            for &x in block {
+                let closest = partners::closest(walker, self.candidates, x, count);
+                self.nominated.extend(closest.into_iter().map(|y| (x, y)));
+            }
+        }
     }
 
-    /// Scores the nominated candidates that are new, and returns the highest of their scores.
-    fn score_nominated(&mut self, progress: &Progress) -> Result<f64> {
-        let mut pairs = std::mem::take(&mut self.nominated);
-        for pair in &mut pairs {
-            *pair = self.graph().orient(*pair);
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        let is_new = |pair: &Pair| {
-            self.scored
-                .binary_search_by_key(pair, |entry| entry.pair)
-                .is_err()
-        };
-        pairs.retain(|pair| pair.0 != pair.1 && is_new(pair) && self.candidates.contains(*pair));
-        let pairs = fewest_sources(self.graph(), pairs);
+    fn is_probed(&self, (x, y): Pair) -> bool {
+        self.probed[x as usize] || !self.graph().is_directed() && self.probed[y as usize]
+    }
 
-        let mut highest: f64 = 0.0;
-        for (&pair, score) in pairs.iter().zip(self.scorer.pairs(&pairs, progress)?) {
-            let (x, y) = self.graph().orient(pair);
-            self.scored.push(Entry {
-                pair: (x, y),
-                score,
-            });
-            self.best_as_source[x as usize] = self.best_as_source[x as usize].max(score);
-            self.best_as_target[y as usize] = self.best_as_target[y as usize].max(score);
-            highest = highest.max(score);
+    /// The score that a pair needs to be among the best `count` so far.
+    fn bar(&self, count: usize) -> f64 {
+        let mut scores: Vec<f64> = self.scored.iter().map(|entry| entry.score).collect();
+        if scores.len() <= count {
+            return 0.0;
         }
-        self.scored.sort_unstable_by_key(|entry| entry.pair);
-        Ok(highest)
+        *scores
+            .select_nth_unstable_by(count, |a, b| b.total_cmp(a))
+            .1
+    }
+
+    /// Scores each source with its targets.
+    fn score(&mut self, rows: &[(Node, Vec<Node>)], progress: &Progress) -> Result<()> {
+        let bar = self.kept.map_or(0.0, |kept| self.bar(kept));
+        for (done, block) in rows.chunks(LANES).enumerate() {
+            progress.report(done * LANES, rows.len())?;
+            self.applied
+                .features
+                .prepare(&block.iter().map(|row| row.0).collect::<Vec<_>>());
+            for (source, targets) in block {
+                for (target, score) in self.applied.above(*source, targets, bar) {
+                    let (x, y) = self.graph().orient((*source, target));
+                    self.scored.push(Entry {
+                        pair: (x, y),
+                        score,
+                    });
+                    self.best_as_source[x as usize] = self.best_as_source[x as usize].max(score);
+                    self.best_as_target[y as usize] = self.best_as_target[y as usize].max(score);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Scores the nominated candidates that are new.
+    fn score_nominated(&mut self, progress: &Progress) -> Result<()> {
+        let mut pairs = Vec::new();
+        for pair in std::mem::take(&mut self.nominated) {
+            let pair = self.graph().orient(pair);
+            if pair.0 != pair.1
+                && !self.is_probed(pair)
+                && self.seen.insert(pair)
+                && self.candidates.contains(pair)
+            {
+                pairs.push(pair);
+            }
+        }
+        let pairs = fewest_sources(self.graph(), pairs);
+        let row = |run: &[Pair]| (run[0].0, run.iter().map(|pair| pair.1).collect());
+        self.score(
+            &pairs
+                .chunk_by(|a, b| a.0 == b.0)
+                .map(row)
+                .collect::<Vec<_>>(),
+            progress,
+        )
     }
 
     /// The best sources and the best targets so far. Without direction or sides they are the same.
@@ -123,51 +176,42 @@ impl Search<'_> {
         [nodes.clone(), nodes]
     }
 
-    /// The score that a pair needs to be among the best `count` so far.
-    fn bar(&self, count: usize) -> f64 {
-        let mut scores: Vec<f64> = self.scored.iter().map(|entry| entry.score).collect();
-        if scores.len() <= count {
-            return 0.0;
+    /// Tries the best of some favourites with every partner. That shows up nodes that the scorer
+    /// likes for their own sake, such as a busy newcomer, and that no index would name.
+    fn probe(&mut self, [sources, targets]: &[Vec<Node>; 2], progress: &Progress) -> Result<()> {
+        let graph = self.candidates.graph.clone();
+        let in_turn = sources
+            .iter()
+            .zip(targets)
+            .flat_map(|(&x, &y)| [Some(x), graph.is_bipartite().then_some(y)]);
+        let mut rows = Vec::new();
+        for x in in_turn.flatten() {
+            if rows.len() == PROBES.min(self.probes_left.div_ceil(2)) {
+                break;
+            }
+            if !self.probed[x as usize] {
+                let mut partners = self.candidates.list(x, graph.partners(x));
+                partners.retain(|&y| {
+                    !self.is_probed((x, y)) && !self.seen.contains(&graph.orient((x, y)))
+                });
+                self.probed[x as usize] = true;
+                rows.push((x, partners));
+            }
         }
-        *scores
-            .select_nth_unstable_by(count, |a, b| b.total_cmp(a))
-            .1
-    }
-
-    /// Tries the best favourites with every partner. That shows up nodes that the scorer likes for
-    /// their own sake, such as a busy newcomer, and that no index would name.
-    fn probe(&mut self) {
-        let probes = (PROBED_PAIRS / self.graph().nodes).clamp(2, PROBES);
-        let [sources, targets] = self.favourites(probes);
-        for x in sources {
-            self.nominated
-                .extend(self.graph().partners(x).map(|y| (x, y)));
-        }
-        // In a directed network every source of a target costs a walk of its own, so one will do.
-        let count = if self.graph().is_directed() {
-            2
-        } else {
-            probes
-        };
-        for y in targets.into_iter().take(count) {
-            self.nominated
-                .extend(self.graph().partners(y).map(|x| (x, y)));
-        }
+        self.probes_left -= rows.len();
+        self.score(&rows, progress)
     }
 }
 
 /// Turns each pair so that its source is the end that occurs most, where either end will do: a
 /// source costs far more than a target. The result is sorted.
 fn fewest_sources(graph: &Graph, mut pairs: Vec<Pair>) -> Vec<Pair> {
-    if graph.is_directed() {
-        return pairs;
-    }
     let mut uses = vec![0u32; graph.nodes];
     for &(x, y) in &pairs {
         uses[x as usize] += 1;
         uses[y as usize] += 1;
     }
-    for pair in &mut pairs {
+    for pair in pairs.iter_mut().filter(|_| !graph.is_directed()) {
         if uses[pair.1 as usize] > uses[pair.0 as usize] {
             *pair = (pair.1, pair.0);
         }
@@ -176,76 +220,93 @@ fn fewest_sources(graph: &Graph, mut pairs: Vec<Pair>) -> Vec<Pair> {
     pairs
 }
 
-/// Every pair that the search scored, sorted by pair.
+/// The pairs that the search scored, in no order.
 pub(super) fn search(
-    predictor: &Predictor,
     applied: &Applied,
     candidates: &CandidateSet,
     wanted: Wanted,
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
-    let nodes = candidates.graph.nodes;
-    // The local indices nominate partners for single nodes too.
-    let mut overall = applied.features.nominators();
-    let mut local = Vec::new();
-    if let Some(walker) = &applied.features.walker {
-        overall.push(walker.three_steps.clone());
-        local.push(&walker.three_steps);
-        local.extend((!candidates.graph.is_bipartite()).then_some(&walker.allocation));
-    }
+    let graph = &candidates.graph;
+    let mut overall: Vec<_> = applied
+        .features
+        .nominators()
+        .into_iter()
+        .map(|(index, _)| index)
+        .collect();
+    overall.extend(
+        applied
+            .features
+            .walker
+            .as_ref()
+            .map(|walker| walker.three_steps.clone()),
+    );
+    let (count, nominations, kept) = match wanted {
+        Wanted::Best(count) => (
+            count,
+            NOMINATIONS_PER_PAIR * count,
+            Some(KEPT_PER_WANTED * count.max(100)),
+        ),
+        Wanted::Many(count) => (count / 100, count / NOMINATIONS_PER_PAIR, None),
+    };
     let mut search = Search {
         candidates,
-        scorer: &predictor.scorer,
+        applied,
+        kept,
         scored: Vec::new(),
+        seen: Default::default(),
+        probed: vec![false; graph.nodes],
+        probes_left: (PROBED_PAIRS / graph.nodes).max(4),
         nominated: Vec::new(),
-        best_as_source: vec![0.0; nodes],
-        best_as_target: vec![0.0; nodes],
-    };
-    let (count, nominations) = match wanted {
-        Wanted::Best(count) => (count, NOMINATIONS_PER_PAIR * count),
-        Wanted::Many(count) => (count / 100, count / NOMINATIONS_PER_PAIR),
+        best_as_source: vec![0.0; graph.nodes],
+        best_as_target: vec![0.0; graph.nodes],
     };
     let nominations = nominations.clamp(NOMINATIONS, crate::limits::RESULT_PAIRS);
+    let allowance = WORK_PER_NOMINATION * nominations as f64;
     for (step, index) in overall.iter().enumerate() {
         let progress = progress.between(0.0, 0.3).step(step, overall.len());
-        let best = top::within(
-            index,
-            candidates,
-            nominations,
-            Some(NOMINATION_WORK),
-            &progress,
-        )?;
+        let best = top::within(index, candidates, nominations, Some(allowance), &progress)?;
         search.nominated.extend(best.iter().map(|entry| entry.pair));
     }
+    search.score_nominated(&progress.between(0.3, 0.4))?;
     // A node with few links may have a sure partner that no overall list would reach.
-    for index in &local {
-        if nodes <= MOST_NOMINATING_NODES && index.total_work() <= 2.0 * NOMINATION_WORK {
-            for x in candidates.graph.all_nodes() {
-                search.nominate_partners(index, x, NOMINATIONS_BY_NODE);
-            }
-        }
-    }
-    search.score_nominated(&progress.between(0.3, 0.6))?;
-    search.probe();
-    search.score_nominated(&progress.between(0.6, 0.7))?;
+    let allowed: Vec<Node> = graph
+        .all_nodes()
+        .filter(|&x| candidates.allows(x))
+        .collect();
+    search.nominate_partners(&allowed, NOMINATIONS_BY_NODE);
+    search.score_nominated(&progress.between(0.4, 0.6))?;
 
-    let mut searched = vec![false; nodes];
+    let mut searched = vec![false; graph.nodes];
+    let favourites =
+        (FAVOURITES + FAVOURITES_PER_ROOT * (count.min(10_000) as f64).sqrt()) as usize;
     for round in 0..MOST_ROUNDS {
+        let progress = progress.between(0.6, 1.0).step(round, MOST_ROUNDS);
         let bar = search.bar(count);
-        let [sources, targets] = search.favourites(
-            (FAVOURITES + FAVOURITES_PER_ROOT * (count.min(10_000) as f64).sqrt()) as usize,
-        );
+        let known = search.scored.len();
+        search.probe(&search.favourites(favourites), &progress.between(0.0, 0.5))?;
+        let [sources, targets] = search.favourites(favourites);
         for &x in &sources {
             search.nominated.extend(targets.iter().map(|&y| (x, y)));
         }
-        for x in sources.into_iter().chain(targets) {
-            if !std::mem::replace(&mut searched[x as usize], true) {
-                for index in &local {
-                    search.nominate_partners(index, x, PARTNERS_OF_A_FAVOURITE);
-                }
-            }
+        // In a directed network every source of a target costs a walk of its own, so two targets must do.
+        for &y in targets
+            .iter()
+            .take(2)
+            .filter(|_| graph.is_directed() && round == 0)
+        {
+            search.nominated.extend(graph.all_nodes().map(|x| (x, y)));
         }
-        if search.score_nominated(&progress.between(0.7, 1.0).step(round, MOST_ROUNDS))? <= bar {
+        let mut unsearched = [sources, targets].concat();
+        unsearched.retain(|&x| {
+            !std::mem::replace(&mut searched[x as usize], true) && !search.probed[x as usize]
+        });
+        search.nominate_partners(&unsearched, PARTNERS_OF_A_FAVOURITE);
+        search.score_nominated(&progress.between(0.5, 1.0))?;
+        if search.scored[known..]
+            .iter()
+            .all(|entry| entry.score <= bar)
+        {
             break;
         }
     }

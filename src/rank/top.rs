@@ -23,10 +23,11 @@ fn pad(
     range: Range<Node>,
 ) {
     let row = scorer.row(x, range.start);
-    for y in candidates.list(x, range) {
-        if leaders.free_places() > 0 && row.get(y) == 0.0 {
-            leaders.offer((x, y), 0.0);
-        }
+    let wanted = leaders.free_places();
+    for y in candidates.visit(x, range, |targets| {
+        targets.first(wanted, |y| row.get(y) == 0.0)
+    }) {
+        leaders.offer((x, y), 0.0);
     }
 }
 
@@ -161,12 +162,7 @@ pub(super) fn within(
 }
 
 /// Up to `count` best candidates of one node, of those that score above 0.
-pub(super) fn scoring_partners(
-    scorer: &Scorer,
-    candidates: &CandidateSet,
-    x: Node,
-    count: usize,
-) -> Leaders {
+fn scoring_partners(scorer: &Scorer, candidates: &CandidateSet, x: Node, count: usize) -> Leaders {
     let range = scorer.graph.partners(x);
     let mut leaders = Leaders::new(count);
     let row = scorer.row(x, range.start);

@@ -20,6 +20,7 @@ mod workbook;
 mod xml;
 
 pub(crate) use cells::times::{evident_unit, time_like};
+pub use formats::packed::Packed;
 pub use inspect::Inspection;
 pub use meaning::roles::Roles;
 pub(crate) use meaning::words::may_be_people;

@@ -4,7 +4,7 @@ use super::options::{Column, ReadOptions};
 use super::table::Table;
 use super::unpack::{self, Content};
 use super::workbook::Workbook;
-use super::{decode, formats, load};
+use super::{Packed, decode, formats, load};
 use crate::error::{ErrorCode, Result, quoted};
 use crate::network::{Dataset, Note};
 use crate::store;
@@ -19,6 +19,18 @@ pub enum Input<'a> {
     Text(&'a str),
     /// A program's own links as JSON. A tuple is `[source, target, time?, weight?]`.
     Links(&'a str),
+    /// The same for many plain rows, at less cost.
+    Packed(&'a Packed<'a>),
+}
+
+/// Where this is false, the compiler leaves out every file format.
+const HAS_READERS: bool = cfg!(feature = "readers");
+
+fn no_readers() -> crate::Error {
+    error!(
+        InvalidInput,
+        "linkcast/slim reads no files but saved networks. Pass links to fromLinks and records to addNodes, or import linkcast."
+    )
 }
 
 type Use<'a, T> = dyn FnMut(&Table) -> Result<T> + 'a;
@@ -111,19 +123,29 @@ pub(super) fn open_saved(bytes: &[u8], options: &ReadOptions) -> Result<Dataset>
     Ok(dataset)
 }
 
+fn with_tuple_names(mut table: Table) -> Table {
+    if table.header.is_none() {
+        table.name_columns(&["source", "target", "time", "weight"]);
+    }
+    table
+}
+
 /// An input without its wrappings.
 pub(super) enum Unpacked<'a> {
     File(Content<'a>),
     Text(&'a str),
     Links(&'a str),
+    Packed(&'a Packed<'a>),
 }
 
 impl<'a> Unpacked<'a> {
     pub fn of(input: Input<'a>, options: &ReadOptions) -> Result<Self> {
         Ok(match input {
+            Input::Bytes(bytes) if !HAS_READERS => Self::File(Content::Text(bytes.into())),
             Input::Bytes(bytes) => Self::File(unpack::content(bytes, options.file.as_deref())?),
             Input::Text(text) => Self::Text(text),
             Input::Links(json) => Self::Links(json),
+            Input::Packed(rows) => Self::Packed(rows),
         })
     }
 
@@ -138,13 +160,16 @@ impl<'a> Unpacked<'a> {
     /// 0 unless it is a workbook.
     pub fn sheet_count(&self) -> Result<usize> {
         match self {
-            Self::File(Content::Workbook(bytes)) => Ok(Workbook::open(bytes)?.names().len()),
+            Self::File(Content::Workbook(bytes)) if HAS_READERS => {
+                Ok(Workbook::open(bytes)?.names().len())
+            }
             _ => Ok(0),
         }
     }
 
     pub fn with_table<T>(&self, options: &ReadOptions, use_table: &mut Use<T>) -> Result<T> {
         match self {
+            Self::File(_) | Self::Text(_) if !HAS_READERS => Err(no_readers()),
             Self::File(Content::Workbook(bytes)) => {
                 with_sheet(&Workbook::open(bytes)?, options, use_table)
             }
@@ -167,12 +192,9 @@ impl<'a> Unpacked<'a> {
             }
             Self::Links(json) => {
                 decode::make_room(json)?;
-                let mut table = formats::json::table(json)?;
-                if table.header.is_none() {
-                    table.name_columns(&["source", "target", "time", "weight"]);
-                }
-                use_table(&table)
+                use_table(&with_tuple_names(formats::json::table(json)?))
             }
+            Self::Packed(rows) => use_table(&with_tuple_names(formats::packed::table(rows)?)),
         }
     }
 }

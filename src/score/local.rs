@@ -159,6 +159,29 @@ impl Scores for NeighbourSum {
         self.each_term(pair, |_, term| sum += term);
         Some(sum)
     }
+
+    fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
+        /// Finding the paths is worth this many rows, as it is quicker for each step and other sums share it.
+        const ROWS: f64 = 6.0;
+        let wedges = self.graph.wedges(x, targets, || ROWS * self.work(x))?;
+        let (middles, terms) = (self.graph.successors().items(), &self.terms[..]);
+        let weights = self
+            .weights
+            .as_ref()
+            .map(|weights| (&weights.outward[..], weights.inward()));
+        let mut sums = Vec::with_capacity(targets.len());
+        for paths in wedges.lists() {
+            let mut sum = 0.0;
+            for path in paths {
+                let (first, second) = (path.first as usize, path.second as usize);
+                let count =
+                    weights.map_or(1.0, |(outward, inward)| outward[first] + inward[second]);
+                sum += count * terms[middles[first] as usize];
+            }
+            sums.push(sum);
+        }
+        Some(sums)
+    }
 }
 
 impl Costs for NeighbourSum {

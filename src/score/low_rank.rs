@@ -2,6 +2,7 @@
 
 use super::explanation::{Explanation, Term};
 use super::itemised::Itemised;
+use super::three_step::ThreeStep;
 use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Graph, Kind, Labels, Node, Pair, Side};
 use crate::vectors::{Factors, Sparse, dot};
@@ -114,23 +115,26 @@ impl Scores for Dense {
     }
 
     fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
-        let base = self.base.as_ref().map(|base| base.row(x, 0));
-        let score = |&y: &Node| {
-            let base = base.as_ref().map_or(0.0, |row| row.get(y));
+        let bases = self.base.as_ref().map(|base| base.gather(x, targets));
+        let score = |(at, &y): (usize, &Node)| {
+            let base = bases.as_ref().map_or(0.0, |bases| bases[at]);
             let score = (self.formula)(self.graph.orient((x, y)), base);
             if score > NEGLIGIBLE { score } else { 0.0 }
         };
-        Some(targets.iter().map(score).collect())
+        Some(targets.iter().enumerate().map(score).collect())
     }
 }
 
 impl Costs for Dense {
     fn work(&self, x: Node) -> f64 {
-        self.setup_work(x) + self.pair_work * self.graph.partners(x).len() as f64
+        self.base.as_ref().map_or(0.0, |base| base.signal.work(x))
+            + self.pair_work * self.graph.partners(x).len() as f64
     }
 
     fn setup_work(&self, x: Node) -> f64 {
-        self.base.as_ref().map_or(0.0, |base| base.signal.work(x))
+        self.base
+            .as_ref()
+            .map_or(0.0, |base| base.signal.setup_work(x))
     }
 }
 
@@ -153,6 +157,9 @@ pub(crate) fn rebuilt(graph: &Rc<Graph>, factors: Rc<LinkFactors>, rank: usize) 
 
 /// A Aᵀ A: walks that go along a link, back along another, and along a third.
 fn zigzags(graph: &Rc<Graph>) -> Rc<Scorer> {
+    if !graph.is_directed() {
+        return Scorer::new(graph, ThreeStep::new(graph, |_| 1.0));
+    }
     let (own, sized) = (graph.clone(), graph.clone());
     let middle = RefCell::new(Row::default());
     let work = move |x: Node| {

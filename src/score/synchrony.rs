@@ -6,15 +6,9 @@
 use super::explanation::{ActivityVectors, Explanation, Term};
 use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::network::{Adjacency, Graph, Labels, Layers, Node, Pair, Rows};
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-
-/// One cell of the node × layer matrix.
-struct Entry {
-    node: Node,
-    layer: u32,
-    partners: u32,
-}
 
 /// The sparse node × layer matrix, by node and by layer.
 pub(crate) struct Activity {
@@ -25,7 +19,9 @@ pub(crate) struct Activity {
     /// Each layer's nodes, ascending, with their partner counts.
     by_layer: Rows<(Node, u32)>,
     /// Like the items of `by_node`: where the layer's later nodes lie among the items of `by_layer`.
-    later: Vec<(u32, u32)>,
+    later: OnceCell<Vec<(u32, u32)>>,
+    /// By layer, and all 0 between uses.
+    scratch: RefCell<Vec<f64>>,
     /// For each node, the sizes of its layers added up.
     reach: Vec<f64>,
     /// i: each layer's number.
@@ -38,70 +34,87 @@ impl Activity {
     pub fn new(graph: &Graph, layers: &Layers) -> Self {
         let links = layers.links(graph);
         let mut counts = vec![0u32; graph.nodes];
-        let mut entries = Vec::with_capacity(links.items().len() * 2);
+        let mut active = Vec::new();
+        let mut by_layer = Rows::with_capacity(
+            layers.len(),
+            2 * links
+                .items()
+                .len()
+                .min(layers.len().saturating_mul(graph.nodes) / 2),
+        );
         for layer in 0..layers.len() as u32 {
-            let ends = links[layer]
-                .iter()
-                .flat_map(|&link| <[Node; 2]>::from(graph.links()[link as usize]));
-            for node in ends.clone() {
-                counts[node as usize] += 1;
+            if let [link] = links[layer] {
+                let (x, y) = graph.links()[link as usize];
+                by_layer.push_row([(x.min(y), 1), (x.max(y), 1)].into_iter());
+                continue;
             }
-            for node in ends {
-                // Taking the count lists each node once, and clears it for the next layer.
-                let partners = std::mem::take(&mut counts[node as usize]);
-                if partners > 0 {
-                    entries.push(Entry {
-                        node,
-                        layer,
-                        partners,
-                    });
+            for &link in &links[layer] {
+                for node in <[Node; 2]>::from(graph.links()[link as usize]) {
+                    if counts[node as usize] == 0 {
+                        active.push(node);
+                    }
+                    counts[node as usize] += 1;
                 }
             }
+            active.sort_unstable();
+            by_layer.push_row(
+                active
+                    .drain(..)
+                    .map(|node| (node, std::mem::take(&mut counts[node as usize]))),
+            );
         }
         let link_counts = (0..layers.len() as u32)
             .map(|layer| links.size(layer) as u32)
             .collect();
-        Self::from_entries(graph.nodes, &entries, layers.numbers.clone(), link_counts)
+        Self::of_layers(graph.nodes, by_layer, layers.numbers.clone(), link_counts)
     }
 
-    /// Each node's `entries` come with their layers ascending.
-    fn from_entries(
+    fn of_layers(
         nodes: usize,
-        entries: &[Entry],
+        by_layer: Rows<(Node, u32)>,
         numbers: Vec<f64>,
         link_counts: Vec<u32>,
     ) -> Self {
-        let layers = entries.iter().map(|entry| (entry.node, entry.layer));
-        let counts = entries.iter().map(|entry| (entry.node, entry.partners));
-        let by_node = Rows::group(nodes, layers);
-        let partners = Rows::group(nodes, counts).into_items();
-        let mut transposed = Vec::with_capacity(entries.len());
-        for x in 0..nodes as Node {
-            transposed.extend(
-                by_node
-                    .span(x)
-                    .map(|slot| (by_node.items()[slot], (x, partners[slot]))),
-            );
+        let mut sizes = vec![0; nodes];
+        for &(x, _) in by_layer.items() {
+            sizes[x as usize] += 1;
         }
-        let by_layer = Rows::group(numbers.len(), transposed.iter().copied());
-        let mut later = Vec::with_capacity(entries.len());
+        let (mut by_node, mut next) = Adjacency::with_sizes(&sizes);
+        let mut partners = vec![0; by_layer.items().len()];
         let mut reach = vec![0.0; nodes];
-        let mut passed = vec![0; numbers.len()];
-        for (layer, (x, _)) in transposed {
-            let span = by_layer.span(layer);
-            passed[layer as usize] += 1;
-            later.push((span.start as u32 + passed[layer as usize], span.end as u32));
-            reach[x as usize] += span.len() as f64;
+        let layers = by_node.items_mut();
+        for layer in 0..by_layer.rows() as u32 {
+            let active = &by_layer[layer];
+            for &(x, count) in active {
+                let slot = next[x as usize] as usize;
+                next[x as usize] += 1;
+                layers[slot] = layer;
+                partners[slot] = count;
+                reach[x as usize] += active.len() as f64;
+            }
         }
         Self {
             by_layer,
             by_node,
             partners,
-            later,
+            later: OnceCell::new(),
+            scratch: RefCell::default(),
             reach,
             numbers,
             link_counts,
         }
+    }
+
+    fn later(&self) -> &[(u32, u32)] {
+        self.later.get_or_init(|| {
+            let mut passed = vec![0; self.numbers.len()];
+            let after = |&layer: &u32| {
+                let span = self.by_layer.span(layer);
+                passed[layer as usize] += 1;
+                (span.start as u32 + passed[layer as usize], span.end as u32)
+            };
+            self.by_node.items().iter().map(after).collect()
+        })
     }
 
     /// A node's layers, each with its partners there.
@@ -117,16 +130,12 @@ impl Activity {
         let mut entries = Vec::new();
         for (node, &old) in (0..).zip(nodes) {
             for (layer, partners) in self.vector(old) {
-                entries.push(Entry {
-                    node,
-                    layer,
-                    partners,
-                });
+                entries.push((layer, (node, partners)));
             }
         }
-        Self::from_entries(
+        Self::of_layers(
             nodes.len(),
-            &entries,
+            Rows::group(self.numbers.len(), entries.iter().copied()),
             self.numbers.clone(),
             self.link_counts.clone(),
         )
@@ -156,10 +165,20 @@ pub(crate) struct Synchrony {
 
 impl Synchrony {
     pub fn new(activity: Rc<Activity>, weight: LayerWeight) -> Self {
+        /// Nearly all layers have fewer links than this, and share a logarithm.
+        const FEW_LINKS: u32 = 32;
+        let quiet = |links: u32, c: f64| libm::log(f64::from(links) + c).powi(-2);
+        let of_few: Vec<f64> = match weight {
+            LayerWeight::Quiet { c } => (0..FEW_LINKS).map(|links| quiet(links, c)).collect(),
+            _ => Vec::new(),
+        };
         let weigh = |(&number, &links): (&f64, &u32)| match weight {
             LayerWeight::Equal => 1.0,
             LayerWeight::Recent { c } => libm::log(number + c).powi(2),
-            LayerWeight::Quiet { c } => libm::log(f64::from(links) + c).powi(-2),
+            LayerWeight::Quiet { c } => of_few
+                .get(links as usize)
+                .copied()
+                .unwrap_or_else(|| quiet(links, c)),
         };
         let squared_weights: Vec<f64> = activity
             .numbers
@@ -202,13 +221,12 @@ impl Scores for Synchrony {
             by_node,
             partners,
             by_layer,
-            later,
             ..
         } = &*self.activity;
+        let later = if from > x { self.activity.later() } else { &[] };
         for slot in by_node.span(x) {
             let layer = by_node.items()[slot];
-            let (start, end) = later[slot];
-            let active = if from > x {
+            let active = if let Some(&(start, end)) = later.get(slot) {
                 &by_layer.items()[start as usize..end as usize]
             } else {
                 &by_layer[layer]
@@ -224,6 +242,38 @@ impl Scores for Synchrony {
 
     fn pair(&self, pair: Pair) -> Option<f64> {
         Some(self.cosine(pair))
+    }
+
+    /// Lays the source's vector out by layer, and runs through each target's.
+    fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
+        /// An entry of a row costs this many times as much as one of these.
+        const ROW_COST: f64 = 3.0;
+        let activity = &*self.activity;
+        let steps: usize = targets.iter().map(|&y| activity.by_node.size(y)).sum();
+        if steps as f64 > ROW_COST * self.work(x) {
+            return None;
+        }
+        let mut own = activity.scratch.borrow_mut();
+        own.resize(activity.numbers.len(), 0.0);
+        let own = &mut own[..];
+        for (layer, partners) in activity.vector(x) {
+            own[layer as usize] = self.squared_weights[layer as usize] * f64::from(partners);
+        }
+        let mut scores = Vec::with_capacity(targets.len());
+        for &y in targets {
+            let mut dot = 0.0;
+            for (&layer, &partners) in activity.by_node[y]
+                .iter()
+                .zip(&activity.partners[activity.by_node.span(y)])
+            {
+                dot += own[layer as usize] * f64::from(partners);
+            }
+            scores.push(dot * (self.scales[x as usize] * self.scales[y as usize]));
+        }
+        for &layer in &activity.by_node[x] {
+            own[layer as usize] = 0.0;
+        }
+        Some(scores)
     }
 }
 

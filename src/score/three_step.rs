@@ -74,6 +74,21 @@ impl Scores for ThreeStep {
         self.each_last_stop(pair, |_, amount| sum += amount);
         Some(sum)
     }
+
+    fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
+        let predecessors = self.graph.predecessors();
+        let steps: usize = targets.iter().map(|&y| predecessors.size(y)).sum();
+        if steps as f64 > 2.0 * self.work(x) {
+            return None;
+        }
+        let reached = self.two_steps.row(x, 0);
+        let arriving = |&y: &Node| {
+            predecessors[y]
+                .iter()
+                .fold(0.0, |sum, &v| sum + reached.get(v) * self.terms[v as usize])
+        };
+        Some(targets.iter().map(arriving).collect())
+    }
 }
 
 impl Costs for ThreeStep {

@@ -81,6 +81,24 @@ impl Targets<'_> {
         }
     }
 
+    /// The first `count` for which `is_wanted` holds, without a look at the rest.
+    pub fn first(&self, count: usize, is_wanted: impl Fn(Node) -> bool) -> Vec<Node> {
+        match self.superset {
+            Some(_) => self
+                .list()
+                .into_iter()
+                .filter(|&y| is_wanted(y))
+                .take(count)
+                .collect(),
+            None => self
+                .range
+                .clone()
+                .filter(|&y| self.contains(y) && is_wanted(y))
+                .take(count)
+                .collect(),
+        }
+    }
+
     /// Ascending.
     pub fn list(&self) -> Vec<Node> {
         let mut targets = self.unordered();

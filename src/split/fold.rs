@@ -81,7 +81,7 @@ impl Fold {
         for link in pairs.iter().filter_map(|&pair| graph.link_index(pair)) {
             is_kept[link] = false;
         }
-        let keep = |link: usize, _| is_kept[link];
+        let keep = |link: usize| graph.all_if(link, is_kept[link]);
         let observed = match isolated {
             Isolated::Keep => Portion::with_all_nodes(Rc::new(graph.filter(keep))),
             Isolated::Drop => graph.filter_linked(keep, &[]),
@@ -97,7 +97,10 @@ impl Fold {
                 .is_ok()
         };
         let hidden: Vec<Pair> = graph.links().iter().copied().filter(is_hidden).collect();
-        let observed = graph.filter_linked(|link, _| !is_hidden(&graph.links()[link]), newcomers);
+        let observed = graph.filter_linked(
+            |link| graph.all_if(link, !is_hidden(&graph.links()[link])),
+            newcomers,
+        );
         Self {
             newcomers: Some(
                 newcomers

@@ -20,27 +20,20 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    /// From a vector for each column to one for each row.
-    fn times(&self, vectors: &Vectors) -> Vectors {
-        let mut sums = Vectors::zeros(self.rows, vectors.width);
+    /// From a vector for each column to one for each row or, if `transposed`, the other way.
+    #[inline(never)]
+    fn times(&self, vectors: &Vectors, transposed: bool) -> Vectors {
+        let mut sums = Vectors::zeros(
+            if transposed { self.columns } else { self.rows },
+            vectors.width,
+        );
         for &(row, column, value) in &self.entries {
-            add_scaled(
-                sums.of_mut(row as usize),
-                vectors.of(column as usize),
-                value,
-            );
-        }
-        sums
-    }
-
-    fn transposed_times(&self, vectors: &Vectors) -> Vectors {
-        let mut sums = Vectors::zeros(self.columns, vectors.width);
-        for &(row, column, value) in &self.entries {
-            add_scaled(
-                sums.of_mut(column as usize),
-                vectors.of(row as usize),
-                value,
-            );
+            let (to, from) = if transposed {
+                (column, row)
+            } else {
+                (row, column)
+            };
+            add_scaled(sums.of_mut(to as usize), vectors.of(from as usize), value);
         }
         sums
     }
@@ -105,8 +98,8 @@ impl Factors {
             if pass > 0 {
                 left = orthonormal(&left);
             }
-            right = orthonormal(&matrix.transposed_times(&left));
-            left = matrix.times(&right);
+            right = orthonormal(&matrix.times(&left, true));
+            left = matrix.times(&right, false);
         }
         let (axes, squares) = axes(&left, rank);
         Self {

@@ -28,13 +28,17 @@ pub(crate) fn splat(value: f32) -> f32x4 {
 }
 
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let (a_fours, a_rest) = a.as_chunks::<4>();
-    let (b_fours, b_rest) = b.as_chunks::<4>();
-    let mut sums = f32x4::ZERO;
-    for (&a, &b) in a_fours.iter().zip(b_fours) {
-        sums += f32x4::from(a) * f32x4::from(b);
+    let (a_eights, a_rest) = a.as_chunks::<8>();
+    let (b_eights, b_rest) = b.as_chunks::<8>();
+    // Two sums, so that each addition need not wait for the last.
+    let (mut low, mut high) = (f32x4::ZERO, f32x4::ZERO);
+    for (&a, &b) in a_eights.iter().zip(b_eights) {
+        let (a, b): ([f32x4; 2], [f32x4; 2]) = (bytemuck::cast(a), bytemuck::cast(b));
+        low += a[0] * b[0];
+        high += a[1] * b[1];
     }
-    let mut sum: f32 = sums.to_array().iter().sum();
+    let [first, second, third, fourth] = (low + high).to_array();
+    let mut sum = (first + second) + (third + fourth);
     for (a, b) in a_rest.iter().zip(b_rest) {
         sum += a * b;
     }

@@ -118,6 +118,27 @@ impl Handle {
         Self::open(Input::Links(links), json, callback)
     }
 
+    #[wasm_bindgen(js_name = fromPacked)]
+    pub fn from_packed(
+        shape: &str,
+        cells: &[f64],
+        json: &str,
+        callback: Option<Function>,
+    ) -> Outcome<Self> {
+        let Ok(shape) = serde_json::from_str::<crate::Packed>(shape) else {
+            return Err(error!(
+                InvalidInput,
+                "A name is not valid Unicode. Mend it with toWellFormed()."
+            )
+            .into());
+        };
+        Self::open(
+            Input::Packed(&crate::Packed { cells, ..shape }),
+            json,
+            callback,
+        )
+    }
+
     pub fn summary(&self) -> Outcome {
         plain(&self.0.summary())
     }

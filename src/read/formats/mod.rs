@@ -14,6 +14,7 @@ mod matrix;
 mod matrix_market;
 mod networkx;
 mod node_link;
+pub(super) mod packed;
 mod pajek;
 mod records;
 

@@ -1,0 +1,117 @@
+/** Compiles the Rust core to WebAssembly, and wraps it in glue and in modules of text. */
+
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { run, runAtOnce, runTool } from "../shell.js";
+import { TARGET, wasmEnvironment } from "./toolchain.js";
+
+/** One binary of the core. Each has glue of its own. */
+export interface Variant {
+	profile: string;
+	features: string;
+	/** Where its generated files go. */
+	folder: string;
+}
+
+export const FULL: Variant = {
+	profile: "release",
+	features: "readers",
+	folder: "js/generated",
+};
+export const SLIM: Variant = {
+	profile: "slim",
+	features: "",
+	folder: "js/generated-slim",
+};
+
+export function binaryOf(variant: Variant): string {
+	return `${variant.folder}/linkcast.wasm`;
+}
+
+/** How to bundle the sources in `js` around one variant's generated files. */
+export function bundling(variant: Variant): BuildOptions {
+	const redirect: Plugin = {
+		name: "variant",
+		setup(bundler) {
+			bundler.onResolve({ filter: /\/generated\// }, ({ path }) => {
+				const name = path.slice(path.lastIndexOf("/") + 1);
+				const script = resolve(variant.folder, name);
+				return {
+					path: existsSync(script) ? script : script.replace(/\.js$/, ".ts"),
+				};
+			});
+		},
+	};
+	return {
+		bundle: true,
+		target: "es2022",
+		logLevel: "warning",
+		plugins: [redirect],
+	};
+}
+
+function cargoArguments({ profile, features }: Variant): string[] {
+	// Panic messages name source files, and must not name the builder's home folder.
+	const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+	const remap = `--remap-path-prefix=${cargoHome}/registry/src=crates`;
+	return [
+		...["build", "--locked", "--lib", "--target", TARGET],
+		...["--profile", profile],
+		...["--no-default-features", "--features", features],
+		...["--config", `target.${TARGET}.rustflags=[${JSON.stringify(remap)}]`],
+	];
+}
+
+function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
+	const { folder, profile } = variant;
+	const compiled = `${env.CARGO_TARGET_DIR}/${TARGET}/${profile}/linkcast.wasm`;
+	const hash = createHash("sha256").update(readFileSync(compiled));
+	const stamp = `${folder}/${hash.digest("hex")}`;
+	if (existsSync(stamp)) return;
+
+	rmSync(folder, { recursive: true, force: true });
+	const bindgen = ["--package", "bindgen", "--profile", "tool"];
+	run(
+		"cargo",
+		["run", "--locked", "--quiet", ...bindgen, compiled, folder],
+		env,
+	);
+	runTool(
+		`wasm-opt -O1 --reorder-functions-by-name --strip-debug --strip-producers ${folder}/linkcast_bg.wasm -o ${binaryOf(variant)}`,
+	);
+	writeFileSync(stamp, "");
+}
+
+async function addTextModules(variant: Variant): Promise<void> {
+	const base64 = readFileSync(binaryOf(variant)).toString("base64");
+	writeFileSync(
+		`${variant.folder}/binary.ts`,
+		`export const base64: string = "${base64}";\n`,
+	);
+	const worker = await build({
+		...bundling(variant),
+		entryPoints: ["js/pool/worker.ts"],
+		format: "iife",
+		minify: true,
+		write: false,
+	});
+	const source = JSON.stringify(worker.outputFiles?.[0]?.text);
+	writeFileSync(
+		`${variant.folder}/worker-source.ts`,
+		`export const workerSource: string = ${source};\n`,
+	);
+}
+
+export async function buildCores(): Promise<void> {
+	const env = wasmEnvironment();
+	const variants = [FULL, SLIM];
+	// Linking takes most of the time, and uses one core.
+	await runAtOnce("cargo", variants.map(cargoArguments), env);
+	for (const variant of variants) {
+		addGlue(variant, env);
+		await addTextModules(variant);
+	}
+}
