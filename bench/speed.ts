@@ -252,10 +252,20 @@ async function everyCall(): Promise<void> {
 		name.replace(/^\w+/, "`$&`"),
 		...networks.flatMap((times) => {
 			const { direct, pool, command } = times.get(name) ?? {};
-			return [direct, pool, command].map((ms) => (ms === undefined ? "" : time(ms)));
+			return [direct, pool, command].map((ms) =>
+				ms === undefined ? "" : time(ms),
+			);
 		}),
 	]);
-	const header = ["Call", "5,000 events", "Pool", "Command", "100,000 events", "Pool", "Command"];
+	const header = [
+		"Call",
+		"5,000 events",
+		"Pool",
+		"Command",
+		"100,000 events",
+		"Pool",
+		"Command",
+	];
 	publish(PAGE, "sweep", table(header, rows));
 }
 
@@ -266,7 +276,11 @@ function sizes(): void {
 		const wasm = readFileSync(`dist/${name}`);
 		return [`\`${name}\``, kilobytes(wasm), kilobytes(wasm.toString("base64"))];
 	});
-	const header = ["Gzipped", "The binary", "As a JavaScript module, which `init()` loads by default"];
+	const header = [
+		"Gzipped",
+		"The binary",
+		"As a JavaScript module, which `init()` loads by default",
+	];
 	publish(PAGE, "size", table(header, rows));
 }
 

@@ -22,8 +22,8 @@ interface Subject {
 	target: string;
 	/** A time after the last event. */
 	later: number;
-	model: Model;
-	nextModel: Model;
+	model: Model | undefined;
+	nextModel: Model | undefined;
 }
 
 interface Call {
@@ -33,7 +33,16 @@ interface Call {
 	command?: (subject: Subject) => string[];
 }
 
-const INDICES = ["ra", "pa", "path", "l3", "lp", "katz", "pagerank", "lstv"] as const;
+const INDICES = [
+	"ra",
+	"pa",
+	"path",
+	"l3",
+	"lp",
+	"katz",
+	"pagerank",
+	"lstv",
+] as const;
 
 const CALLS: Call[] = [
 	{ name: "summary", run: (network) => network.summary() },
@@ -53,7 +62,8 @@ const CALLS: Call[] = [
 	},
 	{
 		name: "predict, one node, with a model",
-		run: (network, { model, source }) => network.predict({ model, node: source }),
+		run: (network, { model, source }) =>
+			network.predict({ model, node: source }),
 	},
 	...INDICES.map(
 		(method): Call => ({
@@ -72,15 +82,23 @@ const CALLS: Call[] = [
 	},
 	{
 		name: "score, with a model",
-		run: (network, { model, source, target }) => network.score([[source, target]], { model }),
+		run: (network, { model, source, target }) =>
+			network.score([[source, target]], { model }),
 	},
 	{
 		name: "explain, with a model",
-		run: (network, { model, source, target }) => network.explain(source, target, { model }),
+		run: (network, { model, source, target }) =>
+			network.explain(source, target, { model }),
 	},
 	{ name: "similar", run: (network, { source }) => network.similar(source) },
-	{ name: "spurious, ra", run: (network) => network.spurious({ method: "ra" }) },
-	{ name: "spurious, lstv", run: (network) => network.spurious({ method: "lstv" }) },
+	{
+		name: "spurious, ra",
+		run: (network) => network.spurious({ method: "ra" }),
+	},
+	{
+		name: "spurious, lstv",
+		run: (network) => network.spurious({ method: "lstv" }),
+	},
 	{ name: "split", run: (network) => network.split() },
 	{
 		name: "evaluate, auto",
@@ -95,7 +113,8 @@ const CALLS: Call[] = [
 	},
 	{
 		name: "predictNext, with a model",
-		run: (network, { nextModel, source }) => network.predictNext({ model: nextModel, node: source }),
+		run: (network, { nextModel, source }) =>
+			network.predictNext({ model: nextModel, node: source }),
 	},
 	{
 		name: "scoreNext, with a model",
@@ -109,14 +128,16 @@ const CALLS: Call[] = [
 	},
 	{
 		name: "enclosingSubgraph",
-		run: (network, { source, target }) => network.enclosingSubgraph(source, target),
+		run: (network, { source, target }) =>
+			network.enclosingSubgraph(source, target),
 	},
 	{ name: "subgraph", run: (network) => network.subgraph() },
 	{ name: "toGexf", run: (network) => network.toGexf() },
 	{ name: "save", run: (network) => network.save() },
 	{
 		name: "add",
-		run: (network, { source, target, later }) => network.add([[source, target, later]]),
+		run: (network, { source, target, later }) =>
+			network.add([[source, target, later]]),
 	},
 	{
 		name: "addNodes",
@@ -133,7 +154,10 @@ const CALLS: Call[] = [
 ];
 
 /** Milliseconds, by call. */
-export type Sweep = Map<string, { direct: number; pool?: number; command?: number }>;
+export type Sweep = Map<
+	string,
+	{ direct: number; pool?: number; command?: number }
+>;
 
 async function timed(work: () => unknown): Promise<number> {
 	const start = performance.now();
@@ -141,11 +165,18 @@ async function timed(work: () => unknown): Promise<number> {
 	return performance.now() - start;
 }
 
-function timeCommand(file: string, [command = "", ...flags]: string[]): Promise<number> {
+function timeCommand(
+	file: string,
+	[command = "", ...flags]: string[],
+): Promise<number> {
 	return timed(() => {
-		const ended = spawnSync(process.execPath, ["dist/cli.js", command, file, ...flags], {
-			stdio: ["ignore", "ignore", "pipe"],
-		});
+		const ended = spawnSync(
+			process.execPath,
+			["dist/cli.js", command, file, ...flags],
+			{
+				stdio: ["ignore", "ignore", "pipe"],
+			},
+		);
 		if (ended.status !== 0) quit(`linkcast ${command} failed: ${ended.stderr}`);
 	});
 }
@@ -166,7 +197,9 @@ function subjectOf(bytes: Uint8Array): Subject {
 async function timeReading(bytes: Uint8Array, times: Sweep): Promise<void> {
 	using network = readNetwork(bytes);
 	const saved = network.save();
-	const rows = network.events().map(({ source, target, time }) => [source, target, time ?? 0] as const);
+	const rows = network
+		.events()
+		.map(({ source, target, time }) => [source, target, time ?? 0] as const);
 	const columns = {
 		source: Int32Array.from(rows, (row) => Number(row[0])),
 		target: Int32Array.from(rows, (row) => Number(row[1])),

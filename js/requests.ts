@@ -28,7 +28,9 @@ export interface Request<Operation extends string = string> {
 }
 
 export type NetworkRequest = Request<Exclude<keyof Handle & string, "free">>;
-export type ReadRequest = Request<"read" | "readText" | "fromLinks" | "fromPacked">;
+export type ReadRequest = Request<
+	"read" | "readText" | "fromLinks" | "fromPacked"
+>;
 
 export interface AnyControls {
 	onProgress?: ((progress: Progress) => void) | undefined;
@@ -89,5 +91,7 @@ export function linksRequest(
 	options?: ReadOptions,
 ): ReadRequest {
 	const packed = packLinks(links);
-	return packed ? request("fromPacked", options, ...packed) : request("fromLinks", options, linksToJson(links));
+	return packed
+		? request("fromPacked", options, ...packed)
+		: request("fromLinks", options, linksToJson(links));
 }

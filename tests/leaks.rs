@@ -67,7 +67,9 @@ proptest! {
         let mut changed: Vec<Event> = events.iter().copied().filter(|e| (e.0, e.1) != (x, y) && (e.1, e.0) != (x, y)).collect();
         changed.extend(times.iter().map(|&time| (y, x, time)));
         let settings = json!({ "methods": paper_methods(), "split": { "kind": "given", "links": [[name(x), name(y)]] }, "curves": true });
-        prop_assert_eq!(evaluate(&network(&events, json!({})), settings.clone()), evaluate(&network(&changed, json!({})), settings));
+        // The fingerprint is of all the data, so it does change.
+        let judged = |events: &[Event]| evaluate(&network(events, json!({})), settings.clone()).map(|report| linkcast::Report { fingerprint: String::new(), ..report });
+        prop_assert_eq!(judged(&events), judged(&changed));
     }
 
     #[test]

@@ -1,34 +1,40 @@
 import type { JSX } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { LessonsView } from "./lessons/view.js";
 import { Link } from "./parts/controls.js";
+import { DropCover } from "./parts/drop.js";
 import { Message } from "./parts/job.js";
-import { openFile } from "./state/dataset.js";
 import { catalogue, engineError, messageOf } from "./state/engine.js";
-import { dark, linkWarning, settings } from "./state/settings.js";
+import { dark, flipTheme, linkWarning, settings } from "./state/settings.js";
 import { Workbench } from "./views/workbench.js";
 
-/** Takes a file dropped anywhere, and tells whether one is being dragged over the page. */
-function useDrop(enabled: boolean): boolean {
-	const [dragging, setDragging] = useState(false);
+/** Moves the focus to the heading of a new view, unless it is on something that both views have. */
+function useFocusOnArrival(place: string): void {
+	const before = useRef(place);
 	useEffect(() => {
-		const listening = new AbortController();
-		const handle = (event: DragEvent): void => {
-			if (!enabled || !event.dataTransfer?.types.includes("Files")) return;
-			event.preventDefault();
-			setDragging(
-				event.type === "dragover" ||
-					(event.type === "dragleave" && event.relatedTarget !== null),
-			);
-			const file =
-				event.type === "drop" ? event.dataTransfer.files[0] : undefined;
-			if (file) void openFile(file.name, () => file);
-		};
-		for (const type of ["dragover", "dragleave", "drop"] as const)
-			addEventListener(type, handle, { signal: listening.signal });
-		return () => listening.abort();
+		if (before.current === place) return;
+		before.current = place;
+		if (
+			document.activeElement?.closest(".steps, .masthead, .heading, .problem")
+		)
+			return;
+		const heading = document.querySelector("h1");
+		heading?.setAttribute("tabindex", "-1");
+		heading?.focus({ preventScroll: true });
+	}, [place]);
+}
+
+/** Tells the page that embeds a lesson how tall the frame should be. */
+function useHeightReports(enabled: boolean): void {
+	useEffect(() => {
+		if (!enabled || parent === window) return;
+		const observer = new ResizeObserver(() => {
+			const height = Math.ceil(document.body.getBoundingClientRect().height);
+			parent.postMessage({ linkcastHeight: height }, "*");
+		});
+		observer.observe(document.body);
+		return () => observer.disconnect();
 	}, [enabled]);
-	return dragging;
 }
 
 function Content(): JSX.Element {
@@ -56,29 +62,30 @@ export function App(): JSX.Element {
 	const { view, lesson, bare: wantsBare } = settings.value;
 	const learning = view === "lessons";
 	const bare = wantsBare && learning;
-	const dragging = useDrop(!bare);
+	useFocusOnArrival(`${view} ${lesson}`);
+	useHeightReports(bare);
 	useEffect(() => {
 		document.title = `${((learning && lesson) || view).replace(/./, (first) => first.toUpperCase())} · Linkcast`;
 	}, [view, lesson, learning]);
-	const flipTheme = (): void => {
-		dark.value = !dark.value;
-	};
 	return (
 		<>
 			{!bare && (
 				<header class="masthead">
-					<a class="brand" href="#v=1">
+					<Link class="brand" to={{ view: "predict", lesson: "", play: {} }}>
 						<img src="./icon.svg" alt="" width="26" height="26" />
 						Linkcast
-					</a>
+					</Link>
 					<nav class="sections" aria-label="Sections">
 						<Link
-							to={learning ? { view: "predict", lesson: "" } : {}}
+							to={learning ? { view: "predict", lesson: "", play: {} } : {}}
 							current={!learning}
 						>
 							Workbench
 						</Link>
-						<Link to={{ view: "lessons", lesson: "" }} current={learning}>
+						<Link
+							to={{ view: "lessons", lesson: "", play: {} }}
+							current={learning}
+						>
 							Lessons
 						</Link>
 					</nav>
@@ -93,13 +100,13 @@ export function App(): JSX.Element {
 					</button>
 				</header>
 			)}
-			<main>
+			<main class={bare ? "bare" : undefined}>
 				{linkWarning.value && (
 					<Message kind="warning">{linkWarning.value}</Message>
 				)}
 				<Content />
 			</main>
-			{dragging && <div class="drop-cover">Drop to see its predictions</div>}
+			{!bare && <DropCover />}
 		</>
 	);
 }

@@ -1,6 +1,12 @@
 /** Builds the npm package into `dist/`: Rust to WebAssembly, glue, types, then bundles. */
 
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+	cpSync,
+	mkdirSync,
+	readFileSync,
+	rmSync,
+	writeFileSync,
+} from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -37,7 +43,12 @@ async function bundle(): Promise<void> {
 			...bundling(variant),
 			entryPoints: { [script]: "js/index.ts" },
 		};
-		await build({ ...options, format: "esm", splitting: true, outdir: "dist/esm" });
+		await build({
+			...options,
+			format: "esm",
+			splitting: true,
+			outdir: "dist/esm",
+		});
 		await build({ ...options, format: "cjs", outdir: "dist/cjs" });
 		cpSync(binaryOf(variant), `dist/${binary}.wasm`);
 	}

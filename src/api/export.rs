@@ -3,10 +3,10 @@
 use super::{Name, Network, Subgraph};
 use crate::error::{Result, quoted};
 use crate::network::Datum;
-use serde_json::Value;
 use crate::network::Node;
 use crate::write::gexf;
 use serde::Deserialize;
+use serde_json::Value;
 
 /// A pair with its score, as `predict` returns it.
 #[derive(Clone, Debug, Deserialize)]
@@ -55,7 +55,10 @@ impl Network {
     fn values_of(&self, name: &str, nodes: &[Node]) -> Result<Vec<Value>> {
         let found = self.graph().attributes.as_ref().and_then(|described| {
             let columns = described.table.columns();
-            Some((described, columns.iter().position(|column| column.name == name)?))
+            Some((
+                described,
+                columns.iter().position(|column| column.name == name)?,
+            ))
         });
         let Some((described, column)) = found else {
             fail!(
@@ -68,7 +71,10 @@ impl Network {
             Datum::Empty => Ok(Value::Null),
             Datum::Number(number) => Ok(Value::from(*number)),
             Datum::Text(text) => Ok(Value::from(&**text)),
-            Datum::Vector(_) => Err(error!(InvalidOption, "Option attribute takes a column of numbers, categories or texts, not of vectors.")),
+            Datum::Vector(_) => Err(error!(
+                InvalidOption,
+                "Option attribute takes a column of numbers, categories or texts, not of vectors."
+            )),
         };
         nodes.iter().map(value).collect()
     }

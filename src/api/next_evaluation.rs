@@ -61,6 +61,8 @@ pub struct EvaluateNextOptions {
     pub negatives: Option<Vec<GivenNegatives>>,
     /// Also return each method's running MRR.
     pub curves: bool,
+    /// Also return, in its `fit`, the model that each learned method was tested with.
+    pub models: bool,
     pub seed: Seed,
 }
 
@@ -232,7 +234,11 @@ impl Network {
             results.push(NextResult {
                 method: method.given().clone(),
                 label: method.label(),
-                fit: fit.as_deref().map(Fit::without_model),
+                fit: fit.as_deref().map(if options.models {
+                    Fit::clone
+                } else {
+                    Fit::without_model
+                }),
                 ..NextResult::of(placings, options.curves)
             });
         }

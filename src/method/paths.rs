@@ -8,7 +8,7 @@ use crate::random::mix;
 use crate::score::itemised::{Itemised, Pairwise};
 use crate::score::local::common_neighbours;
 use crate::score::series::{Series, spectral_radius, total_weights};
-use crate::score::three_step::ThreeStep;
+use crate::score::three_step::{ROUNDING, ThreeStep, largest_scores};
 use crate::score::{Scorer, simrank};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -21,6 +21,21 @@ const DEFAULT_KATZ_RATIO: f64 = 0.5;
 fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
     let graph = build.graph.clone();
     let common = common_neighbours(&graph);
+    let counted = common.clone();
+    // An unlinked pair is two hops apart at least.
+    let bounds = move || {
+        let most_common = if share > 0.0 {
+            largest_scores(&counted)?
+        } else {
+            vec![0.0; counted.graph.nodes]
+        };
+        Some(
+            most_common
+                .iter()
+                .map(|count| share * count + reach / 2.0)
+                .collect(),
+        )
+    };
     let search = RefCell::new(Search::new(graph.nodes));
     let work = (graph.nodes + graph.successors().items().len()) as f64;
     let signal = Itemised::new(
@@ -38,7 +53,7 @@ fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
             emit("closeness", &mut others.iter().map(closeness));
         },
     );
-    Scorer::new(build.graph, signal)
+    Scorer::new(build.graph, signal.bounded_by(bounds))
 }
 
 fn local_path(build: &Build) -> Result<Rc<Scorer>> {
@@ -47,6 +62,17 @@ fn local_path(build: &Build) -> Result<Rc<Scorer>> {
     let two = common_neighbours(graph);
     let three = Scorer::new(graph, ThreeStep::new(graph, |_| 1.0));
     let costly = three.clone();
+    let (short, long) = (two.clone(), three.clone());
+    let bounds = move || {
+        let parts = largest_scores(&short)?
+            .into_iter()
+            .zip(long.signal.unlinked_bounds()?);
+        Some(
+            parts
+                .map(|(two, three)| ROUNDING * (two + epsilon * three))
+                .collect(),
+        )
+    };
     let signal = Itemised::new(
         move |x| costly.signal.work(x),
         move |x, emit| {
@@ -56,7 +82,7 @@ fn local_path(build: &Build) -> Result<Rc<Scorer>> {
             emit("three-step walks", &mut weighted);
         },
     );
-    Ok(Scorer::new(graph, signal))
+    Ok(Scorer::new(graph, signal.bounded_by(bounds)))
 }
 
 fn katz(build: &Build) -> Result<Rc<Scorer>> {

@@ -143,6 +143,46 @@ struct PathLengths {
     mean: f64,
 }
 
+/// Each start of a search is one bit of a word.
+const STARTS_AT_ONCE: usize = u64::BITS as usize;
+
+/// How many pairs of a start and another node are one hop apart, two hops, and so on.
+#[inline(never)]
+fn pairs_by_distance(graph: &Graph, starts: std::ops::Range<usize>) -> Vec<f64> {
+    // By node: the starts that have reached it, and those that reach it in this step.
+    let mut seen = vec![0u64; graph.nodes];
+    let mut arriving = vec![0u64; graph.nodes];
+    let mut frontier = Vec::new();
+    for (bit, x) in starts.enumerate() {
+        seen[x] = 1 << bit;
+        frontier.push((x as Node, seen[x]));
+    }
+    let mut counts = Vec::new();
+    let mut reached: Vec<Node> = Vec::new();
+    loop {
+        for (x, walkers) in frontier.drain(..) {
+            for &y in &graph.neighbours()[x] {
+                let new = walkers & !seen[y as usize];
+                if new != 0 && arriving[y as usize] == 0 {
+                    reached.push(y);
+                }
+                arriving[y as usize] |= new;
+            }
+        }
+        if reached.is_empty() {
+            return counts;
+        }
+        let mut count = 0.0;
+        for y in reached.drain(..) {
+            let new = std::mem::take(&mut arriving[y as usize]);
+            seen[y as usize] |= new;
+            count += f64::from(new.count_ones());
+            frontier.push((y, new));
+        }
+        counts.push(count);
+    }
+}
+
 fn path_lengths(graph: &Graph, progress: &Progress) -> Result<PathLengths> {
     if graph.nodes as f64 * graph.neighbours().items().len() as f64 > limits::WORK {
         fail!(
@@ -153,14 +193,13 @@ fn path_lengths(graph: &Graph, progress: &Progress) -> Result<PathLengths> {
     let mut longest = 0;
     let mut total = 0.0;
     let mut pairs = 0.0;
-    let mut search = Search::new(graph.nodes);
-    for x in graph.all_nodes() {
-        progress.report(x as usize, graph.nodes)?;
-        search.run(graph.neighbours(), &[x], u32::MAX);
-        for &y in &search.reached[1..] {
-            longest = longest.max(search.distances[y as usize]);
-            total += f64::from(search.distances[y as usize]);
-            pairs += 1.0;
+    for first in (0..graph.nodes).step_by(STARTS_AT_ONCE) {
+        progress.report(first, graph.nodes)?;
+        let starts = first..(first + STARTS_AT_ONCE).min(graph.nodes);
+        for (hops, count) in (1..).zip(pairs_by_distance(graph, starts)) {
+            longest = longest.max(hops);
+            total += f64::from(hops) * count;
+            pairs += count;
         }
     }
     Ok(PathLengths {

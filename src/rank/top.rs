@@ -6,7 +6,7 @@ use crate::limits::{self, check_work};
 use crate::network::Node;
 use crate::progress::Progress;
 use crate::score::Scorer;
-use crate::split::CandidateSet;
+use crate::split::{CandidateSet, Candidates};
 use std::ops::Range;
 
 /// A search runs this many steps, so that its bar can rise, before what is left is held to the limit.
@@ -85,12 +85,15 @@ pub(super) fn within(
 ) -> Result<Vec<Entry>> {
     let graph = &*candidates.graph;
     let symmetric = !graph.is_directed();
-    let bound = |x: Node| {
-        if candidates.allows(x) {
-            scorer.signal.bound(x)
-        } else {
-            0.0
-        }
+    let tighter = if allowance.is_none() && candidates.kind != Candidates::All {
+        scorer.signal.unlinked_bounds()
+    } else {
+        None
+    };
+    let bound = |x: Node| match &tighter {
+        _ if !candidates.allows(x) => 0.0,
+        Some(bounds) => bounds[x as usize],
+        None => scorer.signal.bound(x),
     };
     let mut order = graph.per_node(|x| Entry {
         pair: (x, x),

@@ -15,6 +15,7 @@ type Produce = dyn Fn(Node, &mut Emit);
 pub(crate) struct Itemised {
     row: Box<Produce>,
     work: Box<dyn Fn(Node) -> f64>,
+    unlinked_bounds: Box<dyn Fn() -> Option<Vec<f64>>>,
 }
 
 impl Itemised {
@@ -25,6 +26,15 @@ impl Itemised {
         Self {
             row: Box::new(row),
             work: Box::new(work),
+            unlinked_bounds: Box::new(|| None),
+        }
+    }
+
+    /// See [`Shortcuts::unlinked_bounds`].
+    pub fn bounded_by(self, bounds: impl Fn() -> Option<Vec<f64>> + 'static) -> Self {
+        Self {
+            unlinked_bounds: Box::new(bounds),
+            ..self
         }
     }
 }
@@ -45,7 +55,11 @@ impl Costs for Itemised {
     }
 }
 
-impl Shortcuts for Itemised {}
+impl Shortcuts for Itemised {
+    fn unlinked_bounds(&self) -> Option<Vec<f64>> {
+        (self.unlinked_bounds)()
+    }
+}
 
 impl Explains for Itemised {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {

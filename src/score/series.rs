@@ -97,33 +97,39 @@ impl Series {
         }
     }
 
-    /// Hands `arrive` the weight of the walks of each length from the block of `x` to each node.
-    fn walk(&self, x: Node, mut arrive: impl FnMut(usize, Node, &Lanes)) {
+    /// Lengthens every walk by a step, and adds what arrives at each node to `sums`.
+    #[inline(never)]
+    fn step(&self, leaving: &[Lanes], next: &mut [Lanes], sums: &mut [Lanes]) {
+        let predecessors = self.graph.predecessors();
+        for (y, (next, sum)) in next.iter_mut().zip(sums).enumerate() {
+            let [a, b, c, d] = gather(leaving, &predecessors[y as Node]);
+            *sum = [sum[0] + a, sum[1] + b, sum[2] + c, sum[3] + d];
+            let onward = f64x2::new([self.onward[y], self.onward[y]]);
+            *next = [a * onward, b * onward, c * onward, d * onward];
+        }
+    }
+
+    /// The weight of all walks from the block of `x` to each node. `watch` sees the sums after each length.
+    fn walk(&self, x: Node, watch: &mut dyn FnMut(usize, &mut [Lanes])) -> Vec<Lanes> {
         let first = x as usize / LANES * LANES;
         let mut leaving = vec![ZERO; self.graph.nodes];
         let mut next = vec![ZERO; self.graph.nodes];
+        let mut sums = vec![ZERO; self.graph.nodes];
         for source in first..(first + LANES).min(self.graph.nodes) {
             let mut pair = [0.0; 2];
             pair[source % 2] = self.onward[source];
             leaving[source][source % LANES / 2] = pair.into();
         }
         for length in 1..=self.lengths {
-            for y in self.graph.all_nodes() {
-                let arriving = gather(&leaving, &self.graph.predecessors()[y]);
-                arrive(length, y, &arriving);
-                next[y as usize] = arriving.map(|weight| weight * self.onward[y as usize]);
-            }
+            self.step(&leaving, &mut next, &mut sums);
+            watch(length, &mut sums);
             std::mem::swap(&mut leaving, &mut next);
         }
+        sums
     }
 
     fn block_from(&self, first_source: Node) -> Block {
-        let mut sums = vec![ZERO; self.graph.nodes];
-        self.walk(first_source, |_, y, arriving| {
-            for (sum, &more) in sums[y as usize].iter_mut().zip(arriving) {
-                *sum += more;
-            }
-        });
+        let sums = self.walk(first_source, &mut |_, _| {});
         Block { first_source, sums }
     }
 }
@@ -164,10 +170,9 @@ impl Explains for Series {
         /// Lengths up to this get a term each.
         const LISTED: usize = 6;
         let mut sums = [0.0; LISTED + 1];
-        self.walk(x, |length, node, arriving| {
-            if node == y {
-                sums[(length - 1).min(LISTED)] += lane(arriving, x) * (self.scale)((x, y));
-            }
+        self.walk(x, &mut |length, arrived| {
+            let arriving = std::mem::replace(&mut arrived[y as usize], ZERO);
+            sums[(length - 1).min(LISTED)] += lane(&arriving, x) * (self.scale)((x, y));
         });
         for (length, sum) in (1..).zip(sums) {
             let name = if length > LISTED {

@@ -53,6 +53,12 @@ pub(crate) trait Shortcuts {
         f64::INFINITY
     }
 
+    /// For each node, a bound like [`Self::bound`] that need only hold for unlinked pairs. It may
+    /// cost a pass over all two-step walks.
+    fn unlinked_bounds(&self) -> Option<Vec<f64>> {
+        None
+    }
+
     /// `[a, b]` if every score is `a[x] · b[y]`, which can be ranked without visiting the pairs.
     fn factors(&self) -> Option<[&[f64]; 2]> {
         None

@@ -7,6 +7,23 @@ use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
 use std::rc::Rc;
 
+/// Widens a bound by more than the rounding of a sum that is taken in another order.
+pub(crate) const ROUNDING: f64 = 1.0 + 1e-9;
+
+/// Each node's largest score with another node, unless that is too much work to find.
+pub(crate) fn largest_scores(scorer: &Scorer) -> Option<Vec<f64>> {
+    const MOST_WORK: f64 = 2e9;
+    let graph = &scorer.graph;
+    let work: f64 = graph.all_nodes().map(|x| scorer.signal.work(x)).sum();
+    (work <= MOST_WORK).then(|| {
+        graph.per_node(|x| {
+            let row = scorer.row(x, 0);
+            let others = row.entries().filter(|&(y, _)| y != x);
+            others.fold(0.0, |most: f64, (_, score)| most.max(score))
+        })
+    })
+}
+
 /// Sums over the successors v of a node u.
 #[derive(Default)]
 struct Onward {
@@ -106,6 +123,14 @@ impl Costs for ThreeStep {
 }
 
 impl Shortcuts for ThreeStep {
+    /// A walk x → u → v → y has y = u only if the pair is a link.
+    fn unlinked_bounds(&self) -> Option<Vec<f64>> {
+        let onward = largest_scores(&self.two_steps)?;
+        let through = |&u: &Node| self.terms[u as usize] * onward[u as usize];
+        let bound = |x: Node| self.graph.successors()[x].iter().map(through).sum::<f64>();
+        Some(self.graph.per_node(|x| ROUNDING * bound(x)))
+    }
+
     fn bound(&self, x: Node) -> f64 {
         self.graph.successors()[x]
             .iter()

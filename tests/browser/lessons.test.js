@@ -13,10 +13,19 @@ async function figure(page, pattern) {
 	return Number((await page.locator("main").textContent()).match(pattern)[1]);
 }
 
-test("neighbours: the indices disagree, and a hub counts for less", async () => {
+test("neighbours: ties are shown, and a hub counts for less", async () => {
 	const page = await lesson("neighbours");
-	await shows(page, /\d different favourites/);
-	const score = () => figure(page, /Resource allocation.*?D–G (0\.\d{3}|1)/);
+	await shows(page, /tied.*Right now/s);
+	const score = async () => {
+		await settled(page);
+		return Number(
+			await page
+				.getByRole("row", { name: /Resource allocation/ })
+				.locator("td")
+				.last()
+				.innerText(),
+		);
+	};
 	const before = await score();
 	for (const name of "EB")
 		await page.getByRole("button", { name, exact: true }).press("Enter");
@@ -30,6 +39,51 @@ test("synchrony: Fig. 1, edited", async () => {
 		for (const time of [1, 2])
 			await page.getByLabel(`${meeting} at time ${time}`).click();
 	await shows(page, /2–3\s+2\s+1\s/);
+});
+
+test("synchrony: the chart's times are the table's, when nothing happens at the first", async () => {
+	const play = JSON.stringify({ events: "122 242 132 342 153", pair: "14" });
+	const page = await lesson("synchrony", `&play=${play}`);
+	const ticks = page.locator('.plot [aria-label="x-axis tick label"] text');
+	await expect
+		.poll(async () => (await ticks.allTextContents()).filter(Boolean))
+		.toEqual(["1", "2", "3"]);
+	const middle = async (locator) => {
+		const { x, width } = await locator.boundingBox();
+		return x + width / 2;
+	};
+	const shared = page.locator('.plot [stroke="var(--timing)"] line');
+	expect(
+		Math.abs(
+			(await middle(shared)) -
+				(await middle(ticks.getByText("2", { exact: true }))),
+		),
+	).toBeLessThan(3);
+});
+
+test("recommending: paths beat popularity only where there is taste", async () => {
+	const page = await lesson("recommending");
+	await shows(page, /recall of [\d.]+, ahead of popularity/);
+	await page.getByLabel("Choices in the favourite genre").fill("0");
+	await shows(
+		page,
+		/Paths have a recall of [\d.]+, (behind|level with) popularity/,
+	);
+});
+
+test("who is next: the state is in the link", async () => {
+	const page = await lesson("next");
+	await shows(page, "Over all the tested messages");
+	await page.getByLabel("Nobody answers").check();
+	await settled(page);
+	await shows(page, "ahead of recency");
+	await page.getByRole("button", { name: "Forward" }).click();
+	await expect
+		.poll(() => decodeURIComponent(page.url()))
+		.toMatch('"office":"silent","step":1');
+	await settled(page);
+	const told = await page.locator(".verdict").innerText();
+	await shows(await open(new URL(page.url()).hash), told);
 });
 
 test("time: width and decay matter as the text says", async () => {

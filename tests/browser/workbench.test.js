@@ -1,9 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { readNetwork, toCsv } from "linkcast";
+import { readNetwork } from "linkcast";
 import { expect, test } from "vitest";
 import { communities } from "../support/networks.js";
 import {
+	copiedOutput,
+	named,
+	pairs,
+	printed,
 	saved,
 	settled,
 	shows,
@@ -15,9 +18,6 @@ import {
 const open = useSite();
 const TEXT = `from,to,time\n${communities({ nodes: 100, events: 700 }).join("\n")}`;
 const network = readNetwork(TEXT);
-const pairs = (page) => page.locator(".ranked tbody a").allInnerTexts();
-const named = (predictions) =>
-	predictions.map(({ source, target }) => `${source} – ${target}`);
 
 async function withFile(link, options) {
 	const page = await open(link, options);
@@ -64,26 +64,18 @@ test("Compare shows the package's numbers, sorts them, and exports them and thei
 			(await page.locator(".results tbody th").allInnerTexts()).at(-1),
 		)
 		.toMatch("Resource allocation");
-	expect(await saved(page, "Save the comparison as CSV")).toBe(
-		`\ufeff${toCsv(report)}`,
+	const [header, first] = (
+		await saved(page, "Save the comparison as CSV")
+	).split(/\r?\n/);
+	expect(header).toMatch(
+		/^\ufeffMethod,AUC,"AUC, SD",Average precision,.*"AUC gap, high"$/,
 	);
+	expect(first).toContain(`Resource allocation,${report.results[0].auc},`);
 	expect(await saved(page, "Save ROC curve as SVG")).toMatch(
 		/^<svg xmlns(?!.*var\().*Resource allocation/s,
 	);
 
-	await page.getByRole("button", { name: "Copy as code" }).click();
-	const code = (await page.getByLabel("Code", { exact: true }).inputValue())
-		.replace('"mine.csv"', '"/dev/stdin"')
-		.replace("log(result)", "log(JSON.stringify(result))");
-	const printed = execFileSync("sh", [
-		"-c",
-		'printf %s "$1" | "$2" --input-type=module -e "$3"',
-		"sh",
-		TEXT,
-		process.execPath,
-		code,
-	]);
-	expect(JSON.parse(printed)).toEqual(report);
+	expect(await copiedOutput(page, "mine.csv", TEXT)).toBe(printed(report));
 });
 
 test("Compare's forms, question, leak switch and panels", async () => {
@@ -116,7 +108,7 @@ test("Compare's forms, question, leak switch and panels", async () => {
 		/LSDN kept.*Correlations.*Class balance.*At the true class ratio/s,
 	);
 	await page.getByLabel("What auto learned").check();
-	await shows(page, /drives this network/);
+	await shows(page, /Of what sets links apart: structure \d+%, timing/);
 });
 
 test("on noise, no method is said to win", async () => {
@@ -158,6 +150,7 @@ test("Predict searches by node and checks against hidden links; Explain shows wh
 	await shows(page, `a score of ${why.score.toPrecision(3)}`);
 	await shows(page, `${why.commonNeighbours.length} common neighbours`);
 	await page.getByRole("img", { name: /both active in/ }).waitFor();
+	await page.getByText("The formula and its terms").click();
 	const denominators = page
 		.getByRole("region", { name: "The formula with this pair's numbers" })
 		.locator("mfrac > :last-child");
@@ -170,8 +163,7 @@ test("Predict searches by node and checks against hidden links; Explain shows wh
 	expect(page.url()).not.toMatch(/n7|mine/);
 	await page.goBack();
 	await expect.poll(() => pairs(page)).toEqual(named(top));
-	await page.reload();
-	await shows(page, "never goes into a link");
+	await shows(await open(new URL(page.url()).hash), "never goes into a link");
 });
 
 test("a bad file leaves the work in place, and can be corrected", async () => {
@@ -183,13 +175,14 @@ test("a bad file leaves the work in place, and can be corrected", async () => {
 	);
 	await shows(
 		page,
-		/dates.csv could not be read.*encoding.*mine.csv is still in use/s,
+		/dates.csv could not be read.*under “Encoding”.*mine.csv is still in use/s,
 	);
 	await page.getByLabel("Encoding").selectOption("windows-1252");
-	await shows(page, "dateOrder");
+	await shows(page, "How should dates.csv be read?");
 	await page.getByLabel("Date order").selectOption("day first");
 	await shows(page, "2024-04-03");
 	await page.getByLabel("Role of when").selectOption("");
+	await page.getByRole("button", { name: "Use these roles" }).click();
 	await shows(page, "3 nodes, 2 links.");
 	await page.getByRole("switch", { name: "Directed" }).check();
 	await shows(page, "2 directed links");
@@ -210,8 +203,7 @@ test("names stay out of the link when a sample fails to replace a user's file", 
 		/#v=1&view=explain&sample=own&method=ra&explainer=ra$/,
 	);
 	await page.unrouteAll();
-	await step(page, "Data");
-	await page.getByRole("button", { name: /US routes/ }).click();
+	await page.getByRole("button", { name: "Try again" }).click();
 	await expect
 		.poll(() => page.locator("h1").innerText())
 		.toBe("US routes, 2008");
@@ -281,10 +273,17 @@ test("a long job shows progress and can be cancelled, and the network stays", as
 	await page
 		.getByRole("progressbar", { name: "Testing the methods" })
 		.waitFor();
+	await shows(page, /Chance\s+0\.\d+/);
+	await page.getByRole("button", { name: "Cancel" }).waitFor();
+	const [bar, table] = await Promise.all(
+		[".working", ".results"].map((part) => page.locator(part).boundingBox()),
+	);
+	expect(bar.y + bar.height).toBeLessThanOrEqual(table.y);
 	await page.getByRole("button", { name: "Cancel" }).click();
 	await page.getByRole("button", { name: "Run again" }).waitFor();
+	await shows(page, /Chance\s+0\.\d+.*Auto\s+Cancelled/s);
 	await step(page, "Explain");
-	await shows(page, "a score of");
+	await shows(page, "a chance of");
 });
 
 test("labels stay text on the page and in its exports", async () => {

@@ -18,7 +18,9 @@ test("it has the same names, and a smaller binary", () => {
 test("links and records give what the full build gives", () => {
 	const [own, other] = [slim, full].map((build) => {
 		const network = build.fromLinks(links);
-		network.addNodes(network.nodes().map((id, i) => ({ id, team: `t${i % 6}` })));
+		network.addNodes(
+			network.nodes().map((id, i) => ({ id, team: `t${i % 6}` })),
+		);
 		return network.predict({ top: 10, reasons: 2 });
 	});
 	expect(own).toEqual(other);
@@ -28,7 +30,9 @@ test("it opens what the full build saved, on a pool too", async () => {
 	const network = full.fromLinks(links);
 	const { model } = network.fit();
 	const expected = network.predict({ model, top: 10 });
-	expect(slim.readNetwork(network.save()).predict({ model, top: 10 })).toEqual(expected);
+	expect(slim.readNetwork(network.save()).predict({ model, top: 10 })).toEqual(
+		expected,
+	);
 	const pool = slim.createPool({ workers: 1 });
 	const pooled = await pool.readNetwork(network.save());
 	expect(await pooled.predict({ model, top: 10 })).toEqual(expected);
@@ -38,6 +42,8 @@ test("it opens what the full build saved, on a pool too", async () => {
 test("a file is refused with what to do instead", () => {
 	const advice = /linkcast\/slim reads no files.*fromLinks/;
 	expect(() => slim.readNetwork("a,b\nb,c")).toThrow(advice);
-	expect(() => slim.readNetwork(new TextEncoder().encode("a,b"))).toThrow(advice);
+	expect(() => slim.readNetwork(new TextEncoder().encode("a,b"))).toThrow(
+		advice,
+	);
 	expect(() => slim.fromLinks(links).addNodes("id,age\nn1,3")).toThrow(advice);
 });

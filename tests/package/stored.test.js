@@ -25,3 +25,9 @@ test.each(expected.models)(
 		);
 	},
 );
+
+test("the model of the next event of version 1 gives the same scores", () => {
+	const { model, network, events, scores } = expected.next;
+	const options = { model: JSON.parse(stored(model)) };
+	expectClose(readNetwork(stored(network)).scoreNext(events, options), scores);
+});

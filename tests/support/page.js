@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { inspect } from "node:util";
 import { init } from "linkcast";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { launchChromium, serve } from "../../scripts/browser.ts";
@@ -28,6 +30,8 @@ export function useSite() {
 	return async (link = "", { before, ...options } = {}) => {
 		const page = await browser.newPage({
 			viewport: { width: 1280, height: 900 },
+			// It would answer the requests that tests reroute.
+			serviceWorkers: "block",
 			...options,
 		});
 		page.setDefaultTimeout(60_000);
@@ -56,8 +60,8 @@ export async function settled(page) {
 	}
 }
 
-export const upload = (page, name, content) =>
-	page.getByLabel("Open a file").setInputFiles({
+export const upload = (page, name, content, picker = "Open a file") =>
+	page.getByLabel(picker).setInputFiles({
 		name,
 		mimeType: "text/plain",
 		buffer: Buffer.from(content),
@@ -72,10 +76,32 @@ export const step = (page, name) =>
 export const shows = (page, text) =>
 	expect.poll(() => page.locator("main").innerText()).toMatch(text);
 
-export async function saved(page, button) {
+export const pairs = (page) => page.locator(".ranked tbody a").allInnerTexts();
+
+export const named = (predictions) =>
+	predictions.map(({ source, target }) => `${source} – ${target}`);
+
+export async function saved(page, button, encoding = "utf8") {
 	const [download] = await Promise.all([
 		page.waitForEvent("download"),
 		page.getByRole("button", { name: button }).click(),
 	]);
-	return readFileSync(await download.path(), "utf8");
+	return readFileSync(await download.path(), encoding);
 }
+
+/** What the code for the view prints, when it is run beside a file that holds `text`. */
+export async function copiedOutput(page, name, text) {
+	await page.getByRole("button", { name: "Copy as code" }).click();
+	const code = await page.getByLabel("Code", { exact: true }).inputValue();
+	await page.getByRole("button", { name: "Close" }).click();
+	const script = code.replace(JSON.stringify(name), '"/dev/stdin"');
+	const command = 'printf %s "$1" | "$2" --input-type=module -e "$3"';
+	return execFileSync(
+		"sh",
+		["-c", command, "sh", text, process.execPath, script],
+		{ encoding: "utf8" },
+	);
+}
+
+export const printed = (value) =>
+	`${inspect(value, { depth: null, maxArrayLength: null })}\n`;

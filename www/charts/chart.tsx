@@ -8,6 +8,8 @@ import { resolve, type Series } from "./colours.js";
 
 export type Plot = typeof PlotModule;
 
+const SIDEWAYS_PIXELS = 12;
+
 interface Props {
 	title: string;
 	/** What the chart shows, for those who cannot see it. */
@@ -136,8 +138,20 @@ export function Chart({
 		});
 	}, [width, ...inputs]);
 
+	const pressed = useRef({ x: 0, y: 0, isDrag: false });
 	const drag = (event: PointerEvent): void => {
 		if (!onDrag || !holder.current || event.buttons !== 1) return;
+		if (event.type === "pointerdown")
+			pressed.current = {
+				x: event.clientX,
+				y: event.clientY,
+				isDrag: event.pointerType !== "touch",
+			};
+		// A finger may mean to scroll, until it has clearly moved sideways.
+		const across = Math.abs(event.clientX - pressed.current.x);
+		const down = Math.abs(event.clientY - pressed.current.y);
+		pressed.current.isDrag ||= across > Math.max(SIDEWAYS_PIXELS, 2 * down);
+		if (!pressed.current.isDrag) return;
 		holder.current.setPointerCapture(event.pointerId);
 		onDrag(
 			Number(

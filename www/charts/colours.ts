@@ -39,7 +39,12 @@ export const GROUP_COLOURS = {
 	timing: TIMING,
 	attributes: PREDICTED,
 };
-export const GROUP_LEGEND: Series[] = [
-	{ label: "Structure", colour: STRUCTURE },
-	{ label: "Timing", colour: TIMING },
-];
+
+/** The groups of features that some bars belong to. */
+export function groupLegend(bars: { colour: string }[]): Series[] {
+	return [
+		{ label: "Structure", colour: STRUCTURE },
+		{ label: "Timing", colour: TIMING },
+		{ label: "Attributes", colour: PREDICTED },
+	].filter((group) => bars.some((bar) => bar.colour === group.colour));
+}

@@ -9,7 +9,9 @@ import { MUTED, TIMING } from "./colours.js";
 export function ActivityStrips({
 	names,
 	activity,
+	axis = "Time layer",
 }: {
+	axis?: string;
 	names: [string, string];
 	activity: ActivityVectors;
 }): JSX.Element {
@@ -52,10 +54,13 @@ export function ActivityStrips({
 				return {
 					height: 220,
 					x: {
-						label: "Time layer",
+						label: axis,
 						domain: [0.5, layerCount + 0.5],
-						ticks: Math.min(layerCount, Math.floor(width / 90)),
-						tickFormat: "d",
+						ticks: Math.floor(width / 90) + 1,
+						tickSize: 0,
+						// A tick between two layers gets no label.
+						tickFormat: (layer: number) =>
+							Number.isInteger(layer) ? String(layer) : "",
 					},
 					y: {
 						label: "Partners",

@@ -21,6 +21,8 @@ interface Props {
 	graph: Subgraph;
 	points: Point[];
 	marks: Mark[];
+	/** By node. Otherwise the ends of the marks stand out. */
+	colours: string[] | undefined;
 	alternative: string;
 	onPick(node: number): void;
 }
@@ -29,6 +31,7 @@ export function Canvas({
 	graph,
 	points,
 	marks,
+	colours,
 	alternative,
 	onPick,
 }: Props): JSX.Element {
@@ -133,10 +136,14 @@ export function Canvas({
 					close = !close;
 					renderer?.setSetting("labelRenderedSizeThreshold", close ? 6 : 0);
 				});
-				renderer.on(
-					"clickNode",
-					({ node }) => node.startsWith("mark") || picked.current(Number(node)),
+				// The invisible end of a mark lies on top of the node that it stands for.
+				renderer.on("clickNode", ({ node }) =>
+					picked.current(
+						drawn.getNodeAttribute(node, "standsFor") ?? Number(node),
+					),
 				);
+				for (const layer of Object.values(renderer.getCanvases()))
+					layer.style.touchAction = "pan-x pan-y";
 				setSigma(renderer);
 			},
 		);
@@ -159,7 +166,9 @@ export function Canvas({
 			if (key.startsWith("mark")) return attributes;
 			const [x, y] = points[Number(key)] ?? [0, 0];
 			const lit = involved.has(Number(key));
-			return { ...attributes, x, y, lit, color: lit ? bright : plain };
+			const own = colours?.[Number(key)];
+			const usual = lit ? bright : plain;
+			return { ...attributes, x, y, lit, color: own ? resolve(own) : usual };
 		});
 		// Marks are edges between invisible nodes that move, as sigma indexes the whole graph again for each edge that is dropped.
 		for (let at = 0; at < marks.length || drawn.hasEdge(`mark ${at}`); at++) {
@@ -169,19 +178,30 @@ export function Canvas({
 				: { hidden: true };
 			const ends = [`mark ${at} from`, `mark ${at} to`] as const;
 			for (const [end, key] of ends.entries()) {
-				const [x, y] = points[mark?.ends[end] ?? 0] ?? [0, 0];
-				drawn.mergeNode(key, { x, y, size: 0, color: "#00000000" });
+				const standsFor = mark?.ends[end] ?? 0;
+				const [x, y] = points[standsFor] ?? [0, 0];
+				drawn.mergeNode(key, { x, y, standsFor, size: 0, color: "#00000000" });
 			}
 			drawn.mergeEdgeWithKey(`mark ${at}`, ...ends, { ...style, type: "mark" });
 		}
-	}, [sigma, points, marks]);
+	}, [sigma, points, marks, colours]);
+
+	// One finger scrolls the page, so sigma must not hear of it. A tap still arrives as a click.
+	const keepFromSigma = (event: TouchEvent): void => {
+		if (event.touches.length < 2) event.stopPropagation();
+	};
 
 	const zoom =
 		(how: "animatedZoom" | "animatedUnzoom" | "animatedReset") => (): void =>
 			void sigma?.getCamera()[how]();
 	return (
 		<div class="canvas">
-			<div ref={holder} role="img" aria-label={alternative} />
+			<div
+				ref={holder}
+				role="img"
+				aria-label={alternative}
+				onTouchStartCapture={keepFromSigma}
+			/>
 			<div class="zoom">
 				<button
 					type="button"

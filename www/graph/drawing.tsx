@@ -19,7 +19,9 @@ export function Drawing({
 	lines,
 	height,
 	alternative,
+	onPick,
 }: {
+	onPick?(dot: number): void;
 	dots: Dot[];
 	lines: Mark[];
 	height: number;
@@ -49,7 +51,10 @@ export function Drawing({
 						/>
 					))}
 					{places.map(([x, y], at) => (
+						// biome-ignore lint/a11y/noStaticElementInteractions: the search box does the same for the keyboard
 						<circle
+							class={onPick && "pickable"}
+							onClick={onPick && (() => onPick(at))}
 							key={`${x} ${y}`}
 							cx={x}
 							cy={y}

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { MUTED, STRUCTURE } from "../charts/colours.js";
 import { CurveCharts } from "../charts/results.js";
 import { count, fixed, percent } from "../format.js";
 import { Slider } from "../parts/controls.js";
 import { Facts, Outcome } from "../parts/job.js";
-import { groups } from "../samples/generators.js";
-import { useJob, withNetwork } from "../state/engine.js";
+import { groups, type TimedLink } from "../samples/generators.js";
+import { finished, useJob, withNetwork } from "../state/engine.js";
+import { growth, type Judged } from "./claims.js";
 import { Ink, TryIt } from "./parts.js";
+import { played, wholeUpTo } from "./play.js";
 
 const SIZES = [40, 80, 160, 320, 640, 1280];
 const LEGEND = [
@@ -15,32 +16,60 @@ const LEGEND = [
 	{ label: "Chance", colour: MUTED, dash: "2 3" },
 ];
 
+const REPEATS = 30;
+const MOST_SEED = 1e9;
+
+const linksOf = (nodes: number): TimedLink[] =>
+	groups({ nodes, events: 5 * nodes, strength: 80 }, 1);
+
+/** What changes from the smallest network to the largest. */
+async function ends(seed: number, repeats: number): Promise<string> {
+	const judge = (nodes: number): Promise<Judged> =>
+		withNetwork(linksOf(nodes), async (network) => {
+			const [result] = (
+				await network.evaluate({
+					methods: ["cn"],
+					split: { kind: "random", repeats },
+					seed,
+				})
+			).results;
+			return { auc: result?.auc ?? 0, precision: result?.precisionAtK ?? 0 };
+		});
+	return growth(
+		await judge(Math.min(...SIZES)),
+		await judge(Math.max(...SIZES)),
+	);
+}
+
 export function Judging(): JSX.Element {
-	const [step, setStep] = useState(3);
-	const [seed, setSeed] = useState(1);
+	const [step, setStep] = played<number>(
+		"size",
+		3,
+		wholeUpTo(SIZES.length - 1),
+	);
+	const [seed, setSeed] = played<number>("seed", 1, wholeUpTo(MOST_SEED));
+	const now = finished(useJob(["judging ends", seed], () => ends(seed, 1)));
+	const usually = useJob(["judging means"], () => ends(1, REPEATS)).value;
 	const nodes = SIZES[step] ?? 0;
 	const job = useJob(["judging", nodes, seed], (controls) =>
-		withNetwork(
-			groups({ nodes, events: 5 * nodes, strength: 80 }, 1),
-			async (network) => {
-				const report = await network.evaluate({
-					methods: ["cn", "random"],
-					split: { kind: "random" },
-					curves: true,
-					seed,
-					...controls,
-				});
-				const above = await network.predict({
-					method: "cn",
-					candidates: "two-hop",
-					split: { kind: "random" },
-					seed,
-					top: 1e6,
-					...controls,
-				});
-				return { report, tied: 1 - above.length / report.candidates };
-			},
-		),
+		withNetwork(linksOf(nodes), async (network) => {
+			const report = await network.evaluate({
+				methods: ["cn", "random"],
+				split: { kind: "random" },
+				curves: true,
+				seed,
+				...controls,
+			});
+			const above = await network.predict({
+				method: "cn",
+				candidates: "two-hop",
+				split: { kind: "random" },
+				seed,
+				top: 1e6,
+				...controls,
+			});
+			return { report, tied: 1 - above.length / report.candidates };
+		}),
 	);
 	return (
 		<>
@@ -84,7 +113,7 @@ export function Judging(): JSX.Element {
 						</p>
 						<CurveCharts results={results} legend={LEGEND} />
 						<p>
-							The long straight stretch of the ROC curve is a tie:{" "}
+							The last straight stretch of the ROC curve is a tie:{" "}
 							{percent(tied)} of the pairs have no common neighbour and all
 							score the same. A tie counts as half right. Breaking it by name or
 							by row order would let the file's layout decide the result.
@@ -93,11 +122,12 @@ export function Judging(): JSX.Element {
 				)}
 			</Outcome>
 			<TryIt question="Grow the network from the smallest to the largest. What happens to AUC, and what happens to precision? Then hide other links a few times at each end.">
-				AUC rises while precision does not. A larger network adds pairs that are
-				far apart and easy to rank low, and AUC rewards each of them, though
-				nobody would have guessed them. With few hidden links both figures also
-				jump from split to split, so repeat a test before trusting a small
-				difference.
+				{now && `With the links now hidden, ${now} `}
+				{usually && `Averaged over ${REPEATS} splits, ${usually} `}A larger
+				network adds pairs that are far apart and easy to rank low, and AUC
+				rewards each of them, though nobody would have guessed them. With few
+				hidden links both figures also jump from split to split, so repeat a
+				test before trusting a small difference.
 			</TryIt>
 		</>
 	);

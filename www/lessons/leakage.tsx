@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { HIDDEN, STRUCTURE, TIMING } from "../charts/colours.js";
 import { BarChart } from "../charts/results.js";
 import { ActivityStrips } from "../charts/strips.js";
@@ -9,6 +8,7 @@ import { Outcome } from "../parts/job.js";
 import { noise, shifts } from "../samples/generators.js";
 import { useJob, withNetwork } from "../state/engine.js";
 import { Ink, TryIt } from "./parts.js";
+import { played } from "./play.js";
 
 const NETWORKS = {
 	noise: noise(120, 500, 2),
@@ -16,8 +16,12 @@ const NETWORKS = {
 };
 
 export function Leakage(): JSX.Element {
-	const [kind, setKind] = useState<keyof typeof NETWORKS>("noise");
-	const [knownActivity, setKnown] = useState(false);
+	const [kind, setKind] = played<keyof typeof NETWORKS>(
+		"network",
+		"noise",
+		(name) => Object.hasOwn(NETWORKS, name),
+	);
+	const [knownActivity, setKnown] = played<boolean>("leak", false);
 	const job = useJob(["leakage", kind, knownActivity], (controls) =>
 		withNetwork(NETWORKS[kind], async (network) => {
 			const { results } = await network.evaluate({

@@ -1,5 +1,6 @@
+import type { Method, MethodId, MethodResult, PooledNetwork } from "linkcast";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { bestOf } from "../charts/results.js";
 import {
 	ClassBalance,
 	Confusion,
@@ -7,12 +8,15 @@ import {
 	Loss,
 	Merits,
 } from "../charts/stages.js";
-import { brief, count, fixed } from "../format.js";
+import { brief, count, fixed, percent } from "../format.js";
 import { Segmented, Switch } from "../parts/controls.js";
 import { Outcome, Scroller } from "../parts/job.js";
 import { groups } from "../samples/generators.js";
 import { useJob, withNetwork } from "../state/engine.js";
+import { nameOf } from "../state/protocol.js";
+import { learningGain, withoutBalancing } from "./claims.js";
 import { Ink, TryIt } from "./parts.js";
+import { played } from "./play.js";
 
 const LINKS = groups({ nodes: 300, events: 2200, strength: 75 }, 1).map(
 	([source, target]) => [source, target],
@@ -25,27 +29,59 @@ const STAGES = [
 	["judge", "5. Judge"],
 ] as const;
 
+type Stage = (typeof STAGES)[number][0];
+
+async function test(
+	network: PooledNetwork,
+	methods: Method[],
+): Promise<MethodResult[]> {
+	return (
+		await network.evaluate({
+			methods,
+			split: { kind: "random" },
+			candidates: "two-hop",
+		})
+	).results;
+}
+
+async function balancingEffect(
+	network: PooledNetwork,
+): Promise<string | undefined> {
+	const results = await test(
+		network,
+		[true, false].map((balance) => ({ id: "lsdn", balance })),
+	);
+	const [balanced, plain] = results.map(
+		(result) => result.classification?.trueRatio,
+	);
+	return balanced && plain && withoutBalancing(balanced, plain);
+}
+
 export function Learning(): JSX.Element {
-	const [stage, setStage] = useState<(typeof STAGES)[number][0]>("features");
-	const [balance, setBalance] = useState(true);
+	const [stage, setStage] = played<Stage>("stage", "features", (name) =>
+		STAGES.some(([own]) => own === name),
+	);
+	const [balance, setBalance] = played<boolean>("balance", true);
+	const answer = useJob(["balancing"], () =>
+		withNetwork(LINKS, balancingEffect),
+	).value;
 	const job = useJob(["learning", balance], (controls) =>
 		withNetwork(LINKS, async (network) => {
 			const method = { id: "lsdn", balance } as const;
-			const { results } = await network.evaluate({
-				methods: [method, "ra"],
-				split: { kind: "random" },
-				candidates: "two-hop",
-				...controls,
-			});
 			const { features, pairs, rows, labels } = await network.featureTable({
 				method,
 				...controls,
 			});
+			const [lsdn, ...indices] = await test(network, [
+				method,
+				...(features as MethodId[]),
+			]);
 			const examples = [1, 0].flatMap((label) =>
 				[...labels.keys()].filter((row) => labels[row] === label).slice(0, 3),
 			);
 			return {
-				results,
+				lsdn,
+				alone: bestOf(indices),
 				features,
 				examples: examples.map((row) => ({
 					pair: pairs[row]?.join("–"),
@@ -72,7 +108,7 @@ export function Learning(): JSX.Element {
 				<Switch label="Balancing" value={balance} onChange={setBalance} />
 			</div>
 			<Outcome job={job} doing="Training">
-				{({ results: [lsdn, ra], features, examples }) => {
+				{({ lsdn, alone, features, examples }) => {
 					const { fit, classification } = lsdn ?? {};
 					if (!fit?.classes || !classification) return null;
 					const { before } = fit.classes;
@@ -141,9 +177,12 @@ export function Learning(): JSX.Element {
 								<p>
 									There are {count(before.negatives / before.positives)}{" "}
 									non-links for each <Ink as="hidden">link</Ink>, so always
-									saying "no link" would nearly always be right. Balancing
-									copies some links and drops some non-links, in the training
-									rows only.
+									saying "no link" would be right{" "}
+									{percent(
+										before.negatives / (before.negatives + before.positives),
+									)}{" "}
+									of the time. Balancing copies some links and drops some
+									non-links, in the training rows only.
 								</p>
 								<ClassBalance fit={fit} />
 							</>
@@ -161,11 +200,15 @@ export function Learning(): JSX.Element {
 						judge: (
 							<>
 								<p role="status">
-									On links it has never seen, LSDN has an AUC of{" "}
-									{fixed(lsdn?.auc ?? 0)}. Plain resource allocation has{" "}
-									{fixed(ra?.auc ?? 0)}.{" "}
-									{classification.trueRatio.recall > 0 &&
-										" Notice how much better the precision looks when the test set is balanced too."}
+									{learningGain(
+										lsdn?.auc ?? 0,
+										nameOf(alone.method),
+										alone.auc,
+									)}{" "}
+									Its precision is {percent(classification.trueRatio.precision)}{" "}
+									at the true class ratio, and{" "}
+									{percent(classification.balanced.precision)} on a test set
+									that is balanced too.
 								</p>
 								<div class="columns">
 									<Confusion
@@ -183,9 +226,9 @@ export function Learning(): JSX.Element {
 				}}
 			</Outcome>
 			<TryIt question="Go to the last stage and switch balancing off. What happens to recall, to accuracy and to AUC?">
-				Recall collapses while accuracy at the true ratio rises, because the
-				model almost never dares to say "link". AUC hardly moves: balancing
-				shifts where the line is drawn, not the order of the pairs.
+				{answer} A model that seldom meets a link seldom dares to say "link".
+				Balancing mostly shifts where the line is drawn, which recall and
+				accuracy depend on. AUC depends only on the order of the pairs.
 			</TryIt>
 		</>
 	);

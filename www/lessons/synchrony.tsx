@@ -1,6 +1,5 @@
-import type { Explanation } from "linkcast";
+import type { ActivityVectors, Explanation } from "linkcast";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { PREDICTED, STRUCTURE, TIMING } from "../charts/colours.js";
 import { ActivityStrips } from "../charts/strips.js";
 import { brief } from "../format.js";
@@ -9,6 +8,7 @@ import type { Point } from "../graph/layout.js";
 import { Outcome, Scroller } from "../parts/job.js";
 import { useJob, withNetwork } from "../state/engine.js";
 import { Ink, pairsOf, TryIt } from "./parts.js";
+import { played } from "./play.js";
 
 const NODES = [1, 2, 3, 4, 5];
 const TIMES = [1, 2, 3];
@@ -22,19 +22,47 @@ const PLACES: Point[] = [
 /** Fig. 1 of the paper: each event as its two nodes and its time. */
 const FIGURE = ["121", "241", "132", "342", "153"];
 
+function isEvents(text: string): boolean {
+	return text
+		.split(" ")
+		.every(
+			(event) =>
+				/^[1-5]{2}[1-3]$/.test(event) && event.charAt(0) < event.charAt(1),
+		);
+}
+
+/** The package counts layers from the first event. Here they are the times of the table. */
+function byTime(activity: ActivityVectors, events: string[]): ActivityVectors {
+	const first = Math.min(...events.map((event) => Number(event.at(-1))));
+	return {
+		...activity,
+		layerCount: TIMES.length,
+		layers: activity.layers.map((layer) => layer + first - 1),
+	};
+}
+
 export function Synchrony(): JSX.Element {
-	const [events, setEvents] = useState(FIGURE);
-	const [picked, setPicked] = useState("14");
+	const [text, setText] = played<string>("events", FIGURE.join(" "), isEvents);
+	const events = text.split(" ");
+	const setEvents = (edited: string[]): void => setText(edited.join(" "));
+	const [picked, setPicked] = played<string>("pair", "14");
 	const job = useJob(["synchrony", events], () =>
 		withNetwork(
 			{ nodes: NODES, links: events.map((event) => [...event].map(Number)) },
 			async (network) => {
 				const method = { id: "lstv", index: "cn", layer: 1 } as const;
-				return Promise.all(
-					(await network.predict({ method, top: 5 })).map(
-						({ source, target }) => network.explain(source, target, { method }),
-					),
-				);
+				const explained: Explanation[] = [];
+				for (const { source, target } of await network.predict({
+					method,
+					top: NODES.length ** 2,
+				})) {
+					const why = await network.explain(source, target, { method });
+					explained.push({
+						...why,
+						activity: why.activity && byTime(why.activity, events),
+					});
+				}
+				return explained;
 			},
 		),
 	);
@@ -164,6 +192,7 @@ export function Synchrony(): JSX.Element {
 							<ActivityStrips
 								names={[`Node ${chosen.source}`, `Node ${chosen.target}`]}
 								activity={chosen.activity}
+								axis="Time"
 							/>
 						)}
 					</div>
@@ -172,7 +201,7 @@ export function Synchrony(): JSX.Element {
 			<button type="button" onClick={() => setEvents(FIGURE)}>
 				Back to the paper's figure
 			</button>
-			<TryIt question="Without adding a new link, can you make 2–3 as good a guess as 1–4?">
+			<TryIt question="Start from the paper's figure. Without adding a new link, can you make 2–3 as good a guess as 1–4?">
 				Let nodes 2 and 3 be active together: for example, move the meetings 1–3
 				and 3–4 to the first time. The structure is the same, but their activity
 				now matches exactly.

@@ -1,13 +1,15 @@
+import type { Method, MethodResult, PooledNetwork } from "linkcast";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { STRUCTURE, TIMING } from "../charts/colours.js";
 import { AlphaChart, alphaOf, BarChart, bestOf } from "../charts/results.js";
 import { fixed } from "../format.js";
 import { Slider, Switch } from "../parts/controls.js";
 import { Outcome } from "../parts/job.js";
 import { shifts } from "../samples/generators.js";
-import { useJob, withNetwork } from "../state/engine.js";
+import { type JobControls, useJob, withNetwork } from "../state/engine.js";
+import { change } from "./claims.js";
 import { Ink, TryIt } from "./parts.js";
+import { played, wholeUpTo } from "./play.js";
 
 const LINKS = shifts(
 	{ nodes: 160, events: 1500, strength: 90, untidy: true },
@@ -16,10 +18,34 @@ const LINKS = shifts(
 const WIDTHS = [1, 5, 15, 30, 60, 120, 240, 480, 960];
 const split = { kind: "time" } as const;
 
+async function bestWidth(
+	network: PooledNetwork,
+	controls: JobControls,
+): Promise<string> {
+	const test = async (methods: Method[]): Promise<MethodResult[]> =>
+		(await network.evaluate({ methods, split, ...controls })).results;
+	const results = await test(
+		WIDTHS.map((layer) => ({ id: "synchrony", layer })),
+	);
+	const best = bestOf(results);
+	const layer = WIDTHS[results.indexOf(best)];
+	const [decayed] = await test([{ id: "lstdv", alpha: 1, layer }]);
+	const widest = fixed(results.at(-1)?.auc);
+	return `Layers of ${layer} minutes, with an AUC of ${fixed(best.auc)} against ${widest} for the widest. With decay, ${change("it", best.auc, decayed?.auc ?? 0)}.`;
+}
+
 export function Time(): JSX.Element {
-	const [step, setStep] = useState(0);
-	const [alpha, setAlpha] = useState(0.5);
-	const [decay, setDecay] = useState(false);
+	const [step, setStep] = played<number>(
+		"width",
+		0,
+		wholeUpTo(WIDTHS.length - 1),
+	);
+	const [alpha, setAlpha] = played<number>(
+		"alpha",
+		0.5,
+		(value) => value >= 0 && value <= 1,
+	);
+	const [decay, setDecay] = played<boolean>("decay", false);
 	const layer = WIDTHS[step] ?? 1;
 	const job = useJob(["time", layer, decay], (controls) =>
 		withNetwork(LINKS, (network) =>
@@ -30,15 +56,9 @@ export function Time(): JSX.Element {
 			}),
 		),
 	);
-	const byWidth = useJob(["time by width"], (controls) =>
-		withNetwork(LINKS, (network) =>
-			network.evaluate({
-				methods: WIDTHS.map((layer) => ({ id: "synchrony", layer })),
-				split,
-				...controls,
-			}),
-		),
-	).value?.results;
+	const answer = useJob(["time by width"], (controls) =>
+		withNetwork(LINKS, (network) => bestWidth(network, controls)),
+	).value;
 	return (
 		<>
 			<p>
@@ -113,12 +133,10 @@ export function Time(): JSX.Element {
 					);
 				}}
 			</Outcome>
-			<TryIt question="Which layer width makes timing most useful, and why is the widest so poor?">
-				{byWidth &&
-					`Layers of ${WIDTHS[byWidth.indexOf(bestOf(byWidth))]} minutes, with an AUC of ${fixed(bestOf(byWidth).auc)} against ${fixed(byWidth.at(-1)?.auc ?? 0)} for the widest. `}
-				Narrow layers miss people who were on duty minutes apart. Wide ones hold
-				every shift, so everyone looks alike. Decay helps because the old shifts
-				no longer apply.
+			<TryIt question="Which layer width makes timing most useful, and what does decay do there?">
+				{answer} Narrow layers miss people who were on duty minutes apart. Wide
+				ones hold every shift, so everyone looks alike. Decay plays down the old
+				shifts, which no longer apply.
 			</TryIt>
 		</>
 	);

@@ -7,8 +7,10 @@ import { Judging } from "./judging.js";
 import { Leakage } from "./leakage.js";
 import { Learning } from "./learning.js";
 import { Neighbours } from "./neighbours.js";
+import { Recommending } from "./recommending.js";
 import { Synchrony } from "./synchrony.js";
 import { Time } from "./time.js";
+import { WhoIsNext } from "./who-is-next.js";
 
 const LESSONS = [
 	{
@@ -47,12 +49,37 @@ const LESSONS = [
 		about: "LSDN, one stage at a time.",
 		Body: Learning,
 	},
+	{
+		id: "recommending",
+		title: "Recommending",
+		about: "Two kinds of node, and popularity as the rival to beat.",
+		Body: Recommending,
+	},
+	{
+		id: "next",
+		title: "Who is next",
+		about: "Replay an office's messages, and guess each recipient.",
+		Body: WhoIsNext,
+	},
 ];
+
+/** The frame, and a script that keeps it as tall as the lesson. */
+function embedding(address: string, title: string): string {
+	return [
+		`<iframe src="${address.replaceAll("&", "&amp;")}" title="${title}" width="100%" height="1000" style="border: 0"></iframe>`,
+		"<script>{",
+		"  const frame = document.currentScript.previousElementSibling;",
+		'  addEventListener("message", ({ source, data }) => {',
+		"    if (source === frame.contentWindow && data.linkcastHeight) frame.height = data.linkcastHeight;",
+		"  });",
+		"}</script>",
+	].join("\n");
+}
 
 function Contents(): JSX.Element {
 	return (
 		<div class="lesson contents">
-			<h1>Six short lessons</h1>
+			<h1>Short lessons</h1>
 			<p>
 				One idea each, with something to play with and a question to try. Each
 				has its own link, and a bare form to embed in a course page.
@@ -60,7 +87,7 @@ function Contents(): JSX.Element {
 			<ol>
 				{LESSONS.map(({ id, title, about }) => (
 					<li key={id}>
-						<Link to={{ lesson: id }}>{title}</Link>
+						<Link to={{ lesson: id, play: {} }}>{title}</Link>
 						<span class="muted">{about}</span>
 					</li>
 				))}
@@ -70,7 +97,7 @@ function Contents(): JSX.Element {
 }
 
 export function LessonsView(): JSX.Element {
-	const { lesson: id, bare } = settings.value;
+	const { lesson: id, bare, play } = settings.value;
 	const at = LESSONS.findIndex((lesson) => lesson.id === id);
 	const [before, lesson, after] = [
 		LESSONS[at - 1],
@@ -79,7 +106,7 @@ export function LessonsView(): JSX.Element {
 	];
 	if (!lesson) return <Contents />;
 	const address = new URL(
-		toLink({ ...DEFAULTS, view: "lessons", lesson: id, bare: true }),
+		toLink({ ...DEFAULTS, view: "lessons", lesson: id, play, bare: true }),
 		location.href,
 	).href;
 	return (
@@ -98,18 +125,18 @@ export function LessonsView(): JSX.Element {
 							class="code"
 							aria-label="HTML to embed this lesson"
 							readOnly
-							rows={3}
-							value={`<iframe src="${address.replaceAll("&", "&amp;")}" title="${lesson.title}" width="100%" height="1000"></iframe>`}
+							rows={9}
+							value={embedding(address, lesson.title)}
 						/>
 					</Disclosure>
 					<nav class="turn" aria-label="Other lessons">
-						<Link to={{ lesson: before?.id ?? "" }}>
+						<Link to={{ lesson: before?.id ?? "", play: {} }}>
 							← {before?.title ?? "All lessons"}
 						</Link>
 						{after ? (
-							<Link to={{ lesson: after.id }}>{after.title} →</Link>
+							<Link to={{ lesson: after.id, play: {} }}>{after.title} →</Link>
 						) : (
-							<Link to={{ view: "data", lesson: "" }}>
+							<Link to={{ view: "data", lesson: "", play: {} }}>
 								Try your own network →
 							</Link>
 						)}

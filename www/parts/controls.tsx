@@ -57,16 +57,22 @@ export function Field({
 	);
 }
 
-/** Props for a text box that keeps what is being typed, however often the page is drawn meanwhile. */
+/** For a text box that keeps what is being typed, however often the page is drawn meanwhile. */
 export function useDraft(value: string): {
-	value: string;
-	onInput(event: { currentTarget: HTMLInputElement }): void;
+	props: {
+		value: string;
+		onInput(event: { currentTarget: HTMLInputElement }): void;
+	};
+	reset(): void;
 } {
 	const [typed, setTyped] = useState(value);
 	useEffect(() => setTyped(value), [value]);
 	return {
-		value: typed,
-		onInput: (event) => setTyped(event.currentTarget.value),
+		props: {
+			value: typed,
+			onInput: (event) => setTyped(event.currentTarget.value),
+		},
+		reset: () => setTyped(value),
 	};
 }
 

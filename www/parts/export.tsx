@@ -2,8 +2,8 @@
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Source } from "../state/dataset.js";
 import { messageOf } from "../state/engine.js";
+import type { Source } from "../state/source.js";
 
 export function save(name: string, content: string | Uint8Array): void {
 	// Without the mark, Excel takes a CSV file for the local encoding.
@@ -16,24 +16,29 @@ export function save(name: string, content: string | Uint8Array): void {
 	setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A button named after the file's kind. */
+/** A button named after the file's kind, unless `kind` names it. */
 export function SaveButton({
 	file,
+	kind = file.split(".").at(-1)?.toUpperCase(),
 	of,
 	content,
 }: {
 	file: string;
 	of: string;
-	content: (() => string | Promise<string>) | undefined;
+	kind?: string | undefined;
+	content: (() => string | Promise<string | Uint8Array>) | undefined;
 }): JSX.Element {
 	const [error, setError] = useState("");
-	const kind = file.split(".").at(-1)?.toUpperCase();
+	const [busy, setBusy] = useState(false);
 	const write = async (): Promise<void> => {
 		try {
 			setError("");
+			setBusy(true);
 			if (content) save(file, await content());
 		} catch (cause) {
 			setError(messageOf(cause));
+		} finally {
+			setBusy(false);
 		}
 	};
 	return (
@@ -43,37 +48,57 @@ export function SaveButton({
 				class="quiet"
 				aria-label={`Save ${of} as ${kind}`}
 				disabled={!content}
-				onClick={write}
+				onClick={busy ? undefined : write}
 			>
-				↓ {kind}
+				{busy ? "…" : "↓"} {kind}
 			</button>
 			{error && <span role="alert">{error}</span>}
 		</>
 	);
 }
 
-const literal = (value: unknown): string =>
+export const literal = (value: unknown): string =>
 	JSON.stringify(value, null, 2).replace(/^(\s*)"(\w+)":/gm, "$1$2:");
 
-/** `call` is a method of the network and its arguments. */
+function fileArguments({
+	name,
+	options,
+}: {
+	name: string;
+	options: object;
+}): string {
+	const hasOptions = Object.values(options).some(
+		(value) => value !== undefined,
+	);
+	return `await readFile(${literal(name)})${hasOptions ? `, ${literal(options)}` : ""}`;
+}
+
+/** The code of a call to a method of the network. */
+export const callOf = (method: string, ...inputs: unknown[]): string =>
+	`network.${method}(${inputs.map(literal).join(", ")})`;
+
+/** `result` is an expression, and `before` the statements that it needs. */
 export function CopyAsCode({
 	source,
-	call: [method, ...inputs],
+	result,
+	before = [],
 }: {
 	source: Source;
-	call: [string, ...unknown[]];
+	result: string;
+	before?: string[];
 }): JSX.Element {
 	const dialog = useRef<HTMLDialogElement>(null);
 	const [copied, setCopied] = useState(false);
-	const options = Object.values(source.options).some(
-		(value) => value !== undefined,
-	)
-		? `, ${literal(source.options)}`
-		: "";
+	const files = source.nodes ? [source, source.nodes] : [source];
 	const code = [
 		'import { readFile } from "node:fs/promises";\nimport { init, readNetwork } from "linkcast";\n\nawait init();',
-		`const network = readNetwork(await readFile(${literal(source.name)})${options});`,
-		`const result = network.${method}(${inputs.map(literal).join(", ")});\nconsole.log(result);\n`,
+		`const network = readNetwork(${fileArguments(source)});`,
+		...(source.nodes
+			? [`network.addNodes(${fileArguments(source.nodes)});`]
+			: []),
+		...before,
+		`const result = ${result};`,
+		"console.dir(result, { depth: null, maxArrayLength: null });\n",
 	].join("\n");
 	const show = (): void => {
 		dialog.current?.showModal();
@@ -104,9 +129,11 @@ export function CopyAsCode({
 					<button type="submit" class="primary">
 						Close
 					</button>
-					<button type="button" onClick={() => save(source.name, source.bytes)}>
-						Save {source.name}
-					</button>
+					{files.map(({ name, bytes }) => (
+						<button key={name} type="button" onClick={() => save(name, bytes)}>
+							Save {name}
+						</button>
+					))}
 				</form>
 			</dialog>
 		</>

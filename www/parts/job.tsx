@@ -1,7 +1,9 @@
 /** Cards, messages, and the progress, cancelled and failed states of a job. */
 
+import type { Note } from "linkcast";
 import type { ComponentChildren, JSX } from "preact";
 import type { Job } from "../state/engine.js";
+import { inPageWords } from "../wording.js";
 
 export function Card({
 	title,
@@ -91,7 +93,9 @@ export function Outcome<T>({
 				</Message>
 			)}
 			{job.error && <Message kind="error">{job.error}</Message>}
-			{job.value !== undefined && !job.cancelled && children(job.value)}
+			{job.value !== undefined && !(job.cancelled && job.stale) && (
+				<div class={job.stale ? "stale" : undefined}>{children(job.value)}</div>
+			)}
 		</div>
 	);
 }
@@ -126,5 +130,16 @@ export function Facts({
 				</div>
 			))}
 		</dl>
+	);
+}
+
+export function Notes({ notes }: { notes: Note[] }): JSX.Element | null {
+	if (notes.length === 0) return null;
+	return (
+		<ul class="notes">
+			{notes.map((note) => (
+				<li key={note.message}>{inPageWords(note.message)}</li>
+			))}
+		</ul>
 	);
 }

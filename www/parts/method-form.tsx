@@ -96,7 +96,7 @@ function ParameterField({
 						size={8}
 						list={`${id}-units`}
 						placeholder={String(usual ?? "automatic")}
-						{...draft}
+						{...draft.props}
 						onChange={(event) => commit(event.currentTarget.value.trim())}
 					/>
 					<datalist id={`${id}-units`}>

@@ -73,3 +73,80 @@ export const noise = (
 	events: number,
 	seed: number,
 ): TimedLink[] => groups({ nodes, events, strength: 0 }, seed);
+
+const GENRES = ["Space", "Western", "Comedy", "Mystery", "Musical", "Nature"];
+const FILMS_PER_GENRE = 25;
+const FILMS_PER_USER = 14;
+
+/** Each user has a favourite genre, and chooses from it `strength` times in a hundred. Low numbers are better known. */
+export function viewings(
+	{ users, strength }: { users: number; strength: number },
+	seed: number,
+): [user: string, film: string][] {
+	const below = randomness(seed);
+	const chosen: [string, string][] = [];
+	for (let user = 1; user <= users; user++) {
+		const films = new Set<string>();
+		while (films.size < FILMS_PER_USER) {
+			const genre =
+				below(100) < strength ? user % GENRES.length : below(GENRES.length);
+			films.add(`${GENRES[genre]} ${1 + below(1 + below(FILMS_PER_GENRE))}`);
+		}
+		for (const film of films) chosen.push([String(user), film]);
+	}
+	return chosen;
+}
+
+const CLASSES = ["Ash", "Birch", "Cedar", "Elm", "Oak", "Pine"];
+const CLUBS = ["chess", "choir", "drama", "football", "robots"];
+const FRIENDSHIPS_PER_PUPIL = 2.5;
+
+/** Pupils mostly befriend those of their class or, less often, their club. */
+export function school(
+	{ pupils, strength }: { pupils: number; strength: number },
+	seed: number,
+): { links: string[][]; nodes: string[][] } {
+	const below = randomness(seed);
+	const nodes = Array.from({ length: pupils }, (_, pupil) => [
+		`p${pupil + 1}`,
+		CLASSES[below(CLASSES.length)] ?? "",
+		CLUBS[below(CLUBS.length)] ?? "",
+	]);
+	const pairs = new Map<string, string[]>();
+	for (let drawn = 0; drawn < FRIENDSHIPS_PER_PUPIL * pupils; drawn++) {
+		const first = nodes[below(pupils)] ?? [];
+		const column = below(4) === 0 ? 2 : 1;
+		const others =
+			below(100) < strength
+				? nodes.filter((node) => node[column] === first[column])
+				: nodes;
+		const pair = [
+			first[0] ?? "",
+			others[below(others.length)]?.[0] ?? "",
+		].sort();
+		if (pair[0] !== pair[1]) pairs.set(pair.join(), pair);
+	}
+	return { links: [...pairs.values()], nodes };
+}
+
+const WRITERS = 40;
+const TEAM = 8;
+const RECENT_MESSAGES = 6;
+
+/** A message answers a recent one `strength` times in a hundred. Else it goes to the team, its head above all. */
+export function messages(
+	{ events, strength }: { events: number; strength: number },
+	seed: number,
+): TimedLink[] {
+	const below = randomness(seed);
+	const sent: [number, number][] = [];
+	return links(events, (event) => {
+		const [asker, asked] = sent.at(-1 - below(RECENT_MESSAGES)) ?? [0, 1];
+		const writer = below(WRITERS);
+		const colleague = writer - (writer % TEAM) + below(1 + below(TEAM));
+		const pair: [number, number] =
+			below(100) < strength ? [asked, asker] : [writer, colleague];
+		sent.push(pair);
+		return [...pair, event];
+	});
+}

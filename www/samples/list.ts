@@ -1,6 +1,13 @@
 /** The samples on offer, and where the papers' own data sets are published. */
 
-import { groups, noise, shifts, type TimedLink } from "./generators.js";
+import {
+	groups,
+	noise,
+	school,
+	shifts,
+	type TimedLink,
+	viewings,
+} from "./generators.js";
 
 export interface SliderSpec {
 	label: string;
@@ -10,26 +17,39 @@ export interface SliderSpec {
 	initial: number;
 }
 
+/** A file of links, and perhaps a table of nodes. */
+interface Files {
+	bytes: Uint8Array;
+	nodes?: Uint8Array;
+}
+
 export interface Sample {
 	id: string;
 	name: string;
 	about: string;
 	credit?: string;
 	sliders?: Record<string, SliderSpec>;
-	load(values: Record<string, number>, seed: number): Promise<Uint8Array>;
+	load(values: Record<string, number>, seed: number): Promise<Files>;
 }
 
 const CREDIT =
 	"US Bureau of Transportation Statistics, by way of vega-datasets";
 
-async function download(file: string): Promise<Uint8Array> {
-	const response = await fetch(`samples/${file}`);
-	if (!response.ok)
+async function download(file: string): Promise<Files> {
+	const response = await fetch(`samples/${file}`).catch(() => undefined);
+	if (!response?.ok)
 		throw new Error(
-			`The sample did not download (${response.status}). Reload the page, or drop a file of your own.`,
+			`The sample did not download (${response?.status ?? "no connection"}).`,
 		);
-	return new Uint8Array(await response.arrayBuffer());
+	return { bytes: new Uint8Array(await response.arrayBuffer()) };
 }
+
+const csv = (header: string, rows: unknown[][]): Uint8Array =>
+	new TextEncoder().encode(`${header}\n${rows.join("\n")}\n`);
+
+const timed = (links: TimedLink[]): Files => ({
+	bytes: csv("source,target,time", links),
+});
 
 export const sliderValue = (
 	spec: SliderSpec,
@@ -60,16 +80,14 @@ const strength = (label: string): SliderSpec => ({
 
 function generated<K extends string>(
 	sliders: Record<K, SliderSpec>,
-	make: (values: Record<K, number>, seed: number) => TimedLink[],
+	make: (values: Record<K, number>, seed: number) => Files,
 ): Pick<Sample, "sliders" | "load"> {
 	const load: Sample["load"] = async (values, seed) => {
 		const entries = Object.entries<SliderSpec>(sliders).map(([name, spec]) => [
 			name,
 			sliderValue(spec, values[name]),
 		]);
-		return new TextEncoder().encode(
-			`source,target,time\n${make(Object.fromEntries(entries), seed).join("\n")}\n`,
-		);
+		return make(Object.fromEntries(entries), seed);
 	};
 	return { sliders, load };
 }
@@ -95,7 +113,7 @@ export const SAMPLES: Sample[] = [
 		about: "People meet those on their own shift.",
 		...generated(
 			{ nodes, events, strength: strength("Meetings within a shift, %") },
-			shifts,
+			(values, seed) => timed(shifts(values, seed)),
 		),
 	},
 	{
@@ -104,7 +122,37 @@ export const SAMPLES: Sample[] = [
 		about: "Structure matters and timing does not.",
 		...generated(
 			{ nodes, events, strength: strength("Meetings within a group, %") },
-			groups,
+			(values, seed) => timed(groups(values, seed)),
+		),
+	},
+	{
+		id: "films",
+		name: "Made-up film club",
+		about: "Two sides: users and the films they chose.",
+		...generated(
+			{
+				users: { ...nodes, label: "Users", initial: 160 },
+				strength: strength("Choices in the favourite genre, %"),
+			},
+			(values, seed) => ({ bytes: csv("user,film", viewings(values, seed)) }),
+		),
+	},
+	{
+		id: "school",
+		name: "Made-up school",
+		about: "Friendships, with each pupil's class and club.",
+		...generated(
+			{
+				pupils: { ...nodes, label: "Pupils" },
+				strength: strength("Friends in class or club, %"),
+			},
+			(values, seed) => {
+				const made = school(values, seed);
+				return {
+					bytes: csv("source,target", made.links),
+					nodes: csv("id,class,club", made.nodes),
+				};
+			},
 		),
 	},
 	{
@@ -112,7 +160,7 @@ export const SAMPLES: Sample[] = [
 		name: "Pure noise",
 		about: "Nothing to find, so no method should.",
 		...generated({ nodes, events }, (values, seed) =>
-			noise(values.nodes, values.events, seed),
+			timed(noise(values.nodes, values.events, seed)),
 		),
 	},
 ];

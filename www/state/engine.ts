@@ -7,6 +7,7 @@ import {
 	type Links,
 	type MethodInfo,
 	type PooledNetwork,
+	type ReadOptions,
 } from "linkcast";
 import wasm from "linkcast/linkcast.wasm?url";
 import { useEffect, useRef, useState } from "preact/hooks";
@@ -14,15 +15,19 @@ import { useEffect, useRef, useState } from "preact/hooks";
 export const pool = createPool({ wasm });
 
 export const catalogue = signal<MethodInfo[]>([]);
+/** The methods for the next event. */
+export const nextCatalogue = signal<MethodInfo[]>([]);
 export const engineError = signal<string | undefined>(undefined);
-pool.listMethods().then(
-	(methods) => {
-		catalogue.value = methods;
-	},
-	(error) => {
-		engineError.value = messageOf(error);
-	},
-);
+
+async function loadCatalogues(): Promise<void> {
+	const methods = await pool.listMethods();
+	nextCatalogue.value = await pool.listMethods({ question: "next" });
+	catalogue.value = methods;
+}
+
+loadCatalogues().catch((error) => {
+	engineError.value = messageOf(error);
+});
 
 export function messageOf(error: unknown): string {
 	return error instanceof Error ? error.message : String(error);
@@ -33,6 +38,8 @@ export type JobControls = Required<Controls<"pooled">>;
 export interface JobState<T> {
 	/** The latest result. While the job runs again, that is the one before. */
 	value?: T | undefined;
+	/** Whether `value` belongs to other inputs. */
+	stale?: boolean;
 	/** From 0 to 1 while running. */
 	progress?: number | undefined;
 	error?: string | undefined;
@@ -76,7 +83,12 @@ export function useJob<T>(
 		let current = true;
 		const set = (change: JobState<T>): void => {
 			if (current)
-				setState((before) => ({ key, value: before.value, ...change }));
+				setState((before) => ({
+					key,
+					value: before.value,
+					stale: before.key !== key || before.stale,
+					...change,
+				}));
 		};
 		let progress = 0;
 		const onProgress: JobControls["onProgress"] = ({ done, total }) => {
@@ -88,7 +100,7 @@ export function useJob<T>(
 			if (!current) return;
 			const value = await work(
 				{ signal: controller.signal, onProgress },
-				(partial) => set({ value: partial, progress }),
+				(partial) => set({ value: partial, stale: false, progress }),
 			);
 			if (results.size >= MOST_RESULTS)
 				results.delete(results.keys().next().value ?? "");
@@ -99,7 +111,7 @@ export function useJob<T>(
 					? { key, value }
 					: results.has(before.key ?? "")
 						? before
-						: { ...before, value },
+						: { ...before, value, stale: true },
 			);
 		};
 		const failed = (error: unknown): void =>
@@ -121,7 +133,7 @@ export function useJob<T>(
 
 	const fresh = results.has(key)
 		? { value: results.get(key) as T }
-		: { value: state.value, progress: 0 };
+		: { value: state.value, stale: true, progress: 0 };
 	return {
 		...(state.key === key ? state : fresh),
 		cancel: () => running.current.controller.abort(),
@@ -133,11 +145,8 @@ export function useJob<T>(
 export async function withNetwork<T>(
 	links: Links,
 	use: (network: PooledNetwork) => Promise<T>,
+	options?: ReadOptions,
 ): Promise<T> {
-	const network = await pool.fromLinks(links);
-	try {
-		return await use(network);
-	} finally {
-		network.dispose();
-	}
+	using network = await pool.fromLinks(links, options);
+	return await use(network);
 }

@@ -3,26 +3,39 @@
 import type { Method, ReadOptions } from "linkcast";
 
 export const VIEWS = ["data", "compare", "predict", "explain"] as const;
-export const PANELS = ["curves", "alpha", "lsdn", "auto"] as const;
+export const PANELS = [
+	"curves",
+	"calibration",
+	"alpha",
+	"lsdn",
+	"auto",
+] as const;
 
 export interface Settings {
 	view: (typeof VIEWS)[number] | "lessons";
 	lesson: string;
+	/** What the reader has changed in the lesson. */
+	play: Record<string, string | number | boolean>;
 	/** Only the lesson, for embedding. */
 	bare: boolean;
 	/** A sample's id, or "own". */
 	sample: string;
-	/** Which of the files opened in this tab is meant by "own". */
+	/** Which of the user's files is meant by "own". */
 	file: string;
 	generator: Record<string, number>;
 	read: ReadOptions;
-	question: "missing" | "next";
+	/** Missing links, future links ("next"), or the next event. */
+	question: "missing" | "next" | "event";
 	seed: number;
 	/** The share of links hidden at random, and of events hidden after the cut. */
 	hidden: number;
 	future: number;
 	repeats: number;
 	candidates: "unlinked" | "two-hop" | "all";
+	/** How many rolling cuts a forecast is tested at. */
+	cuts: number;
+	hardNegatives: boolean;
+	perNode: boolean;
 	knownActivity: boolean;
 	/** Empty means those that suit the network. */
 	methods: Method[];
@@ -34,6 +47,14 @@ export interface Settings {
 	check: boolean;
 	node: string;
 	side: "source" | "target";
+	among: string[];
+	exclude: string[];
+	/** Links to suppose, for "what if". */
+	added: [string, string][];
+	/** The attribute that colours the map. */
+	colour: string;
+	/** The place in the replay. */
+	step: number;
 	pair: string[];
 	explainer: Method;
 }
@@ -45,6 +66,7 @@ export interface Settings {
 export const DEFAULTS: Settings = {
 	view: "predict",
 	lesson: "",
+	play: {},
 	bare: false,
 	sample: "flights",
 	file: "",
@@ -56,6 +78,9 @@ export const DEFAULTS: Settings = {
 	future: 0.2,
 	repeats: 3,
 	candidates: "unlinked",
+	cuts: 1,
+	hardNegatives: false,
+	perNode: false,
 	knownActivity: false,
 	methods: [],
 	panel: "curves",
@@ -66,19 +91,35 @@ export const DEFAULTS: Settings = {
 	check: false,
 	node: "",
 	side: "source",
+	among: [],
+	exclude: [],
+	added: [],
+	colour: "",
+	step: 0,
 	pair: [],
 	explainer: "auto",
 };
 const VERSION = "1";
 
 /** With a user's own file these would give away names or columns, so they stay out of the link. */
-const PRIVATE: (keyof Settings)[] = ["file", "node", "pair", "read"];
+const PRIVATE: (keyof Settings)[] = [
+	"file",
+	"node",
+	"pair",
+	"read",
+	"among",
+	"exclude",
+	"added",
+	"colour",
+];
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
 	typeof value === "object" && value !== null && !Array.isArray(value);
 const isMethod = (value: unknown): boolean =>
 	typeof value === "string" ||
 	(isRecord(value) && typeof value.id === "string");
+const isNames = (value: unknown): value is string[] =>
+	Array.isArray(value) && value.every((name) => typeof name === "string");
 const among =
 	(...choices: readonly string[]) =>
 	(value: unknown) =>
@@ -89,7 +130,15 @@ const within = (low: number, high: number) => (value: unknown) =>
 /** What a value must be, where having its default's type is not enough. */
 const CHECKS: Partial<Record<keyof Settings, (value: unknown) => boolean>> = {
 	view: among(...VIEWS, "lessons"),
-	question: among("missing", "next"),
+	question: among("missing", "next", "event"),
+	play: isRecord,
+	cuts: within(1, 20),
+	step: (value) => Number.isInteger(value) && (value as number) >= 0,
+	among: isNames,
+	exclude: isNames,
+	added: (value) =>
+		Array.isArray(value) &&
+		value.every((pair) => isNames(pair) && pair.length === 2),
 	candidates: among("unlinked", "two-hop", "all"),
 	panel: among(...PANELS),
 	side: among("source", "target"),
@@ -103,8 +152,7 @@ const CHECKS: Partial<Record<keyof Settings, (value: unknown) => boolean>> = {
 	explainer: isMethod,
 	methods: (value) =>
 		Array.isArray(value) && value.length <= 50 && value.every(isMethod),
-	pair: (value) =>
-		Array.isArray(value) && value.every((name) => typeof name === "string"),
+	pair: isNames,
 };
 
 export function toLink(settings: Settings): string {

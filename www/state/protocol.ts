@@ -10,13 +10,15 @@ import type {
 	Summary,
 } from "linkcast";
 import type { Profile } from "./dataset.js";
-import { catalogue } from "./engine.js";
+import { catalogue, nextCatalogue } from "./engine.js";
 import { settings } from "./settings.js";
 
 export const idOf = (method: Method): MethodId =>
 	typeof method === "string" ? method : method.id;
 export const infoOf = (method: Method): MethodInfo | undefined =>
-	catalogue.value.find((info) => info.id === idOf(method));
+	[...catalogue.value, ...nextCatalogue.value].find(
+		(info) => info.id === idOf(method),
+	);
 
 /** A method's name, with any parameters that were set. */
 export function nameOf(method: Method): string {
@@ -51,12 +53,15 @@ export const usable = (method: Method, summary: Profile): Method =>
 /** The shares of the events that a time cut may hide, as a slider's range. */
 export const FUTURE_RANGE = { min: 0.02, max: 0.8, step: 0.01 };
 
-export const asksNext = (summary: Summary): boolean =>
+export const asksFuture = (summary: Summary): boolean =>
 	settings.value.question === "next" && summary.time !== undefined;
+
+export const asksEvent = (summary: Summary): boolean =>
+	settings.value.question === "event" && summary.time !== undefined;
 
 export function candidatesFor(summary: Summary): Candidates {
 	const { candidates } = settings.value;
-	return (candidates === "all" && !asksNext(summary)) ||
+	return (candidates === "all" && !asksFuture(summary)) ||
 		(candidates === "two-hop" && summary.bipartite)
 		? "unlinked"
 		: candidates;
@@ -80,7 +85,7 @@ export function oneSplit(
 	summary: Summary,
 ): Required<Pick<EvaluateOptions, "split" | "candidates" | "seed">> {
 	const { hidden, future, seed } = settings.value;
-	const split = asksNext(summary)
+	const split = asksFuture(summary)
 		? ({ kind: "time", fraction: future } as const)
 		: ({ kind: "random", fraction: hidden } as const);
 	return { split, candidates: candidatesFor(summary), seed };
@@ -95,14 +100,19 @@ export function oneEvaluation(summary: Summary): EvaluateOptions {
 	};
 }
 
+/** The length of each node's list, where nodes are judged one by one. */
+export const LIST_LENGTH = 10;
+
 export function fullEvaluation(summary: Summary): EvaluateOptions {
+	const { repeats, cuts, hardNegatives, perNode } = settings.value;
 	const options = oneEvaluation(summary);
-	return options.split?.kind === "random"
-		? {
-				...options,
-				split: { ...options.split, repeats: settings.value.repeats },
-			}
-		: options;
+	if (options.split?.kind === "random")
+		options.split = { ...options.split, repeats };
+	if (options.split?.kind === "time" && cuts > 1)
+		options.split = { ...options.split, cuts };
+	if (hardNegatives) options.negatives = "hard";
+	if (perNode) options.perNode = { k: LIST_LENGTH };
+	return options;
 }
 
 /** Options for scoring the whole network. A learned method is told which question it is for. */
@@ -110,7 +120,7 @@ export function scoring(
 	method: Method,
 	summary: Summary,
 ): Required<Omit<ScoreOptions, "model">> {
-	const asked = summary.time && !asksNext(summary) && infoOf(method)?.learned;
+	const asked = summary.time && !asksFuture(summary) && infoOf(method)?.learned;
 	const told = asked
 		? ({
 				forecast: false,

@@ -2,8 +2,20 @@
 
 import { signal } from "@preact/signals";
 import { fromLink, type Settings, toLink } from "./link.js";
+import { lastFile, prefer, preference } from "./preferences.js";
 
-const opened = fromLink(location.hash);
+/** The settings of the current step. Its history entry also holds what a link may not. */
+function current(): { settings: Settings; warning?: string } {
+	const linked = fromLink(location.hash);
+	const last = location.hash || history.state ? undefined : lastFile();
+	const resumed = last && { sample: "own", file: last.id, read: last.options };
+	return {
+		...linked,
+		settings: { ...linked.settings, ...resumed, ...history.state },
+	};
+}
+
+const opened = current();
 
 export const settings = signal<Settings>(opened.settings);
 export const linkWarning = signal(opened.warning);
@@ -38,20 +50,34 @@ export function slide(change: Partial<Settings>): void {
 	pendingWrite = window.setTimeout(() => write("replaceState"), 300);
 }
 
-addEventListener("popstate", (event) => {
+// Back must return to what the page opened on, whichever file is the last by then.
+if (!location.hash) history.replaceState(opened.settings, "");
+
+addEventListener("popstate", () => {
 	clearTimeout(pendingWrite);
 	pendingWrite = undefined;
-	const reached = fromLink(location.hash);
-	// History entries also hold what a link may not.
-	settings.value = event.state ?? reached.settings;
+	const reached = current();
+	settings.value = reached.settings;
 	linkWarning.value = reached.warning;
 });
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-export const dark = signal(systemIsDark.matches);
-systemIsDark.addEventListener("change", (event) => {
-	dark.value = event.matches;
+const isDark = (): boolean => {
+	const chosen = preference("theme");
+	return chosen ? chosen === "dark" : systemIsDark.matches;
+};
+export const dark = signal(isDark());
+systemIsDark.addEventListener("change", () => {
+	dark.value = isDark();
 });
+
+/** A choice that agrees with the system's is dropped, so that the page follows the system again. */
+export function flipTheme(): void {
+	dark.value = !dark.value;
+	const theme = dark.value ? "dark" : "light";
+	prefer("theme", dark.value === systemIsDark.matches ? null : theme);
+}
+
 dark.subscribe((isDark) => {
 	document.documentElement.style.colorScheme = isDark ? "dark" : "light";
 	document.documentElement.classList.toggle("dark", isDark);

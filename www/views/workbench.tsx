@@ -3,26 +3,33 @@ import { counted } from "../format.js";
 import { Link } from "../parts/controls.js";
 import { Message, Working } from "../parts/job.js";
 import { findSample } from "../samples/list.js";
-import {
-	type Dataset,
-	dataset,
-	failure,
-	isOwn,
-	loading,
-} from "../state/dataset.js";
+import { capital, sizeOf } from "../sides.js";
+import { type Dataset, dataset, failure, loading } from "../state/dataset.js";
+import { openFile } from "../state/files.js";
 import { VIEWS } from "../state/link.js";
+import { asksEvent } from "../state/protocol.js";
 import { settings } from "../state/settings.js";
+import { isOwn } from "../state/source.js";
+import { keptFiles, storageProblem } from "../state/storage.js";
 import { CompareView } from "./compare/view.js";
 import { FilePicker } from "./data/sources.js";
 import { DataStep } from "./data/view.js";
 import { ExplainView } from "./explain/view.js";
+import { NextCompare } from "./next/compare.js";
+import { NextExplain, NextPredict } from "./next/predict.js";
 import { PredictView } from "./predict/view.js";
+import { Problem } from "./problem.js";
 import { Question } from "./question.js";
 
-const ANSWERS = {
+const FOR_LINKS = {
 	compare: CompareView,
 	predict: PredictView,
 	explain: ExplainView,
+};
+const FOR_EVENTS = {
+	compare: NextCompare,
+	predict: NextPredict,
+	explain: NextExplain,
 };
 
 function Heading({
@@ -30,28 +37,27 @@ function Heading({
 }: {
 	data: Dataset;
 }): JSX.Element {
-	const { nodes, links, events, time, directed, bipartite, notes } = summary;
-	const kind = directed
-		? "directed link"
-		: bipartite
-			? "two-sided link"
-			: "link";
+	const { events, time, notes } = summary;
+	const isKept = keptFiles.value.some((file) => file.id === source.id);
 	return (
-		<div>
-			<h1>
-				{isOwn(source) ? source.name : findSample(source.origin.sample)?.name}
-			</h1>
-			<p class="muted">
-				{counted(nodes, "node")}, {counted(links, kind)}
-				{time && `, ${counted(events, "timed event")}`}.{" "}
-				{notes.length > 0 && (
-					<Link to={{ view: "data" }}>
-						{counted(notes.length, "note")} on how it was read
-					</Link>
-				)}
-			</p>
-		</div>
+		<p class="muted">
+			{sizeOf(summary)}
+			{time && `, ${counted(events, "timed event")}`}.{" "}
+			{notes.length > 0 && (
+				<Link to={{ view: "data" }}>
+					{counted(notes.length, "note")} on how it was read
+				</Link>
+			)}{" "}
+			{isKept && <span class="tag">Kept in this browser</span>}
+		</p>
 	);
+}
+
+function titleOf(data: Dataset | undefined): string | undefined {
+	if (!data) return "Link prediction";
+	return isOwn(data.source)
+		? data.source.name
+		: findSample(data.source.origin.sample)?.name;
 }
 
 export function Workbench({
@@ -60,60 +66,41 @@ export function Workbench({
 	view: (typeof VIEWS)[number];
 }): JSX.Element {
 	const [data, failed, busy] = [dataset.value, failure.value, loading.value];
+	const isPrivate = data && isOwn(data.source);
 	// While a sample replaces a user's file, its names must not be chosen into a link that is public.
-	const leaving = data && isOwn(data.source) && settings.value.sample !== "own";
-	const Answer = view === "data" ? undefined : ANSWERS[view];
+	const leaving = isPrivate && settings.value.sample !== "own";
+	const answers = data && asksEvent(data.summary) ? FOR_EVENTS : FOR_LINKS;
+	const Answer = view === "data" ? undefined : answers[view];
 	return (
 		<>
 			<div class="heading">
-				{data ? <Heading data={data} /> : <h1>Link prediction</h1>}
+				<div>
+					<h1>{titleOf(data)}</h1>
+					{data && <Heading data={data} />}
+				</div>
 				<div class="invitation">
 					<span class="muted">
 						Drop an edge list here. It stays in your browser.
 					</span>
-					<FilePicker label="Open a file" />
+					<FilePicker
+						label="Open a file"
+						primary
+						onPick={(file) => openFile(file.name, () => file)}
+					/>
 				</div>
 			</div>
 			<nav class="steps" aria-label="Steps">
 				{VIEWS.map((own) => (
-					<Link
-						key={own}
-						to={{ view: own }}
-						current={own === settings.value.view}
-					>
-						{own.replace(/./, (first) => first.toUpperCase())}
+					<Link key={own} to={{ view: own }} current={own === view}>
+						{capital(own)}
 					</Link>
 				))}
 			</nav>
-			<div class="reading">
-				{busy && (
-					<Working doing={`Reading ${busy.name}`} cancel={busy.cancel} />
-				)}
-			</div>
-			{failed && (
-				<Message kind="error">
-					<p>
-						<strong>{failed.name} could not be read.</strong> {failed.message}
-					</p>
-					<p>
-						{failed.source &&
-							(view === "data" ? (
-								"Correct how it is read below, or open another file. "
-							) : (
-								<Link to={{ view: "data" }}>Correct how it is read. </Link>
-							))}
-						{data && `${data.source.name} is still in use. `}
-						<button
-							type="button"
-							onClick={() => {
-								failure.value = undefined;
-							}}
-						>
-							Dismiss
-						</button>
-					</p>
-				</Message>
+			{busy && <Working doing={`Reading ${busy.name}`} cancel={busy.cancel} />}
+			{isPrivate && storageProblem.value && (
+				<Message kind="warning">{storageProblem.value}</Message>
 			)}
+			{failed && !failed.dismissed && <Problem failed={failed} />}
 			{!Answer && <DataStep />}
 			{Answer && data && <Question summary={data.summary} />}
 			{Answer && data && !leaving && <Answer key={data.key} data={data} />}

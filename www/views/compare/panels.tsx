@@ -2,7 +2,7 @@
 
 import type { Fit, Method, MethodResult, MethodSettings } from "linkcast";
 import type { JSX } from "preact";
-import { GROUP_COLOURS, GROUP_LEGEND, TIMING } from "../../charts/colours.js";
+import { GROUP_COLOURS, groupLegend } from "../../charts/colours.js";
 import { AlphaChart, alphaOf, BarChart, bestOf } from "../../charts/results.js";
 import {
 	ClassBalance,
@@ -13,9 +13,10 @@ import {
 } from "../../charts/stages.js";
 import { fixed, percent } from "../../format.js";
 import { Select, Slider } from "../../parts/controls.js";
-import { Message, Outcome } from "../../parts/job.js";
+import { Message, Notes, Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
 import { type Job, pool, useJob } from "../../state/engine.js";
+import type { Settings } from "../../state/link.js";
 import {
 	comparedMethods,
 	idOf,
@@ -24,12 +25,11 @@ import {
 	oneEvaluation,
 } from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
-import { Notes } from "../data/preview.js";
 
 type Blend = Extract<MethodSettings, { id: "lstv" }>;
 
 /** The method as it is set up for the comparison, if it is there. */
-const asCompared = (data: Dataset, id: "lstv" | "lsdn" | "auto"): Method =>
+const asCompared = (data: Dataset, id: "lsdn" | "auto"): Method =>
 	comparedMethods(data.summary).find((method) => idOf(method) === id) ?? id;
 
 function useRun(
@@ -45,16 +45,27 @@ function useRun(
 	});
 }
 
+const BLENDS: string[] = ["lstv", "lstdv", "lsthv"];
+
 export function AlphaPanel({ data }: { data: Dataset }): JSX.Element {
-	const { alpha } = settings.value;
 	const { bipartite } = data.summary;
-	const index = bipartite ? "pa" : settings.value.index;
-	const compared = asCompared(data, "lstv");
-	const blend = {
-		...(typeof compared === "string" ? {} : compared),
-		id: "lstv",
-		index,
-	} as Blend;
+	const methods = comparedMethods(data.summary);
+	const place = methods.findIndex((method) => BLENDS.includes(idOf(method)));
+	const method = methods[place] ?? "lstv";
+	const compared = (
+		typeof method === "string" ? { id: method } : method
+	) as Blend;
+	const { alpha = settings.value.alpha, ...rest } = compared;
+	const index = bipartite ? "pa" : (compared.index ?? settings.value.index);
+	const blend = { ...rest, index } as Blend;
+	/** What the compared blend sets for itself is changed there, so that the two agree. */
+	const changed = (
+		name: "alpha" | "index",
+		value: number | string,
+	): Partial<Settings> =>
+		compared[name] === undefined
+			? { [name]: value }
+			: { methods: methods.with(place, { ...compared, [name]: value }) };
 	const options = { ...oneEvaluation(data.summary), methods: [blend] };
 	const sweep = useJob(["sweep", data.key, options], (controls) =>
 		data.network.sweepAlpha({ ...options, ...controls }),
@@ -74,12 +85,12 @@ export function AlphaPanel({ data }: { data: Dataset }): JSX.Element {
 					step={0.01}
 					value={alpha}
 					shown={alpha.toFixed(2)}
-					onChange={(alpha) => slide({ alpha })}
+					onChange={(alpha) => slide(changed("alpha", alpha))}
 				/>
 				<Select
 					label="Blended with"
 					value={index}
-					onChange={(index) => update({ index })}
+					onChange={(index) => update(changed("index", index))}
 					choices={indices.map(
 						(id) =>
 							[id, nameOf(id as Method), bipartite && id !== "pa"] as const,
@@ -92,8 +103,9 @@ export function AlphaPanel({ data }: { data: Dataset }): JSX.Element {
 						<p role="status">
 							{chosen &&
 								`At α = ${alphaOf(chosen).toFixed(2)} the AUC is ${fixed(chosen.auc)} and the ranking score ${fixed(chosen.rankingScore)}. `}
-							The best AUC on this split, {fixed(bestOf(results).auc)}, is at α
-							= {alphaOf(bestOf(results))}.
+							For {nameOf(blend)}, the best AUC on this split,{" "}
+							{fixed(bestOf(results).auc)}, is at α = {alphaOf(bestOf(results))}
+							.
 						</p>
 						<AlphaChart sweep={results} chosen={chosen} />
 					</>
@@ -136,14 +148,22 @@ export function LsdnPanel({ data }: { data: Dataset }): JSX.Element {
 	);
 }
 
-function driver(timing: number): string {
-	if (timing === 0)
-		return "Without time stamps, structure is all there is to learn from.";
+/** A group that has this share of the evidence drives the network. */
+const MOST = 2 / 3;
+
+function driver({ features }: Fit): string {
+	const shares = new Map<string, number>();
+	for (const { group, importance = 0 } of features)
+		shares.set(group, (shares.get(group) ?? 0) + importance);
+	const ranked = [...shares].sort((a, b) => b[1] - a[1]);
+	const [leader = "", share = 0] = ranked[0] ?? [];
+	if (ranked.length === 1)
+		return "Without time stamps or attributes, structure is all there is to learn from.";
 	const verdict =
-		Math.abs(timing - 0.5) < 1 / 6
-			? "Both matter here"
-			: `${timing > 0.5 ? "Timing" : "Structure"} drives this network`;
-	return `${verdict}: structure carries ${percent(1 - timing)} of what sets links apart, and timing ${percent(timing)}.`;
+		share < MOST
+			? "No one thing decides here"
+			: `What drives this network is ${leader}`;
+	return `${verdict}. Of what sets links apart: ${ranked.map(([group, own]) => `${group} ${percent(own)}`).join(", ")}.`;
 }
 
 function Importances({
@@ -164,22 +184,19 @@ function Importances({
 		value: importance,
 		colour: GROUP_COLOURS[group],
 	}));
-	const timing = bars.reduce(
-		(sum, bar) => sum + (bar.colour === TIMING ? bar.value : 0),
-		0,
-	);
+
 	return (
 		<>
 			<p>
 				{useful
-					? driver(timing)
+					? driver(fit)
 					: "Auto does no better than chance here, so what it leans on below is noise."}
 			</p>
 			<Notes notes={fit.notes} />
 			<BarChart
 				title="What matters most"
 				axis="Share of the model's evidence"
-				legend={GROUP_LEGEND}
+				legend={groupLegend(bars)}
 				shown={percent}
 				bars={bars.sort((a, b) => b.value - a.value).slice(0, 10)}
 			/>

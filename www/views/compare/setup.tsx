@@ -8,7 +8,7 @@ import { Card } from "../../parts/job.js";
 import { MethodForm, MethodSelect } from "../../parts/method-form.js";
 import type { Profile } from "../../state/dataset.js";
 import {
-	asksNext,
+	asksFuture,
 	comparedMethods,
 	FUTURE_RANGE,
 	nameOf,
@@ -16,21 +16,39 @@ import {
 import { settings, slide, update } from "../../state/settings.js";
 
 export function Setup({ summary }: { summary: Profile }): JSX.Element {
-	const { hidden, future, repeats, knownActivity } = settings.value;
+	const {
+		hidden,
+		future,
+		repeats,
+		cuts,
+		hardNegatives,
+		perNode,
+		knownActivity,
+	} = settings.value;
 	const [extra, setExtra] = useState<MethodId | undefined>(undefined);
 	const methods = comparedMethods(summary);
 	const replace = (at: number, ...others: Method[]): void =>
 		update({ methods: methods.toSpliced(at, 1, ...others) });
 	return (
 		<Card title="The test">
-			{asksNext(summary) ? (
-				<Slider
-					label="Latest events hidden"
-					{...FUTURE_RANGE}
-					value={future}
-					shown={percent(future)}
-					onChange={(future) => slide({ future })}
-				/>
+			{asksFuture(summary) ? (
+				<div class="row">
+					<Slider
+						label="Latest events hidden"
+						{...FUTURE_RANGE}
+						value={future}
+						shown={percent(future)}
+						onChange={(future) => slide({ future })}
+					/>
+					<Select
+						label="Rolling cuts"
+						value={cuts}
+						onChange={(cuts) => update({ cuts })}
+						choices={[1, 2, 3, 4].map(
+							(times) => [times, String(times)] as const,
+						)}
+					/>
+				</div>
 			) : (
 				<div class="row">
 					<Slider
@@ -52,6 +70,16 @@ export function Setup({ summary }: { summary: Profile }): JSX.Element {
 					/>
 				</div>
 			)}
+			<Switch
+				label="Hard negatives: test against the most plausible non-links"
+				value={hardNegatives}
+				onChange={(hardNegatives) => update({ hardNegatives })}
+			/>
+			<Switch
+				label="Per node: also judge each node's own list"
+				value={perNode}
+				onChange={(perNode) => update({ perNode })}
+			/>
 			{summary.time && (
 				<Switch
 					label="Known activity: let synchrony see the hidden events (a leak)"

@@ -1,110 +1,152 @@
-import type { Method, Metrics, Report } from "linkcast";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { fixed } from "../../format.js";
 import { Scroller } from "../../parts/job.js";
 import { nameOf } from "../../state/protocol.js";
+import {
+	type Column,
+	columnsOf,
+	GAP_HEADING,
+	interval,
+	type Row,
+	resultOf,
+} from "./columns.js";
 
-/** One method's evaluation: done, failed or still to come. */
-export interface Row {
-	method: Method;
-	report?: Report;
-	error?: string;
+interface Order {
+	by: string;
+	descending: boolean;
 }
 
-type Figure = Exclude<keyof Metrics, "hits" | "perNode">;
+function sorted(
+	rows: Row[],
+	column: Column | undefined,
+	descending: boolean,
+): Row[] {
+	const key = (row: Row): number => {
+		const result = resultOf(row);
+		return ((result && column?.of(result)) ?? 0) * (descending ? -1 : 1);
+	};
+	const done = rows.filter((row) => row.report).sort((a, b) => key(a) - key(b));
+	return [...done, ...rows.filter((row) => !row.report)];
+}
 
-const COLUMNS: [Figure, name: string, meaning: string][] = [
-	["auc", "AUC", "The chance that a hidden link outranks a non-link"],
-	["averagePrecision", "Average precision", "How pure the top of the list is"],
-	[
-		"precisionAtK",
-		"Precision at k",
-		"The share of right guesses, with as many guesses as there are hidden links",
-	],
-	[
-		"rankingScore",
-		"Ranking score",
-		"Where hidden links sit in the list. Lower is better",
-	],
-];
+function ResultRow({
+	row,
+	columns,
+	hasGaps,
+	pending,
+}: {
+	row: Row;
+	columns: Column[];
+	hasGaps: boolean;
+	pending: string;
+}): JSX.Element {
+	const result = resultOf(row);
+	const cells = columns.map(({ name, of }) => {
+		const deviation = result?.sd && of(result.sd);
+		return (
+			<td key={name} class="number">
+				{fixed(result && of(result))}
+				{deviation !== undefined && (
+					<span class="muted"> ± {fixed(deviation)}</span>
+				)}
+			</td>
+		);
+	});
+	return (
+		<tr class={row.method === "random" ? "baseline" : undefined}>
+			<th scope="row">
+				{nameOf(row.method)}{" "}
+				{result?.sampled && <span class="tag">sampled</span>}
+			</th>
+			{result ? (
+				cells
+			) : (
+				<td colSpan={columns.length} class="muted remark">
+					{row.error ?? pending}
+				</td>
+			)}
+			{hasGaps && (
+				<td class="number">
+					<span class="muted">{row.gap && interval(row.gap)}</span>
+				</td>
+			)}
+		</tr>
+	);
+}
 
-export function ResultsTable({ rows }: { rows: Row[] }): JSX.Element {
-	const [[metric, descending], setOrder] = useState<[Figure, boolean]>([
-		"auc",
-		true,
-	]);
-	const key = (row: Row): number =>
-		(row.report?.results[0]?.[metric] ?? Number.NaN) * (descending ? -1 : 1);
-	const sorted = [
-		...rows.filter((row) => row.report).sort((a, b) => key(a) - key(b)),
-		...rows.filter((row) => !row.report),
-	];
+/** `pending` stands in a row that has no result yet. A table that is not `sortable` needs no script. */
+export function ResultsTable({
+	rows,
+	pending = "",
+	sortable,
+}: {
+	rows: Row[];
+	pending?: string;
+	sortable: boolean;
+}): JSX.Element {
+	const [{ by, descending }, setOrder] = useState<Order>({
+		by: "AUC",
+		descending: true,
+	});
+	const columns = columnsOf(rows);
+	const hasGaps = rows.some((row) => row.gap);
+	const direction = descending ? "descending" : "ascending";
+	const heading = ({ name, meaning, isLowerBetter }: Column): JSX.Element => (
+		<th
+			key={name}
+			scope="col"
+			class="number"
+			title={meaning}
+			aria-sort={name === by ? direction : undefined}
+		>
+			{sortable ? (
+				<button
+					type="button"
+					class="sort"
+					onClick={() =>
+						setOrder({
+							by: name,
+							descending: name === by ? !descending : !isLowerBetter,
+						})
+					}
+				>
+					{name}
+				</button>
+			) : (
+				name
+			)}
+		</th>
+	);
+	const ordered = sorted(
+		rows,
+		columns.find(({ name }) => name === by),
+		descending,
+	);
 	return (
 		<Scroller label="Results by method">
 			<table class="results">
 				<thead>
 					<tr>
 						<th scope="col">Method</th>
-						{COLUMNS.map(([own, name, meaning]) => (
-							<th
-								key={own}
-								scope="col"
-								class="number"
-								aria-sort={
-									own === metric
-										? descending
-											? "descending"
-											: "ascending"
-										: undefined
-								}
-							>
-								<button
-									type="button"
-									class="sort"
-									title={meaning}
-									onClick={() =>
-										setOrder([
-											own,
-											own === metric ? !descending : own !== "rankingScore",
-										])
-									}
-								>
-									{name}
-								</button>
+						{columns.map(heading)}
+						{hasGaps && (
+							<th scope="col" class="number">
+								{GAP_HEADING}
 							</th>
-						))}
+						)}
 					</tr>
 				</thead>
 				<tbody>
-					{sorted.map(({ method, report, error }) => {
-						const result = report?.results[0];
-						return (
-							<tr
-								key={JSON.stringify(method)}
-								class={method === "random" ? "baseline" : undefined}
-							>
-								<th scope="row">
-									{nameOf(method)}{" "}
-									{result?.sampled && <span class="tag">sampled</span>}
-								</th>
-								{result ? (
-									COLUMNS.map(([own]) => (
-										<td key={own} class="number">
-											{fixed(result[own])}
-											{result.sd && (
-												<span class="muted"> ± {fixed(result.sd[own])}</span>
-											)}
-										</td>
-									))
-								) : (
-									<td colSpan={COLUMNS.length} class="muted remark">
-										{error ?? "Working…"}
-									</td>
-								)}
-							</tr>
-						);
-					})}
+					{ordered.map((row) => (
+						<ResultRow
+							key={JSON.stringify(row.method)}
+							row={row}
+							columns={columns}
+							hasGaps={hasGaps}
+							pending={pending}
+						/>
+					))}
 				</tbody>
 			</table>
 		</Scroller>

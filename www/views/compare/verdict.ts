@@ -21,6 +21,7 @@ export async function verdict({
 	const entrants = results.map((result, at) => ({
 		name: nameOf(result.method),
 		auc: fixed(result.auc),
+		precision: fixed(result.averagePrecision),
 		beatsChance: comparison.beatsChance[at],
 	}));
 	const [first, second] = comparison.order.map((at) => entrants[at]);
@@ -31,14 +32,22 @@ export async function verdict({
 	}
 	if (!second)
 		return `${first.name} has an AUC of ${first.auc}, clearly above chance.`;
-	const sentences = [
-		`${first.name} wins with an AUC of ${first.auc}, against ${second.auc} for ${second.name}.`,
-		comparison.clearLead
-			? "That lead is beyond noise."
-			: "That lead is within noise.",
-	];
+	const against = `an AUC of ${first.auc}, against ${second.auc} for ${second.name}`;
+	const sentences = [];
+	if (first.auc === second.auc)
+		sentences.push(
+			`${first.name} and ${second.name} tie, with an AUC of ${first.auc}.`,
+		);
+	else if (comparison.clearLead)
+		sentences.push(
+			`${first.name} wins with ${against}. That lead is beyond noise.`,
+		);
+	else
+		sentences.push(
+			`It is too close to call: ${first.name} has ${against}, a gap that is within noise.`,
+		);
 	const sharpest = entrants[comparison.sharpest ?? 0];
-	if (sharpest && sharpest !== first)
+	if (sharpest && sharpest.precision !== first.precision)
 		sentences.push(`At the top of the list, ${sharpest.name} is more precise.`);
 	return sentences.join(" ");
 }

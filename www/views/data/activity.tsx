@@ -4,7 +4,7 @@ import type { ActivityProfile, TimeSpan } from "linkcast";
 import type { JSX } from "preact";
 import { Chart } from "../../charts/chart.js";
 import { HIDDEN, INK, TIMING } from "../../charts/colours.js";
-import { asDate, count, moment, percent } from "../../format.js";
+import { asDate, count, counted, moment, percent } from "../../format.js";
 import { Slider } from "../../parts/controls.js";
 import { Card, Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
@@ -12,14 +12,27 @@ import { useJob } from "../../state/engine.js";
 import { FUTURE_RANGE } from "../../state/protocol.js";
 import { settings, slide } from "../../state/settings.js";
 
+const BINS = 90;
+
+/** Where the package cuts, which is always between two time stamps. */
+interface Cut {
+	/** The last time that is seen. */
+	time: number;
+	hidden: number;
+}
+
 function Charts({
 	profile,
 	span,
+	cut: made,
+	hasBinForEachStamp,
 }: {
 	profile: ActivityProfile;
 	span: TimeSpan;
+	cut: Cut | undefined;
+	hasBinForEachStamp: boolean;
 }): JSX.Element {
-	const { future } = settings.value;
+	const { future, question } = settings.value;
 	const place = (time: number): number | Date => asDate(time, span) ?? time;
 	const total = profile.events.reduce((a, b) => a + b);
 	let left = total;
@@ -34,20 +47,25 @@ function Charts({
 			fromHere: (left + events) / total,
 		};
 	});
-	const firstHidden =
-		bins.find((bin) => bin.fromHere <= future + 1e-9) ?? bins.at(-1);
+	// A stamp's own bin starts at the stamp, so the cut is drawn where that bin ends.
+	const drawnAt =
+		(made?.time ?? span.last) + (hasBinForEachStamp ? profile.width : 0);
+	const edge = place(drawnAt);
+	const seen = bins.filter((bin) => bin.from < edge);
+	const hidden = bins.filter((bin) => bin.to > edge);
+	const told = made
+		? `A forecast is tested on the ${counted(made.hidden, "event")} after ${moment(made.time, span)}, which are ${percent(made.hidden / total)} of all.`
+		: "";
 	const cut = (future: number): void =>
 		slide({
-			question: "next",
+			question: question === "missing" ? "next" : question,
 			future: Math.min(Math.max(future, FUTURE_RANGE.min), FUTURE_RANGE.max),
 		});
-	const dragTo = (x: number): void =>
-		cut(
-			Math.ceil(
-				1000 *
-					(bins.find((bin) => (+bin.from + +bin.to) / 2 > x)?.fromHere ?? 0),
-			) / 1000,
-		);
+	const dragTo = (x: number): void => {
+		const share =
+			bins.find((bin) => (+bin.from + +bin.to) / 2 > x)?.fromHere ?? 0;
+		cut(Math.ceil(1000 * share) / 1000);
+	};
 	const x = {
 		label: "Time",
 		domain: [bins[0]?.from, bins.at(-1)?.to],
@@ -66,7 +84,7 @@ function Charts({
 		<>
 			<Chart
 				title="Events over time"
-				alternative={`${count(total)} events from ${moment(span.first, span)} to ${moment(span.last, span)}. The last ${percent(future)} are hidden in a forecast test.`}
+				alternative={`${count(total)} events from ${moment(span.first, span)} to ${moment(span.last, span)}. ${told}`}
 				legend={[
 					{ label: "Seen by the methods", colour: TIMING },
 					{
@@ -74,7 +92,7 @@ function Charts({
 						colour: HIDDEN,
 					},
 				]}
-				inputs={[profile, firstHidden?.start]}
+				inputs={[profile, +edge]}
 				onDrag={dragTo}
 				draw={(Plot) => ({
 					height: 200,
@@ -83,16 +101,24 @@ function Charts({
 					y: { label: "Events", grid: true, ticks: 4 },
 					color: { type: "identity" },
 					marks: [
-						Plot.rectY(bins, {
+						Plot.rectY(seen, {
 							x1: "from",
-							x2: "to",
-							y: "events",
-							fill: (bin) =>
-								bin.start < (firstHidden?.start ?? 0) ? TIMING : HIDDEN,
+							x2: (bin) => place(Math.min(bin.start + profile.width, drawnAt)),
+							y1: 0,
+							y2: "events",
+							fill: TIMING,
 							insetRight: 0.5,
 						}),
-						Plot.ruleX([firstHidden?.from], { stroke: INK, strokeWidth: 2 }),
-						Plot.text([firstHidden?.from], {
+						Plot.rectY(hidden, {
+							x1: (bin) => place(Math.max(bin.start, drawnAt)),
+							x2: "to",
+							y1: 0,
+							y2: "events",
+							fill: HIDDEN,
+							insetRight: 0.5,
+						}),
+						Plot.ruleX([edge], { stroke: INK, strokeWidth: 2 }),
+						Plot.text([edge], {
 							x: (from) => from,
 							text: () => "◂ cut ▸",
 							frameAnchor: "top",
@@ -103,12 +129,15 @@ function Charts({
 				})}
 			/>
 			<Slider
-				label="Events after the cut"
+				label="Share of the events to hide"
 				{...FUTURE_RANGE}
 				value={future}
 				shown={percent(future)}
 				onChange={cut}
 			/>
+			<p class="muted" role="status">
+				{told}
+			</p>
 			<Chart
 				title="Who is active when"
 				alternative={`A heat map of the ${profile.nodes.length} best-linked nodes over time. The busiest cell has ${most} events.`}
@@ -156,12 +185,34 @@ export function Activity({
 	span: TimeSpan;
 }): JSX.Element {
 	const job = useJob(["activity", data.key], (controls) =>
-		data.network.activity({ bins: 90, nodes: 24, ...controls }),
+		data.network.activity({ bins: BINS, nodes: 24, ...controls }),
 	);
+	const { future } = settings.value;
+	const cut = useJob(
+		["cut", data.key, future],
+		async (controls): Promise<Cut> => {
+			const split = await data.network.split({
+				split: { kind: "time", fraction: future },
+				observed: false,
+				...controls,
+			});
+			return {
+				time: split.cut ?? span.last,
+				hidden: data.summary.events - split.events,
+			};
+		},
+	).value;
 	return (
 		<Card title="Activity" wide>
 			<Outcome job={job} doing="Counting events">
-				{(profile) => <Charts profile={profile} span={span} />}
+				{(profile) => (
+					<Charts
+						profile={profile}
+						span={span}
+						cut={cut}
+						hasBinForEachStamp={data.summary.timestamps <= BINS}
+					/>
+				)}
 			</Outcome>
 		</Card>
 	);

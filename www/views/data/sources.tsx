@@ -10,18 +10,28 @@ import {
 	SAMPLES,
 	sliderValue,
 } from "../../samples/list.js";
-import { FRESH, openAddress, openFile } from "../../state/dataset.js";
+import { dataset, FRESH, failure } from "../../state/dataset.js";
+import { openAddress, openFile } from "../../state/files.js";
 import { settings, slide, update } from "../../state/settings.js";
+import { KeptFiles } from "./kept.js";
 
-export function FilePicker({ label }: { label: string }): JSX.Element {
+export function FilePicker({
+	label,
+	primary,
+	onPick,
+}: {
+	label: string;
+	primary?: boolean;
+	onPick(file: File): unknown;
+}): JSX.Element {
 	const pick = (input: HTMLInputElement): void => {
 		const file = input.files?.[0];
-		if (file) void openFile(file.name, () => file);
+		if (file) onPick(file);
 		// The same file can then be picked again.
 		input.value = "";
 	};
 	return (
-		<label class="button primary">
+		<label class={primary ? "button primary" : "button"}>
 			{label}
 			<input
 				class="hidden"
@@ -46,12 +56,17 @@ export function OwnData(): JSX.Element {
 		<Card title="Your network">
 			<div class="drop">
 				<p>Drop a file anywhere on this page, or</p>
-				<FilePicker label="Choose a file" />
+				<FilePicker
+					label="Choose a file"
+					primary
+					onPick={(file) => openFile(file.name, () => file)}
+				/>
 				<p class="muted">
-					CSV and other tables, JSON, GraphML, GEXF, GML, Pajek or Matrix
-					Market, zipped or not. It never leaves your browser.
+					CSV and other tables, Excel workbooks, JSON, GraphML, GEXF, GML, Pajek
+					or Matrix Market, zipped or not. It never leaves your browser.
 				</p>
 			</div>
+			<KeptFiles />
 			<Disclosure summary="Paste links">
 				<form
 					onSubmit={onSubmit((text) =>
@@ -108,6 +123,12 @@ export function OwnData(): JSX.Element {
 export function Samples(): JSX.Element {
 	const { sample: current, generator } = settings.value;
 	const sample = findSample(current);
+	const choose = (id: string): void => {
+		// Choosing the sample in use changes no setting, and still answers the error.
+		if (id === current && !dataset.peek()) failure.peek()?.retry?.();
+		failure.value = undefined;
+		update({ ...FRESH, sample: id });
+	};
 	return (
 		<Card title="Samples">
 			<div class="samples">
@@ -116,7 +137,7 @@ export function Samples(): JSX.Element {
 						key={id}
 						type="button"
 						aria-pressed={id === current}
-						onClick={() => update({ ...FRESH, sample: id })}
+						onClick={() => choose(id)}
 					>
 						<strong>{name}</strong>
 						<span>{about}</span>

@@ -1,12 +1,14 @@
 import { toCsv } from "linkcast";
 import type { JSX } from "preact";
 import { brief, count, moment } from "../../format.js";
-import { CopyAsCode, SaveButton } from "../../parts/export.js";
+import { CopyAsCode, callOf, SaveButton } from "../../parts/export.js";
 import { Card, Facts, Outcome } from "../../parts/job.js";
-import { type Dataset, dataset, failure, isOwn } from "../../state/dataset.js";
+import { type Dataset, dataset, failure } from "../../state/dataset.js";
 import { useJob } from "../../state/engine.js";
+import { isOwn } from "../../state/source.js";
 import { Activity } from "./activity.js";
-import { Preview } from "./preview.js";
+import { NodeTable } from "./nodes.js";
+import { Reading } from "./reading.js";
 import { OwnData, Samples } from "./sources.js";
 
 /** Shortest paths are measured unasked if that takes at most this many steps. */
@@ -37,7 +39,13 @@ function Statistics({
 				of="the network"
 				content={() => network.toGexf()}
 			/>
-			<CopyAsCode source={source} call={["statistics", options]} />
+			<SaveButton
+				file="network.linkcast"
+				of="the network"
+				kind="Saved network"
+				content={() => network.save()}
+			/>
+			<CopyAsCode source={source} result={callOf("statistics", options)} />
 		</>
 	);
 	return (
@@ -72,22 +80,24 @@ function Statistics({
 }
 
 export function DataStep(): JSX.Element {
-	const [data, unread] = [dataset.value, failure.value?.source];
+	const data = dataset.value;
+	const unread = failure.value?.inNodes ? undefined : failure.value?.source;
 	const source = unread ?? data?.source;
 	// A file that needs correcting comes first.
 	const first = unread !== undefined && isOwn(unread);
 	return (
 		<div class="cards">
-			{first && <Preview key={unread.id} source={unread} notes={undefined} />}
+			{first && <Reading key={unread.id} source={unread} notes={undefined} />}
 			<OwnData />
 			<Samples />
 			{source && !first && (
-				<Preview
+				<Reading
 					key={source.id}
 					source={source}
 					notes={unread ? undefined : data?.summary.notes}
 				/>
 			)}
+			{data && <NodeTable data={data} />}
 			{data && <Statistics data={data} />}
 			{data?.summary.time && (
 				<Activity key={data.key} data={data} span={data.summary.time} />

@@ -2,29 +2,32 @@ import { type Explanation, type Method, toCsv } from "linkcast";
 import type { JSX } from "preact";
 import {
 	GROUP_COLOURS,
-	GROUP_LEGEND,
+	groupLegend,
 	STRUCTURE,
 	TIMING,
 } from "../../charts/colours.js";
 import { BarChart } from "../../charts/results.js";
 import { ActivityStrips } from "../../charts/strips.js";
-import { brief, fixed } from "../../format.js";
+import { brief, fixed, percent } from "../../format.js";
 import { Disclosure } from "../../parts/disclosure.js";
-import { CopyAsCode, SaveButton } from "../../parts/export.js";
+import { CopyAsCode, callOf, SaveButton } from "../../parts/export.js";
 import { Formula } from "../../parts/formula.js";
 import { Card, Message, Outcome } from "../../parts/job.js";
 import { MethodForm, MethodSelect } from "../../parts/method-form.js";
 import { NodeSearch } from "../../parts/node-search.js";
+import { ReasonList } from "../../parts/reasons.js";
+import { capital, nounOf } from "../../sides.js";
 import type { Dataset } from "../../state/dataset.js";
 import { finished, useJob } from "../../state/engine.js";
+import { fitOf, withModel } from "../../state/fits.js";
 import { idOf, infoOf, nameOf, scoring, usable } from "../../state/protocol.js";
 import { settings, update } from "../../state/settings.js";
 import { Enclosure } from "./enclosure.js";
-import { worked } from "./worked.js";
+import { formulaOf, worked } from "./worked.js";
 
 const MOST_BARS = 8;
 
-function Reasons({
+function Terms({
 	why,
 	method,
 }: {
@@ -52,31 +55,16 @@ function Reasons({
 		`${value < 0 ? "−" : "+"}${brief(Math.abs(value))}`;
 	return (
 		<>
-			<p class="verdict" role="status">
-				{nameOf(method)} gives <bdi>{why.source}</bdi> and{" "}
-				<bdi>{why.target}</bdi> a score of {brief(why.score)}.
-			</p>
-			{why.notes.map((note) => (
-				<Message key={note.code} kind="hint">
-					{note.message}
-				</Message>
-			))}
 			{info &&
 				!why.notes.some((note) => note.code === "too-small-to-learn") && (
 					<Formula
-						tex={`\\text{score} = ${info.formula}`}
+						tex={`\\text{score} = ${formulaOf(info, method)}`}
 						label="The formula"
 					/>
 				)}
 			{info && (
 				<Formula
-					tex={worked(
-						info,
-						why,
-						typeof method === "object" &&
-							"weighted" in method &&
-							method.weighted,
-					)}
+					tex={worked(info, why, method)}
 					label="The formula with this pair's numbers"
 				/>
 			)}
@@ -92,9 +80,46 @@ function Reasons({
 					axis="Added to the score"
 					bars={bars}
 					shown={signed}
-					legend={features || why.blend ? GROUP_LEGEND : []}
+					legend={features || why.blend ? groupLegend(bars) : []}
 				/>
 			)}
+		</>
+	);
+}
+
+/** `assumption` says what the score is the chance of, if it is one. */
+function Reasons({
+	why,
+	method,
+	assumption,
+}: {
+	why: Explanation;
+	method: Method;
+	assumption: string | undefined;
+}): JSX.Element {
+	const isChance = assumption !== undefined && !why.linked;
+	return (
+		<>
+			<p class="verdict" role="status">
+				{nameOf(method)} gives <bdi>{why.source}</bdi> and{" "}
+				<bdi>{why.target}</bdi>{" "}
+				{isChance
+					? `a chance of ${percent(why.score)}`
+					: `a score of ${brief(why.score)}`}
+				.{why.linked && " They are linked already."}
+			</p>
+			{isChance && <p class="muted">{assumption}</p>}
+			{why.notes.map((note) => (
+				<Message key={note.code} kind="hint">
+					{note.message}
+				</Message>
+			))}
+			<div class="plain">
+				<ReasonList reasons={why.reasons} />
+			</div>
+			<Disclosure summary="The formula and its terms">
+				<Terms why={why} method={method} />
+			</Disclosure>
 		</>
 	);
 }
@@ -175,16 +200,19 @@ export function ExplainView({ data }: { data: Dataset }): JSX.Element {
 	const options = scoring(method, summary);
 	const job = useJob(
 		["explain", key, source, target, options],
-		async (controls) =>
-			named
-				? {
-						method,
-						why: await network.explain(source, target, {
-							...options,
-							...controls,
-						}),
-					}
-				: undefined,
+		async (controls) => {
+			if (!named) return undefined;
+			const fit = await fitOf(data, options, controls);
+			const why = await network.explain(source, target, {
+				...withModel(options, fit),
+				signal: controls.signal,
+			});
+			return {
+				method,
+				why: { ...why, notes: fit.notes },
+				assumption: fit.assumption,
+			};
+		},
 	);
 	const why = finished(job)?.why;
 	const tools = named && (
@@ -196,7 +224,7 @@ export function ExplainView({ data }: { data: Dataset }): JSX.Element {
 			/>
 			<CopyAsCode
 				source={data.source}
-				call={["explain", source, target, options]}
+				result={callOf("explain", source, target, options)}
 			/>
 		</>
 	);
@@ -206,14 +234,22 @@ export function ExplainView({ data }: { data: Dataset }): JSX.Element {
 				<div class="row">
 					<NodeSearch
 						data={data}
-						label="First node"
+						label={
+							summary.bipartite
+								? capital(nounOf(summary, "source"))
+								: "First node"
+						}
 						side="source"
 						value={source}
 						onChange={(name) => update({ pair: [name, target] })}
 					/>
 					<NodeSearch
 						data={data}
-						label="Second node"
+						label={
+							summary.bipartite
+								? capital(nounOf(summary, "target"))
+								: "Second node"
+						}
 						side="target"
 						value={target}
 						onChange={(name) => update({ pair: [source, name] })}

@@ -1,9 +1,42 @@
 /** A method's formula with one pair's numbers in it, as TeX. */
 
-import type { Explanation, MethodInfo } from "linkcast";
+import type { Explanation, Method, MethodInfo } from "linkcast";
 import { brief } from "../../format.js";
 
-const MOST_TERMS = 6;
+/** More would not fit a phone. */
+const MOST_TERMS = 3;
+
+const COMMON = String.raw`\sum_{z \in \Gamma_x \cap \Gamma_y}`;
+const STRENGTH = String.raw`s_z = \sum_w f_{zw}`;
+/** Table 3 of the synchrony paper, where a link weighs f. */
+const WEIGHTED: Record<string, string> = {
+	cn: `${COMMON} (f_{xz} + f_{yz})`,
+	jaccard: String.raw`\frac{${COMMON} (f_{xz} + f_{yz})}{s_x + s_y}, \quad ${STRENGTH}`,
+	pa: String.raw`s_x \, s_y, \quad ${STRENGTH}`,
+	aa: String.raw`${COMMON} \frac{f_{xz} + f_{yz}}{\ln(1 + s_z)}, \quad ${STRENGTH}`,
+	ra: String.raw`${COMMON} \frac{f_{xz} + f_{yz}}{s_z}, \quad ${STRENGTH}`,
+};
+
+/** The index of a method that counts links by weight, and what the weight is. */
+function weighting(
+	method: Method,
+): { index: string; weight: string } | undefined {
+	const own: { id: string; index?: string; weighted?: boolean } =
+		typeof method === "string" ? { id: method } : method;
+	if (own.id === "lstd")
+		return { index: own.index ?? "ra", weight: String.raw`f = \ln(i - 1 + c)` };
+	if (own.weighted && own.id in WEIGHTED)
+		return { index: own.id, weight: String.raw`f = \text{weight}` };
+	return undefined;
+}
+
+/** The formula of a method as it is set up. */
+export function formulaOf(info: MethodInfo, method: Method): string {
+	const weighted = weighting(method);
+	return weighted
+		? String.raw`${WEIGHTED[weighted.index]}, \quad ${weighted.weight}`
+		: info.formula;
+}
 
 const number = (value: number): string =>
 	brief(value).replace(/e(.+)/, "\\times 10^{$1}");
@@ -75,8 +108,9 @@ function filledIn(
 export function worked(
 	info: MethodInfo,
 	why: Explanation,
-	weighted = false,
+	method: Method,
 ): string {
+	const weighted = weighting(method) !== undefined;
 	const [steps, result] = [filledIn(info, why, weighted), number(why.score)];
 	return `\\text{score} = ${steps === result ? "" : `${steps} = `}\\mathbf{${result}}`;
 }

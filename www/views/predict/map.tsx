@@ -1,6 +1,6 @@
 /** The network with the predictions on it: whole where that is smooth, else the part around them. */
 
-import type { Prediction, Side, Subgraph } from "linkcast";
+import type { Side, Subgraph } from "linkcast";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Legend } from "../../charts/chart.js";
@@ -15,16 +15,13 @@ import {
 	spread,
 	useLayout,
 } from "../../graph/layout.js";
+import { Select } from "../../parts/controls.js";
 import { Outcome } from "../../parts/job.js";
 import type { Dataset } from "../../state/dataset.js";
 import { useJob } from "../../state/engine.js";
-import { update } from "../../state/settings.js";
-
-export interface Ranking {
-	pairs: (Prediction & { found?: boolean })[];
-	/** In a check, the hidden links that are not among the pairs. */
-	missed?: [string, string][];
-}
+import { settings, update } from "../../state/settings.js";
+import { canColour, colouring } from "./colouring.js";
+import type { Ranking } from "./ranking.js";
 
 const [WHOLE_NODES, WHOLE_LINKS, PART_NODES, MOST_MISSED] = [
 	8000, 150_000, 60, 300,
@@ -79,7 +76,9 @@ function Picture({
 	graph,
 	ranking,
 	whole,
+	colours,
 }: {
+	colours: string[] | undefined;
 	graph: Subgraph;
 	ranking: Ranking | undefined;
 	whole: boolean;
@@ -99,6 +98,7 @@ function Picture({
 				? "target"
 				: "source") satisfies Side,
 			check: false,
+			...(graph.sources && { among: [], exclude: [] }),
 		});
 	if (whole)
 		return (
@@ -106,6 +106,7 @@ function Picture({
 				graph={graph}
 				points={points}
 				marks={marks}
+				colours={colours}
 				alternative={alternative}
 				onPick={pick}
 			/>
@@ -117,9 +118,8 @@ function Picture({
 	const dots = fitted(points).map((at, node) => ({
 		at,
 		radius: sizes[node] ?? 3,
-		...(involved.has(node)
-			? { colour: STRUCTURE, label: graph.nodes[node] }
-			: { colour: "var(--node)" }),
+		colour: colours?.[node] ?? (involved.has(node) ? STRUCTURE : "var(--node)"),
+		label: involved.has(node) ? graph.nodes[node] : undefined,
 	}));
 	const lines = graph.ends.map(
 		(ends): Mark => ({ ends, colour: "var(--faint-link)", width: 1 }),
@@ -129,6 +129,7 @@ function Picture({
 			dots={dots}
 			lines={[...lines, ...marks]}
 			height={480}
+			onPick={pick}
 			alternative={alternative}
 		/>
 	);
@@ -152,6 +153,26 @@ export function NetworkMap({
 	const job = useJob(["map", data.key, options], (controls) =>
 		data.network.subgraph({ ...options, ...controls }),
 	);
+	const columns = data.summary.attributes
+		.filter(canColour)
+		.map(({ name }) => name);
+	const attribute = columns.find((name) => name === settings.value.colour);
+	// A job of its own, so that another colour keeps the layout.
+	const painted = useJob(
+		["colours", data.key, options, attribute],
+		async (controls) =>
+			attribute === undefined
+				? undefined
+				: colouring(
+						(
+							await data.network.subgraph({
+								...options,
+								attribute,
+								...controls,
+							})
+						).values ?? [],
+					),
+	).value;
 	const legend = ranking?.missed
 		? [
 				{ label: "Hidden and found", colour: INK },
@@ -164,8 +185,29 @@ export function NetworkMap({
 		: [{ label: "Predicted link", colour: PREDICTED }];
 	return (
 		<>
+			{columns.length > 0 && (
+				<div class="row">
+					<Select
+						label="Colour by"
+						value={attribute ?? ""}
+						onChange={(colour) => update({ colour })}
+						choices={[
+							["", "nothing"],
+							...columns.map((name) => [name, name] as const),
+						]}
+					/>
+					{painted && <Legend entries={painted.legend} />}
+				</div>
+			)}
 			<Outcome job={job} doing="Fetching the network">
-				{(graph) => <Picture graph={graph} ranking={ranking} whole={whole} />}
+				{(graph) => (
+					<Picture
+						graph={graph}
+						ranking={ranking}
+						whole={whole}
+						colours={painted?.colours}
+					/>
+				)}
 			</Outcome>
 			<Legend
 				entries={[
@@ -177,10 +219,12 @@ export function NetworkMap({
 				]}
 			/>
 			<p class="muted">
-				Larger nodes have more links.{" "}
-				{whole
-					? "Click one for its own predictions."
-					: `This is the neighbourhood of the top pairs, as ${small ? "this browser has no WebGL" : "the whole network is too large to draw"}.`}
+				Larger nodes have more links. Click one for its own predictions.{" "}
+				{whole ? (
+					<span class="for-fingers">Two fingers move the map.</span>
+				) : (
+					`This is the neighbourhood of the top pairs, as ${small ? "this browser has no WebGL" : "the whole network is too large to draw"}.`
+				)}
 			</p>
 		</>
 	);
