@@ -245,8 +245,8 @@ function live(): void {
 
 async function everyCall(): Promise<void> {
 	const networks = [
-		await sweep(heavyTailed(500)),
-		await sweep(heavyTailed(1e4)),
+		await sweep(heavyTailed(300)),
+		await sweep(heavyTailed(3000)),
 	];
 	const rows = [...(networks[0]?.keys() ?? [])].map((name): Cell[] => [
 		name.replace(/^\w+/, "`$&`"),
@@ -259,10 +259,10 @@ async function everyCall(): Promise<void> {
 	]);
 	const header = [
 		"Call",
-		"5,000 events",
+		"3,000 events",
 		"Pool",
 		"Command",
-		"100,000 events",
+		"30,000 events",
 		"Pool",
 		"Command",
 	];

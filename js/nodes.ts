@@ -123,8 +123,9 @@ export function nodesRequest(
 ): NetworkRequest {
 	let content: string | Uint8Array;
 	let widths = new Map<string, number>();
+	const isFile = typeof table !== "object" || table === null || toBytes(table);
 	let vectors: Float32Array = new Float32Array();
-	if (typeof table !== "object" || table === null || toBytes(table)) {
+	if (isFile) {
 		content = toContent(table as string);
 	} else {
 		const items = toItems(table).map((item) =>
@@ -150,7 +151,7 @@ export function nodesRequest(
 			options,
 			text,
 			bytes,
-			JSON.stringify([...widths]),
+			isFile ? undefined : JSON.stringify([...widths]),
 			vectors,
 		),
 		changes: true,

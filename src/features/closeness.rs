@@ -146,6 +146,15 @@ impl Walker {
         }
     }
 
+    /// The same for nodes a little farther off, in a network so sparse that those may be the best.
+    pub fn farther(&self, x: Node, visit: &mut dyn FnMut(Node, f64)) {
+        if let Some(long) = self.long.as_ref().filter(|long| long.depth == Depth::Seven) {
+            long.walks
+                .borrow_mut()
+                .five_steps(x, self.graph.partners(x), visit);
+        }
+    }
+
     /// Roughly how many steps that takes.
     pub fn nearby_work(&self, x: Node) -> f64 {
         self.long

@@ -214,6 +214,29 @@ impl Walks {
         }
     }
 
+    /// Calls `visit` with each node in `range` that a loaded source first reaches in four or five
+    /// steps, and the weight of those walks.
+    pub fn five_steps(
+        &mut self,
+        x: Node,
+        range: std::ops::Range<Node>,
+        visit: &mut dyn FnMut(Node, f64),
+    ) {
+        self.walk_to(5);
+        let lane = self.lane(x).unwrap_or_default();
+        let weight = |length: usize, y: Node| self.levels[length].get(lane, y);
+        let mut offer = |y: Node| {
+            let far = weight(4, y) + weight(5, y);
+            if far > 0.0 && weight(2, y) + weight(3, y) == 0.0 {
+                visit(y, far.into());
+            }
+        };
+        match (&self.levels[4].reached, &self.levels[5].reached) {
+            (Some(four), Some(five)) => four.iter().chain(five).for_each(|&y| offer(y)),
+            _ => range.for_each(offer),
+        }
+    }
+
     /// Calls `visit` with the walks from a lane's source to each target, by length.
     #[inline(always)]
     pub fn each(

@@ -71,7 +71,7 @@ impl<'a> Nominees<'a> {
     }
 }
 
-/// The `count` best candidates of `x` by three-step walks, and as many by common neighbours. Some may
+/// The `count` best candidates of `x` by three-step walks, by longer ones, and by common neighbours. Some may
 /// be there twice. `x` must have been prepared.
 #[inline(never)]
 pub(super) fn closest(
@@ -85,6 +85,9 @@ pub(super) fn closest(
         let mut by_walks = Nominees::new(targets, count);
         walker.nearby(x, |y, weight| by_walks.offer(y, weight));
         by_walks.add_to(&mut nodes);
+        let mut by_longer_walks = Nominees::new(targets, count);
+        walker.farther(x, &mut |y, weight| by_longer_walks.offer(y, weight));
+        by_longer_walks.add_to(&mut nodes);
         if !candidates.graph.is_bipartite() {
             add_best(&mut nodes, &walker.allocation, x, targets, count);
         }

@@ -21,6 +21,8 @@ pub enum Input<'a> {
     Links(&'a str),
     /// The same for many plain rows, at less cost.
     Packed(&'a Packed<'a>),
+    /// A program's own records of nodes, as JSON.
+    Records(&'a str),
 }
 
 /// Where this is false, the compiler leaves out every file format.
@@ -136,6 +138,7 @@ pub(super) enum Unpacked<'a> {
     Text(&'a str),
     Links(&'a str),
     Packed(&'a Packed<'a>),
+    Records(&'a str),
 }
 
 impl<'a> Unpacked<'a> {
@@ -146,6 +149,7 @@ impl<'a> Unpacked<'a> {
             Input::Text(text) => Self::Text(text),
             Input::Links(json) => Self::Links(json),
             Input::Packed(rows) => Self::Packed(rows),
+            Input::Records(json) => Self::Records(json),
         })
     }
 
@@ -193,6 +197,10 @@ impl<'a> Unpacked<'a> {
             Self::Links(json) => {
                 decode::make_room(json)?;
                 use_table(&with_tuple_names(formats::json::table(json)?))
+            }
+            Self::Records(json) => {
+                decode::make_room(json)?;
+                use_table(&formats::json::table(json)?)
             }
             Self::Packed(rows) => use_table(&with_tuple_names(formats::packed::table(rows)?)),
         }

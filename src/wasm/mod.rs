@@ -148,16 +148,18 @@ impl Handle {
     }
 
     /// `columns` lists the name and width of each column in `vectors`, which follow one another.
+    /// It comes with records, and not with a file.
     #[wasm_bindgen(js_name = addNodes)]
     pub fn add_nodes(
         &mut self,
         text: Option<String>,
         bytes: Option<Vec<u8>>,
-        columns: &str,
+        columns: Option<String>,
         mut vectors: &[f32],
         json: &str,
     ) -> Outcome {
-        let columns: Vec<(String, usize)> = options(columns)?;
+        let is_records = columns.is_some();
+        let columns: Vec<(String, usize)> = options(columns.as_deref().unwrap_or("[]"))?;
         let rows = vectors.len() / columns.iter().map(|column| column.1).sum::<usize>().max(1);
         let mut vector_columns = Vec::new();
         for (name, width) in columns {
@@ -169,6 +171,7 @@ impl Handle {
             });
         }
         let input = match &text {
+            Some(text) if is_records => Input::Records(text),
             Some(text) => Input::Text(text),
             None => Input::Bytes(bytes.as_deref().unwrap_or_default()),
         };

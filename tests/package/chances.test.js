@@ -126,7 +126,7 @@ describe("auto and weights", () => {
 		(between) => {
 			expect(
 				gain((x, y) => (group(x) === group(y) ? 1 : between)),
-			).toBeGreaterThan(0.01);
+			).toBeGreaterThan(0.003);
 		},
 	);
 

@@ -285,7 +285,7 @@ test("a large network carries its heavy features over a change", () => {
 	];
 	network.add(more);
 	const pairs = network
-		.predict({ model, node: "n5", top: 50 })
+		.predict({ model, node: "n5", top: 50, exclude: ["a newcomer"] })
 		.map(({ source, target }) => [source, target]);
 	const rebuilt = fromLinks([...links, ...more]).score(pairs, { model });
 	for (const [at, score] of network.score(pairs, { model }).entries())
