@@ -208,11 +208,11 @@ pub(super) fn negatives(
 
     let is_sampled =
         |contender: &Contender| matches!(contender.route, Route::Sample | Route::Drawn);
-    let sample = contenders
-        .iter()
-        .any(is_sampled)
-        .then(|| drawn(classes, wanted, seed))
-        .unwrap_or_default();
+    let sample = if contenders.iter().any(is_sampled) {
+        drawn(classes, wanted, seed)
+    } else {
+        Default::default()
+    };
     let mut tallies = Vec::new();
     for (step, contender) in contenders.iter().enumerate() {
         let route = contender.route;

@@ -28,7 +28,7 @@ const LEARNING: Footprint = Footprint {
 const LEARNING_WITH_TIME: Footprint = Footprint {
     node: 1200.0,
     link: 130.0,
-    event: 200.0,
+    event: 125.0,
 };
 
 /// A model whose heavy features are carried over needs only the light ones.

@@ -14,6 +14,7 @@ pub(crate) mod nodes;
 pub mod options;
 mod row;
 mod source;
+mod spelling;
 mod table;
 mod unpack;
 mod workbook;

@@ -1,22 +1,17 @@
 //! Turns one row of a table into events.
 
-use super::cells::numbers::{self, MarkEvidence};
-use super::cells::times::{Evidence, TimeReader};
+use super::cells::numbers;
+use super::cells::times::TimeReader;
 use super::cells::{self, lists, timesets};
 use super::meaning::roles::Reading;
 use super::meaning::rows::VerdictColumn;
 use super::options::{Column, Decimal, ReadOptions, Zeros};
-use super::table::{Direction, NameSet, SAMPLE_ROWS, Table};
+use super::spelling::{Spelling, cell};
+use super::table::{Direction, NameSet, Table};
 use crate::error::{Result, quoted};
 use crate::network::{Builder, Instant, Note, Side, counted};
 use serde_json::Value;
 use std::borrow::Cow;
-use std::ops::ControlFlow;
-
-#[inline(always)]
-fn cell<'a>(cells: &[&'a str], column: usize) -> &'a str {
-    cells.get(column).copied().unwrap_or_default()
-}
 
 /// A name without what tools add: non-breaking spaces, ".0" after an integer, and the byte-order
 /// mark of a file that was joined to another.
@@ -40,76 +35,6 @@ fn unguarded(name: &str) -> &str {
                 .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
     name.strip_prefix('\'').filter(is_formula).unwrap_or(name)
-}
-
-impl Reading {
-    #[inline(always)]
-    fn time_cell<'a>(&self, cells: &[&'a str]) -> Option<Cow<'a, str>> {
-        let mut time = Cow::Borrowed(cell(cells, self.roles.time?));
-        for &column in &self.rest_of_time {
-            time = match cell(cells, column) {
-                "" => time,
-                of_day if of_day.contains(':') => format!("{time} {of_day}").into(),
-                part => format!("{time}-{part:0>2}").into(),
-            };
-        }
-        Some(time)
-    }
-}
-
-/// What the time and weight columns show of their spelling.
-#[derive(Default)]
-struct Spelling {
-    times: Evidence,
-    weights: MarkEvidence,
-    has_timesets: bool,
-    has_stamps: bool,
-    has_timed_weights: bool,
-}
-
-impl Spelling {
-    /// Studies the first rows, and the rest too while a spelling is in doubt.
-    fn of(table: &Table, reading: &Reading, options: &ReadOptions) -> Result<Self> {
-        let mut spelling = Self::default();
-        let mut seen = 0;
-        table.rows.each(&mut |_, row| {
-            spelling.see(row.unwrap_or_default(), reading);
-            seen += 1;
-            let is_open = spelling.times.is_open(options)
-                || spelling.weights.is_open()
-                || spelling.has_timesets && !spelling.has_stamps;
-            Ok(if seen < SAMPLE_ROWS || is_open {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            })
-        })?;
-        Ok(spelling)
-    }
-
-    fn see(&mut self, cells: &[&str], reading: &Reading) {
-        match reading.time_cell(cells) {
-            Some(list) if timesets::is_timeset(&list) => {
-                self.has_timesets = true;
-                self.has_stamps |= timesets::is_stamps(&list);
-                for time in timesets::times(&list, false).unwrap_or_default() {
-                    self.times.see(time);
-                }
-            }
-            Some(time) => self.times.see(&time),
-            None => {}
-        }
-        match reading.roles.weight.map(|column| cell(cells, column)) {
-            Some(list) if timesets::is_timeset(list) => {
-                self.has_timed_weights = true;
-                for (time, _) in timesets::timed_values(list).unwrap_or_default() {
-                    self.times.see(time);
-                }
-            }
-            Some(weight) => self.weights.see(weight),
-            None => {}
-        }
-    }
 }
 
 /// The rows that the caller's `where` keeps: for each column, the values.

@@ -1,6 +1,7 @@
 //! Eqs. 7, 10 and 14 of the synchrony paper:
 //! α · synchrony / its maximum + (1 − α) · index / its maximum.
 
+use super::bounds::largest_scores;
 use super::explanation::{BlendHalf, BlendHalves, Explanation, Term};
 use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::error::Result;
@@ -80,6 +81,25 @@ impl Costs for Blend {
 }
 
 impl Shortcuts for Blend {
+    /// Where many events share a stamp, synchrony's rows are so dense that a pass over the index pays.
+    fn unlinked_bounds(&self) -> Option<Vec<f64>> {
+        const LEAST_SAVING: f64 = 8.0;
+        let [synchrony, index] = &self.halves;
+        let graph = &index.scorer.graph;
+        let work = |half: &Half| {
+            graph
+                .all_nodes()
+                .map(|x| half.scorer.signal.work(x))
+                .sum::<f64>()
+        };
+        if self.active().count() < 2 || work(synchrony) < LEAST_SAVING * work(index) {
+            return None;
+        }
+        let largest = largest_scores(&index.scorer)?;
+        let most_from_synchrony = synchrony.factor * synchrony.maximum;
+        Some(graph.per_node(|x| most_from_synchrony + index.factor * largest[x as usize]))
+    }
+
     fn bound(&self, x: Node) -> f64 {
         self.active()
             .map(|half| half.factor * half.scorer.signal.bound(x).min(half.maximum))

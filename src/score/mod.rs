@@ -2,6 +2,7 @@
 
 pub(crate) mod attributes;
 pub(crate) mod blend;
+pub(crate) mod bounds;
 pub mod explanation;
 pub(crate) mod indices;
 pub(crate) mod itemised;

@@ -10,6 +10,7 @@ import {
 	step,
 	upload,
 	useSite,
+	withOwnFile,
 } from "../support/page.js";
 
 const open = useSite();
@@ -32,9 +33,10 @@ test("an ambiguous file is a question, with a preview of each answer", async () 
 });
 
 test("arrow keys in one column's menu leave the others alone", async () => {
-	const page = await open("#v=1&method=cn");
-	await upload(page, "mine.csv", "from,to,time\na,b,1\nb,c,2");
-	await shows(page, "mine.csv");
+	const page = await withOwnFile(
+		await open("#v=1&method=cn"),
+		"from,to,time\na,b,1\nb,c,2",
+	);
 	await step(page, "Data");
 	for (const key of ["ArrowUp", "ArrowUp", "ArrowUp"])
 		await page.getByLabel("Role of time").press(key);
@@ -47,9 +49,7 @@ test("arrow keys in one column's menu leave the others alone", async () => {
 });
 
 test("a table of nodes, dropped on its patch, colours the map and is in the saved network", async () => {
-	const page = await open("#v=1&method=ra");
-	await upload(page, "mine.csv", TEXT);
-	await shows(page, "mine.csv");
+	const page = await withOwnFile(await open("#v=1&method=ra"), TEXT);
 	const rows = Array.from(
 		{ length: 100 },
 		(_, at) => `n${at},<b>team ${Math.floor(at / 20)}`,

@@ -10,8 +10,8 @@ import {
 	settled,
 	shows,
 	step,
-	upload,
 	useSite,
+	withOwnFile,
 } from "../support/page.js";
 
 const open = useSite();
@@ -20,9 +20,7 @@ const network = readNetwork(TEXT);
 const AUTO = { id: "auto", forecast: false };
 
 async function withFile(link, view, text = TEXT) {
-	const page = await open(link);
-	await upload(page, "mine.csv", text);
-	await shows(page, "mine.csv");
+	const page = await withOwnFile(await open(link), text);
 	await step(page, view);
 	return page;
 }

@@ -13,18 +13,14 @@ import {
 	step,
 	upload,
 	useSite,
+	withOwnFile,
 } from "../support/page.js";
 
 const open = useSite();
 const TEXT = `from,to,time\n${communities({ nodes: 100, events: 700 }).join("\n")}`;
 const network = readNetwork(TEXT);
 
-async function withFile(link, options) {
-	const page = await open(link, options);
-	await upload(page, "mine.csv", TEXT);
-	await shows(page, "mine.csv");
-	return page;
-}
+const withFile = async (link) => withOwnFile(await open(link), TEXT);
 
 test("it opens on a sample's predictions, and a dropped file replaces them with no click", async () => {
 	const page = await open();

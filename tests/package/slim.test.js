@@ -6,7 +6,9 @@ import { communities } from "../support/networks.js";
 
 const links = communities({ nodes: 120, events: 900, group: 20 });
 
-beforeAll(() => Promise.all([full.init(), slim.init(readFileSync("dist/slim.wasm"))]));
+beforeAll(() =>
+	Promise.all([full.init(), slim.init(readFileSync("dist/slim.wasm"))]),
+);
 
 test("it has the same names, and a smaller binary", () => {
 	expect(Object.keys(slim).sort()).toEqual(Object.keys(full).sort());

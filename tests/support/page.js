@@ -105,3 +105,10 @@ export async function copiedOutput(page, name, text) {
 
 export const printed = (value) =>
 	`${inspect(value, { depth: null, maxArrayLength: null })}\n`;
+
+/** Opens a text as mine.csv, and waits until it is in use. */
+export async function withOwnFile(page, text) {
+	await upload(page, "mine.csv", text);
+	await shows(page, "mine.csv");
+	return page;
+}

@@ -1,0 +1,37 @@
+// A short list skips sources by their bounds, and must still be the head of the whole ranking.
+
+import { fromLinks, init } from "linkcast";
+import { describe, expect, test } from "vitest";
+import { communities } from "../support/networks.js";
+
+await init();
+const AT_ONE_STAMP = communities({ nodes: 500, events: 900 }).map(
+	([source, target]) => [source, target, 1],
+);
+const METHODS = ["path", "ccpa", "l3", "lp", "lstv"];
+
+describe.each([{}, { directed: true }, { bipartite: true }])(
+	"in %o",
+	(kind) => {
+		const network = fromLinks(AT_ONE_STAMP, kind);
+		const unsuited = network.suitability().unsuited.map(({ id }) => id);
+		test.each(METHODS.filter((id) => !unsuited.includes(id)))(
+			"the top of %s is exact",
+			(method) => {
+				const whole = network.predict({ method, top: 250_000 });
+				const top = network.predict({ method, top: 25 });
+				expect(top).toEqual(whole.slice(0, 25));
+			},
+		);
+	},
+);
+
+test("shortest paths are measured from every node of a ring longer than one batch", () => {
+	const ring = fromLinks(
+		Array.from({ length: 151 }, (_, node) => [node, (node + 1) % 151]),
+	);
+	expect(ring.statistics({ paths: true })).toMatchObject({
+		diameter: 75,
+		averagePathLength: 38,
+	});
+});
