@@ -65,6 +65,9 @@ test("a table of nodes, dropped on its patch, colours the map and is in the save
 	await page.dispatchEvent("body", "dragover", { dataTransfer });
 	await page.dispatchEvent(".takes-nodes", "drop", { dataTransfer });
 	await shows(page, "team: a category for 100 nodes");
+	await expect
+		.poll(() => page.locator(".kept a").allInnerTexts())
+		.toEqual(["mine.csv with people.csv"]);
 	const reopened = readNetwork(
 		await saved(page, "Save the network as Saved network", null),
 	);

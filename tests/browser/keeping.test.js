@@ -47,6 +47,8 @@ test("the file, its options, its model and the theme outlast a reload, until it 
 	await expect
 		.poll(() => page.locator("main").innerText())
 		.not.toMatch("Kept in this browser");
+	await page.getByRole("switch", { name: "Skip bad rows" }).check();
+	await settled(page);
 	await page.reload();
 	await shows(page, "not kept in this browser");
 	await heading(page).toBe("US flights, 2001");

@@ -231,7 +231,7 @@ async function openKnown(id: string, options: ReadOptions): Promise<void> {
 		);
 	else
 		fallBack(
-			"This link was made with someone's own file, which never goes into a link. Its settings are shown on a sample: drop the file here to see the same results.",
+			"This link was made with someone's own file, which never goes into a link. Its settings are shown on a sample: to see the same results, drop the file here or, if this browser keeps it, choose it under Data.",
 		);
 }
 

@@ -1,7 +1,13 @@
 /** The ways in which a user's own files come to be in use. */
 
 import type { NodeOptions, ReadOptions } from "linkcast";
-import { MOST_BYTES, type Opening, open, settingsOf } from "./dataset.js";
+import {
+	dataset,
+	MOST_BYTES,
+	type Opening,
+	open,
+	settingsOf,
+} from "./dataset.js";
 import { update } from "./settings.js";
 import {
 	isOwn,
@@ -10,7 +16,7 @@ import {
 	ownSource,
 	type Source,
 } from "./source.js";
-import { keep, recognise } from "./storage.js";
+import { forget, keep, recognise } from "./storage.js";
 
 async function bytesOf(blob: Blob): Promise<Uint8Array> {
 	if (blob.size > MOST_BYTES)
@@ -20,16 +26,31 @@ async function bytesOf(blob: Blob): Promise<Uint8Array> {
 	return new Uint8Array(await blob.arrayBuffer());
 }
 
-/** Files that have been offered to storage. One that is then forgotten stays forgotten. */
-const offered = new Set<string>();
+/** Files to keep as soon as they can be read. Merely reading a forgotten file again must not keep it. */
+const arrivals = new Set<string>();
+
+function arrived(source: Source): Source {
+	arrivals.add(source.id);
+	return source;
+}
+
+/** The same links with another table of nodes take the place of the earlier entry. */
+async function keepInPlaceOf(
+	source: Source,
+	earlier: Source | undefined,
+): Promise<void> {
+	const isKept = await keep(source);
+	if (isKept && earlier?.bytes === source.bytes && earlier.id !== source.id)
+		await forget([earlier.id]);
+}
 
 async function openOwn(
 	opening: Opening,
 	view: "data" | "predict",
 ): Promise<void> {
+	const earlier = dataset.peek()?.source;
 	const after = (source: Source): void => {
-		if (!offered.has(source.id)) void keep(source);
-		offered.add(source.id);
+		if (arrivals.delete(source.id)) void keepInPlaceOf(source, earlier);
 		update({ ...settingsOf(source), view });
 	};
 	if (!(await open({ ...opening, after }))) update({ view: "data" });
@@ -42,9 +63,9 @@ export function openFile(
 ): Promise<void> {
 	const obtain = async (signal: AbortSignal): Promise<Source> => {
 		const bytes = await bytesOf(await fetchBlob(signal));
-		return (
+		return arrived(
 			(await recognise(name, bytes)) ??
-			ownSource(newId(), { name, bytes, options: {} })
+				ownSource(newId(), { name, bytes, options: {} }),
 		);
 	};
 	return openOwn({ name, obtain }, "predict");
@@ -86,7 +107,7 @@ function withNodes(
 	table: () => Promise<NodeFile | undefined>,
 ): Promise<void> {
 	const obtain = async (): Promise<Source> =>
-		ownSource(newId(), { ...source, nodes: await table() });
+		arrived(ownSource(newId(), { ...source, nodes: await table() }));
 	return openOwn({ name, obtain }, "data");
 }
 

@@ -106,13 +106,14 @@ function revise(
 	});
 }
 
+/** Gives true if the file is now kept. */
 export function keep({
 	id,
 	name,
 	bytes,
 	options,
 	nodes,
-}: Source): Promise<unknown> {
+}: Source): Promise<boolean | undefined> {
 	const about: KeptFile = {
 		version: VERSION,
 		id,
@@ -124,7 +125,7 @@ export function keep({
 		models: [],
 	};
 	return inTurn(async (store) => {
-		if (await get(aboutKey(id), store)) return;
+		if (await get(aboutKey(id), store)) return true;
 		const content: Content = { bytes, nodes };
 		await setMany(
 			[
@@ -139,6 +140,7 @@ export function keep({
 			oldest.map((file) => file.id),
 			store,
 		);
+		return true;
 	});
 }
 

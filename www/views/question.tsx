@@ -6,11 +6,18 @@ import { Message } from "../parts/job.js";
 import { asksEvent, asksFuture, candidatesFor } from "../state/protocol.js";
 import { settings, update } from "../state/settings.js";
 
+/** Only the source side acts, so a node of the other side and its filters go. */
+const SOURCE_SIDE = {
+	side: "source" as const,
+	node: "",
+	among: [],
+	exclude: [],
+};
 const LARGEST_SEED = 2 ** 32 - 1;
 
 /** The question that Compare, Predict and Explain all answer. */
 export function Question({ summary }: { summary: Summary }): JSX.Element {
-	const { question, seed } = settings.value;
+	const { question, seed, side } = settings.value;
 	const draft = useDraft(String(seed));
 	const [refused, setRefused] = useState(false);
 	const setSeed = ({ valueAsNumber, validity }: HTMLInputElement): void => {
@@ -24,7 +31,12 @@ export function Question({ summary }: { summary: Summary }): JSX.Element {
 				<Segmented
 					label="Question"
 					value={summary.time ? question : "missing"}
-					onChange={(question) => update({ question })}
+					onChange={(question) =>
+						update({
+							question,
+							...(question === "event" && side === "target" && SOURCE_SIDE),
+						})
+					}
 					choices={[
 						["missing", "Which links are missing?"],
 						["next", `Which links come next?${needs}`, !summary.time],

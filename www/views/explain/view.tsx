@@ -183,7 +183,7 @@ function Surroundings({
 
 export function ExplainView({ data }: { data: Dataset }): JSX.Element {
 	const { network, summary, key } = data;
-	const { pair: chosen, explainer, check } = settings.value;
+	const { pair: chosen, explainer, check, added } = settings.value;
 	const method = usable(explainer, summary);
 	// Until a pair is chosen, a quick index suggests one.
 	const suggested = useJob(["suggestion", key], (controls) =>
@@ -276,6 +276,12 @@ export function ExplainView({ data }: { data: Dataset }): JSX.Element {
 					<Message kind="hint">
 						This score uses the whole network. The check under Predict hides
 						some links first, so its scores differ.
+					</Message>
+				)}
+				{named && !check && added.length > 0 && (
+					<Message kind="hint">
+						This score uses your data alone. The list under Predict also
+						supposes some links, so its scores differ.
 					</Message>
 				)}
 				<Outcome job={job} doing="Scoring the pair">

@@ -50,6 +50,12 @@ export function Destinations({
 	chances: boolean;
 	actual?: string;
 }): JSX.Element {
+	if (list.length === 0)
+		return (
+			<p class="muted">
+				There is no destination to rank. A filter may have ruled them all out.
+			</p>
+		);
 	return (
 		<table class="ranked">
 			<caption>{title}</caption>

@@ -135,7 +135,7 @@ export function WhatIf({ data }: { data: Dataset }): JSX.Element {
 			</Disclosure>
 			{added.length > 0 && (
 				<Message kind="warning">
-					The list supposes these links, which your data does not have:{" "}
+					The list supposes these links, on top of your data:{" "}
 					<Chips
 						labels={added.map((pair) => pair.join(" – "))}
 						remove={(at) => update({ added: added.toSpliced(at, 1) })}
