@@ -189,7 +189,8 @@ export function scaleJob(bytes: Uint8Array, method: linkcast.Method): Scale {
 	const predict = lap();
 	const { sampled } = network.evaluate({
 		methods: [method],
-		split: { kind: "random" },
+		// A star would lose every hidden link with its leaf.
+		split: PEERS_SPLIT,
 	});
 	return {
 		read,
