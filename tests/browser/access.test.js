@@ -53,29 +53,32 @@ test("a finger scrolls over the map", async () => {
 	);
 });
 
-test("a highlighted node on the map can be clicked", async () => {
-	const page = await open("#v=1&method=pa");
-	// The hub of a star lies in the middle, and a prediction ends at it.
+test("a highlighted node on the map can be clicked in its middle", async () => {
+	// The label tells where the node is drawn.
+	const before = () => {
+		const { fillText } = CanvasRenderingContext2D.prototype;
+		CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+			if (text === "hub") globalThis.hubLabel = { x, y };
+			fillText.call(this, text, x, y);
+		};
+	};
+	const page = await open("#v=1&method=pa&top=1", { before });
 	const leaves = Array.from({ length: 24 }, (_, leaf) => `hub,leaf${leaf}`);
 	await upload(page, "star.csv", `from,to\n${leaves.join("\n")}\nleaf0,far`);
 	await shows(page, "far – hub");
 	await settled(page);
-	await page.locator(".canvas canvas").first().waitFor();
-	const { x, y, width, height } = await page.locator(".canvas").boundingBox();
-	const chosen = page.getByLabel("For one node");
-	const offsets = Array.from(
-		{ length: 15 },
-		(_, step) => (step % 2 ? -1 : 1) * 14 * Math.ceil(step / 2),
-	);
-	for (const [across, down] of offsets
-		.flatMap((first) => offsets.map((second) => [first, second]))
-		.sort((a, b) => Math.hypot(...a) - Math.hypot(...b))) {
-		await page.mouse.click(x + width / 2 + across, y + height / 2 + down);
-		// Quicker clicks would count as double ones.
-		await page.waitForTimeout(320);
-		if (await chosen.inputValue()) break;
-	}
-	expect(await chosen.inputValue()).toBe("hub");
+	const label = await (
+		await page.waitForFunction(() => globalThis.hubLabel)
+	).jsonValue();
+	// It starts three pixels beyond the largest radius, and four below the middle.
+	await page
+		.locator(".canvas")
+		.click({ position: { x: label.x - 13, y: label.y - 4 } });
+	await expect
+		.poll(() => page.getByLabel("For one node").inputValue(), {
+			timeout: 10_000,
+		})
+		.toBe("hub");
 });
 
 test("the focus goes to the heading of a new view", async () => {

@@ -15,16 +15,22 @@ import {
 } from "../../state/protocol.js";
 import { settings, slide, update } from "../../state/settings.js";
 
+export function CutSlider(): JSX.Element {
+	const { future } = settings.value;
+	return (
+		<Slider
+			label="Latest events hidden"
+			{...FUTURE_RANGE}
+			value={future}
+			shown={percent(future)}
+			onChange={(future) => slide({ future })}
+		/>
+	);
+}
+
 export function Setup({ summary }: { summary: Profile }): JSX.Element {
-	const {
-		hidden,
-		future,
-		repeats,
-		cuts,
-		hardNegatives,
-		perNode,
-		knownActivity,
-	} = settings.value;
+	const { hidden, repeats, cuts, hardNegatives, perNode, knownActivity } =
+		settings.value;
 	const [extra, setExtra] = useState<MethodId | undefined>(undefined);
 	const methods = comparedMethods(summary);
 	const replace = (at: number, ...others: Method[]): void =>
@@ -33,13 +39,7 @@ export function Setup({ summary }: { summary: Profile }): JSX.Element {
 		<Card title="The test">
 			{asksFuture(summary) ? (
 				<div class="row">
-					<Slider
-						label="Latest events hidden"
-						{...FUTURE_RANGE}
-						value={future}
-						shown={percent(future)}
-						onChange={(future) => slide({ future })}
-					/>
+					<CutSlider />
 					<Select
 						label="Rolling cuts"
 						value={cuts}

@@ -2,15 +2,15 @@
 
 import type { NextReport, NextResult, TimeSpan } from "linkcast";
 import type { JSX } from "preact";
-import { counted, fixed, moment, percent } from "../../format.js";
-import { Slider } from "../../parts/controls.js";
+import { counted, fixed, moment } from "../../format.js";
 import { CopyAsCode, callOf } from "../../parts/export.js";
 import { Card, Notes, Outcome, Scroller } from "../../parts/job.js";
 import { TableExports } from "../../parts/table-exports.js";
 import type { Dataset } from "../../state/dataset.js";
 import { finished } from "../../state/engine.js";
-import { FUTURE_RANGE, nameOf } from "../../state/protocol.js";
-import { settings, slide } from "../../state/settings.js";
+import { nameOf } from "../../state/protocol.js";
+import { settings } from "../../state/settings.js";
+import { CutSlider } from "../compare/setup.js";
 import { RunningChart, useNextReport } from "./parts.js";
 
 const COLUMNS: [
@@ -117,13 +117,7 @@ export function NextCompare({ data }: { data: Dataset }): JSX.Element {
 	return (
 		<Card title="Which method to trust" tools={tools}>
 			<div class="row">
-				<Slider
-					label="Latest events hidden"
-					{...FUTURE_RANGE}
-					value={future}
-					shown={percent(future)}
-					onChange={(future) => slide({ future })}
-				/>
+				<CutSlider />
 			</div>
 			<Outcome job={job} doing="Testing the methods">
 				{(report) => span && <Results report={report} span={span} />}
