@@ -57,7 +57,10 @@ function scoreAll(
 	}
 }
 
-/** `handle` gives the network that is evaluated, and `wrap` makes a network of a new handle. */
+/**
+ * `handle` gives the network that is evaluated, and `wrap` makes a network of a new handle.
+ * @internal
+ */
 export function evaluateOwn(
 	handle: () => glue.Handle,
 	{ inputs, onProgress, signal, ownMethods = [] }: Request,

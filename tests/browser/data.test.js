@@ -97,7 +97,7 @@ test("the time cut is told as the package makes it", async () => {
 	const coarse = LINKS.map(([a, b, time]) => [a, b, Math.floor(time / 100)]);
 	const page = await open("#v=1&method=ra");
 	await upload(page, "coarse.csv", `from,to,time\n${coarse.join("\n")}`);
-	await shows(page, "coarse.csv");
+	await page.getByRole("heading", { name: "coarse.csv", level: 1 }).waitFor();
 	await step(page, "Data");
 	const { cut, observed } = fromLinks(coarse).split({
 		split: { kind: "time", fraction: 0.2 },
@@ -109,7 +109,7 @@ test("the time cut is told as the package makes it", async () => {
 test("node search offers near matches", async () => {
 	const page = await open("#v=1&method=ra");
 	await upload(page, "names.csv", "from,to\nZoë Smith,Bob\nBob,Cy\nCy,Di");
-	await shows(page, "names.csv");
+	await page.getByRole("heading", { name: "names.csv", level: 1 }).waitFor();
 	await page.getByLabel("For one node").fill("zoe smyth");
 	await page.keyboard.press("Enter");
 	await page.getByRole("button", { name: "Zoë Smith", exact: true }).click();

@@ -230,7 +230,13 @@ test("a strict TypeScript project checks, and the public types have no any", () 
 test("publint and attw pass, and nothing else is installed", () => {
 	expect(tool("publint", "--strict", tarball)).toMatch("All good");
 	expect(
-		tool("attw", tarball, "--exclude-entrypoints", "linkcast.wasm"),
+		tool(
+			"attw",
+			tarball,
+			"--exclude-entrypoints",
+			"linkcast.wasm",
+			"slim.wasm",
+		),
 	).toMatch("No problems found");
 	expect(
 		readdirSync(inProject("node_modules")).filter(

@@ -109,6 +109,6 @@ export const printed = (value) =>
 /** Opens a text as mine.csv, and waits until it is in use. */
 export async function withOwnFile(page, text) {
 	await upload(page, "mine.csv", text);
-	await shows(page, "mine.csv");
+	await page.getByRole("heading", { name: "mine.csv", level: 1 }).waitFor();
 	return page;
 }

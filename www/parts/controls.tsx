@@ -1,7 +1,7 @@
 /** Labelled form controls, on the browser's own. */
 
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { type Settings, toLink } from "../state/link.js";
 import { settings, update } from "../state/settings.js";
 
@@ -66,7 +66,7 @@ export function useDraft(value: string): {
 	reset(): void;
 } {
 	const [typed, setTyped] = useState(value);
-	useEffect(() => setTyped(value), [value]);
+	useLayoutEffect(() => setTyped(value), [value]);
 	return {
 		props: {
 			value: typed,
