@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { fromLinks, readNetwork } from "linkcast";
 import { expect, test } from "vitest";
 import { communities } from "../support/networks.js";
@@ -120,4 +121,16 @@ test("node search offers near matches", async () => {
 			{ source: "Zoë Smith", target: "Di" },
 		]),
 	);
+});
+
+test("a workbook opens as the package reads it", async () => {
+	const bytes = readFileSync("tests/inputs/contacts.xlsx");
+	const page = await open("#v=1&method=pa");
+	await upload(page, "contacts.xlsx", bytes);
+	await page
+		.getByRole("heading", { name: "contacts.xlsx", level: 1 })
+		.waitFor();
+	const expected = named(readNetwork(bytes).predict({ method: "pa", top: 20 }));
+	expect(expected.length).toBeGreaterThan(0);
+	await expect.poll(() => pairs(page)).toEqual(expected);
 });
