@@ -4,6 +4,7 @@ import { LessonsView } from "./lessons/view.js";
 import { Link } from "./parts/controls.js";
 import { DropCover } from "./parts/drop.js";
 import { Message } from "./parts/job.js";
+import { capital } from "./sides.js";
 import { catalogue, engineError, messageOf } from "./state/engine.js";
 import { dark, flipTheme, linkWarning, settings } from "./state/settings.js";
 import { Workbench } from "./views/workbench.js";
@@ -65,7 +66,7 @@ export function App(): JSX.Element {
 	useFocusOnArrival(`${view} ${lesson}`);
 	useHeightReports(bare);
 	useEffect(() => {
-		document.title = `${((learning && lesson) || view).replace(/./, (first) => first.toUpperCase())} · Linkcast`;
+		document.title = `${capital((learning && lesson) || view)} · Linkcast`;
 	}, [view, lesson, learning]);
 	return (
 		<>

@@ -40,3 +40,7 @@ export function moment(time: number, span: TimeSpan): string {
 		.slice(0, isShort ? 16 : 10)
 		.replace("T", " ");
 }
+
+export function signed(value: number, shown: (size: number) => string): string {
+	return `${value < 0 ? "−" : "+"}${shown(Math.abs(value))}`;
+}

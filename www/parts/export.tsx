@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../state/engine.js";
-import type { Source } from "../state/source.js";
+import { isAnySet, type Source } from "../state/source.js";
 
 export function save(name: string, content: string | Uint8Array): void {
 	// Without the mark, Excel takes a CSV file for the local encoding.
@@ -67,10 +67,7 @@ function fileArguments({
 	name: string;
 	options: object;
 }): string {
-	const hasOptions = Object.values(options).some(
-		(value) => value !== undefined,
-	);
-	return `await readFile(${literal(name)})${hasOptions ? `, ${literal(options)}` : ""}`;
+	return `await readFile(${literal(name)})${isAnySet(options) ? `, ${literal(options)}` : ""}`;
 }
 
 /** The code of a call to a method of the network. */

@@ -12,7 +12,7 @@ import {
 import { findSample } from "../samples/list.js";
 import { messageOf, pool } from "./engine.js";
 import { DEFAULTS, type Settings } from "./link.js";
-import { prefer } from "./preferences.js";
+import { setLastFile } from "./preferences.js";
 import { amend, linkWarning, settings, update } from "./settings.js";
 import { isOwn, type Source } from "./source.js";
 import { recall, touch } from "./storage.js";
@@ -143,10 +143,7 @@ export async function open({
 			failure.value = undefined;
 			after?.(source);
 		});
-		prefer(
-			"file",
-			isOwn(source) ? JSON.stringify([source.id, source.options]) : null,
-		);
+		setLastFile(isOwn(source) ? source : undefined);
 		if (isOwn(source)) void touch(source);
 		return true;
 	} catch (error) {

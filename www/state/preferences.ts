@@ -21,8 +21,17 @@ export function prefer(name: Name, value: string | null): void {
 	}
 }
 
+interface LastFile {
+	id: string;
+	options: ReadOptions;
+}
+
+export function setLastFile(file: LastFile | undefined): void {
+	prefer("file", file ? JSON.stringify([file.id, file.options]) : null);
+}
+
 /** The user's own file that was in use last, unless a sample has been since. */
-export function lastFile(): { id: string; options: ReadOptions } | undefined {
+export function lastFile(): LastFile | undefined {
 	try {
 		const [id, options] = JSON.parse(preference("file") ?? "");
 		return { id, options };

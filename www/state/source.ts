@@ -41,3 +41,6 @@ export function ownSource(
 		nodes,
 	};
 }
+
+export const isAnySet = (options: object): boolean =>
+	Object.values(options).some((value) => value !== undefined);

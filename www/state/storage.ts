@@ -12,7 +12,7 @@ import {
 	update,
 } from "idb-keyval";
 import type { Fit, ReadOptions } from "linkcast";
-import { lastFile, prefer } from "./preferences.js";
+import { lastFile, setLastFile } from "./preferences.js";
 import { type NodeFile, ownSource, type Source } from "./source.js";
 
 const VERSION = 1;
@@ -187,7 +187,7 @@ export function keepFit(id: string, key: string, fit: Fit): Promise<unknown> {
 }
 
 export function forget(ids: string[]): Promise<unknown> {
-	if (ids.includes(lastFile()?.id ?? "")) prefer("file", null);
+	if (ids.includes(lastFile()?.id ?? "")) setLastFile(undefined);
 	return inTurn((store) => remove(ids, store));
 }
 

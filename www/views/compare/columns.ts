@@ -1,7 +1,7 @@
 /** The columns of the comparison, for the screen and for what is saved from it. */
 
 import type { Gap, Method, MethodResult, Metrics, Report } from "linkcast";
-import { fixed } from "../../format.js";
+import { fixed, signed } from "../../format.js";
 import { LIST_LENGTH, nameOf } from "../../state/protocol.js";
 
 /** One method's evaluation: done, failed or still to come. */
@@ -84,12 +84,8 @@ export function columnsOf(rows: Row[]): Column[] {
 	);
 }
 
-export function signed(value: number): string {
-	return `${value < 0 ? "−" : "+"}${fixed(Math.abs(value))}`;
-}
-
 export const interval = ({ low, high }: Gap): string =>
-	`${signed(low)} to ${signed(high)}`;
+	`${signed(low, fixed)} to ${signed(high, fixed)}`;
 
 /** What the table shows, a record for each method. */
 export function recordsOf(

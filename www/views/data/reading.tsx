@@ -6,7 +6,7 @@ import { type Choice, Select, Switch } from "../../parts/controls.js";
 import { Card, Notes, Outcome } from "../../parts/job.js";
 import { pool, useJob } from "../../state/engine.js";
 import { reread } from "../../state/files.js";
-import type { Source } from "../../state/source.js";
+import { isAnySet, type Source } from "../../state/source.js";
 import { OPTION_LABELS } from "../../wording.js";
 import { Roles } from "./roles.js";
 
@@ -181,7 +181,7 @@ export function Reading({
 	};
 	const tools = (
 		<>
-			{Object.values(options).some((value) => value !== undefined) && (
+			{isAnySet(options) && (
 				<button type="button" class="quiet" onClick={() => reread(source, {})}>
 					Undo my choices
 				</button>

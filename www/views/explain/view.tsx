@@ -8,7 +8,7 @@ import {
 } from "../../charts/colours.js";
 import { BarChart } from "../../charts/results.js";
 import { ActivityStrips } from "../../charts/strips.js";
-import { brief, fixed, percent } from "../../format.js";
+import { brief, fixed, percent, signed } from "../../format.js";
 import { Disclosure } from "../../parts/disclosure.js";
 import { CopyAsCode, callOf, SaveButton } from "../../parts/export.js";
 import { Formula } from "../../parts/formula.js";
@@ -51,8 +51,7 @@ function Terms({
 		0,
 		MOST_BARS,
 	);
-	const signed = (value: number): string =>
-		`${value < 0 ? "−" : "+"}${brief(Math.abs(value))}`;
+
 	return (
 		<>
 			{info &&
@@ -79,7 +78,7 @@ function Terms({
 					title="The largest terms"
 					axis="Added to the score"
 					bars={bars}
-					shown={signed}
+					shown={(value) => signed(value, brief)}
 					legend={features || why.blend ? groupLegend(bars) : []}
 				/>
 			)}

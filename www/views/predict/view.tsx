@@ -180,16 +180,12 @@ export function PredictView({ data }: { data: Dataset }): JSX.Element {
 			<Code data={data} options={options} />
 		</>
 	);
-	const predictions = pairs?.map(({ source, target, score }) => ({
-		source,
-		target,
-		score,
-	}));
+
 	const gexf = (
 		<SaveButton
 			file="network.gexf"
 			of="the network with its predictions"
-			content={predictions && (() => data.network.toGexf({ predictions }))}
+			content={pairs && (() => data.network.toGexf({ predictions: pairs }))}
 		/>
 	);
 	const drawn = job.cancelled ? undefined : job.value;
