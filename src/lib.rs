@@ -16,6 +16,7 @@
 mod error;
 
 mod api;
+mod crew;
 mod evaluate;
 mod features;
 mod jobs;
@@ -28,11 +29,13 @@ mod model;
 mod network;
 mod online;
 mod progress;
+mod radix;
 mod random;
 mod rank;
 mod read;
 mod reasons;
 mod score;
+mod sort;
 mod split;
 mod store;
 mod vectors;
@@ -41,6 +44,7 @@ mod wasm;
 mod write;
 
 pub use api::*;
+pub use crew::Crew;
 pub use error::{Choice, Error, ErrorCode, Result};
 pub use evaluate::compare::{Comparison, Contest, Standing, compare};
 pub use evaluate::next::{NextMetrics, NextReport, NextResult, RunningMrr};

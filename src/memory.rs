@@ -25,7 +25,7 @@ thread_local! {
 }
 
 #[cfg(target_arch = "wasm32")]
-fn bytes_in_use() -> f64 {
+pub(crate) fn bytes_in_use() -> f64 {
     #[global_allocator]
     static ALLOCATOR: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, usize::MAX);
     ALLOCATOR.allocated() as f64
@@ -33,7 +33,7 @@ fn bytes_in_use() -> f64 {
 
 /// A native program chooses its own allocator, and has no 4 GiB ceiling.
 #[cfg(not(target_arch = "wasm32"))]
-fn bytes_in_use() -> f64 {
+pub(crate) fn bytes_in_use() -> f64 {
     0.0
 }
 

@@ -1,5 +1,6 @@
-//! Progress reports from long jobs, which are also the points where a job can be stopped.
+//! Progress reports from long jobs, which are also the points where a job can be stopped or shared.
 
+use crate::crew::Crew;
 use crate::error::Result;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -10,15 +11,27 @@ struct Listener {
 }
 
 /// A job's share of the progress bar. The default reports to nobody.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Progress {
     listener: Option<Rc<Listener>>,
+    crew: Option<Rc<Crew>>,
     start: f64,
     width: f64,
 }
 
 /// The bar has this many marks, and the listener hears of each at most once.
 const TOTAL: u32 = 1000;
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self {
+            listener: None,
+            crew: None,
+            start: 0.0,
+            width: 1.0,
+        }
+    }
+}
 
 impl Progress {
     /// Calls `callback(done, total)` as work advances. An error from it stops the job.
@@ -29,17 +42,39 @@ impl Progress {
         };
         Self {
             listener: Some(Rc::new(listener)),
-            start: 0.0,
-            width: 1.0,
+            ..Self::default()
         }
+    }
+
+    /// For a job whose long loops are shared with other copies of the network.
+    pub fn with_crew(self, crew: Rc<Crew>) -> Self {
+        let crew = Some(crew);
+        Self { crew, ..self }
+    }
+
+    pub(crate) fn crew(&self) -> Option<&Crew> {
+        self.crew.as_deref()
+    }
+
+    /// For work that is not to be shared further.
+    pub(crate) fn alone(&self) -> Self {
+        Self {
+            crew: None,
+            ..self.clone()
+        }
+    }
+
+    /// Differs between stretches of the bar.
+    pub(crate) fn stretch_hash(&self) -> u64 {
+        crate::random::mix(crate::random::mix(self.start.to_bits()) ^ self.width.to_bits())
     }
 
     /// The stretch of this job between two fractions of it.
     pub(crate) fn between(&self, from: f64, to: f64) -> Self {
         Self {
-            listener: self.listener.clone(),
             start: self.start + from * self.width,
             width: (to - from) * self.width,
+            ..self.clone()
         }
     }
 

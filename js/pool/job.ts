@@ -4,6 +4,7 @@ import type { Request } from "../requests.js";
 import type { Progress } from "../types.js";
 import type { NetworkRecord } from "./record.js";
 import type { Scheduler } from "./scheduler.js";
+import { runShared } from "./sharing.js";
 
 export async function runInParts<T>(
 	scheduler: Scheduler,
@@ -15,7 +16,7 @@ export async function runInParts<T>(
 		{ operation: "plan", inputs, signal },
 		network,
 	);
-	if (plan.parts === 1) return scheduler.run(request, network);
+	if (plan.parts === 1) return runShared(scheduler, network, request);
 
 	// A signal each, because Node warns of more than ten listeners on one.
 	const parts = Array.from({ length: plan.parts }, () => ({

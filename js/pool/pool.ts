@@ -24,6 +24,7 @@ import type { Controls, FileContent, Links, WasmSource } from "../types.js";
 import { runInParts } from "./job.js";
 import { NetworkRecord } from "./record.js";
 import { Scheduler } from "./scheduler.js";
+import { runShared, SHARED_OPERATIONS } from "./sharing.js";
 import { Turns } from "./turns.js";
 
 export interface PoolOptions {
@@ -56,11 +57,15 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 			);
 		if (request.changes)
 			return this.#turns.change(() => this.#change<T>(request), request.signal);
-		const ask = (): Promise<T> =>
-			request.operation === "evaluate"
-				? runInParts(this.#scheduler, this.#record, request)
-				: this.#scheduler.run(request, this.#record);
-		return this.#turns.ask(ask, request.signal);
+		return this.#turns.ask(() => this.#ask<T>(request), request.signal);
+	}
+
+	#ask<T>(request: NetworkRequest): Promise<T> {
+		if (request.operation === "evaluate")
+			return runInParts(this.#scheduler, this.#record, request);
+		if (SHARED_OPERATIONS.has(request.operation))
+			return runShared(this.#scheduler, this.#record, request);
+		return this.#scheduler.run(request, this.#record);
 	}
 
 	async #change<T>(request: NetworkRequest): Promise<T> {

@@ -5,11 +5,20 @@
 
 import { LinkcastError } from "../errors.js";
 import type { Request } from "../requests.js";
+import { type Crew, type Role, WAITING } from "./crew.js";
 import type { FromWorker } from "./messages.js";
 import type { Copy, NetworkRecord } from "./record.js";
 import { startThread, type Thread } from "./thread.js";
 
+/** How long a call waits for a worker that is only helping another, before it ends that worker. */
+const PATIENCE_MS = 50;
+
+function isHelp(job: Job | undefined): boolean {
+	return job?.role?.isHelp ?? false;
+}
+
 interface Job {
+	role: Role | undefined;
 	request: Request;
 	network: NetworkRecord | undefined;
 	resolve(result: unknown): void;
@@ -19,6 +28,7 @@ interface Job {
 interface Slot {
 	thread: Thread;
 	networks: Map<number, Copy>;
+	crews: Set<Crew>;
 	/** What the job's network will be here once the worker has caught up. */
 	awaited?: Copy | undefined;
 	job?: Job | undefined;
@@ -36,11 +46,25 @@ export class Scheduler {
 		this.#module = module;
 	}
 
-	run<T>(request: Request, network?: NetworkRecord): Promise<T> {
+	/** How many workers have nothing better to do than help. */
+	get free(): number {
+		return this.#size - this.#jobs().filter((job) => !isHelp(job)).length;
+	}
+
+	/** Drops the help that has not started, and frees the crew in every worker. */
+	disband(crew: Crew): void {
+		for (const job of this.#waiting)
+			if (job.role?.crew === crew) this.#cancel(job, cancelled(undefined));
+		for (const slot of this.#slots)
+			if (slot.crews.delete(crew))
+				slot.thread.post({ kind: "disband", crew: crew.id });
+	}
+
+	run<T>(request: Request, network?: NetworkRecord, role?: Role): Promise<T> {
 		const { signal } = request;
 		let abort = (): void => {};
 		const outcome = new Promise<unknown>((resolve, reject) => {
-			const job: Job = { request, network, resolve, reject };
+			const job: Job = { request, network, role, resolve, reject };
 			abort = () => this.#cancel(job, cancelled(signal?.reason));
 			if (this.#closed) return reject(disposed("pool"));
 			if (network?.forgotten) return reject(disposed("network"));
@@ -57,8 +81,10 @@ export class Scheduler {
 	/** Rejects a network's jobs and frees it in every worker. */
 	forget(network: NetworkRecord): void {
 		network.forget();
+		// A leader stops its own helpers, and one that has outlasted it is about to finish.
 		for (const job of this.#jobs())
-			if (job.network === network) this.#cancel(job, disposed("network"));
+			if (job.network === network && !isHelp(job))
+				this.#cancel(job, disposed("network"));
 		for (const slot of this.#slots) {
 			if (slot.networks.delete(network.id))
 				slot.thread.post({ kind: "forget", network: network.id });
@@ -94,16 +120,28 @@ export class Scheduler {
 	#dispatch(): void {
 		if (this.#waiting.size === 0) return;
 		const assignAll = (module: WebAssembly.Module): void => {
-			for (const job of this.#waiting) {
+			const waiting = [...this.#waiting];
+			const inTurn = [
+				...waiting.filter((job) => !isHelp(job)),
+				...waiting.filter(isHelp),
+			];
+			for (const job of inTurn) {
 				const idle = [...this.#slots].filter((slot) => !slot.job);
+				const member = idle.find(
+					(slot) => job.role && slot.crews.has(job.role.crew),
+				);
 				const holder = idle.find(
 					(slot) => job.network && slot.networks.has(job.network.id),
 				);
 				const slot =
+					member ??
 					holder ??
 					idle[0] ??
 					(this.#slots.size < this.#size ? this.#start(module) : undefined);
-				if (!slot) return;
+				if (!slot) {
+					this.#claimHelper(job);
+					return;
+				}
 				this.#assign(slot, job);
 			}
 		};
@@ -116,6 +154,15 @@ export class Scheduler {
 			});
 	}
 
+	/** Makes room for a call, unless a worker comes free soon. */
+	#claimHelper(job: Job): void {
+		const helper = [...this.#slots].find((slot) => isHelp(slot.job))?.job;
+		if (!helper || isHelp(job)) return;
+		setTimeout(() => {
+			if (this.#waiting.has(job)) this.#cancel(helper, cancelled(undefined));
+		}, PATIENCE_MS);
+	}
+
 	#start(module: WebAssembly.Module): Slot {
 		const onCrash = (cause: unknown): void => {
 			if (slot.job) this.#cancel(slot.job, crashed(cause));
@@ -124,6 +171,7 @@ export class Scheduler {
 		const slot: Slot = {
 			thread: startThread((message) => this.#receive(slot, message), onCrash),
 			networks: new Map(),
+			crews: new Set(),
 		};
 		slot.thread.post({ kind: "start", module });
 		this.#slots.add(slot);
@@ -137,12 +185,14 @@ export class Scheduler {
 		// Until it says that it has caught up, its copy is in no known state.
 		if (network && (update?.source || update?.calls.length))
 			slot.networks.delete(network.id);
+		if (job.role) slot.crews.add(job.role.crew);
 		slot.thread.post({
 			kind: "call",
 			call: { operation: request.operation, inputs: request.inputs },
 			progress: request.onProgress !== undefined,
 			network: network?.id,
 			update,
+			seat: job.role?.crew.seat(slot, job.role.part),
 		});
 		this.#waiting.delete(job);
 		slot.job = job;
@@ -157,7 +207,9 @@ export class Scheduler {
 			if (job.network && slot.awaited)
 				slot.networks.set(job.network.id, slot.awaited);
 		} else if (message.kind === "trained") {
-			job.network?.noteModel(message.key, message.text, copy);
+			if (!isHelp(job)) job.network?.noteModel(message.key, message.text, copy);
+		} else if (message.kind === "sharing") {
+			job.role?.onSharing?.(message.parts);
 		} else if (message.kind === "progress") {
 			try {
 				job.request.onProgress?.(message.progress);
@@ -179,7 +231,10 @@ export class Scheduler {
 				});
 				copy.version++;
 			}
-			if (message.kind === "result") job.resolve(message.result);
+			if (message.kind === "share") {
+				job.role?.crew.add(message.share, slot);
+				job.resolve(WAITING);
+			} else if (message.kind === "result") job.resolve(message.result);
 			else job.reject(new LinkcastError(message.failure));
 			this.#dispatch();
 		}

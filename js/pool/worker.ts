@@ -4,12 +4,14 @@ import { call, glue, instantiate } from "../core.js";
 import { LinkcastError } from "../errors.js";
 import type { Request } from "../requests.js";
 import type { Progress } from "../types.js";
-import type { FromWorker, ToWorker, Update } from "./messages.js";
+import type { FromWorker, Seat, ToWorker, Update } from "./messages.js";
 
 const port = globalThis.process?.getBuiltinModule?.(
 	"node:worker_threads",
 ).parentPort;
 const handles = new Map<number, glue.Handle>();
+
+const crews = new Map<number, glue.CrewHandle>();
 
 function post(message: FromWorker): void {
 	(port ?? self).postMessage(message);
@@ -37,10 +39,36 @@ function bringUpToDate(
 	if (source || calls.length > 0) post({ kind: "updated" });
 }
 
+function runSeated(seat: Seat, run: () => unknown): FromWorker {
+	const crew =
+		crews.get(seat.crew) ??
+		new glue.CrewHandle(seat.size, (parts: number) =>
+			post({ kind: "sharing", parts }),
+		);
+	crews.set(seat.crew, crew);
+	for (const share of seat.shares) crew.receive(share);
+	crew.seat(seat.part);
+	try {
+		const result = run();
+		crew.leave();
+		return { kind: "result", result };
+	} catch (error) {
+		const share = crew.leave();
+		if (!share) throw error;
+		return { kind: "share", share };
+	}
+}
+
+function disband(crew: number): void {
+	crews.get(crew)?.free();
+	crews.delete(crew);
+}
+
 async function obey(message: ToWorker): Promise<void> {
+	if (message.kind === "disband") return disband(message.crew);
 	if (message.kind === "start") return instantiate(message.module);
 	if (message.kind === "forget") return forget(message.network);
-	const { network, update } = message;
+	const { network, update, seat } = message;
 	const onProgress = message.progress
 		? (progress: Progress) => post({ kind: "progress", progress })
 		: undefined;
@@ -53,10 +81,8 @@ async function obey(message: ToWorker): Promise<void> {
 		);
 	}
 	const target = network === undefined ? glue : (handles.get(network) ?? {});
-	post({
-		kind: "result",
-		result: call(target, { ...message.call, onProgress }),
-	});
+	const run = (): unknown => call(target, { ...message.call, onProgress });
+	post(seat ? runSeated(seat, run) : { kind: "result", result: run() });
 }
 
 function report(error: unknown): void {

@@ -79,8 +79,10 @@ function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
 		["run", "--locked", "--quiet", ...bindgen, compiled, folder],
 		env,
 	);
+	// Nothing lies at the lowest addresses but the far end of the stack, so offsets can go into loads.
+	const folding = "--low-memory-unused --optimize-added-constants";
 	runTool(
-		`wasm-opt -O1 --reorder-functions-by-name --strip-debug --strip-producers ${folder}/linkcast_bg.wasm -o ${binaryOf(variant)}`,
+		`wasm-opt ${folding} -O1 --reorder-functions-by-name --strip-debug --strip-producers ${folder}/linkcast_bg.wasm -o ${binaryOf(variant)}`,
 	);
 	writeFileSync(stamp, "");
 }

@@ -6,6 +6,7 @@ use crate::method::{MethodInfo, list_methods};
 use crate::network::statistics::{self, Statistics};
 use crate::network::{Clock, Layers, Node, Note, counted};
 use crate::progress::Progress;
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
 /// A network's counts, and everything that was assumed in reading it.
@@ -293,7 +294,7 @@ impl Network {
         }
 
         let mut busiest: Vec<Node> = graph.all_nodes().collect();
-        busiest.sort_unstable_by_key(|&x| (std::cmp::Reverse(graph.degree(x)), x));
+        busiest.arrange_by_key(|&x| (std::cmp::Reverse(graph.degree(x)), x));
         let mut row_of = vec![usize::MAX; graph.nodes];
         busiest[..rows]
             .iter()

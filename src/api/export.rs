@@ -4,6 +4,7 @@ use super::{Name, Network, Subgraph};
 use crate::error::{Result, quoted};
 use crate::network::Datum;
 use crate::network::Node;
+use crate::sort::Arrange;
 use crate::write::gexf;
 use serde::Deserialize;
 use serde_json::Value;
@@ -103,7 +104,7 @@ impl Network {
             .filter(|&z| shared[z as usize] > 0)
             .filter(unlisted)
             .collect();
-        near.sort_unstable_by_key(|&z| (std::cmp::Reverse(shared[z as usize]), z));
+        near.arrange_by_key(|&z| (std::cmp::Reverse(shared[z as usize]), z));
         nodes.extend(near);
         Ok(nodes)
     }

@@ -8,6 +8,7 @@ use crate::model::fit::Fit;
 use crate::network::Node;
 use crate::network::statistics::Search;
 use crate::progress::Progress;
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
 /// A learned method's inputs, for use with another learner.
@@ -193,7 +194,7 @@ impl Network {
                 crate::random::mix((*z).into()),
             )
         };
-        nodes[2..].sort_unstable_by_key(rank);
+        nodes[2..].arrange_by_key(rank);
         self.induced(&nodes, options.limit.map(|limit| limit.max(2)))
     }
 }

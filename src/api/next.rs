@@ -12,6 +12,7 @@ use crate::online::{Cursor, Picker, Scratch, View};
 use crate::progress::Progress;
 use crate::random::Seed;
 use crate::rank::{Entry, Leaders};
+use crate::sort::Arrange;
 use crate::split::{CandidateSet, Candidates, Hide};
 use serde::Deserialize;
 use std::cell::RefMut;
@@ -276,7 +277,7 @@ impl Network {
                 place,
             });
         }
-        asked.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.source.cmp(&b.source)));
+        asked.arrange_by(|a, b| a.time.total_cmp(&b.time).then(a.source.cmp(&b.source)));
         let Some(earliest) = asked.first() else {
             return Ok(Vec::new());
         };

@@ -13,6 +13,7 @@ use crate::network::{Note, Side};
 use crate::online::{self, Act, Cursor, Event, Test};
 use crate::progress::Progress;
 use crate::random::{Seed, sorted_sample, stream};
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -100,7 +101,7 @@ impl Network {
                 })
             });
         }
-        tests.sort_by(|a, b| a.act.time.total_cmp(&b.act.time));
+        tests.arrange_by(|a, b| a.act.time.total_cmp(&b.act.time));
         Ok(tests)
     }
 

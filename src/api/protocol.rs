@@ -8,6 +8,7 @@ use crate::network::{Pair, Portion, Rows};
 use crate::random::Seed;
 use crate::score::Scorer;
 use crate::score::itemised::Itemised;
+use crate::sort::Arrange;
 use crate::split::Fold;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -211,7 +212,7 @@ impl Network {
                 .orient(self.labels().find_pair(&source.0, &target.0)?);
             entries.extend(fold.observed.inner_pair(pair).map(|pair| (pair, *score)));
         }
-        entries.sort_unstable_by_key(|entry| entry.0);
+        entries.arrange_by_key(|entry| entry.0);
         entries.dedup_by(|a, b| a.0 == b.0 && crate::metrics::tied(a.1, b.1));
         if let Some(twice) = entries.windows(2).find(|two| two[0].0 == two[1].0) {
             let (source, target) = self.names(fold.observed.outer_pair(twice[0].0));

@@ -135,6 +135,11 @@ impl Network {
         else {
             fail!(InvalidInput, "That is not what on_trained gave.");
         };
+        // A copy that helped to train the model has it already, with what it computed for it.
+        let is_same = |own: &Trained| own.key == key && own.good_until == good_until;
+        if self.shelf.get_mut().trained.iter().any(is_same) {
+            return Ok(());
+        }
         let fit = Rc::new(Fit {
             model: Some(crate::model::Model::from_json(&model)?),
             ..fit

@@ -1,6 +1,7 @@
 //! Which method did best on one test, and whether that could be luck.
 
 use crate::metrics::{Gap, NORMAL, gap};
+use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
 /// That of a split that hides a tenth.
@@ -82,7 +83,7 @@ pub fn compare(contest: &Contest) -> Comparison {
     } = contest;
     let chance = contest.chance.unwrap_or(0.5).max(0.5);
     let mut order: Vec<usize> = (0..results.len()).collect();
-    order.sort_by(|&a, &b| results[b].auc.total_cmp(&results[a].auc));
+    order.arrange_by(|&a, &b| results[b].auc.total_cmp(&results[a].auc));
     let mut lead = None;
     let mut clear_lead = false;
     if let [first, second, ..] = order[..] {

@@ -3,6 +3,7 @@
 mod breakdown;
 mod classes;
 pub mod compare;
+mod counter;
 mod negatives;
 pub mod next;
 mod per_node;

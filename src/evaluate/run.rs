@@ -152,8 +152,7 @@ impl Trial {
                 protocol.question.seed,
             ));
         }
-        // The list is a few sorted runs, which a stable sort merges.
-        pairs.sort();
+        pairs.sort_unstable();
         pairs.dedup();
         Ok(Listing {
             pairs,

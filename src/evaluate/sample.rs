@@ -55,14 +55,14 @@ pub(super) fn strata(
     let scorer = &predictor.scorer;
     let drawn_scores = scorer.pairs(population.drawn, &progress.between(0.0, DRAWS_SCORED))?;
     let size = head_size(&drawn_scores, population);
-    let mut head = rank::many(
+    let head = rank::many(
         predictor,
         population.candidates,
         size,
         SEARCH_WORK,
         &progress.between(DRAWS_SCORED, HEAD_FOUND),
     )?;
-    head.sort_unstable_by_key(|entry| entry.pair);
+    let head = crate::radix::sorted_by_pair(&head, |entry| entry.pair);
     let in_head = |pair: &Pair| head.binary_search_by_key(pair, |entry| entry.pair).is_ok();
 
     let is_negative = |pair: &Pair| population.positives.binary_search(pair).is_err();

@@ -1,10 +1,13 @@
 //! Counts the negatives of each method into buckets, by the cheapest route that is exact.
 
 use super::classes::Classes;
+use super::counter::Counter;
 use super::negatives::Negatives;
 use super::per_node::Watch;
 use super::sample::{self, Population};
+use crate::crew::{Loop, Parcel};
 use crate::error::Result;
+use crate::features::LANES;
 use crate::limits;
 use crate::limits::check_work;
 use crate::metrics::{Buckets, Strata};
@@ -12,8 +15,8 @@ use crate::model::Predictor;
 use crate::network::{Graph, Node, Pair, Side};
 use crate::progress::Progress;
 use crate::random::stream;
-use crate::score::{Row, Scorer};
-use crate::split::{CandidateSet, Targets};
+use crate::score::Scorer;
+use crate::split::CandidateSet;
 use std::cell::RefCell;
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
@@ -136,21 +139,36 @@ fn by_histogram(contender: &Contender, set: &CandidateSet, factors: [&[f64]; 2])
     tally
 }
 
-/// Targets reached through one neighbour lie together and score alike, so runs are counted whole.
-#[inline(never)]
-fn count_row(row: &Row, targets: &Targets, buckets: &Buckets, tally: &mut [f64]) {
-    let (mut current, mut count) = (0.0, 0u32);
-    for (y, score) in row.entries() {
-        if score != current {
-            tally[buckets.find(current)] += f64::from(count);
-            (current, count) = (score, 0);
-        }
-        count += u32::from(targets.contains(y));
+/// One pass over some sources serves all methods, so those that share a part compute its row once.
+/// The parcel holds one tally after another.
+fn sweep_sources(
+    contenders: &[&Contender],
+    set: &CandidateSet,
+    sources: &[Node],
+    progress: &Progress,
+) -> Result<Parcel> {
+    let mut counters: Vec<Counter> = contenders
+        .iter()
+        .map(|contender| Counter::new(&contender.buckets))
+        .collect();
+    for (done, &x) in sources.iter().enumerate() {
+        progress.report(done, sources.len())?;
+        set.visit(x, set.graph.targets(x), |targets| {
+            for (contender, counter) in contenders.iter().zip(&mut counters) {
+                let row = contender.predictor.scorer.row(x, targets.range.start);
+                counter.count_row(&row, targets);
+                if let Some(watch) = &contender.watch {
+                    watch.borrow_mut().count_row(x, &row, targets);
+                }
+            }
+        });
     }
-    tally[buckets.find(current)] += f64::from(count);
+    Ok(Parcel {
+        doubles: counters.into_iter().flat_map(Counter::finish).collect(),
+        ..Parcel::default()
+    })
 }
 
-/// One pass over the sources serves all methods, so those that share a part compute its row once.
 /// Pairs that score 0 are not visited: they are what is left of the population.
 fn by_sweep(
     contenders: &[&Contender],
@@ -158,25 +176,40 @@ fn by_sweep(
     counts: &[u64],
     progress: &Progress,
 ) -> Result<Vec<Vec<f64>>> {
-    let mut tallies: Vec<Vec<f64>> = contenders
-        .iter()
-        .map(|contender| contender.buckets.tally(&[]))
-        .collect();
-    for x in set
-        .graph
-        .all_nodes()
-        .filter(|&x| counts[x as usize] > 0 && !contenders.is_empty())
-    {
-        progress.report(x as usize, counts.len())?;
-        set.visit(x, set.graph.targets(x), |targets| {
-            for (contender, tally) in contenders.iter().zip(&mut tallies) {
-                let row = contender.predictor.scorer.row(x, targets.range.start);
-                count_row(&row, targets, &contender.buckets, tally);
-                if let Some(watch) = &contender.watch {
-                    watch.borrow_mut().count_row(x, &row, targets);
-                }
-            }
-        });
+    if contenders.is_empty() {
+        return Ok(Vec::new());
+    }
+    // What a watch counts stays where it was counted.
+    let is_watched = contenders.iter().any(|contender| contender.watch.is_some());
+    let progress = if is_watched {
+        &progress.alone()
+    } else {
+        progress
+    };
+    let parts = progress.parts();
+    let task = Loop {
+        inputs: &[],
+        parts,
+        work: match progress.crew() {
+            Some(_) => contenders
+                .iter()
+                .map(|own| own.predictor.scorer.total_work())
+                .sum(),
+            None => 0.0,
+        },
+    };
+    let parcels = progress.share(task, &mut |part, progress| {
+        // Sources that share their walks stay together.
+        let is_own = |&x: &Node| counts[x as usize] > 0 && x as usize / LANES % parts == part;
+        let sources: Vec<Node> = set.graph.all_nodes().filter(is_own).collect();
+        sweep_sources(contenders, set, &sources, progress)
+    })?;
+    let empty = |contender: &&Contender| contender.buckets.tally(&[]);
+    let mut tallies: Vec<Vec<f64>> = contenders.iter().map(empty).collect();
+    for parcel in parcels {
+        for (total, count) in tallies.iter_mut().flatten().zip(&parcel.doubles) {
+            *total += count;
+        }
     }
     let population = counts.iter().sum::<u64>() as f64;
     for (contender, tally) in contenders.iter().zip(&mut tallies) {

@@ -2,6 +2,7 @@
 
 use super::distances::Distances;
 use super::inputs::{Carried, Inputs, Kept};
+use super::per_node::PerNode;
 use super::walks::{LANES, LONGEST, Walks};
 use crate::network::{Graph, Node};
 use crate::score::Scorer;
@@ -51,7 +52,7 @@ struct LongWalks {
     components: Rc<Vec<Node>>,
     distances: Option<RefCell<Distances>>,
     /// Per node, one over the fourth root of its walks of length 2, and of length 4, back to itself.
-    norms: [Rc<[f32]>; 2],
+    norms: [Rc<PerNode>; 2],
 }
 
 impl LongWalks {
@@ -70,7 +71,7 @@ impl LongWalks {
                 };
                 walks
                     .returns()
-                    .map(|sums| sums.into_iter().map(norm).collect())
+                    .map(|sums| PerNode::known(sums.into_iter().map(norm).collect()))
             }
         };
         for (name, values) in NORMS.into_iter().zip(&norms) {
@@ -249,7 +250,10 @@ impl Walker {
             );
         }
         let lane = walks.lane(x).unwrap_or_default();
-        let [near, far] = &long.norms;
+        let [near, far] = long
+            .norms
+            .each_ref()
+            .map(|norms| norms.covering(&[&[x], targets]));
         let beyond = f32::from(long.depth as u8 + 1);
         walks.each(lane, targets, |at, weights| {
             let (pair, y) = (&mut pairs[at], targets[at]);

@@ -1,26 +1,36 @@
 //! Features of how much, how often and how lately nodes were in contact.
 
+use super::ages::{Ages, Fading};
 use super::definition::{Definition, Situation, Topic};
+use super::footprint::Extent;
 use super::inputs::Inputs;
 use super::structure::has_one_side;
 use crate::network::{Graph, Layers, sort_floats};
 use crate::score::Scorer;
+use crate::score::activity::Activity;
 use crate::score::explanation::FeatureGroup;
 use crate::score::itemised::of_links;
-use crate::score::local::{NeighbourSum, Normalised, Product, Weights};
-use crate::score::synchrony::{Activity, LayerWeight, Synchrony};
+use crate::score::local::{NeighbourSum, Normalised, Product};
+use crate::score::synchrony::{LayerWeight, Synchrony};
+use crate::score::weights::{Weights, totals};
 use std::rc::Rc;
 
-/// Memories fade by a factor e over these shares of all events. Counting time in events makes
-/// nights, holidays and the unit irrelevant.
+/// Memories fade by a factor e over these shares of all events.
 const MEMORIES: [(f64, &str); 3] = [(0.02, "short"), (0.1, "medium"), (0.4, "long")];
 /// Synchrony is measured with time cut into so many layers, or else with a layer for each stamp.
-const LAYERINGS: [(Option<usize>, &str); 2] =
-    [(None, "the same instants"), (Some(100), "the same periods")];
+const LAYERINGS: [(Option<usize>, &str); 3] = [
+    (None, "the same instants"),
+    (Some(100), "the same periods"),
+    (Some(FINE_LAYERS), "the same short periods"),
+];
+/// So many layers tell only a forecast anything new.
+const FINE_LAYERS: usize = 1000;
 /// Keeps the recency of a pair that met last finite.
 const YOUNGEST_AGE: f64 = 1e-4;
 /// Keeps sums and products of weights within single precision.
 const HEAVIEST: f64 = 1e12;
+
+const CONTACTS: &str = "contacts";
 
 pub(super) fn definitions() -> Vec<Definition> {
     let mut definitions = Vec::new();
@@ -47,7 +57,7 @@ pub(super) fn definitions() -> Vec<Definition> {
         |situation| situation.negative_weights,
     );
     add(
-        amounts("contacts", "contacts", Topic::Popularity, contacts),
+        amounts(CONTACTS, "contacts", Topic::Popularity, contacts),
         |situation| situation.timed,
     );
     add(shared_contact(), |situation| situation.timed);
@@ -72,16 +82,6 @@ fn signed_weights(graph: &Graph, sign: f64) -> Vec<f64> {
     graph.per_link(|link| (sign * graph.weight(link) / unit).clamp(0.0, HEAVIEST))
 }
 
-/// Each node's total of a value that every link has.
-fn totals(graph: &Graph, per_link: &[f64]) -> Vec<f64> {
-    let mut totals = vec![0.0; graph.nodes];
-    for (&(x, y), value) in graph.links().iter().zip(per_link) {
-        totals[x as usize] += value;
-        totals[y as usize] += value;
-    }
-    totals
-}
-
 fn softened(per_link: &[f64]) -> Vec<f64> {
     /// Below this, three terms of its series give the logarithm to single precision.
     const SMALL: f64 = 5e-3;
@@ -93,8 +93,20 @@ fn softened(per_link: &[f64]) -> Vec<f64> {
     per_link.iter().map(soften).collect()
 }
 
-fn weighted_sum(graph: &Rc<Graph>, per_link: &[f64], term: fn(f64) -> f64) -> Rc<Scorer> {
-    let weights = Rc::new(Weights::new(graph, per_link));
+/// The amount called `name`, which several features share.
+fn plain(inputs: &Inputs, name: &str, per_link: &dyn Fn(&Inputs) -> Vec<f64>) -> Rc<Weights> {
+    inputs.shared(name, || {
+        Rc::new(Weights::new(&inputs.graph, per_link(inputs)))
+    })
+}
+
+/// The same with large amounts counting less.
+fn soft(inputs: &Inputs, name: &str, per_link: &dyn Fn(&Inputs) -> Vec<f64>) -> Rc<Weights> {
+    let soften = |inputs: &Inputs| softened(&plain(inputs, name, per_link).per_link);
+    plain(inputs, &format!("soft {name}"), &soften)
+}
+
+fn weighted_sum(graph: &Rc<Graph>, weights: Rc<Weights>, term: fn(f64) -> f64) -> Rc<Scorer> {
     Scorer::new(graph, NeighbourSum::new(graph, Some(weights), term))
 }
 
@@ -106,28 +118,39 @@ fn amounts(
     topic: Topic,
     per_link: impl Fn(&Inputs) -> Vec<f64> + Copy + Send + Sync + 'static,
 ) -> Vec<Definition> {
-    let values = || {
-        let key = name.to_owned();
-        move |inputs: &Inputs| inputs.shared(&key, || Rc::new(per_link(inputs)))
-    };
-    let (of_ends, of_paths, of_pair) = (values(), values(), values());
+    let [of_ends, of_paths, of_pair] = [name; 3].map(str::to_owned);
     let mut definitions = vec![
         Definition::of_ends(name, &format!("Total of {wording}"), topic, move |inputs| {
-            totals(&inputs.graph, &of_ends(inputs))
+            let strengths = plain(inputs, &of_ends, &per_link).strengths.clone();
+            if Extent::affordable(&inputs.graph) == Extent::Lean {
+                inputs.forget(&of_ends);
+            }
+            strengths
         }),
         Definition::of_pair(
             &format!("ra:{name}"),
             &format!("Common neighbours, weighted by {wording}"),
             Topic::CommonNeighbours,
-            move |inputs| weighted_sum(&inputs.graph, &softened(&of_paths(inputs)), |kz| 1.0 / kz),
+            move |inputs| {
+                weighted_sum(&inputs.graph, soft(inputs, &of_paths, &per_link), |kz| {
+                    1.0 / kz
+                })
+            },
         )
         .when(has_one_side)
+        .bulky()
         .nominating(),
         Definition::of_pair(
             &format!("pair:{name}"),
             &format!("The pair's own {wording}"),
             Topic::History,
-            move |inputs| of_links(&inputs.graph, "own", &of_pair(inputs)),
+            move |inputs| {
+                of_links(
+                    &inputs.graph,
+                    "own",
+                    plain(inputs, &of_pair, &per_link).per_link.clone(),
+                )
+            },
         )
         .when(|situation| situation.recurring)
         .nominating(),
@@ -146,19 +169,18 @@ fn shared_contact() -> Vec<Definition> {
         let definition =
             Definition::of_pair(name, &sentence, Topic::CommonNeighbours, move |inputs| {
                 let weights = if soften {
-                    softened(&contacts(inputs))
+                    soft(inputs, CONTACTS, &contacts)
                 } else {
-                    contacts(inputs)
+                    plain(inputs, CONTACTS, &contacts)
                 };
-                let totals = totals(&inputs.graph, &weights);
                 let share = Normalised {
-                    common: weighted_sum(&inputs.graph, &weights, |_| 1.0),
-                    sizes: [totals.clone(), totals],
+                    sizes: [weights.strengths.clone(), weights.strengths.clone()],
+                    common: weighted_sum(&inputs.graph, weights, |_| 1.0),
                     formula: |shared, x, y| shared / (x + y),
                 };
                 Scorer::new(&inputs.graph, share)
             });
-        definition.when(has_one_side)
+        definition.when(has_one_side).bulky()
     };
     vec![
         share("contactShare", "counting each contact", false),
@@ -178,7 +200,7 @@ fn synchrony() -> Vec<Definition> {
                 || Layers::of_stamps(graph),
                 |count| Layers::equal(graph, count),
             );
-            let activity = Rc::new(Activity::new(graph, &layers));
+            let activity = Rc::new(Activity::new(graph, layers));
             Scorer::new(
                 graph,
                 Synchrony::new(activity, LayerWeight::Quiet { c: 2.0 }),
@@ -191,79 +213,36 @@ fn synchrony() -> Vec<Definition> {
             scorer,
         );
         definition.nominates = count.is_none();
-        definitions.push(definition);
+        if count == Some(FINE_LAYERS) {
+            definition = definition.when(|situation| situation.forecast);
+        }
+        definitions.push(definition.bulky());
     }
     definitions
 }
 
-/// The age of each stamp: the share of all events that came after it.
-fn ages(inputs: &Inputs) -> Rc<Vec<f64>> {
-    let graph = &inputs.graph;
-    inputs.shared("ages", || {
-        let mut ages = vec![0.0; graph.stamps().len()];
-        for &stamp in graph.stamp_places() {
-            ages[stamp as usize] += 1.0;
-        }
-        let mut so_far = 0.0;
-        for age in &mut ages {
-            so_far += *age;
-            *age = 1.0 - so_far / graph.event_count() as f64;
-        }
-        Rc::new(ages)
-    })
-}
-
-/// A value for each link from the entries of `by_stamp` for its first event, and for its last.
-fn firsts(graph: &Graph, by_stamp: &[f64]) -> Vec<f64> {
-    graph.per_link(|link| by_stamp[graph.stamp_places_of(link)[0] as usize])
-}
-
-fn lasts(graph: &Graph, by_stamp: &[f64]) -> Vec<f64> {
-    graph.per_link(|link| {
-        by_stamp[graph.stamp_places_of(link)[graph.multiplicity(link) - 1] as usize]
-    })
-}
-
-/// What is left of an event at each stamp.
-fn faded(inputs: &Inputs, memory: f64) -> Rc<Vec<f64>> {
-    /// Over a smaller step, two terms of its series give the exponential to nine digits.
-    const SMALL_STEP: f64 = 1e-3;
-    inputs.shared(&format!("faded {memory}"), || {
-        let mut faded = ages(inputs).to_vec();
-        let mut later = 0.0;
-        let mut left = 1.0;
-        for value in faded.iter_mut().rev() {
-            let step = (*value - later) / memory;
-            later = *value;
-            left *= if step < SMALL_STEP {
-                1.0 - step + step * step / 2.0
-            } else {
-                libm::exp(-step)
-            };
-            *value = left;
-        }
-        Rc::new(faded)
-    })
+fn ages(inputs: &Inputs) -> Rc<Ages> {
+    inputs.shared("ages", || Rc::new(Ages::new(&inputs.graph)))
 }
 
 fn fading(memory: f64, length: &str) -> Vec<Definition> {
     let gained = move |inputs: &Inputs| {
         let make = || {
-            Rc::new(totals(
-                &inputs.graph,
-                &firsts(&inputs.graph, &faded(inputs, memory)),
-            ))
+            let (graph, ages) = (&inputs.graph, ages(inputs));
+            let fading = Fading::new(graph.event_count(), memory);
+            Rc::new(totals(graph, |link| fading.after(ages.later(link)[0])))
         };
         inputs.shared(&format!("gained {memory}"), make).to_vec()
     };
     let recent = move |inputs: &Inputs| {
-        let (graph, faded) = (&inputs.graph, faded(inputs, memory));
+        let (graph, ages) = (&inputs.graph, ages(inputs));
+        let fading = Fading::new(graph.event_count(), memory);
         graph.per_link(|link| {
-            graph
-                .stamp_places_of(link)
-                .iter()
-                .map(|&stamp| faded[stamp as usize])
-                .sum()
+            let mut sum = 0.0;
+            for &later in ages.later(link) {
+                sum += fading.after(later);
+            }
+            sum
         })
     };
     let mut definitions = amounts(
@@ -294,17 +273,20 @@ fn fading(memory: f64, length: &str) -> Vec<Definition> {
     definitions
 }
 
-/// For each node, `start` combined with the values of its links.
-fn fold_links(
+/// For each node, the value of one of its links, or else `start`. `beats` says which.
+#[inline(always)]
+fn best_of_links(
     graph: &Graph,
-    per_link: &[f64],
+    value: impl Fn(usize) -> f64,
     start: f64,
-    combine: fn(f64, f64) -> f64,
+    beats: impl Fn(&f64, &f64) -> bool,
 ) -> Vec<f64> {
     let mut values = vec![start; graph.nodes];
-    for (&(x, y), &value) in graph.links().iter().zip(per_link) {
-        for end in [x as usize, y as usize] {
-            values[end] = combine(values[end], value);
+    for (link, &(x, y)) in graph.links().iter().enumerate() {
+        let value = value(link);
+        for end in [x, y] {
+            let best = &mut values[end as usize];
+            *best = if beats(&value, best) { value } else { *best };
         }
     }
     values
@@ -316,11 +298,9 @@ fn recency() -> Vec<Definition> {
         "How lately the pair last met",
         Topic::History,
         move |inputs| {
-            let recency: Vec<f64> = ages(inputs)
-                .iter()
-                .map(|age| 1.0 / (age + YOUNGEST_AGE))
-                .collect();
-            of_links(&inputs.graph, "own", &lasts(&inputs.graph, &recency))
+            let (graph, ages) = (&inputs.graph, ages(inputs));
+            let recency = graph.per_link(|link| 1.0 / (ages.of_last(link) + YOUNGEST_AGE));
+            of_links(graph, "own", recency)
         },
     );
     vec![
@@ -328,13 +308,9 @@ fn recency() -> Vec<Definition> {
             "idle",
             "Time since last active",
             Topic::Activity,
-            move |inputs| {
-                fold_links(
-                    &inputs.graph,
-                    &lasts(&inputs.graph, &ages(inputs)),
-                    1.0,
-                    f64::min,
-                )
+            |inputs| {
+                let ages = ages(inputs);
+                best_of_links(&inputs.graph, |link| ages.of_last(link), 1.0, f64::lt)
             },
         ),
         Definition::of_ends(
@@ -342,12 +318,8 @@ fn recency() -> Vec<Definition> {
             "Time since first active",
             Topic::Activity,
             |inputs| {
-                fold_links(
-                    &inputs.graph,
-                    &firsts(&inputs.graph, &ages(inputs)),
-                    0.0,
-                    f64::max,
-                )
+                let ages = ages(inputs);
+                best_of_links(&inputs.graph, |link| ages.of_first(link), 0.0, f64::gt)
             },
         ),
         Definition {

@@ -1,7 +1,9 @@
 //! What there is to say about a feature.
 
 use super::closeness::{Closeness, Depth};
+use super::footprint::Extent;
 use super::inputs::Inputs;
+use super::per_node::Routes;
 use super::walks::{Walks, branching};
 use crate::network::Graph;
 use crate::score::Scorer;
@@ -68,6 +70,7 @@ pub(crate) struct Situation {
     pub affords_long_walks: bool,
     pub sparse: bool,
     pub affords_factors: bool,
+    pub affords_bulk: bool,
     pub forecast: bool,
     /// Links that recur count too.
     pub recurring: bool,
@@ -90,6 +93,7 @@ impl Situation {
             affords_long_walks: affords(Depth::Five),
             sparse: branching(graph) < SPARSE_BRANCHING && affords(Depth::Seven),
             affords_factors: graph.nodes <= MOST_FACTORED_NODES,
+            affords_bulk: Extent::affordable(graph) == Extent::Any,
             attributes: false,
             forecast: false,
             recurring: false,
@@ -103,13 +107,31 @@ type Make<T> = Box<dyn Fn(&Inputs) -> T + Send + Sync>;
 pub(super) enum Measure {
     /// A number for each node, which gives two features: one for each end.
     Ends(Make<Vec<f64>>),
+    /// The same where all nodes cost far more than a pass over the links.
+    CostlyEnds(Routes),
     /// A formula of the pair.
     Pair(Make<Rc<Scorer>>),
     /// Arithmetic on walks that are computed once for all such features.
-    Closeness {
-        formula: fn(&Closeness) -> f32,
-        depth: Depth,
-    },
+    Closeness { formula: Formula, depth: Depth },
+}
+
+/// Writes a value for each pair.
+pub(super) type Formula = Box<dyn Fn(&[Closeness], &mut [f32]) + Send + Sync>;
+
+pub(super) trait OfCloseness: Fn(&Closeness) -> f32 + Send + Sync + 'static {}
+
+impl<T: Fn(&Closeness) -> f32 + Send + Sync + 'static> OfCloseness for T {}
+
+impl Measure {
+    /// The loop is compiled around each formula, which saves a call for each pair.
+    fn of_walks(depth: Depth, formula: impl OfCloseness) -> Self {
+        let formula = Box::new(move |pairs: &[Closeness], values: &mut [f32]| {
+            for (value, pair) in values.iter_mut().zip(pairs) {
+                *value = formula(pair);
+            }
+        });
+        Self::Closeness { formula, depth }
+    }
 }
 
 pub(super) struct Definition {
@@ -124,6 +146,8 @@ pub(super) struct Definition {
     pub conditions: Vec<fn(&Situation) -> bool>,
     /// Whether its best pairs go on the shortlist of a large network.
     pub nominates: bool,
+    /// Whether it keeps a number for each link or event.
+    pub is_bulky: bool,
     pub measure: Measure,
 }
 
@@ -141,6 +165,7 @@ impl Definition {
             cost: Cost::Light,
             conditions: Vec::new(),
             nominates: false,
+            is_bulky: false,
             measure,
         }
     }
@@ -152,6 +177,10 @@ impl Definition {
         values: impl Fn(&Inputs) -> Vec<f64> + Send + Sync + 'static,
     ) -> Self {
         Self::new(name, sentence, topic, Measure::Ends(Box::new(values)))
+    }
+
+    pub fn of_costly_ends(name: &str, sentence: &str, topic: Topic, routes: Routes) -> Self {
+        Self::new(name, sentence, topic, Measure::CostlyEnds(routes)).heavy()
     }
 
     pub fn of_pair(
@@ -168,43 +197,27 @@ impl Definition {
         name: &str,
         sentence: &str,
         topic: Topic,
-        formula: fn(&Closeness) -> f32,
+        formula: impl OfCloseness,
     ) -> Self {
         Self::new(
             name,
             sentence,
             topic,
-            Measure::Closeness {
-                formula,
-                depth: Depth::Three,
-            },
+            Measure::of_walks(Depth::Three, formula),
         )
-    }
-
-    /// From walks of up to seven steps, which `auto` takes in sparse networks.
-    pub fn of_longest_walks(name: &str, sentence: &str, formula: fn(&Closeness) -> f32) -> Self {
-        let depth = Depth::Seven;
-        Self::new(
-            name,
-            sentence,
-            Topic::Paths,
-            Measure::Closeness { formula, depth },
-        )
-        .when(|situation| situation.sparse)
     }
 
     /// From walks of up to five steps.
-    pub fn of_long_walks(name: &str, sentence: &str, formula: fn(&Closeness) -> f32) -> Self {
-        Self::new(
-            name,
-            sentence,
-            Topic::Paths,
-            Measure::Closeness {
-                formula,
-                depth: Depth::Five,
-            },
-        )
-        .when(|situation| situation.affords_long_walks)
+    pub fn of_long_walks(name: &str, sentence: &str, formula: impl OfCloseness) -> Self {
+        let measure = Measure::of_walks(Depth::Five, formula);
+        Self::new(name, sentence, Topic::Paths, measure)
+            .when(|situation| situation.affords_long_walks)
+    }
+
+    /// From walks of up to seven steps, which `auto` takes in sparse networks.
+    pub fn of_longest_walks(name: &str, sentence: &str, formula: impl OfCloseness) -> Self {
+        let measure = Measure::of_walks(Depth::Seven, formula);
+        Self::new(name, sentence, Topic::Paths, measure).when(|situation| situation.sparse)
     }
 
     pub fn when(mut self, condition: fn(&Situation) -> bool) -> Self {
@@ -222,6 +235,12 @@ impl Definition {
             cost: Cost::Heavy,
             ..self
         }
+    }
+
+    /// `auto` does without it where memory is short.
+    pub fn bulky(mut self) -> Self {
+        self.is_bulky = true;
+        self.when(|situation| situation.affords_bulk)
     }
 
     pub fn nominating(self) -> Self {

@@ -1,5 +1,6 @@
 //! What features are computed from: one graph, and results that several of them share.
 
+use super::per_node::PerNode;
 use crate::network::{Graph, Node};
 use crate::score::Scorer;
 use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index};
@@ -13,7 +14,7 @@ type ByName<T> = foldhash::HashMap<String, T>;
 /// The heavy parts of a feature set, by name, for use after the network has changed a little.
 #[derive(Default)]
 pub(crate) struct Kept {
-    pub(super) per_node: ByName<Rc<[f32]>>,
+    pub(super) per_node: ByName<Rc<PerNode>>,
     pub(super) scorers: ByName<Rc<Scorer>>,
 }
 
@@ -26,14 +27,8 @@ pub(crate) struct Carried {
 
 impl Carried {
     /// Values that were kept under `name`, for today's nodes. A newcomer has 0.
-    pub(super) fn per_node(&self, name: &str) -> Option<Rc<[f32]>> {
-        let values = self.kept.per_node.get(name)?;
-        Some(
-            self.earlier
-                .iter()
-                .map(|x| x.map_or(0.0, |x| values[x as usize]))
-                .collect(),
-        )
+    pub(super) fn per_node(&self, name: &str) -> Option<Rc<PerNode>> {
+        Some(self.kept.per_node.get(name)?.renumbered(&self.earlier))
     }
 }
 
@@ -60,6 +55,10 @@ impl Inputs {
                 self.shared.borrow_mut().insert(key.into(), value.clone());
                 value
             })
+    }
+
+    pub fn forget(&self, key: &str) {
+        self.shared.borrow_mut().remove(key);
     }
 
     pub fn index(&self, index: &Index) -> Rc<Scorer> {

@@ -3,13 +3,16 @@
 //! To add one, add its definition to [`structure`] if it comes from who is linked to whom, to
 //! [`contact`] if it comes from weights or times, or to [`attributes`]. Nothing else needs to know of it.
 
+mod ages;
 mod attributes;
 mod closeness;
 mod contact;
 mod definition;
 mod distances;
+mod footprint;
 mod inputs;
 mod name;
+mod per_node;
 mod set;
 mod structure;
 mod walks;
@@ -17,6 +20,7 @@ mod walks;
 pub(crate) use closeness::Walker;
 pub use definition::Feature;
 pub(crate) use definition::{Situation, Topic};
+pub(crate) use footprint::Extent;
 pub(crate) use inputs::{Carried, Kept};
 pub(crate) use name::{Chosen, View};
 pub(crate) use set::{FeatureSet, Snapshots};

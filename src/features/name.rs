@@ -81,7 +81,9 @@ impl Chosen {
                 view: View::Whole,
             };
             match definition.measure {
-                Measure::Ends(_) => chosen.extend(ends.map(Some).map(column)),
+                Measure::Ends(_) | Measure::CostlyEnds(_) => {
+                    chosen.extend(ends.map(Some).map(column))
+                }
                 _ => chosen.push(column(None)),
             }
         }
@@ -109,7 +111,7 @@ impl Chosen {
             .iter()
             .find(|definition| definition.name == base)?;
         let is_sound = match definition.measure {
-            Measure::Ends(_) => end.is_some() && view == View::Whole,
+            Measure::Ends(_) | Measure::CostlyEnds(_) => end.is_some() && view == View::Whole,
             Measure::Pair(_) => end.is_none(),
             Measure::Closeness { .. } => end.is_none() && view == View::Whole,
         };
@@ -138,6 +140,14 @@ impl Chosen {
     }
 
     /// Whether it can be computed only from time stamps.
+    pub fn is_lean(&self) -> bool {
+        let is_deep = match self.definition.measure {
+            Measure::Closeness { depth, .. } => depth > super::closeness::Depth::Three,
+            _ => false,
+        };
+        !self.definition.is_bulky && !is_deep && self.view == View::Whole
+    }
+
     pub fn needs_time(&self) -> bool {
         self.view != View::Whole || self.definition.group == FeatureGroup::Timing
     }
@@ -180,6 +190,7 @@ impl Situation {
             affords_long_walks: true,
             sparse: true,
             affords_factors: true,
+            affords_bulk: true,
             forecast: true,
             recurring: true,
         }

@@ -1,9 +1,10 @@
 //! Some features on one graph: turns pairs into rows of numbers.
 
-use super::closeness::{Closeness, Walker};
-use super::definition::{Cost, Measure, Topic};
+use super::closeness::Walker;
+use super::definition::{Cost, Formula, Measure, Topic};
 use super::inputs::{Carried, Inputs, Kept};
 use super::name::{Chosen, End, View};
+use super::per_node::PerNode;
 use super::walks::LANES;
 use crate::error::Result;
 use crate::learn::Columns;
@@ -52,11 +53,11 @@ impl Snapshots<'_> {
 }
 
 enum Column {
-    End(Rc<[f32]>, End),
+    End(Rc<PerNode>, End),
     Pair(Rc<Scorer>),
     /// A scorer of an earlier state of the network, and the number that each node had then.
     EarlierPair(Rc<Scorer>, Rc<[Option<Node>]>),
-    Closeness(fn(&Closeness) -> f32),
+    Closeness(&'static Formula),
 }
 
 pub(crate) struct FeatureSet {
@@ -85,7 +86,7 @@ struct Maker<'a> {
     views: Vec<(View, Inputs)>,
     kept: Kept,
     /// The two columns of a node's number share it.
-    last_ends: Option<(&'a str, Rc<[f32]>)>,
+    last_ends: Option<(&'a str, Rc<PerNode>)>,
 }
 
 impl Maker<'_> {
@@ -109,7 +110,7 @@ impl Maker<'_> {
         let definition = chosen.definition;
         let is_heavy = definition.cost == Cost::Heavy || chosen.view != View::Whole;
         match &definition.measure {
-            Measure::Closeness { formula, .. } => Column::Closeness(*formula),
+            Measure::Closeness { formula, .. } => Column::Closeness(formula),
             Measure::Pair(make) => {
                 if let Some(carried) = self.carried
                     && let Some(scorer) = carried.kept.scorers.get(&chosen.name())
@@ -122,28 +123,32 @@ impl Maker<'_> {
                 }
                 Column::Pair(scorer)
             }
-            Measure::Ends(make) => {
-                let name = &definition.name[..];
-                let shared = self
-                    .last_ends
-                    .take()
-                    .filter(|last| last.0 == name)
-                    .map(|last| last.1);
-                let values = shared
-                    .or_else(|| self.carried?.per_node(name))
-                    .unwrap_or_else(|| {
-                        make(self.inputs(chosen.view))
-                            .into_iter()
-                            .map(single)
-                            .collect()
-                    });
-                if is_heavy {
-                    self.kept.per_node.insert(name.into(), values.clone());
-                }
-                self.last_ends = Some((name, values.clone()));
-                Column::End(values, chosen.end.unwrap_or(End::Source))
-            }
+            Measure::Ends(make) => self.ends(chosen, is_heavy, &|inputs| {
+                PerNode::known(make(inputs).into_iter().map(single).collect())
+            }),
+            Measure::CostlyEnds(routes) => self.ends(chosen, is_heavy, &|inputs| {
+                PerNode::on_demand(&inputs.graph, *routes)
+            }),
         }
+    }
+
+    fn ends(
+        &mut self,
+        chosen: &Chosen,
+        is_heavy: bool,
+        make: &dyn Fn(&Inputs) -> Rc<PerNode>,
+    ) -> Column {
+        let name = &chosen.definition.name[..];
+        let shared = self.last_ends.take().filter(|last| last.0 == name);
+        let values = shared
+            .map(|last| last.1)
+            .or_else(|| self.carried?.per_node(name))
+            .unwrap_or_else(|| make(self.inputs(chosen.view)));
+        if is_heavy {
+            self.kept.per_node.insert(name.into(), values.clone());
+        }
+        self.last_ends = Some((name, values.clone()));
+        Column::End(values, chosen.end.unwrap_or(End::Source))
     }
 }
 
@@ -204,6 +209,7 @@ impl FeatureSet {
         nominators
     }
 
+    #[inline(never)]
     fn fill_end(&self, values: &[f32], end: End, x: Node, targets: &[Node], out: &mut [f32]) {
         let own = values[x as usize];
         // A bipartite pair can be asked for from its target.
@@ -261,7 +267,9 @@ impl FeatureSet {
             .zip(values.chunks_exact_mut(targets.len()))
         {
             match column {
-                Column::End(values, end) => self.fill_end(values, *end, x, targets, out),
+                Column::End(values, end) => {
+                    self.fill_end(&values.covering(&[&[x], targets]), *end, x, targets, out)
+                }
                 Column::EarlierPair(scorer, earlier) => {
                     Self::fill_earlier(scorer, earlier, x, targets, out)
                 }
@@ -270,11 +278,7 @@ impl FeatureSet {
                         *cell = single(value);
                     }
                 }
-                Column::Closeness(formula) => {
-                    for (cell, pair) in out.iter_mut().zip(&closeness) {
-                        *cell = formula(pair);
-                    }
-                }
+                Column::Closeness(formula) => formula(&closeness, out),
             }
         }
         Columns {

@@ -3,8 +3,10 @@
 use super::closeness::Closeness;
 use super::definition::{Definition, Situation, Topic};
 use super::inputs::Inputs;
+use super::per_node::Routes;
 use super::walks::LONGEST;
-use crate::network::statistics::{clustering, ratio};
+use crate::network::clustering;
+use crate::network::statistics::ratio;
 use crate::score::Scorer;
 use crate::score::indices::{INDICES, Shape};
 use crate::score::itemised::of_links;
@@ -53,7 +55,7 @@ fn indices() -> Vec<Definition> {
         });
     }
     let linked =
-        |inputs: &Inputs| of_links(&inputs.graph, "linked", &inputs.graph.per_link(|_| 1.0));
+        |inputs: &Inputs| of_links(&inputs.graph, "linked", inputs.graph.per_link(|_| 1.0));
     definitions.push(
         Definition::of_pair(
             "linked",
@@ -189,14 +191,17 @@ fn ends() -> Vec<Definition> {
             topic,
             |Inputs { graph, .. }| graph.per_node(|x| graph.degree(x) as f64),
         ),
-        Definition::of_ends(
+        Definition::of_costly_ends(
             "clustering",
             "How often neighbours are linked to each other",
             topic,
-            |inputs| clustering(&inputs.graph),
+            Routes {
+                all: clustering::of_all,
+                some: clustering::of_some,
+                share_of_work: clustering::share_of_work,
+            },
         )
-        .when(has_one_side)
-        .heavy(),
+        .when(has_one_side),
         Definition::of_ends(
             "neighbourDegree",
             "How many links neighbours have on average",
@@ -254,6 +259,7 @@ fn patterns() -> Vec<Definition> {
         definition
             .when(|situation| situation.bipartite && situation.affords_factors)
             .heavy()
+            .bulky()
     };
     definitions.into_iter().map(when_apt).collect()
 }
@@ -292,7 +298,7 @@ fn direction() -> Vec<Definition> {
             Topic::Reciprocity,
             |inputs| {
                 let reversed = inputs.reversed();
-                of_links(&reversed, "linked", &reversed.per_link(|_| 1.0))
+                of_links(&reversed, "linked", reversed.per_link(|_| 1.0))
             },
         )
         .nominating(),

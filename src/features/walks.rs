@@ -7,8 +7,9 @@
 
 use crate::network::{Graph, Node};
 use crate::score::Row;
-use crate::score::series::gather;
+use crate::score::series::{Line, empty_lines, gather};
 use crate::vectors::splat;
+use std::ops::Range;
 use std::rc::Rc;
 use wide::f32x4;
 
@@ -19,18 +20,29 @@ pub const LONGEST: usize = 7;
 const SPREADING_COST: usize = 2;
 const BITS: usize = u64::BITS as usize;
 
-type Lanes = [f32x4; 4];
-const ZERO: Lanes = [f32x4::ZERO; 4];
+type Lanes = Line<f32x4>;
+const ZERO: Lanes = Line([f32x4::ZERO; 4]);
 
 #[inline(always)]
-fn scaled([a, b, c, d]: Lanes, factor: f32) -> Lanes {
+fn scaled(Line([a, b, c, d]): Lanes, factor: f32) -> Lanes {
     let factor = splat(factor);
-    [a * factor, b * factor, c * factor, d * factor]
+    Line([a * factor, b * factor, c * factor, d * factor])
 }
 
 #[inline(always)]
-fn added(a: Lanes, b: Lanes) -> Lanes {
-    [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
+fn added(Line(a): Lanes, Line(b): Lanes) -> Lanes {
+    Line([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]])
+}
+
+/// Assigning zeros would become a call out of WebAssembly for each node.
+#[inline(always)]
+fn empty(line: &mut Lanes) {
+    *line = scaled(*line, 0.0);
+}
+
+#[inline(always)]
+fn lanes_of(line: &Lanes) -> &[f32; LANES] {
+    bytemuck::cast_ref(&line.0)
 }
 
 /// For one length: S^l[source, y] / √degree of y, which is what the next step adds up.
@@ -43,30 +55,36 @@ struct Level {
 impl Level {
     fn new(nodes: usize) -> Self {
         Self {
-            values: vec![ZERO; nodes],
+            values: empty_lines(nodes),
             reached: Some(Vec::new()),
         }
     }
 
     fn clear(&mut self) {
         match self.reached.take() {
-            Some(reached) => reached
-                .into_iter()
-                .for_each(|y| self.values[y as usize] = ZERO),
-            None => self.values.fill(ZERO),
+            Some(reached) => {
+                for y in reached {
+                    empty(&mut self.values[y as usize]);
+                }
+            }
+            None => self.values.iter_mut().for_each(empty),
         }
     }
 
     #[inline(always)]
     fn get(&self, lane: usize, y: Node) -> f32 {
-        bytemuck::cast_ref::<Lanes, [f32; LANES]>(&self.values[y as usize])[lane % LANES]
+        lanes_of(&self.values[y as usize])[lane % LANES]
     }
 
     #[inline(never)]
-    fn gather_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32]) {
+    fn gather_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32], side: Range<Node>) {
         let neighbours = graph.neighbours();
-        for ((y, value), &share) in (0..).zip(&mut self.values).zip(shares) {
-            *value = scaled(gather(&shorter.values, &neighbours[y]), share);
+        let (start, end) = (side.start as usize, side.end as usize);
+        self.values[..start].iter_mut().for_each(empty);
+        self.values[end..].iter_mut().for_each(empty);
+        let values = self.values[start..end].iter_mut().zip(&shares[start..end]);
+        for (y, (value, &share)) in side.zip(values) {
+            *value = scaled(Line(gather(&shorter.values, &neighbours[y])), share);
         }
         self.reached = None;
     }
@@ -96,20 +114,23 @@ impl Level {
         self.reached = Some(reached);
     }
 
-    fn step_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32]) {
+    /// No walk can end outside `side`.
+    fn step_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32], side: Range<Node>) {
+        let sides = if side.len() < graph.nodes { 2 } else { 1 };
         let is_few = |reached: &&Vec<Node>| {
             let links: usize = reached.iter().map(|&x| graph.degree(x)).sum();
-            SPREADING_COST * links < graph.neighbours().items().len()
+            sides * SPREADING_COST * links < graph.neighbours().items().len()
         };
         match shorter.reached.as_ref().filter(is_few) {
             Some(reached) => self.spread_from(shorter, reached, graph, shares),
-            None => self.gather_from(shorter, graph, shares),
+            None => self.gather_from(shorter, graph, shares, side),
         }
     }
 }
 
 pub struct Walks {
     graph: Rc<Graph>,
+    degrees: Vec<f32>,
     /// 1 / degree.
     shares: Vec<f32>,
     sources: Vec<Node>,
@@ -134,6 +155,7 @@ impl Walks {
     pub fn new(graph: &Rc<Graph>, longest: usize) -> Self {
         Self {
             graph: graph.clone(),
+            degrees: graph.per_node(|x| graph.degree(x) as f32),
             shares: graph.per_node(|x| 1.0 / graph.degree(x).max(1) as f32),
             sources: Vec::new(),
             levels: (0..=longest).map(|_| Level::new(graph.nodes)).collect(),
@@ -148,7 +170,8 @@ impl Walks {
         const SPREADING: f64 = 4.0;
         const GATHERING: f64 = 0.15;
         let links = graph.neighbours().items().len() as f64;
-        let gathering = GATHERING * (links + 4.0 * graph.nodes as f64);
+        let sides = if graph.is_bipartite() { 2.0 } else { 1.0 };
+        let gathering = GATHERING * (links / sides + 4.0 * graph.nodes as f64);
         let growth = branching(graph).max(1.0);
         let mut reached = links / graph.nodes.max(1) as f64;
         let mut work = 0.0;
@@ -163,10 +186,26 @@ impl Walks {
         self.sources.iter().position(|&source| source == x)
     }
 
+    /// The nodes at which a walk of some length can end.
+    fn side(&self, length: usize) -> Range<Node> {
+        let partners = |x: Option<&Node>| x.map(|&x| self.graph.partners(x));
+        match partners(self.sources.first()) {
+            Some(other) if Some(&other) == partners(self.sources.last()).as_ref() => {
+                if length % 2 == 1 || other.is_empty() {
+                    other
+                } else {
+                    self.graph.partners(other.start)
+                }
+            }
+            _ => self.graph.all_nodes(),
+        }
+    }
+
     fn walk_to(&mut self, length: usize) {
         while self.walked < length {
+            let side = self.side(self.walked + 1);
             let (shorter, longer) = self.levels.split_at_mut(self.walked + 1);
-            longer[0].step_from(&shorter[self.walked], &self.graph, &self.shares);
+            longer[0].step_from(&shorter[self.walked], &self.graph, &self.shares, side);
             self.walked += 1;
         }
     }
@@ -182,7 +221,7 @@ impl Walks {
         let start = &mut self.levels[0];
         start.clear();
         for (lane, &x) in self.sources.iter().enumerate() {
-            bytemuck::cast_mut::<Lanes, [f32; LANES]>(&mut start.values[x as usize])[lane] =
+            bytemuck::cast_mut::<_, [f32; LANES]>(&mut start.values[x as usize].0)[lane] =
                 self.shares[x as usize].sqrt();
         }
         start.reached = Some(self.sources.clone());
@@ -200,28 +239,23 @@ impl Walks {
     /// Calls `visit` with each node in `range` that a loaded source reaches in three steps, and a
     /// multiple of its `l3`.
     #[inline(always)]
-    pub fn three_steps(
-        &self,
-        x: Node,
-        range: std::ops::Range<Node>,
-        mut visit: impl FnMut(Node, f64),
-    ) {
+    pub fn three_steps(&self, x: Node, range: Range<Node>, mut visit: impl FnMut(Node, f64)) {
         let (lane, level) = (self.lane(x).unwrap_or_default(), &self.levels[3]);
-        let mut offer = |y: Node| visit(y, (level.get(lane, y) / self.shares[y as usize]).into());
+        let degrees = &self.degrees[..];
+        let mut offer = |y: Node| visit(y, (level.get(lane, y) * degrees[y as usize]).into());
         match &level.reached {
             Some(reached) => reached.iter().for_each(|&y| offer(y)),
-            None => range.for_each(offer),
+            None => {
+                for y in range {
+                    visit(y, (level.get(lane, y) * degrees[y as usize]).into());
+                }
+            }
         }
     }
 
     /// Calls `visit` with each node in `range` that a loaded source first reaches in four or five
     /// steps, and the weight of those walks.
-    pub fn five_steps(
-        &mut self,
-        x: Node,
-        range: std::ops::Range<Node>,
-        visit: &mut dyn FnMut(Node, f64),
-    ) {
+    pub fn five_steps(&mut self, x: Node, range: Range<Node>, visit: &mut dyn FnMut(Node, f64)) {
         self.walk_to(5);
         let lane = self.lane(x).unwrap_or_default();
         let weight = |length: usize, y: Node| self.levels[length].get(lane, y);
@@ -314,7 +348,7 @@ impl Walks {
                 let bits = crate::random::mix(BLOCKS * x + block);
                 let lanes: [f32; LANES] =
                     std::array::from_fn(|lane| (bits >> lane & 1) as f32 * 2.0 - 1.0);
-                *value = scaled(bytemuck::cast(lanes), share.sqrt());
+                *value = scaled(Line(bytemuck::cast(lanes)), share.sqrt());
             }
             let mut resting = ZERO;
             for (x, value) in (0..).zip(&signs.values) {
@@ -323,10 +357,10 @@ impl Walks {
             for value in &mut signs.values {
                 *value = added(*value, scaled(resting, -1.0));
             }
-            between.gather_from(&signs, graph, &self.shares);
-            signs.gather_from(&between, graph, &self.shares);
+            between.gather_from(&signs, graph, &self.shares, graph.all_nodes());
+            signs.gather_from(&between, graph, &self.shares, graph.all_nodes());
             for ((sum, value), share) in returns.iter_mut().zip(&signs.values).zip(&self.shares) {
-                let lanes: &[f32; LANES] = bytemuck::cast_ref(value);
+                let lanes = lanes_of(value);
                 *sum +=
                     crate::vectors::dot(lanes, lanes) / (share * (BLOCKS as usize * LANES) as f32);
             }

@@ -9,6 +9,13 @@ pub trait Classifier {
     /// Appends a score in (0, 1] for each row. Above 0.5 means the positive class.
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>);
 
+    /// The same for some rows of a block, which ascend.
+    fn score_block(&self, block: &Columns, rows: &[usize], scores: &mut Vec<f64>) {
+        let mut values = Vec::new();
+        block.append_rows(rows, &mut values);
+        self.score(&values, scores);
+    }
+
     /// Roughly how many steps one row takes.
     fn work(&self) -> f64;
 

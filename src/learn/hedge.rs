@@ -1,6 +1,7 @@
 //! How far to lean from a model that fits the past best towards one that holds when routines change.
 
 use super::samples::Samples;
+use crate::radix;
 use std::ops::Range;
 
 /// The steady model's share is one of these. The past often fails to foretell a change of routine,
@@ -9,19 +10,19 @@ const SHARES: [f64; 3] = [0.4, 0.55, 0.7];
 /// A period with fewer positives than this says too little.
 const FEWEST_POSITIVES: usize = 50;
 
-/// The AUC over some rows, with each negative standing for as many as its offset says.
-fn auc(samples: &Samples, rows: Range<usize>, margin: impl Fn(usize) -> f64) -> f64 {
-    let mut ranked: Vec<(f64, usize)> = rows.map(|row| (margin(row), row)).collect();
-    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+/// The AUC over some rows, with each negative standing for as many as its entry in `weights`.
+fn auc(labels: &[bool], weights: &[f64], margins: impl Iterator<Item = f64>) -> f64 {
+    // Single precision orders them well enough, in fewer passes.
+    let keys = margins.map(|margin| radix::key_of(f64::from(margin as f32)));
     let mut negatives = 0.0;
     let mut positives = 0.0;
     let mut wins = 0.0;
-    for (_, row) in ranked {
-        if samples.labels[row] {
+    for row in radix::order_by(keys) {
+        if labels[row as usize] {
             positives += 1.0;
             wins += negatives;
         } else {
-            negatives += libm::exp(samples.offsets[row]);
+            negatives += weights[row as usize];
         }
     }
     crate::network::statistics::ratio(wins, positives * negatives)
@@ -44,10 +45,15 @@ pub(super) fn steady_share(
         {
             continue;
         }
+        let offsets = &samples.offsets[rows.clone()];
+        let weights: Vec<f64> = offsets.iter().copied().map(libm::exp).collect();
         let aucs = SHARES.map(|share| {
-            auc(samples, rows.clone(), |row| {
-                keen[row] + share * (steady[row] - keen[row])
-            })
+            let mixed = |row: usize| keen[row] + share * (steady[row] - keen[row]);
+            auc(
+                &samples.labels[rows.clone()],
+                &weights,
+                rows.clone().map(mixed),
+            )
         });
         let best = aucs.into_iter().fold(0.0, f64::max);
         for (regret, auc) in regrets.iter_mut().zip(aucs) {

@@ -4,6 +4,7 @@
 use super::classifier::{Arrays, Classifier, FLOOR, Trained};
 use super::samples::Samples;
 use super::scale::{Scaler, moments};
+use crate::sort::Arrange;
 use crate::vectors::splat;
 use wide::{CmpLt, f32x4};
 
@@ -167,7 +168,7 @@ impl Neighbours {
             return self.add_leaf(points);
         }
         let column = widest_column(points, self.scaler.width());
-        points.sort_by(|a, b| a.row[column].total_cmp(&b.row[column]));
+        points.arrange_by(|a, b| a.row[column].total_cmp(&b.row[column]));
         // Near the middle, but so that the leaves on the left are full.
         let (left, right) = points.split_at_mut(points.len().div_ceil(2 * LEAF) * LEAF);
         let at = right[0].row[column];
@@ -238,7 +239,7 @@ pub fn train(samples: &Samples, k: usize) -> Trained {
     };
     let rows = values.chunks_exact(samples.width);
     let mut points: Vec<Point> = rows.zip(&samples.labels).map(point).collect();
-    points.sort_by(|a, b| {
+    points.arrange_by(|a, b| {
         a.row
             .partial_cmp(b.row)
             .unwrap_or(std::cmp::Ordering::Equal)

@@ -2,6 +2,7 @@
 //! ‖w‖² / 2 + c · Σ loss.
 
 use super::classifier::{Arrays, Classifier, Trained, confidence};
+use super::logistic::into_chances;
 use super::samples::Samples;
 use super::scale::Scaler;
 use crate::error::Result;
@@ -14,7 +15,7 @@ const MOST_TRIES: u32 = 20;
 /// Keeps a singular system solvable.
 const LEAST_PIVOT: f64 = 1e-12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Loss {
     Logistic,
     SquaredHinge,
@@ -92,21 +93,34 @@ pub fn margins(weights: &[f64], rows: &[f32]) -> Vec<f64> {
         .collect()
 }
 
-/// Solves a symmetric positive definite system of which the lower triangle is given, by Cholesky.
-pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
-    let size = vector.len();
-    for i in 0..size {
+/// Turns the lower triangle of a symmetric positive definite matrix into its Cholesky factor.
+pub fn factorise(matrix: &mut [Vec<f64>]) {
+    for i in 0..matrix.len() {
         for j in 0..=i {
-            let rest = matrix[i][j] - (0..j).map(|k| matrix[i][k] * matrix[j][k]).sum::<f64>();
+            let known = matrix[i][..j].iter().zip(&matrix[j]);
+            let rest = matrix[i][j] - known.map(|(a, b)| a * b).sum::<f64>();
             matrix[i][j] = if i == j {
                 rest.max(LEAST_PIVOT).sqrt()
             } else {
                 rest / matrix[j][j]
             };
         }
-        vector[i] =
-            (vector[i] - (0..i).map(|k| matrix[i][k] * vector[k]).sum::<f64>()) / matrix[i][i];
     }
+}
+
+/// Multiplies a vector by the inverse of a lower triangle.
+pub fn substitute(lower: &[Vec<f64>], vector: &mut [f64]) {
+    for (i, row) in lower.iter().enumerate() {
+        let known = row[..i].iter().zip(&*vector);
+        vector[i] = (vector[i] - known.map(|(a, b)| a * b).sum::<f64>()) / row[i];
+    }
+}
+
+/// Solves a symmetric positive definite system of which the lower triangle is given.
+pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
+    let size = vector.len();
+    factorise(&mut matrix);
+    substitute(&matrix, &mut vector);
     for i in (0..size).rev() {
         vector[i] = (vector[i] - (i + 1..size).map(|k| matrix[k][i] * vector[k]).sum::<f64>())
             / matrix[i][i];
@@ -117,6 +131,8 @@ pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
 /// What a fit minimises, as a function of the weights.
 struct Objective<'a> {
     samples: &'a Samples,
+    /// As 0 and 1.
+    labels: Vec<f32>,
     loss: Loss,
     c: f64,
     care: Care,
@@ -142,13 +158,27 @@ impl Objective<'_> {
             .iter()
             .map(|weight| weight * weight / 2.0)
             .sum();
+        let mut margins = margins(&weights, values);
+        for (margin, offset) in margins.iter_mut().zip(offsets) {
+            *margin += offset;
+        }
         let mut losses = Vec::with_capacity(labels.len());
-        for (row, margin) in margins(&weights, values).into_iter().enumerate() {
-            let loss = self
-                .loss
-                .at(margin + offsets.get(row).unwrap_or(&0.0), labels[row]);
-            value += self.c * loss.value;
-            losses.push(loss);
+        if (self.loss, self.care) == (Loss::Logistic, Care::Rough) {
+            let mut chances: Vec<f32> = margins.iter().map(|&margin| margin as f32).collect();
+            value += self.c * into_chances(&mut chances, &self.labels, None);
+            for (chance, label) in chances.into_iter().zip(&self.labels) {
+                losses.push(LossAt {
+                    value: 0.0,
+                    slope: (chance - label).into(),
+                    curvature: (chance * (1.0 - chance)).into(),
+                });
+            }
+        } else {
+            for (margin, &label) in margins.into_iter().zip(labels) {
+                let loss = self.loss.at(margin, label);
+                value += self.c * loss.value;
+                losses.push(loss);
+            }
         }
         Point {
             weights,
@@ -262,6 +292,7 @@ pub fn fit(
 ) -> Result<(Vec<f64>, Vec<f64>)> {
     let objective = Objective {
         samples,
+        labels: samples.labels.iter().map(|&label| label.into()).collect(),
         loss,
         c,
         care,
@@ -285,14 +316,17 @@ pub fn fit(
     Ok((point.weights, losses))
 }
 
+/// One for each feature, then the intercept.
+pub fn load_weights(arrays: &Arrays, width: usize) -> Option<Vec<f64>> {
+    let weights = arrays.doubles("weights")?;
+    (weights.len() == width + 1).then(|| weights.to_vec())
+}
+
 impl Linear {
     pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
-        let weights = arrays
-            .doubles("weights")
-            .filter(|weights| weights.len() == width + 1)?;
         Some(Self {
             scaler: Scaler::load(arrays, width)?,
-            weights: weights.to_vec(),
+            weights: load_weights(arrays, width)?,
         })
     }
 }

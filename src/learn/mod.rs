@@ -17,6 +17,8 @@ mod knn;
 mod lanes;
 mod learner;
 mod linear;
+mod logarithms;
+mod logistic;
 mod mlp;
 mod net;
 pub mod ranker;
@@ -25,6 +27,7 @@ mod scale;
 pub mod select;
 pub mod stacked;
 mod trees;
+mod whitening;
 
 pub use boost::Boosting;
 pub use classifier::{Arrays, Classifier, Trained};

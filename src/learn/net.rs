@@ -1,10 +1,11 @@
 //! A small neural network with one output: two layers of rectified units, trained by Adam.
 //!
-//! Inputs should be of order 1, and those that are 0 are skipped. Rows may share a context, which
-//! then costs nothing for each of them.
+//! Inputs should be of order 1. Rows may share a context, which then costs nothing for each of them.
+//! Every product of matrices keeps its sums in registers, so rows are learned a batch at a time.
 
 use super::classifier::Arrays;
 use super::lanes::{LANES, Lanes};
+use super::whitening::Whitening;
 use crate::random::Rng;
 use crate::vectors::splat;
 use rand::RngExt;
@@ -32,21 +33,60 @@ pub struct Net {
 #[derive(Clone, Copy)]
 pub struct Start(Layer);
 
-impl Start {
-    pub(super) const ZERO: Self = Self([Lanes::ZERO; 2]);
+/// Numbers at equal distances: a row or a column of a matrix.
+#[derive(Clone, Copy)]
+pub(super) struct Strided<'a> {
+    pub values: &'a [f32],
+    pub stride: usize,
 }
 
-/// What both layers made of a row.
-pub(super) struct Activity {
-    first: Layer,
-    second: Lanes,
-    pub margin: f32,
+impl<'a> Strided<'a> {
+    pub fn row(values: &'a [f32]) -> Self {
+        Self { values, stride: 1 }
+    }
+
+    pub fn column(matrix: &'a [f32], width: usize, column: usize) -> Self {
+        Self {
+            values: &matrix[column..],
+            stride: width,
+        }
+    }
 }
 
+/// What both layers made of some rows.
+#[derive(Default)]
+pub(super) struct Batch {
+    first: Vec<Layer>,
+    second: Vec<Lanes>,
+    pub margins: Vec<f32>,
+}
+
+impl Batch {
+    /// Leaves only some rows, which ascend.
+    pub fn keep(&mut self, rows: &[usize]) {
+        for (place, &row) in rows.iter().enumerate() {
+            self.first[place] = self.first[row];
+            self.second[place] = self.second[row];
+        }
+        self.first.truncate(rows.len());
+        self.second.truncate(rows.len());
+    }
+}
+
+const NO_SUMS: Layer = [Lanes::ZERO; 2];
+
+/// Adds each of `weights`, times its input. Skipping zeros pays only where they are foreseeable.
 #[inline(always)]
-fn weigh([mut low, mut high]: Layer, weights: &[Layer], inputs: &[f32]) -> Layer {
-    for (weights, &input) in weights.iter().zip(inputs) {
-        if input != 0.0 {
+fn weigh<const SKIPS_ZEROS: bool>(
+    [mut low, mut high]: Layer,
+    weights: &[Layer],
+    inputs: Strided,
+) -> Layer {
+    let mut at = 0;
+    for weights in weights {
+        let input = inputs.values[at];
+        at += inputs.stride;
+        if !SKIPS_ZEROS || input != 0.0 {
             low = low.plus(&weights[0], input);
             high = high.plus(&weights[1], input);
         }
@@ -54,12 +94,28 @@ fn weigh([mut low, mut high]: Layer, weights: &[Layer], inputs: &[f32]) -> Layer
     [low, high]
 }
 
-fn blame(gradients: &mut [Layer], errors: &Layer, inputs: &[f32]) {
-    for ([low, high], &input) in gradients.iter_mut().zip(inputs) {
-        if input != 0.0 {
-            *low = low.plus(&errors[0], input);
-            *high = high.plus(&errors[1], input);
-        }
+/// The same for the narrower second layer.
+#[inline(always)]
+fn weigh_narrow(mut sums: Lanes, weights: &[Lanes], inputs: Strided) -> Lanes {
+    let mut at = 0;
+    for weights in weights {
+        sums = sums.plus(weights, inputs.values[at]);
+        at += inputs.stride;
+    }
+    sums
+}
+
+#[inline(always)]
+fn rectified([low, high]: Layer) -> Layer {
+    [low.rectified(), high.rectified()]
+}
+
+/// For each input, adds the rows' `errors` times that input. `rows` are as wide as `gradients` is long.
+#[inline(never)]
+fn blame(gradients: &mut [Layer], errors: &[Layer], rows: &[f32]) {
+    let width = gradients.len();
+    for (input, gradient) in gradients.iter_mut().enumerate() {
+        *gradient = weigh::<false>(*gradient, errors, Strided::column(rows, width, input));
     }
 }
 
@@ -104,6 +160,18 @@ impl Net {
         self
     }
 
+    /// From a net without a context that takes turned inputs, one that takes them as they are.
+    pub(super) fn absorbing(mut self, whitening: &Whitening) -> Self {
+        let width = whitening.shift.len();
+        let learned = self.first[..width].to_vec();
+        for (input, weights) in self.first[..width].iter_mut().enumerate() {
+            *weights = weigh::<false>(NO_SUMS, &learned, Strided::row(whitening.turn.of(input)));
+        }
+        self.first[width] =
+            weigh::<false>(self.first[width], &learned, Strided::row(&whitening.shift));
+        self
+    }
+
     /// Whether an input, counted from the context's first, makes any difference.
     pub fn uses(&self, input: usize) -> bool {
         let weights: [f32; UNITS] = bytemuck::cast(self.first[input]);
@@ -112,67 +180,127 @@ impl Net {
 
     pub fn start(&self, context: &[f32]) -> Start {
         let bias = self.first[self.first.len() - 1];
-        Start(weigh(bias, &self.first, context))
+        let weights = &self.first[..self.context_width];
+        Start(weigh::<false>(bias, weights, Strided::row(context)))
+    }
+
+    /// Where the weights of a row's inputs are in the first layer.
+    fn row_inputs(&self) -> std::ops::Range<usize> {
+        self.context_width..self.first.len() - 1
     }
 
     #[inline(always)]
-    pub(super) fn run(&self, start: &Start, row: &[f32]) -> Activity {
-        let [low, high] = weigh(start.0, &self.first[self.context_width..], row);
-        let first = [low.rectified(), high.rectified()];
-        let units: &[f32; UNITS] = bytemuck::cast_ref(&first);
-        let mut second = self.second[UNITS];
-        for (weights, &unit) in self.second.iter().zip(units) {
-            second = second.plus(weights, unit);
-        }
-        let second = second.rectified();
-        Activity {
-            margin: second.dot(&self.second[UNITS + 1]),
-            first,
-            second,
-        }
+    fn second_layer(&self, first: &Layer) -> Lanes {
+        let units: &[f32; UNITS] = bytemuck::cast_ref(first);
+        weigh_narrow(
+            self.second[UNITS],
+            &self.second[..UNITS],
+            Strided::row(units),
+        )
+        .rectified()
     }
 
+    /// For one row, of which most inputs may be 0.
     pub fn margin(&self, start: &Start, row: &[f32]) -> f32 {
-        self.run(start, row).margin
+        let sums = weigh::<true>(start.0, &self.first[self.row_inputs()], Strided::row(row));
+        self.second_layer(&rectified(sums))
+            .dot(&self.second[UNITS + 1])
     }
 
-    /// Adds a row's part of the gradient, and returns the errors of its first layer.
-    fn propagate(&self, activity: &Activity, error: f32, gradient: &mut Self) -> Layer {
-        let second_errors = Lanes::ZERO
-            .plus(&self.second[UNITS + 1], error)
-            .where_active(&activity.second);
-        gradient.second[UNITS + 1] = gradient.second[UNITS + 1].plus(&activity.second, error);
-        gradient.second[UNITS] = gradient.second[UNITS].plus(&second_errors, 1.0);
-        let units: &[f32; UNITS] = bytemuck::cast_ref(&activity.first);
-        let mut errors = [0.0; UNITS];
-        for (at, &unit) in units.iter().enumerate() {
-            if unit > 0.0 {
-                gradient.second[at] = gradient.second[at].plus(&second_errors, unit);
-                errors[at] = self.second[at].dot(&second_errors);
+    /// Fills `batch` from `count` rows. The first is `inputs`, and each next one lies `spacing` further on.
+    #[inline(never)]
+    pub(super) fn run(
+        &self,
+        start: &Start,
+        inputs: Strided,
+        spacing: usize,
+        count: usize,
+        batch: &mut Batch,
+    ) {
+        let weights = &self.first[self.row_inputs()];
+        batch.first.resize(count, NO_SUMS);
+        for (row, first) in batch.first.iter_mut().enumerate() {
+            let values = &inputs.values[row * spacing..];
+            *first = rectified(weigh::<false>(
+                start.0,
+                weights,
+                Strided { values, ..inputs },
+            ));
+        }
+        self.finish(batch);
+    }
+
+    #[inline(never)]
+    fn finish(&self, batch: &mut Batch) {
+        batch.second.resize(batch.first.len(), Lanes::ZERO);
+        batch.margins.resize(batch.first.len(), 0.0);
+        let outputs = batch.second.iter_mut().zip(&mut batch.margins);
+        for (first, (second, margin)) in batch.first.iter().zip(outputs) {
+            *second = self.second_layer(first);
+            *margin = second.dot(&self.second[UNITS + 1]);
+        }
+    }
+
+    /// Adds the gradient of the output and the second layer, and leaves the second layer's errors in `batch`.
+    #[inline(never)]
+    fn learn_second(&self, batch: &mut Batch, errors: &[f32], gradient: &mut Self) {
+        let [units @ .., bias, output] = &mut gradient.second[..] else {
+            return;
+        };
+        *output = weigh_narrow(*output, &batch.second, Strided::row(errors));
+        for (second, &error) in batch.second.iter_mut().zip(errors) {
+            *second = Lanes::ZERO
+                .plus(&self.second[UNITS + 1], error)
+                .where_active(second);
+            *bias = bias.plus(second, 1.0);
+        }
+        let first: &[f32] = bytemuck::cast_slice(&batch.first);
+        for (unit, sums) in units.iter_mut().enumerate() {
+            *sums = weigh_narrow(*sums, &batch.second, Strided::column(first, UNITS, unit));
+        }
+    }
+
+    /// Turns the first layer's activity in `batch` into its errors, and returns their sum.
+    #[inline(never)]
+    fn propagate(&self, batch: &mut Batch) -> Layer {
+        let mut turned = [NO_SUMS; LANES];
+        let cells: &mut [[f32; UNITS]; LANES] = bytemuck::cast_mut(&mut turned);
+        for (unit, weights) in self.second[..UNITS].iter().enumerate() {
+            let weights: &[f32; LANES] = bytemuck::cast_ref(weights);
+            for (cells, &weight) in cells.iter_mut().zip(weights) {
+                cells[unit] = weight;
             }
         }
-        bytemuck::cast(errors)
+        for (first, second) in batch.first.iter_mut().zip(&batch.second) {
+            let errors: &[f32; LANES] = bytemuck::cast_ref(second);
+            let [low, high] = weigh::<false>(NO_SUMS, &turned, Strided::row(errors));
+            *first = [low.where_active(&first[0]), high.where_active(&first[1])];
+        }
+        let ones = Strided {
+            values: &[1.0],
+            stride: 0,
+        };
+        weigh::<false>(NO_SUMS, &batch.first, ones)
     }
 
-    /// Adds the gradient of a row whose margin is too high by `error`, and its first layer's errors to `shared`.
-    pub(super) fn learn_row(
+    /// Adds the gradient of the `rows` that filled `batch`, whose margins are too high by `errors`.
+    pub(super) fn learn(
         &self,
-        row: &[f32],
-        activity: &Activity,
-        error: f32,
-        shared: &mut Start,
+        context: &[f32],
+        rows: &[f32],
+        batch: &mut Batch,
+        errors: &[f32],
         gradient: &mut Self,
     ) {
-        let errors = self.propagate(activity, error, gradient);
-        blame(&mut gradient.first[self.context_width..], &errors, row);
-        shared.0 = weigh(shared.0, &[errors], &[1.0]);
-    }
-
-    /// Adds the gradient of what some rows share: their context, and the bias.
-    pub(super) fn learn_context(context: &[f32], shared: &Start, gradient: &mut Self) {
-        let bias = gradient.first.len() - 1;
-        blame(&mut gradient.first, &shared.0, context);
-        blame(&mut gradient.first[bias..], &shared.0, &[1.0]);
+        if errors.is_empty() {
+            return;
+        }
+        self.learn_second(batch, errors, gradient);
+        let shared = [self.propagate(batch)];
+        let inputs = self.row_inputs();
+        blame(&mut gradient.first[..inputs.start], &shared, context);
+        blame(&mut gradient.first[inputs.end..], &shared, &[1.0]);
+        blame(&mut gradient.first[inputs], &batch.first, rows);
     }
 
     /// Writes the weights of these `inputs` alone.

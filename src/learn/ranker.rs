@@ -1,6 +1,6 @@
 //! Trains a network to pick one row out of a group, on softmax loss.
 
-use super::net::{Adam, Net, Schedule, Start};
+use super::net::{Adam, Batch, Net, Schedule, Strided};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
@@ -70,36 +70,42 @@ impl Groups {
 /// Adds a group's gradient, and returns its loss. An engine optimises a function only between
 /// calls, so this must not be inlined into one that is called once.
 #[inline(never)]
-fn learn_group(net: &Net, groups: &Groups, group: usize, gradient: &mut Net) -> f32 {
-    let span = groups.spans[group].clone();
+fn learn_group(
+    net: &Net,
+    groups: &Groups,
+    group: usize,
+    batch: &mut Batch,
+    gradient: &mut Net,
+) -> f32 {
+    let (span, width) = (groups.spans[group].clone(), groups.width);
     let start = net.start(groups.context(group));
-    let mut activities = Vec::with_capacity(span.len());
+    let mut rows = groups.rows_of(group);
+    net.run(&start, Strided::row(&rows), width, span.len(), batch);
     let mut highest = f32::NEG_INFINITY;
-    let rows = groups.rows_of(group);
-    for (row, offset) in rows.chunks_exact(groups.width).zip(&groups.offsets[span]) {
-        let mut activity = net.run(&start, row);
-        activity.margin += offset;
-        highest = highest.max(activity.margin);
-        activities.push(activity);
+    for (margin, offset) in batch.margins.iter_mut().zip(&groups.offsets[span]) {
+        *margin += offset;
+        highest = highest.max(*margin);
     }
-    let odds: Vec<f32> = activities
-        .iter()
-        .map(|activity| libm::expf(activity.margin - highest))
-        .collect();
+    let odds = |margin: &f32| libm::expf(margin - highest);
+    let odds: Vec<f32> = batch.margins.iter().map(odds).collect();
     let total: f32 = odds.iter().sum();
 
     // The errors that are used must add up to 0, or all margins would drift together without end.
-    let mut shared = Start::ZERO;
-    let mut rivals = 0.0;
-    for (at, row) in rows.chunks_exact(groups.width).enumerate().rev() {
-        let error = if at == 0 { -rivals } else { odds[at] / total };
-        if error.abs() >= SETTLED {
-            rivals += error;
-            net.learn_row(row, &activities[at], error, &mut shared, gradient);
+    let mut taught = vec![0];
+    let mut errors = vec![0.0];
+    for (row, odds) in odds.iter().enumerate().skip(1) {
+        if odds / total >= SETTLED {
+            rows.copy_within(row * width..(row + 1) * width, taught.len() * width);
+            taught.push(row);
+            errors.push(odds / total);
+            errors[0] -= odds / total;
         }
     }
-    Net::learn_context(groups.context(group), &shared, gradient);
-    libm::logf(total) + highest - activities[0].margin
+    if taught.len() > 1 {
+        batch.keep(&taught);
+        net.learn(groups.context(group), &rows, batch, &errors, gradient);
+    }
+    libm::logf(total) + highest - batch.margins[0]
 }
 
 /// The ranker, and its mean loss in each pass. There must be a group.
@@ -123,6 +129,7 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
     );
     let mut order: Vec<u32> = (0..count as u32).collect();
     let mut losses = Vec::new();
+    let mut scratch = Batch::default();
     for _ in 0..passes {
         order.shuffle(rng);
         let mut loss = 0.0;
@@ -133,6 +140,7 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
                     &ranker,
                     groups,
                     group as usize,
+                    &mut scratch,
                     &mut adam.gradient,
                 ));
             }

@@ -29,6 +29,12 @@ impl Samples {
         self.labels.iter().filter(|&&label| label).count()
     }
 
+    /// Rows at equal distances, no more than `most`.
+    pub fn thinned(&self, most: usize) -> Self {
+        let stride = self.len().div_ceil(most);
+        self.pick(&(0..self.len()).step_by(stride).collect::<Vec<_>>())
+    }
+
     /// The given rows, which may repeat.
     pub fn pick(&self, rows: &[usize]) -> Self {
         let mut values = Vec::with_capacity(rows.len() * self.width);

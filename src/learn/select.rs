@@ -2,6 +2,7 @@
 
 use super::samples::Samples;
 use super::scale::moments;
+use crate::sort::Arrange;
 
 /// With more features than this, best-first search replaces trying every subset.
 const MOST_EXHAUSTIVE: usize = 12;
@@ -124,7 +125,7 @@ pub fn search(correlations: &[Vec<f64>]) -> Vec<Subset> {
         best_first(correlations)
     };
     let rounded = |subset: &Subset| (subset.merit * MERIT_STEPS).round();
-    subsets.sort_by(|a, b| {
+    subsets.arrange_by(|a, b| {
         rounded(b)
             .total_cmp(&rounded(a))
             .then(a.features.len().cmp(&b.features.len()))

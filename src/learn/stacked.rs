@@ -5,26 +5,24 @@
 
 use super::attribution;
 use super::chance::Calibration;
-use super::classifier::{Arrays, Classifier, Trained, confidence, log_loss};
+use super::classifier::{Arrays, Classifier, Trained, confidence};
 use super::corrector::Lesson;
 use super::hedge;
-use super::linear::{self, Care, Linear, Loss};
-use super::net::Net;
+use super::linear::{self, Care, Loss};
+use super::logarithms::Logarithms;
+use super::logistic::into_chances;
+use super::net::{Batch, Net, Strided};
 use super::samples::{Columns, Samples};
-use super::scale::{Scaler, rough_log2, rough_log2s};
+use super::scale::Scaler;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
 use crate::vectors::splat;
+use std::ops::Range;
 use wide::f32x4;
 
 /// The regression is fitted on about this many rows at most.
 const LINEAR_ROWS: usize = 30_000;
-/// The means and deviations of the logarithms come from about this many.
-const SCALING_ROWS: usize = 4_000;
-/// A logarithm (base 2) is scaled as if it varied at least this much. A feature that hardly varied
-/// in training would otherwise decide the score of the rare pair for which it does.
-const LEAST_DEVIATION: f32 = 1.0;
 /// One group of rows in this many is held out, to choose how much the network counts and to calibrate.
 const HELD_OUT: u64 = 7;
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -36,69 +34,14 @@ const LARGEST_LIFT: f64 = 3.0;
 /// Screening allows for a correction this much larger than any on the held-out rows.
 const SPARE_CORRECTION: f64 = 0.5;
 
-/// Takes the logarithms of features, within the range that training saw.
-struct Logarithms {
-    /// Added to each feature first: a value that is small for it, but not 0.
-    floors: Vec<f32>,
-    ceilings: Vec<f32>,
-}
-
-impl Logarithms {
-    fn fit(samples: &Samples) -> Self {
-        /// The floor is the first decile of the values above `NEGLIGIBLE`, among every `STRIDE`th row.
-        const NEGLIGIBLE: f64 = 1e-20;
-        const STRIDE: usize = 7;
-        let mut floors = Vec::new();
-        let mut ceilings = vec![0.0; samples.width];
-        for column in 0..samples.width {
-            let mut values: Vec<f64> = samples
-                .rows()
-                .step_by(STRIDE)
-                .map(|row| f64::from(row[column]))
-                .collect();
-            values.retain(|&value| value > NEGLIGIBLE);
-            let decile = values.len() / 10;
-            floors.push(match values[..] {
-                [] => 1.0,
-                _ => *values.select_nth_unstable_by(decile, f64::total_cmp).1 as f32,
-            });
-        }
-        for row in samples.rows() {
-            for (ceiling, &value) in ceilings.iter_mut().zip(row) {
-                *ceiling = if value > *ceiling { value } else { *ceiling };
-            }
-        }
-        Self { floors, ceilings }
-    }
-
-    /// The logarithms of some rows, standardised.
-    #[inline(never)]
-    fn apply(&self, rows: &[f32], scaler: &Scaler) -> Vec<f32> {
-        let width = self.floors.len();
-        let mut logs = rows.to_vec();
-        let constants = [&self.floors, &self.ceilings, &scaler.means, &scaler.scales];
-        let [floors, ceilings, means, scales] =
-            constants.map(|values| &values.as_chunks::<4>().0[..width / 4]);
-        for row in logs.chunks_exact_mut(width) {
-            let (fours, rest) = row.as_chunks_mut::<4>();
-            for (at, four) in fours.iter_mut().enumerate() {
-                let lifted =
-                    f32x4::from(*four).fast_min(ceilings[at].into()) + f32x4::from(floors[at]);
-                *four = ((rough_log2s(lifted) - f32x4::from(means[at])) * f32x4::from(scales[at]))
-                    .to_array();
-            }
-            for (at, value) in (width / 4 * 4..).zip(rest) {
-                let lifted = value.min(self.ceilings[at]) + self.floors[at];
-                *value = (rough_log2(lifted) - scaler.means[at]) * scaler.scales[at];
-            }
-        }
-        logs
-    }
-}
+/// Rows are scored this many at a time, stored feature by feature.
+const TILE: usize = 64;
+type Tile = [[f32; TILE]];
 
 pub struct Stacked {
     logarithms: Logarithms,
-    linear: Linear,
+    /// The regression's: one for each feature, then the intercept.
+    weights: Vec<f64>,
     net: Net,
     /// How much of the network's output counts.
     net_share: f64,
@@ -112,6 +55,10 @@ fn trust(margin: f64) -> f64 {
     1.0 / (1.0 + CAUTION * libm::exp(margin))
 }
 
+fn joined((margin, correction): (f64, f64)) -> f64 {
+    margin + correction.min(LARGEST_LIFT) * trust(margin)
+}
+
 impl Stacked {
     pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
         let [largest_correction] = arrays.fixed("largestCorrection")?;
@@ -121,47 +68,88 @@ impl Stacked {
             logarithms: Logarithms {
                 floors: arrays.singles_of("floors", width)?,
                 ceilings: arrays.singles_of("ceilings", width)?,
+                scaler: Scaler::load(arrays, width)?,
             },
-            linear: Linear::load(arrays, width)?,
+            weights: linear::load_weights(arrays, width)?,
             net: Net::load(arrays, &(0..width).collect::<Vec<_>>(), 0, width)?,
             largest_correction,
             calibration: Calibration::load(arrays)?,
         })
     }
 
-    fn inputs(&self, rows: &[f32]) -> Vec<f32> {
-        self.logarithms.apply(rows, &self.linear.scaler)
+    fn width(&self) -> usize {
+        self.logarithms.width()
     }
 
+    /// Turns the first `count` rows of a tile into logarithms, and returns the regression's sums.
     #[inline(never)]
-    fn corrections(&self, inputs: &[f32]) -> Vec<f64> {
+    fn regress(&self, tile: &mut Tile, count: usize) -> [f32; TILE] {
+        let mut sums = [f32x4::ZERO; TILE / 4];
+        for (feature, column) in tile.iter_mut().enumerate() {
+            let constants = self.logarithms.of_feature(feature);
+            let weight = splat(self.weights[feature] as f32);
+            let fours = &mut column.as_chunks_mut::<4>().0[..count.div_ceil(4)];
+            for (four, sum) in fours.iter_mut().zip(&mut sums) {
+                let logs = constants.apply(*four);
+                *four = logs.to_array();
+                *sum += logs * weight;
+            }
+        }
+        bytemuck::cast(sums)
+    }
+
+    /// For `count` rows, the regression's margin and what the network adds, before caution.
+    /// `fill(rows, tile)` writes some rows' features.
+    #[inline(never)]
+    fn halves(&self, count: usize, fill: &dyn Fn(Range<usize>, &mut Tile)) -> Vec<(f64, f64)> {
         let start = self.net.start(&[]);
-        let rows = inputs.chunks_exact(self.linear.scaler.width());
-        rows.map(|row| self.net_share * f64::from(self.net.margin(&start, row)))
-            .collect()
+        let intercept = self.weights[self.width()];
+        let mut tile = vec![[0.0; TILE]; self.width()];
+        let mut batch = Batch::default();
+        let mut halves = Vec::with_capacity(count);
+        for first in (0..count).step_by(TILE) {
+            let size = TILE.min(count - first);
+            fill(first..first + size, &mut tile);
+            let sums = self.regress(&mut tile, size);
+            let inputs = Strided::column(tile.as_flattened(), TILE, 0);
+            self.net.run(&start, inputs, 1, size, &mut batch);
+            for (&sum, &correction) in sums.iter().zip(&batch.margins) {
+                halves.push((
+                    intercept + f64::from(sum),
+                    self.net_share * f64::from(correction),
+                ));
+            }
+        }
+        halves
+    }
+
+    fn halves_of_rows(&self, values: &[f32]) -> Vec<(f64, f64)> {
+        let width = self.width();
+        self.halves(values.len() / width, &|rows, tile| {
+            let rows = values[rows.start * width..rows.end * width].chunks_exact(width);
+            for (at, row) in rows.enumerate() {
+                for (column, &value) in tile.iter_mut().zip(row) {
+                    column[at % TILE] = value;
+                }
+            }
+        })
     }
 
     fn margins(&self, rows: &[f32]) -> Vec<f64> {
-        let inputs = self.inputs(rows);
-        let mut margins = linear::margins(&self.linear.weights, &inputs);
-        for (margin, correction) in margins.iter_mut().zip(self.corrections(&inputs)) {
-            *margin += correction.min(LARGEST_LIFT) * trust(*margin);
-        }
-        margins
+        self.halves_of_rows(rows).into_iter().map(joined).collect()
+    }
+
+    fn chance(&self, halves: (f64, f64)) -> f64 {
+        confidence(self.calibration.apply(joined(halves)))
     }
 
     /// The regression's margins in single precision, four rows at a time.
     fn rough_margins(&self, block: &Columns) -> Vec<f32x4> {
-        let Linear { scaler, weights } = &self.linear;
-        let mut sums = vec![splat(weights[scaler.width()] as f32); block.rows.div_ceil(4)];
+        let mut sums = vec![splat(self.weights[self.width()] as f32); block.rows.div_ceil(4)];
         for (feature, column) in block.columns().enumerate() {
-            let floor = splat(self.logarithms.floors[feature]);
-            let ceiling = splat(self.logarithms.ceilings[feature]);
-            let centre = splat(scaler.means[feature]);
-            let weight = splat(weights[feature] as f32 * scaler.scales[feature]);
-            let term = |values: [f32; 4]| {
-                (rough_log2s(f32x4::from(values).fast_min(ceiling) + floor) - centre) * weight
-            };
+            let constants = self.logarithms.of_feature(feature);
+            let weight = splat(self.weights[feature] as f32);
+            let term = |values: [f32; 4]| constants.apply(values) * weight;
             let (fours, rest) = column.as_chunks::<4>();
             for (sum, &values) in sums.iter_mut().zip(fours) {
                 *sum += term(values);
@@ -178,16 +166,33 @@ impl Stacked {
 
 impl Classifier for Stacked {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
-        for margin in self.margins(rows) {
-            scores.push(confidence(self.calibration.apply(margin)));
-        }
+        scores.extend(
+            self.halves_of_rows(rows)
+                .into_iter()
+                .map(|halves| self.chance(halves)),
+        );
+    }
+
+    fn score_block(&self, block: &Columns, rows: &[usize], scores: &mut Vec<f64>) {
+        let halves = self.halves(rows.len(), &|span, tile| {
+            for (cells, column) in tile.iter_mut().zip(block.columns()) {
+                if rows.len() == block.rows {
+                    cells[..span.len()].copy_from_slice(&column[span.clone()]);
+                    continue;
+                }
+                for (cell, &row) in cells.iter_mut().zip(&rows[span.clone()]) {
+                    *cell = column[row];
+                }
+            }
+        });
+        scores.extend(halves.into_iter().map(|halves| self.chance(halves)));
     }
 
     fn work(&self) -> f64 {
         /// Steps for the second layer, and for each feature.
         const FIXED: f64 = 60.0;
         const PER_FEATURE: f64 = 4.0;
-        FIXED + PER_FEATURE * self.logarithms.floors.len() as f64
+        FIXED + PER_FEATURE * self.width() as f64
     }
 
     /// Keeps the rows that the network could lift to the bar from where the regression puts them.
@@ -212,9 +217,10 @@ impl Classifier for Stacked {
     fn save(&self, arrays: &mut Arrays) -> &'static str {
         arrays.put_singles("floors", &self.logarithms.floors);
         arrays.put_singles("ceilings", &self.logarithms.ceilings);
-        self.linear.save(arrays);
+        self.logarithms.scaler.save(arrays);
+        arrays.put_doubles("weights", &self.weights);
         self.net
-            .save(&(0..self.linear.scaler.width()).collect::<Vec<_>>(), arrays);
+            .save(&(0..self.width()).collect::<Vec<_>>(), arrays);
         arrays.put_doubles("largestCorrection", &[self.largest_correction]);
         arrays.put_doubles("netShare", &[self.net_share]);
         self.calibration.save(arrays);
@@ -229,7 +235,7 @@ pub struct Steady<'a> {
     pub columns: &'a [usize],
     pub c: f64,
     /// The model's own rows, period by period.
-    pub periods: &'a [std::ops::Range<usize>],
+    pub periods: &'a [Range<usize>],
 }
 
 impl Stacked {
@@ -242,24 +248,12 @@ impl Stacked {
         inputs: &[f32],
         progress: &Progress,
     ) -> Result<()> {
-        let Linear { scaler, weights } = &self.linear;
-        let own = |values: &[f32]| {
-            steady
-                .columns
-                .iter()
-                .map(|&column| values[column])
-                .collect()
-        };
-        let logarithms = Logarithms {
-            floors: own(&self.logarithms.floors),
-            ceilings: own(&self.logarithms.ceilings),
-        };
-        let own_scaler = Scaler {
-            means: own(&scaler.means),
-            scales: own(&scaler.scales),
-        };
-        let mut thinned = thinned(steady.samples, LINEAR_ROWS);
-        thinned.values = logarithms.apply(&thinned.values, &own_scaler);
+        let weights = &self.weights;
+        let mut thinned = steady.samples.thinned(LINEAR_ROWS);
+        thinned.values = self
+            .logarithms
+            .pick(steady.columns)
+            .of_rows(&thinned.values);
         let (fitted, _) = linear::fit(&thinned, Loss::Logistic, steady.c, Care::Rough, progress)?;
 
         let mut other = vec![0.0; weights.len()];
@@ -272,12 +266,12 @@ impl Stacked {
             &linear::margins(weights, inputs),
             &linear::margins(&other, inputs),
         );
-        for (weight, other) in self.linear.weights.iter_mut().zip(other) {
+        for (weight, other) in self.weights.iter_mut().zip(other) {
             *weight += share * (other - *weight);
         }
         self.net_share *= 1.0 - share;
-        self.linear.weights[samples.width] +=
-            hedge::levelling_shift(samples, &linear::margins(&self.linear.weights, inputs));
+        self.weights[samples.width] +=
+            hedge::levelling_shift(samples, &linear::margins(&self.weights, inputs));
         Ok(())
     }
 }
@@ -295,35 +289,21 @@ pub struct Settings<'a> {
     pub calibrate: &'a dyn Fn(&Samples, &[f64]) -> Calibration,
 }
 
-fn thinned(samples: &Samples, most: usize) -> Samples {
-    let stride = samples.len().div_ceil(most);
-    samples.pick(&(0..samples.len()).step_by(stride).collect::<Vec<_>>())
-}
-
-fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Linear)> {
-    let mut rows = thinned(samples, LINEAR_ROWS);
+fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Vec<f64>)> {
+    let mut rows = samples.thinned(LINEAR_ROWS);
     let logarithms = Logarithms::fit(&rows);
-    let mut few = thinned(samples, SCALING_ROWS);
-    few.values = logarithms.apply(&few.values, &Scaler::identity(samples.width));
-    let mut scaler = Scaler::fit(&few);
-    for scale in &mut scaler.scales {
-        *scale = if *scale > 0.0 {
-            scale.min(1.0 / LEAST_DEVIATION)
-        } else {
-            1.0 / LEAST_DEVIATION
-        };
-    }
-    rows.values = logarithms.apply(&rows.values, &scaler);
+    rows.values = logarithms.of_rows(&rows.values);
     let (weights, _) = linear::fit(&rows, Loss::Logistic, c, Care::Rough, progress)?;
-    Ok((logarithms, Linear { scaler, weights }))
+    Ok((logarithms, weights))
 }
 
 /// The share of some rows' corrections that gives them the lowest loss.
 fn best_share(labels: &[bool], margins: &[f64], corrections: &[f64]) -> f64 {
+    let labels: Vec<f32> = labels.iter().map(|&label| label.into()).collect();
     let losses = SHARES.map(|share| {
-        let rows = labels.iter().zip(margins).zip(corrections);
-        rows.map(|((&label, margin), correction)| log_loss(margin + share * correction, label))
-            .sum::<f64>()
+        let corrected = |(margin, correction): (&f64, &f64)| (margin + share * correction) as f32;
+        let mut margins: Vec<f32> = margins.iter().zip(corrections).map(corrected).collect();
+        into_chances(&mut margins, &labels, None)
     });
     SHARES[(0..SHARES.len())
         .min_by(|&a, &b| losses[a].total_cmp(&losses[b]))
@@ -337,9 +317,9 @@ pub fn train(
     rng: &mut Rng,
     progress: &Progress,
 ) -> Result<Trained> {
-    let (logarithms, linear) = regress(samples, settings.c, &progress.between(0.0, 0.2))?;
-    let inputs = logarithms.apply(&samples.values, &linear.scaler);
-    let mut start = linear::margins(&linear.weights, &inputs);
+    let (logarithms, weights) = regress(samples, settings.c, &progress.between(0.0, 0.2))?;
+    let inputs = logarithms.of_rows(&samples.values);
+    let mut start = linear::margins(&weights, &inputs);
     for (margin, offset) in start.iter_mut().zip(&samples.offsets) {
         *margin += offset;
     }
@@ -354,14 +334,15 @@ pub fn train(
     let (net, losses) = lesson.train(&taught, rng, &progress.between(0.2, 0.9))?;
     let mut model = Stacked {
         logarithms,
-        linear,
+        weights,
         net,
         net_share: 1.0,
         largest_correction: 0.0,
         calibration: Calibration::shift(0.0),
     };
     let unseen = samples.pick(&held_out);
-    let corrections = model.corrections(&model.inputs(&unseen.values));
+    let halves = model.halves_of_rows(&unseen.values);
+    let corrections: Vec<f64> = halves.iter().map(|halves| halves.1).collect();
     let unseen_start: Vec<f64> = held_out.iter().map(|&row| start[row]).collect();
     model.net_share = best_share(&unseen.labels, &unseen_start, &corrections);
     if let Some(steady) = &settings.steady {

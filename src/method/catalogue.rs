@@ -11,6 +11,7 @@ use crate::model::{Applied, Learned, Scope, TrainingTable};
 use crate::network::Graph;
 use crate::network::Pair;
 use crate::score::Scorer;
+use crate::sort::Arrange;
 use serde::Serialize;
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -101,7 +102,7 @@ pub fn list_next_methods() -> Vec<&'static MethodInfo> {
     let answers =
         |info: &&MethodInfo| Method::named(info.id).is_ok_and(|method| method.answers_next());
     let mut methods: Vec<&MethodInfo> = CATALOGUE.iter().filter(answers).collect();
-    methods.sort_by_key(|info| !info.learned);
+    methods.arrange_by_key(|info| !info.learned);
     methods
 }
 

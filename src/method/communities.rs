@@ -111,7 +111,7 @@ fn within_and_inter_cluster(build: &Build) -> Result<Rc<Scorer>> {
 fn cannistraci(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph.clone();
     let common = common_neighbours(&graph);
-    let clustering = crate::network::statistics::clustering(&graph);
+    let clustering = crate::network::clustering::of_all(&graph);
 
     let signal = Itemised::new(
         move |x| {

@@ -3,7 +3,7 @@
 
 use super::{Learning, Method};
 use crate::error::Result;
-use crate::features::Carried;
+use crate::features::{Carried, Chosen, Extent};
 use crate::memory::{self, Cache};
 use crate::model::fit::Fit;
 use crate::model::{Body, Model, Predictor, Question, TrainingTable};
@@ -20,24 +20,6 @@ const INDEX: Footprint = Footprint {
     link: 16.0,
     event: 0.0,
 };
-const LEARNING: Footprint = Footprint {
-    node: 900.0,
-    link: 100.0,
-    event: 0.0,
-};
-const LEARNING_WITH_TIME: Footprint = Footprint {
-    node: 1200.0,
-    link: 130.0,
-    event: 125.0,
-};
-
-/// A model whose heavy features are carried over needs only the light ones.
-const CARRYING: Footprint = Footprint {
-    node: 400.0,
-    link: 40.0,
-    event: 0.0,
-};
-
 /// Gives heavy features from before the last changes. It is called only if they are needed.
 pub(crate) type Carry<'a> = Option<&'a dyn Fn() -> Option<Carried>>;
 
@@ -115,12 +97,12 @@ impl Context {
         })
     }
 
-    fn learning_bytes(&self) -> f64 {
-        self.graph().bytes(if self.graph().is_temporal() {
-            LEARNING_WITH_TIME
-        } else {
-            LEARNING
-        })
+    fn learning_bytes(&self, method: &Method) -> f64 {
+        let extent = match method.id() {
+            "auto" => Extent::affordable(self.graph()),
+            _ => Extent::Any,
+        };
+        extent.bytes(self.graph())
     }
 
     /// A part of what a learned method does.
@@ -144,19 +126,21 @@ impl Context {
         let train = self.learning(&build, |learning| Some(learning.train))?;
         self.cache.get(
             format!("fit {}", method.key(asked)),
-            self.learning_bytes(),
+            self.learning_bytes(method),
             || train(&build).map(Rc::new),
         )
     }
 
     /// Puts a model to work here.
     pub fn apply(&self, model: &Model, asked: Question, carry: Carry) -> Result<Rc<Predictor>> {
+        let extent = match &model.0.body {
+            _ if carry.is_some() => Extent::Carried,
+            Body::Learned(learned) if learned.features.iter().all(Chosen::is_lean) => Extent::Lean,
+            _ => Extent::Any,
+        };
         self.cache.get(
             format!("model {}", model.0.serial),
-            match carry {
-                Some(_) => self.graph().bytes(CARRYING),
-                None => self.learning_bytes(),
-            },
+            extent.bytes(self.graph()),
             || {
                 let method = Method::of_model(model)?;
                 model.check_suits(self.graph())?;
@@ -243,7 +227,7 @@ impl Context {
         let table = self
             .learning(&build, |learning| learning.pairs.as_ref())?
             .table;
-        memory::make_room(self.learning_bytes())?;
+        memory::make_room(self.learning_bytes(method))?;
         table(&build, pairs)
     }
 

@@ -8,7 +8,7 @@ use crate::score::itemised;
 use std::rc::Rc;
 
 fn of_links(graph: &Rc<Graph>, name: &'static str, value: impl Fn(usize) -> f64) -> Rc<Scorer> {
-    itemised::of_links(graph, name, &graph.per_link(value))
+    itemised::of_links(graph, name, graph.per_link(value))
 }
 
 fn last_time(graph: &Graph, link: usize) -> f64 {

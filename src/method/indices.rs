@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::network::Graph;
 use crate::score::Scorer;
 use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index, Shape};
-use crate::score::local::{Weights, common_neighbours};
+use crate::score::local::common_neighbours;
+use crate::score::weights::Weights;
 use std::rc::Rc;
 
 pub(super) const FAMILY: &str = "Neighbourhood indices";
@@ -48,7 +49,7 @@ impl Weighting {
         key: String,
         per_link: impl FnOnce() -> Result<Vec<f64>>,
     ) -> Result<Self> {
-        let make = || Ok(Rc::new(Weights::new(build.graph, &per_link()?)));
+        let make = || Ok(Rc::new(Weights::new(build.graph, per_link()?)));
         Ok(Self {
             weights: build.context.shared(format!("weights {key}"), make)?,
             key,

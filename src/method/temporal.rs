@@ -6,8 +6,9 @@ use crate::error::Result;
 use crate::network::{Footprint, Graph, Layering, Layers};
 use crate::rank::maximum;
 use crate::score::Scorer;
+use crate::score::activity::Activity;
 use crate::score::blend::Blend;
-use crate::score::synchrony::{Activity, LayerWeight, Synchrony};
+use crate::score::synchrony::{LayerWeight, Synchrony};
 use std::rc::Rc;
 
 pub(super) const FAMILY: &str = "Behavioural synchrony";
@@ -23,12 +24,12 @@ fn layering(build: &Build) -> Layering {
     parameters::layering(build.method.value("layer")).unwrap_or(Layering::Stamps)
 }
 
-fn activity(build: &Build, graph: &Graph) -> Result<Rc<Activity>> {
+fn activity(build: &Build, graph: &Rc<Graph>) -> Result<Rc<Activity>> {
     let layering = layering(build);
     let key = format!("activity {layering:?}");
     build.context.cache.get(key, graph.bytes(ACTIVITY), || {
         let layers = Layers::new(graph, layering)?;
-        Ok(Rc::new(Activity::new(graph, &layers)))
+        Ok(Rc::new(Activity::new(graph, layers)))
     })
 }
 

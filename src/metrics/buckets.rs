@@ -4,10 +4,10 @@
 const TOLERANCE: f64 = 1e-12;
 
 /// Enough slots that most hold at most [`SHORT_RUN`] edges, within a bound on their memory.
-const SLOTS_PER_EDGE: usize = 16;
+const SLOTS_PER_EDGE: usize = 8;
 const MOST_SLOTS: usize = 1 << 20;
-/// A slot with no more edges than this needs no search.
-const SHORT_RUN: usize = 2;
+/// A score that is past no more of its slot's edges than this needs no search.
+const SHORT_RUN: usize = 4;
 
 #[inline]
 pub(crate) fn tied(a: f64, b: f64) -> bool {
@@ -16,12 +16,12 @@ pub(crate) fn tied(a: f64, b: f64) -> bool {
 
 /// Odd buckets hold a landmark and its ties; even buckets hold what lies between.
 pub(crate) struct Buckets {
-    /// Ascending. A score's bucket is the number of edges at or below it. Two NaNs pad the end.
+    /// Ascending. A score's bucket is the number of edges at or below it. NaNs pad the end.
     edges: Vec<f64>,
     /// Positive floats order like their bits, so the leading bits index a short run of edges:
     /// slot `s` covers `edges[slots[s]..slots[s + 1]]`.
     slots: Vec<u32>,
-    /// The bits of the first positive edge, where slot 0 starts.
+    /// The bits of the first positive edge. Slot 0 takes in all below it.
     origin: i64,
     /// How many trailing bits a slot ignores.
     shift: u32,
@@ -65,7 +65,8 @@ impl Buckets {
         for slot in 1..slots.len() {
             slots[slot] += slots[slot - 1];
         }
-        edges.extend([f64::NAN; SHORT_RUN]);
+        slots[0] = 0;
+        edges.extend([f64::NAN; SHORT_RUN + 1]);
         Self {
             edges,
             slots,
@@ -82,26 +83,28 @@ impl Buckets {
 
     #[inline(always)]
     pub fn find(&self, score: f64) -> usize {
-        let bits = score.to_bits() as i64;
-        let (start, end) = if bits < self.origin {
-            (0, self.slots[0] as usize)
-        } else {
-            let slot =
-                ((bits - self.origin) >> self.shift).min(self.slots.len() as i64 - 2) as usize;
-            (self.slots[slot] as usize, self.slots[slot + 1] as usize)
-        };
-        if end - start > SHORT_RUN {
-            return start + self.edges[start..end].partition_point(|&edge| edge <= score);
+        let above_origin = (score.to_bits() as i64).max(self.origin) - self.origin;
+        let slot = (above_origin >> self.shift).min(self.slots.len() as i64 - 2) as usize;
+        let start = self.slots[slot] as usize;
+        let is_past = |edge: &f64| usize::from(*edge <= score);
+        match self.edges[start..].first_chunk::<{ SHORT_RUN + 1 }>() {
+            // Edges past the slot are higher than the score, so comparisons without a branch suffice.
+            Some([a, b, c, d, beyond]) if is_past(beyond) == 0 => {
+                start + (is_past(a) + is_past(b)) + (is_past(c) + is_past(d))
+            }
+            _ => self.search(slot, score),
         }
-        // Edges past the run are higher than the score, so two comparisons without a branch suffice.
-        start
-            + usize::from(self.edges[start] <= score)
-            + usize::from(self.edges[start + 1] <= score)
+    }
+
+    #[cold]
+    fn search(&self, slot: usize, score: f64) -> usize {
+        let (start, end) = (self.slots[slot] as usize, self.slots[slot + 1] as usize);
+        start + self.edges[start..end].partition_point(|&edge| edge <= score)
     }
 
     /// How many of `scores` fall in each bucket.
     pub fn tally(&self, scores: &[f64]) -> Vec<f64> {
-        let mut tally = vec![0.0; self.edges.len() - 1];
+        let mut tally = vec![0.0; self.edges.len() - SHORT_RUN];
         for &score in scores {
             tally[self.find(score)] += 1.0;
         }

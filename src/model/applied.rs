@@ -2,6 +2,7 @@
 
 use super::fit::Fit;
 use super::value::Learned;
+use crate::crew::{Loop, Parcel};
 use crate::error::Result;
 use crate::features::{Chosen, FeatureSet, Topic};
 use crate::learn::attribution;
@@ -10,6 +11,7 @@ use crate::progress::Progress;
 use crate::random::stream;
 use crate::score::explanation::{Contribution, Explanation, Term};
 use crate::score::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
+use crate::sort::Arrange;
 use std::rc::Rc;
 
 /// Pairs scored at a time.
@@ -64,6 +66,16 @@ pub(crate) struct Applied {
     pub learned: Rc<Learned>,
 }
 
+/// Only a model whose numbers were tampered with can give anything but 0 to 1.
+fn sound(mut scores: Vec<f64>) -> Vec<f64> {
+    for score in &mut scores {
+        if !(0.0..=1.0).contains(score) {
+            *score = 0.0;
+        }
+    }
+    scores
+}
+
 impl Applied {
     fn reaches(&self, pair: Pair) -> bool {
         match &self.reach {
@@ -92,19 +104,12 @@ impl Applied {
     fn classify(&self, rows: &[f32]) -> Vec<f64> {
         let mut scores = Vec::new();
         self.learned.classifier.score(rows, &mut scores);
-        // Only a model whose numbers were tampered with can give anything else.
-        for score in &mut scores {
-            if !(0.0..=1.0).contains(score) {
-                *score = 0.0;
-            }
-        }
-        scores
+        sound(scores)
     }
 
     /// The targets that may score `bar` or more with `x`, and their scores. All must be within reach.
     pub fn above(&self, x: Node, targets: &[Node], bar: f64) -> Vec<(Node, f64)> {
         let mut scored = Vec::new();
-        let mut rows = Vec::new();
         for batch in targets.chunks(BATCH) {
             let block = self.features.block(x, batch);
             let hopeful = if bar > 0.0 {
@@ -112,16 +117,46 @@ impl Applied {
             } else {
                 (0..batch.len()).collect()
             };
-            rows.clear();
-            block.append_rows(&hopeful, &mut rows);
-            scored.extend(
-                hopeful
-                    .iter()
-                    .map(|&row| batch[row])
-                    .zip(self.classify(&rows)),
-            );
+            let mut scores = Vec::with_capacity(hopeful.len());
+            self.learned
+                .classifier
+                .score_block(&block, &hopeful, &mut scores);
+            scored.extend(hopeful.iter().map(|&row| batch[row]).zip(sound(scores)));
         }
         scored
+    }
+
+    /// Roughly how many steps so many pairs from `x` take.
+    pub fn work_for(&self, x: Node, pairs: f64) -> f64 {
+        let features = FEATURE_WORK * self.features.width() as f64;
+        self.setup_work(x) + pairs * (self.learned.classifier.work() + features)
+    }
+
+    fn share_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
+        let size = pairs.len().div_ceil(progress.parts()).max(1);
+        let runs = pairs.chunk_by(|a, b| a.0 == b.0);
+        let task = Loop {
+            inputs: &pairs
+                .iter()
+                .map(|&(x, y)| x.rotate_left(16) ^ y)
+                .collect::<Vec<_>>(),
+            parts: pairs.len().div_ceil(size),
+            work: runs
+                .map(|run| self.work_for(run[0].0, run.len() as f64))
+                .sum(),
+        };
+        let parcels = progress.share(task, &mut |part, progress| {
+            let own = pairs.chunks(size).nth(part).unwrap_or_default();
+            Ok(Parcel {
+                doubles: self.score_pairs(own, progress)?,
+                ..Parcel::default()
+            })
+        })?;
+        Ok(parcels
+            .iter()
+            .flat_map(|parcel| &parcel.doubles)
+            .copied()
+            .collect())
     }
 
     fn score_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
@@ -247,7 +282,7 @@ impl Scores for Applied {
     }
 
     fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
-        Some(self.score_pairs(pairs, progress))
+        Some(self.share_pairs(pairs, progress))
     }
 }
 
@@ -262,8 +297,7 @@ impl Costs for Applied {
                 (common.signal.work(x) / PATHS_PER_PAIR).min(graph.nodes as f64)
             }
         };
-        self.setup_work(x)
-            + pairs * (self.learned.classifier.work() + FEATURE_WORK * self.features.width() as f64)
+        self.work_for(x, pairs)
     }
 
     fn setup_work(&self, x: Node) -> f64 {
@@ -289,7 +323,7 @@ impl Explains for Applied {
                 .terms
                 .push(Term::new("more than two hops apart, so ranked last", 0.0));
         };
-        features.sort_by(|a, b| b.contribution.abs().total_cmp(&a.contribution.abs()));
+        features.arrange_by(|a, b| b.contribution.abs().total_cmp(&a.contribution.abs()));
         explanation
             .terms
             .push(Term::new("a typical non-link", baseline));

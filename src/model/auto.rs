@@ -1,9 +1,10 @@
 //! Trains `auto`, which learns from the network in hand which signals matter.
 
 use super::fit::{Balance, ClassCounts, Fit};
-use super::rounds::{self, HANDS, Rounds};
+use super::rounds::{Exam, HANDS, Rounds};
 use super::table::TrainingTable;
 use super::value::{Learned, Question};
+use crate::crew::Loop;
 use crate::error::Result;
 use crate::features::{Chosen, Situation};
 use crate::learn::chance::Calibration;
@@ -17,11 +18,14 @@ const FEWEST_OF_A_CLASS: f64 = 100.0;
 /// How much fitting the rows counts against small weights. The future drifts away from the past,
 /// so a forecast is held to smaller ones.
 const C_FOR_MISSING_LINKS: f64 = 0.5;
-const C_FOR_FORECASTS: f64 = 0.01;
+const C_FOR_FORECASTS: f64 = 0.02;
 
 /// A forecast leans towards a model of missing links, which gets this share of the usual effort.
 /// Who is active just now does not carry across a night or a break; who is close to whom does.
 const STEADY_EFFORT: f64 = 0.25;
+
+/// Roughly how many steps all rounds take for each link of a small network.
+const WORK_PER_LINK: f64 = 1e4;
 
 pub(crate) struct Settings {
     pub question: Question,
@@ -49,37 +53,29 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
             attributes: settings.attributes,
             ..Situation::of(graph, settings.weighted)
         };
-        let own_share = if question.forecast {
-            1.0 / (1.0 + STEADY_EFFORT)
-        } else {
-            1.0
+        let own = Exam::new(graph, situation, settings.horizon, question.seed, 1.0);
+        let missing = Situation {
+            forecast: false,
+            ..situation
         };
-        let rounds = rounds::run(
-            graph,
-            &situation,
-            settings.horizon,
-            question.seed,
-            1.0,
-            &progress.between(0.0, own_share),
-        )?;
-        let mut steady = None;
-        if question.forecast && !question.recurring {
-            let missing = Situation {
-                forecast: false,
-                ..situation
-            };
-            let table = rounds::run(
-                graph,
-                &missing,
-                None,
-                question.seed,
-                STEADY_EFFORT,
-                &progress.between(own_share, 1.0),
-            )?
-            .table;
-            steady =
-                (ClassCounts::of(&table.samples).rarer() >= FEWEST_OF_A_CLASS).then_some(table);
-        }
+        let steady = (question.forecast && !question.recurring)
+            .then(|| Exam::new(graph, missing, None, question.seed, STEADY_EFFORT));
+        let steady_rounds = steady.as_ref().map_or(0, |steady| steady.rounds);
+        let task = Loop {
+            inputs: &[question.forecast.into(), question.seed],
+            parts: steady_rounds + own.rounds,
+            work: WORK_PER_LINK * graph.links().len() as f64,
+        };
+        // The steady rounds are the longest, and so go first.
+        let parcels = progress.share(task, &mut |part, progress| match &steady {
+            Some(steady) if part < steady_rounds => steady.sit(part, progress),
+            _ => own.sit(part - steady_rounds, progress),
+        })?;
+        let (steady_parcels, own_parcels) = parcels.split_at(steady_rounds);
+        let rounds = own.collect(own_parcels);
+        let steady = steady
+            .map(|steady| steady.collect(steady_parcels).table)
+            .filter(|table| ClassCounts::of(&table.samples).rarer() >= FEWEST_OF_A_CLASS);
         Ok(Prepared {
             question,
             notes: Vec::new(),

@@ -2,6 +2,7 @@
 
 use super::sampling::{Quota, Round};
 use super::table::TrainingTable;
+use crate::crew::Parcel;
 use crate::error::Result;
 use crate::features::{Chosen, FeatureSet, Situation};
 use crate::metrics::mean;
@@ -10,24 +11,30 @@ use crate::progress::Progress;
 use crate::random::{mix, stream};
 use crate::split::{Deal, Isolated};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// For missing links, each round hides one of this many hands.
 pub(super) const HANDS: usize = 10;
 /// If there are nodes with attributes and no links, every other round makes one node in this many so.
 const NODES_PER_NEWCOMER: u64 = 20;
 /// Each forecasting round hides this share of the events, counted from the end…
-const CUTS: [f64; 6] = [0.05, 0.12, 0.2, 0.3, 0.4, 0.5];
+const CUTS: [f64; 12] = [
+    0.05, 0.085, 0.12, 0.16, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55,
+];
 /// …and is to find the links among the next events, this share as many as it has seen.
 const USUAL_HORIZON: f64 = 0.25;
+/// A network of up to this many links is dealt twice, or has all the cuts. A larger one has every other.
+const FEW_LINKS: f64 = 5_000.0;
 /// About this many links, and this many steps of walking, are enough for all rounds together.
 const MOST_POSITIVES: f64 = 16_000.0;
 const TRAINING_WORK: f64 = 1e9;
-/// Rounds hide this many times the links wanted, since only some sources are sampled in each.
-const SPARE_HANDS: f64 = 2.0;
+/// Rounds hide this many times the links wanted, since only some sources are sampled in each. Between
+/// two sides there are none to spare, as each round must also find singular vectors.
+const SPARE_HANDS: f64 = 1.3;
 /// A small network can afford more non-links for each link: about this many in all, within bounds.
-const NEGATIVES: f64 = 50_000.0;
+const NEGATIVES: f64 = 30_000.0;
 const FEWEST_NEGATIVES_PER_LINK: f64 = 4.0;
-const MOST_NEGATIVES_PER_LINK: f64 = 30.0;
+const MOST_NEGATIVES_PER_LINK: f64 = 15.0;
 
 /// What a round leaves, and what it asks for.
 struct Test {
@@ -89,11 +96,7 @@ impl Cut {
         // A horizon that ends between two stamps, or after the last, is taken in proportion.
         let within_horizon = match horizon {
             None => {
-                let events = graph
-                    .all_times()
-                    .iter()
-                    .filter(|&&time| self.time < time && time <= end)
-                    .count();
+                let events = graph.events_after(self.time) - graph.events_after(end);
                 links.len() as f64 * USUAL_HORIZON * past.graph.event_count() as f64
                     / events.max(1) as f64
             }
@@ -122,104 +125,165 @@ pub(super) struct Rounds {
     pub spans: Vec<Range<usize>>,
 }
 
-/// `effort` is the share of the usual rows and work to spend.
-pub(super) fn run(
-    graph: &Graph,
-    situation: &Situation,
+/// The rounds for one question. Each depends only on its number, so they can be shared out.
+pub(super) struct Exam<'a> {
+    graph: &'a Graph,
+    situation: Situation,
+    features: Vec<Chosen>,
     horizon: Option<f64>,
     seed: u32,
-    effort: f64,
-    progress: &Progress,
-) -> Result<Rounds> {
-    let rng = &mut stream(seed.into(), "auto");
-    let links = graph.links().len().max(1) as f64;
-    let mut cuts = Vec::new();
-    if situation.forecast {
-        cuts.extend(CUTS.iter().filter_map(|&hidden| {
-            Some(Cut {
-                hidden,
-                time: graph.cut_hiding(hidden)?,
-            })
-        }));
-        cuts.dedup_by_key(|cut| cut.time);
-    }
-    // A large network gives enough links in fewer rounds, and each round costs a pass over it.
-    let hands_needed =
-        (SPARE_HANDS * effort * MOST_POSITIVES * HANDS as f64 / links).ceil() as usize;
-    let count = if situation.forecast {
-        cuts.len()
-    } else {
-        hands_needed
-            .max((2.0 * effort) as usize)
-            .clamp(1, (effort * HANDS as f64).ceil() as usize)
-    };
-    let quota = Quota {
-        positives: effort * MOST_POSITIVES / count as f64,
-        negatives_per_positive: (NEGATIVES / links)
-            .clamp(FEWEST_NEGATIVES_PER_LINK, MOST_NEGATIVES_PER_LINK),
-        work: effort * TRAINING_WORK / count as f64,
-    };
-    // A node without links is a candidate only if the network has such nodes itself.
-    let has_unlinked = graph.has_unlinked();
-    // Each round's graph then inherits the order of its events.
-    graph.stamp_places();
-    let isolated = if has_unlinked {
-        Isolated::Keep
-    } else {
-        Isolated::Drop
-    };
-    let deal = Deal::new(graph, HANDS, rng);
+    /// Empty for missing links.
+    cuts: Vec<Cut>,
+    pub rounds: usize,
+    quota: Quota,
+}
 
-    let mut table = TrainingTable::new(Chosen::for_auto(situation));
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    let mut log_odds = Vec::new();
-    let mut log_reaches = Vec::new();
-    for index in 0..count {
-        let test = match cuts.get(index) {
-            Some(cut) => cut.test(graph, situation.recurring, horizon),
-            None => {
-                let draw = mix(u64::from(seed) << 32 | index as u64);
-                let is_newcomer = |x: Node| {
-                    let has_newcomers = has_unlinked && situation.attributes && index % 2 == 1;
-                    has_newcomers && mix(draw ^ u64::from(x)).is_multiple_of(NODES_PER_NEWCOMER)
-                };
-                let fold = deal.hide_with_nodes(index, isolated, is_newcomer);
-                Test {
-                    observed: fold.observed,
-                    links: fold.hidden,
-                    reach: 1.0,
-                }
+/// The numbers that follow the offsets in a round's parcel.
+const TOTALS: usize = 3;
+
+impl<'a> Exam<'a> {
+    /// `effort` is the share of the usual rows and work to spend.
+    pub fn new(
+        graph: &'a Graph,
+        situation: Situation,
+        horizon: Option<f64>,
+        seed: u32,
+        effort: f64,
+    ) -> Self {
+        // Each round's graph then inherits the order of its events.
+        graph.stamp_places();
+        let links = graph.links().len().max(1) as f64;
+        let positives = effort * MOST_POSITIVES;
+        let sittings = if links <= FEW_LINKS { 2 } else { 1 };
+        let mut cuts = Vec::new();
+        let rounds = if situation.forecast {
+            for &hidden in CUTS.iter().step_by(2 / sittings) {
+                cuts.extend(graph.cut_hiding(hidden).map(|time| Cut { hidden, time }));
             }
+            cuts.dedup_by_key(|cut| cut.time);
+            cuts.len()
+        } else {
+            // A large network gives enough links in fewer rounds, and each round costs a pass over it.
+            let spare = if situation.bipartite {
+                1.0
+            } else {
+                SPARE_HANDS
+            };
+            let needed = (spare * positives * HANDS as f64 / links).ceil() as usize;
+            let most = (effort * (sittings * HANDS) as f64).ceil() as usize;
+            needed.max((2.0 * effort) as usize).clamp(1, most)
+        };
+        let quota = Quota {
+            positives: positives / rounds as f64,
+            negatives_per_positive: (NEGATIVES / links / sittings as f64)
+                .clamp(FEWEST_NEGATIVES_PER_LINK, MOST_NEGATIVES_PER_LINK),
+            work: effort * TRAINING_WORK / rounds as f64,
+        };
+        Self {
+            graph,
+            situation,
+            features: Chosen::for_auto(&situation),
+            horizon,
+            seed,
+            cuts,
+            rounds,
+            quota,
+        }
+    }
+
+    fn hide_hand(&self, round: usize) -> Test {
+        let rng = &mut stream(self.seed.into(), &format!("deal {}", round / HANDS));
+        // A node without links is a candidate only if the network has such nodes itself.
+        let has_unlinked = self.graph.has_unlinked();
+        let isolated = if has_unlinked {
+            Isolated::Keep
+        } else {
+            Isolated::Drop
+        };
+        let has_newcomers = has_unlinked && self.situation.attributes && round % 2 == 1;
+        let draw = mix(u64::from(self.seed) << 32 | round as u64);
+        let is_newcomer =
+            |x: Node| has_newcomers && mix(draw ^ u64::from(x)).is_multiple_of(NODES_PER_NEWCOMER);
+        let deal = Deal::new(self.graph, HANDS, rng);
+        let fold = deal.hide_with_nodes(round % HANDS, isolated, is_newcomer);
+        Test {
+            observed: fold.observed,
+            links: fold.hidden,
+            reach: 1.0,
+        }
+    }
+
+    /// One round's rows. The parcel is empty if there was nothing to find.
+    pub fn sit(&self, round: usize, progress: &Progress) -> Result<Parcel> {
+        let test = match self.cuts.get(round) {
+            Some(cut) => cut.test(self.graph, self.situation.recurring, self.horizon),
+            None => self.hide_hand(round),
         };
         if test.links.is_empty() {
-            continue;
+            return Ok(Parcel::default());
         }
-        let round = Round {
+        let rng = &mut stream(
+            self.seed.into(),
+            &format!("round {round} of {}", self.rounds),
+        );
+        let mut table = TrainingTable::new(Vec::new());
+        let population = Round {
             observed: &test.observed,
-            features: &FeatureSet::new(&test.observed.graph, &table.features, None, None),
+            features: &FeatureSet::new(&test.observed.graph, &self.features, None, None),
             links: &test.links,
-            recurring: situation.recurring,
-        };
-        let first_row = table.samples.len();
-        let population = round.draw(&mut table, quota, rng, &progress.step(index, count))?;
-        table.population.positives += population.positives;
-        table.population.negatives += population.negatives;
-        spans.push(first_row..table.samples.len());
-        log_odds.push(libm::log(
-            population.positives.max(1.0) / population.negatives.max(1.0),
-        ));
-        log_reaches.push(libm::log(test.reach));
+            recurring: self.situation.recurring,
+        }
+        .draw(&mut table, self.quota, rng, progress)?;
+        let mut wholes = Vec::with_capacity(3 * table.pairs.len());
+        for (&(x, y), &label) in table.pairs.iter().zip(&table.samples.labels) {
+            wholes.extend([x, y, label.into()]);
+        }
+        let totals: [f64; TOTALS] = [population.positives, population.negatives, test.reach];
+        table.samples.offsets.extend(totals);
+        Ok(Parcel {
+            wholes,
+            singles: table.samples.values,
+            doubles: table.samples.offsets,
+        })
     }
-    // Links are commoner in some rounds than in others. That is no feature's doing, so it is offset too.
-    let usual = mean(&log_odds);
-    for (span, own) in spans.iter().cloned().zip(log_odds) {
-        for offset in &mut table.samples.offsets[span] {
-            *offset += own - usual;
+
+    /// Joins what [`Self::sit`] gave for each round.
+    pub fn collect(self, parcels: &[Rc<Parcel>]) -> Rounds {
+        let mut table = TrainingTable::new(self.features);
+        let values = parcels.iter().map(|parcel| parcel.singles.len());
+        table.samples.values.reserve_exact(values.sum());
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        let mut log_odds = Vec::new();
+        let mut log_reaches = Vec::new();
+        for parcel in parcels {
+            let Some((offsets, totals)) = parcel.doubles.split_last_chunk::<TOTALS>() else {
+                continue;
+            };
+            let [positives, negatives, reach] = *totals;
+            let first_row = table.samples.len();
+            for &[x, y, label] in parcel.wholes.as_chunks().0 {
+                table.pairs.push((x, y));
+                table.samples.labels.push(label == 1);
+            }
+            table.samples.values.extend_from_slice(&parcel.singles);
+            table.samples.offsets.extend_from_slice(offsets);
+            table.population.positives += positives;
+            table.population.negatives += negatives;
+            spans.push(first_row..table.samples.len());
+            log_odds.push(libm::log(positives.max(1.0) / negatives.max(1.0)));
+            log_reaches.push(libm::log(reach));
+        }
+        // Links are commoner in some rounds than in others. That is no feature's doing, so it is offset too.
+        let usual = mean(&log_odds);
+        for (span, own) in spans.iter().cloned().zip(log_odds) {
+            for offset in &mut table.samples.offsets[span] {
+                *offset += own - usual;
+            }
+        }
+        Rounds {
+            table,
+            spans,
+            horizon_shift: mean(&log_reaches),
         }
     }
-    Ok(Rounds {
-        table,
-        spans,
-        horizon_shift: mean(&log_reaches),
-    })
 }

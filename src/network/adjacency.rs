@@ -34,24 +34,28 @@ impl<T: Copy + Default> Rows<T> {
         Self { starts, items }
     }
 
-    /// Rows of these sizes that are yet to be filled, and where each starts.
-    pub fn with_sizes(sizes: &[u32]) -> (Self, Vec<u32>) {
-        let mut starts = vec![0];
-        for size in sizes {
-            starts.push(starts[starts.len() - 1] + size);
+    /// Keeps the items for which `stays(row, item)` holds.
+    #[inline]
+    pub fn retain(&mut self, mut stays: impl FnMut(u32, T) -> bool) {
+        let mut start = 0;
+        let mut kept = 0;
+        for (row, end) in (0..).zip(&mut self.starts[1..]) {
+            for at in start..*end as usize {
+                let item = self.items[at];
+                self.items[kept] = item;
+                kept += usize::from(stays(row, item));
+            }
+            start = std::mem::replace(end, kept as u32) as usize;
         }
-        let items = vec![T::default(); starts[sizes.len()] as usize];
-        (
-            Self {
-                starts: starts.clone(),
-                items,
-            },
-            starts,
-        )
+        self.items.truncate(kept);
     }
 }
 
 impl<T> Rows<T> {
+    /// `starts` ends with the number of items.
+    pub(super) fn of_parts(starts: Vec<u32>, items: Vec<T>) -> Self {
+        Self { starts, items }
+    }
     pub fn with_capacity(rows: usize, items: usize) -> Self {
         let mut starts = Vec::with_capacity(rows + 1);
         starts.push(0);
@@ -75,10 +79,6 @@ impl<T> Rows<T> {
             rows.push_row(list);
         }
         rows
-    }
-
-    pub fn items_mut(&mut self) -> &mut [T] {
-        &mut self.items
     }
 
     pub fn rows(&self) -> usize {
@@ -197,6 +197,23 @@ impl Adjacency {
                 j += usize::from(right <= left);
             }
         }
+    }
+
+    /// Brings some rows into the processor's cache, if all of them together cannot be there. These loads
+    /// overlap, where going through the rows in turn would wait for each.
+    #[inline(never)]
+    pub fn fetch(&self, rows: &[u32]) {
+        const CACHED_ITEMS: usize = 1 << 20;
+        if self.items.len() <= CACHED_ITEMS {
+            return;
+        }
+        let item = |place: usize| self.items.get(place).copied().unwrap_or(0);
+        let mut any = 0;
+        for &row in rows {
+            let Range { start, end } = self.span(row);
+            any ^= item(start) ^ item(start.midpoint(end)) ^ item(end);
+        }
+        std::hint::black_box(any);
     }
 
     /// The part of [`Self::span`] whose entries are `from` or more.

@@ -1,6 +1,7 @@
 //! What is known of nodes apart from their links.
 
 use super::{Labels, Node, Side};
+use crate::sort::Arrange;
 use serde::Serialize;
 use std::any::Any;
 use std::cell::OnceCell;
@@ -149,7 +150,7 @@ impl Attributes {
     pub(super) fn update(&mut self, newer: Self) {
         let older = std::mem::take(self);
         self.keys = older.keys.iter().chain(&newer.keys).cloned().collect();
-        self.keys.sort();
+        self.keys.arrange_by(Ord::cmp);
         self.keys.dedup();
         for table in [older, newer] {
             let rows: Vec<usize> = table

@@ -1,15 +1,11 @@
 //! Collects rows in any order and turns them into a [`Dataset`].
 
+use super::names::Names;
 use super::nodes::Nodes;
 use super::{Census, Clock, Dataset, Event, Id, Instant, Kind, Log, Note, Side, counted};
 use crate::error::{Result, quoted};
 use crate::limits;
-use indexmap::IndexSet;
-
-pub(super) type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
-
-/// A name of up to this many bytes fits in a `u64`, after a bit that marks where it starts.
-const SHORT_NAME: usize = 7;
+use std::slice::ChunksExact;
 
 /// What kind of network the rows make.
 #[derive(Clone, Default)]
@@ -23,8 +19,6 @@ pub(crate) struct Shape {
 #[derive(Default)]
 pub(crate) struct Builder {
     names: Names,
-    /// The places of names short enough to be their own key, which saves following a pointer.
-    short_names: foldhash::HashMap<u64, Id>,
     /// Names that were given apart from any link, with their side if that was given too.
     declared: Vec<(Id, Option<Side>)>,
     /// Its ids are places in `names`.
@@ -40,34 +34,18 @@ enum Presence {
 }
 
 impl Builder {
-    #[inline]
-    fn place(&mut self, name: &str) -> Result<Id> {
-        if name.len() > SHORT_NAME {
-            return self.look_up(name);
-        }
-        let mut key = 1;
-        for &byte in name.as_bytes() {
-            key = key << 8 | u64::from(byte);
-        }
-        if let Some(&known) = self.short_names.get(&key) {
-            return Ok(known);
-        }
-        let place = self.look_up(name)?;
-        self.short_names.insert(key, place);
-        Ok(place)
-    }
-
-    fn look_up(&mut self, name: &str) -> Result<Id> {
-        if let Some(known) = self.names.get_index_of(name) {
-            return Ok(known as Id);
-        }
-        check_node_count(self.names.len() + 1)?;
-        Ok(self.names.insert_full(name.into()).0 as Id)
+    /// Makes room for about so many rows at once, which spares the copies of growing.
+    pub fn expect(&mut self, rows: usize, has_time: bool) {
+        /// An estimate from a file's first lines is often a little off.
+        const SPARE: usize = 16;
+        let rows = (rows + rows / SPARE).min(limits::EVENTS);
+        self.log.ends.reserve(rows);
+        self.log.times.reserve(if has_time { rows } else { 0 });
     }
 
     /// Adds a node that need not have links. Without a side, it is where its links put it, or else a source.
     pub fn declare(&mut self, name: &str, side: Option<Side>) -> Result<()> {
-        let place = self.place(name)?;
+        let place = self.names.place(name)?;
         self.declared.push((place, side));
         Ok(())
     }
@@ -81,16 +59,49 @@ impl Builder {
         time: Option<Instant>,
         weight: Option<f64>,
     ) -> Result<()> {
-        if self.log.len() > 0 && time.is_some() == self.log.times.is_empty() {
+        self.admit(1, time.is_some())?;
+        let ends = (self.names.place(source)?, self.names.place(target)?);
+        self.log.push(Event { ends, time, weight });
+        Ok(())
+    }
+
+    /// Adds rows of whole numbers, given the columns of their ends, their time and their weight.
+    pub fn numbered_events(
+        &mut self,
+        rows: ChunksExact<u64>,
+        [source, target]: [usize; 2],
+        time: Option<usize>,
+        weight: Option<usize>,
+    ) -> Result<()> {
+        self.admit(rows.len(), time.is_some())?;
+        let before = self.log.len();
+        for row in rows.clone() {
+            let source = self.names.place_of_number(row[source])?;
+            let target = self.names.place_of_number(row[target])?;
+            self.log.ends.push((source, target));
+        }
+        let cells = |column: usize| rows.clone().map(move |row| row[column] as i64 as f64);
+        if let Some(column) = time {
+            self.log.times.extend(cells(column));
+        }
+        if let Some(column) = weight {
+            self.log.weights.resize(before, 1.0);
+            self.log.weights.extend(cells(column));
+        } else if !self.log.weights.is_empty() {
+            self.log.weights.resize(self.log.ends.len(), 1.0);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn admit(&self, rows: usize, has_time: bool) -> Result<()> {
+        if self.log.len() > 0 && has_time == self.log.times.is_empty() {
             fail!(
                 InvalidInput,
                 "Some links have a time and some have none. Give every link a time, or none."
             );
         }
-        check_event_count(self.log.len() + 1)?;
-        let ends = (self.place(source)?, self.place(target)?);
-        self.log.push(Event { ends, time, weight });
-        Ok(())
+        check_event_count(self.log.len() + rows)
     }
 
     pub fn census(&self) -> Census<'_> {
@@ -127,12 +138,14 @@ impl Builder {
     }
 
     pub fn finish(mut self, shape: Shape, clock: Clock, mut notes: Vec<Note>) -> Result<Dataset> {
-        if self.names.is_empty() {
+        if self.names.len() == 0 {
             fail!(
                 EmptyInput,
                 "The input holds no links. Give one link a row, as a source and a target."
             );
         }
+        self.log.ends.shrink_to_fit();
+        self.log.times.shrink_to_fit();
         let has_sides = shape.sides.is_some();
         if !has_sides {
             let looping = self.log.drop_self_loops();
@@ -148,21 +161,21 @@ impl Builder {
             self.declared
                 .extend(looping.into_iter().map(|place| (place, None)));
         }
-        notes.extend(look_alikes(self.names.iter().map(|name| &**name)));
+        notes.extend(look_alikes(self.names.iter()));
 
         let presences = self.presences(has_sides);
-        let mut sorted: Vec<(Box<str>, usize)> = self.names.into_iter().zip(0..).collect();
-        sorted.sort_unstable();
+        let (mut by_place, sorted) = self.names.into_sorted();
         let mut names = Vec::with_capacity(sorted.len());
         let mut declared = Vec::with_capacity(sorted.len());
         let mut ids = vec![[0; 2]; sorted.len()];
         let mut sources = 0;
         for side in 0..=usize::from(has_sides) {
             sources = names.len();
-            for (name, place) in &mut sorted {
-                let presence = presences[*place];
+            for &place in &sorted {
+                let name = &mut by_place[place as usize];
+                let presence = presences[place as usize];
                 if presence[side] != Presence::Absent {
-                    ids[*place][side] = names.len() as Id;
+                    ids[place as usize][side] = names.len() as Id;
                     let is_needed_again = side == 0 && presence[1] != Presence::Absent;
                     names.push(if is_needed_again {
                         name.clone()

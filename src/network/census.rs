@@ -1,7 +1,7 @@
 //! How the rows collected so far use their names, before those are nodes of one side or two.
 
-use super::builder::Names;
 use super::log::{Ends, Log};
+use super::names::Names;
 
 /// A name, and how many rows have it at each end.
 pub(crate) struct Use<'a> {

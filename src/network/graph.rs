@@ -1,8 +1,10 @@
 //! Links and their events between numbered nodes. This is all that a method is ever handed.
 
 use super::links::{Contact, Links};
+use super::order::Order;
+use super::slots::SlotLinks;
 use super::wedges::Wedges;
-use super::{Adjacency, Clock, Described, Node, Pair, Rows, sort_floats};
+use super::{Adjacency, Clock, Described, Node, Pair, Rows};
 use crate::error::Result;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -41,8 +43,8 @@ pub(crate) struct Graph {
     pub(super) links: Links,
     successors: Adjacency,
     other_ways: Option<OtherWays>,
-    pub(super) stamps: OnceCell<Vec<f64>>,
-    pub(super) stamp_places: OnceCell<Vec<u32>>,
+    pub(super) order: OnceCell<Order>,
+    pub(super) slot_links: OnceCell<SlotLinks>,
     pub(super) wedges: RefCell<Wedges>,
     span: OnceCell<Option<(f64, f64)>>,
 }
@@ -73,8 +75,8 @@ impl Graph {
             links,
             successors,
             other_ways,
-            stamps: OnceCell::new(),
-            stamp_places: OnceCell::new(),
+            order: OnceCell::new(),
+            slot_links: OnceCell::new(),
             wedges: RefCell::default(),
             span: OnceCell::new(),
         }
@@ -145,6 +147,12 @@ impl Graph {
             + each.event * self.event_count() as f64
     }
 
+    /// Where a link's events are in [`Self::all_times`].
+    #[inline]
+    pub fn events(&self, link: usize) -> Range<usize> {
+        self.links.span(link)
+    }
+
     /// How many rows a link had.
     pub fn multiplicity(&self, link: usize) -> usize {
         self.links.span(link).len()
@@ -178,17 +186,6 @@ impl Graph {
         } else {
             self.multiplicity(link) as f64
         }
-    }
-
-    /// The distinct times, ascending.
-    pub fn stamps(&self) -> &[f64] {
-        self.stamps.get_or_init(|| {
-            let mut stamps = self.links.times.clone();
-            sort_floats(&mut stamps);
-            stamps.dedup();
-            stamps.shrink_to_fit();
-            stamps
-        })
     }
 
     /// The first time and the last.
@@ -294,32 +291,6 @@ impl Graph {
             Kind::Bipartite { sources } => u64::from(sources) * (n - u64::from(sources)),
         }
     }
-
-    /// Lays one value per link out like the items of [`Self::successors`].
-    pub fn along_successors<T: Copy + Default>(&self, values: &[T]) -> Vec<T> {
-        if self.is_directed() {
-            return values.to_vec();
-        }
-        let mut laid = vec![T::default(); 2 * values.len()];
-        let mut next = self.per_node(|x| self.successors.span(x).start as u32);
-        // Links are in order, so each node meets its neighbours in order.
-        for (&(x, y), &value) in self.links().iter().zip(values) {
-            laid[next[x as usize] as usize] = value;
-            laid[next[y as usize] as usize] = value;
-            next[x as usize] += 1;
-            next[y as usize] += 1;
-        }
-        laid
-    }
-
-    /// Lays one value per link out like the items of [`Self::predecessors`].
-    pub fn along_predecessors<T: Copy + Default>(&self, values: &[T]) -> Vec<T> {
-        if !self.is_directed() {
-            return self.along_successors(values);
-        }
-        let entries = self.links().iter().zip(values);
-        Rows::group(self.nodes, entries.map(|(&(_, y), &value)| (y, value))).into_items()
-    }
 }
 
 /// Small changes in place. Each moves memory once, which is far less than deriving the graph again.
@@ -328,8 +299,8 @@ impl Graph {
     pub(super) fn replace_link(&mut self, (x, y): Pair, contacts: &[Contact]) {
         let linked = !contacts.is_empty();
         self.links.replace((x, y), contacts);
-        self.stamps.take();
-        self.stamp_places.take();
+        self.order.take();
+        self.slot_links.take();
         self.wedges.take();
         self.span.take();
         self.successors.set(x, y, linked);

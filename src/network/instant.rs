@@ -3,6 +3,7 @@
 //! Methods measure time in floats. Stamps that would round to one float are moved apart by the
 //! smallest possible steps, so they stay distinct and in order.
 
+use crate::sort::Arrange;
 use std::cmp::Ordering;
 
 /// A time, exactly: the nearest float, and what rounding to it left over.
@@ -54,7 +55,7 @@ pub(crate) struct Spacing {
 
 impl Spacing {
     pub fn new(mut stamps: Vec<Instant>) -> Self {
-        stamps.sort_unstable_by(Instant::order);
+        stamps.arrange_by(Instant::order);
         stamps.dedup();
         if stamps.is_sorted_by(|earlier, later| earlier.nearest < later.nearest) {
             return Self::default();

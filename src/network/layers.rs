@@ -1,6 +1,7 @@
 //! Cuts time into layers, the unit in which every temporal method measures it.
 
 use super::clock::civil_date;
+use super::links::picked;
 use super::{Graph, Rows};
 use crate::error::Result;
 
@@ -72,8 +73,8 @@ pub(crate) struct Layers {
     pub numbers: Vec<f64>,
     /// Each layer's first stamp.
     pub starts: Vec<f64>,
-    /// For each of the graph's stamps, the position of its layer.
-    by_stamp: Vec<u32>,
+    /// For each of the graph's stamps, the position of its layer. `None` if each has its own.
+    by_stamp: Option<Vec<u32>>,
 }
 
 /// The first stamp and the last.
@@ -96,24 +97,38 @@ impl Layers {
         let mut numbers = Vec::new();
         let mut starts = Vec::new();
         let mut by_stamp = Vec::with_capacity(graph.stamps().len());
-        for (position, &time) in graph.stamps().iter().enumerate() {
-            let number = offset(position, time) + 1.0;
-            if numbers.last() != Some(&number) {
-                numbers.push(number);
-                starts.push(time);
+        let stamps = graph.stamps();
+        while let Some(&start) = stamps.get(by_stamp.len()) {
+            // Offsets never fall, so a long layer is crossed in strides.
+            let mut last = by_stamp.len();
+            let own = offset(last, start);
+            let is_inside = |at: usize| stamps.get(at).is_some_and(|&time| offset(at, time) == own);
+            while is_inside(last + 1) {
+                let mut stride = 1;
+                while is_inside(last + 2 * stride) {
+                    stride *= 2;
+                }
+                last += stride;
             }
-            by_stamp.push(starts.len() as u32 - 1);
+            by_stamp.resize(last + 1, starts.len() as u32);
+            numbers.push(own + 1.0);
+            starts.push(start);
         }
         Self {
             numbers,
             starts,
-            by_stamp,
+            by_stamp: Some(by_stamp),
         }
     }
 
     /// A layer for each time stamp.
     pub fn of_stamps(graph: &Graph) -> Self {
-        Self::by_offsets(graph, &|position, _| position as f64)
+        let count = graph.stamps().len() as u32;
+        Self {
+            numbers: (1..count + 1).map(f64::from).collect(),
+            starts: graph.stamps().to_vec(),
+            by_stamp: None,
+        }
     }
 
     /// `count` layers of equal width between the first stamp and the last.
@@ -173,35 +188,46 @@ impl Layers {
     }
 
     /// The position of the layer that holds a stamp, given by its place.
+    #[inline]
     pub fn position(&self, stamp: u32) -> usize {
-        self.by_stamp[stamp as usize] as usize
+        let by_stamp = self.by_stamp.as_ref();
+        by_stamp.map_or(stamp, |positions| positions[stamp as usize]) as usize
     }
 
-    /// Each layer's distinct links as indices, ascending. Direction is ignored: of two opposite
-    /// links in one layer only the first is listed.
+    /// Each link's distinct layers by position, ascending. Direction is ignored: of two opposite
+    /// links in one layer only the first has it.
     #[inline(never)]
-    pub fn links(&self, graph: &Graph) -> Rows<u32> {
-        let mut entries: Vec<(u32, u32)> = Vec::with_capacity(graph.links().len());
-        // By layer: the last link that was listed in it, or whose opposite was.
-        let mut listed = vec![u32::MAX; self.len()];
+    pub fn of_links(&self, graph: &Graph) -> Rows<u32> {
+        let mut by_event = match &self.by_stamp {
+            Some(positions) => picked(positions, graph.stamp_places()),
+            None => graph.stamp_places().to_vec(),
+        };
+        let mut starts = vec![0u32; graph.links().len() + 1];
+        // What is kept moves up to the front of `by_event`.
+        let mut kept = 0;
         for (link, &(x, y)) in graph.links().iter().enumerate() {
-            let earlier_opposite = if x > y {
+            let opposite = if x > y {
                 graph.link_index((y, x))
             } else {
                 None
             };
-            let link = link as u32;
-            for &stamp in earlier_opposite.map_or(&[][..], |other| graph.stamp_places_of(other)) {
-                listed[self.position(stamp)] = link;
+            let taken = opposite.map_or(0..0, |other| {
+                starts[other] as usize..starts[other + 1] as usize
+            });
+            let mut last = u32::MAX;
+            for event in graph.events(link) {
+                let layer = by_event[event];
+                let is_taken =
+                    !taken.is_empty() && by_event[taken.clone()].binary_search(&layer).is_ok();
+                by_event[kept] = layer;
+                kept += usize::from(layer != last && !is_taken);
+                last = layer;
             }
-            for &stamp in graph.stamp_places_of(link as usize) {
-                let layer = self.position(stamp);
-                if std::mem::replace(&mut listed[layer], link) != link {
-                    entries.push((layer as u32, link));
-                }
-            }
+            starts[link + 1] = kept as u32;
         }
-        Rows::group(self.len(), entries.iter().copied())
+        by_event.truncate(kept);
+        by_event.shrink_to_fit();
+        Rows::of_parts(starts, by_event)
     }
 }
 
@@ -214,6 +240,6 @@ fn empty_layers_are_counted_but_not_kept() {
     assert_eq!(narrow.position(2), 2);
 
     let wide = Layers::new(&graph, Layering::Width(2.0)).unwrap();
-    assert_eq!(wide.links(&graph)[0], [0]);
-    assert_eq!(wide.links(&graph)[1], [1]);
+    assert_eq!(wide.of_links(&graph)[0], [0]);
+    assert_eq!(wide.of_links(&graph)[1], [1]);
 }

@@ -1,6 +1,7 @@
 //! A graph's distinct links, each with its own events.
 
-use super::{Log, Node, Pair, Rows, sort_floats};
+use super::{Log, Node, Pair, sort_floats};
+use crate::radix::{self, Record};
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -14,6 +15,26 @@ pub(super) struct Contact {
 /// By time, then by weight, so that sums do not depend on the order of rows.
 pub(super) fn sort_contacts(contacts: &mut [Contact]) {
     contacts.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+}
+
+/// Appends some values of a column, unless that is empty.
+#[inline(always)]
+pub(super) fn append<T: Copy>(own: &mut Vec<T>, column: &[T], events: Range<usize>) {
+    match column.get(events) {
+        // Most links have one event, and a call to copy memory costs more than that.
+        Some(&[value]) => own.push(value),
+        Some(values) => own.extend_from_slice(values),
+        None => {}
+    }
+}
+
+/// The values at some rows of a column, unless that is empty.
+#[inline(never)]
+pub(super) fn picked<T: Copy>(column: &[T], rows: &[u32]) -> Vec<T> {
+    if column.is_empty() {
+        return Vec::new();
+    }
+    rows.iter().map(|&row| column[row as usize]).collect()
 }
 
 #[derive(Clone)]
@@ -38,53 +59,76 @@ impl Links {
         }
     }
 
-    /// Groups a swept log by link. `times` stand in for its own, and `numbers` is by id.
-    ///
-    /// Two stable counting sorts order the rows by pair; only a pair's own rows are compared.
-    pub fn of_log(log: &Log, times: &[f64], numbers: &[Node], nodes: usize) -> Self {
-        let number = |id: u32| numbers[id as usize];
-        let rows = log.ends.iter().zip(0u32..);
-        let by_target =
-            Rows::group(nodes, rows.map(|(ends, row)| (number(ends.1), row))).into_items();
-        let sources = by_target
-            .iter()
-            .map(|&row| (number(log.ends[row as usize].0), row));
-        let by_pair = Rows::group(nodes, sources).into_items();
-        drop(by_target);
-
+    /// No links yet, with room for all those of `other`.
+    pub fn with_room_of(other: &Self) -> Self {
         let mut links = Self::new();
-        links.times.reserve_exact(times.len());
-        links.weights.reserve_exact(log.weights.len());
+        links.pairs.reserve_exact(other.pairs.len());
+        links.starts.reserve_exact(other.pairs.len());
+        links.times.reserve_exact(other.times.len());
+        links.weights.reserve_exact(other.weights.len());
+        links
+    }
+
+    /// Groups a swept log by link. `times` stand in for its own, and `numbers` is by id. Also gives
+    /// each event's row in the log, except that events of one link may have swapped their rows.
+    pub fn of_log(log: &Log, times: &[f64], numbers: &[Node]) -> (Self, Vec<u32>) {
+        // Until nodes come or go, ids are numbers, and looking them up would only miss the cache.
+        let are_same = numbers.iter().copied().eq(0..numbers.len() as Node);
+        let number = |id: u32| if are_same { id } else { numbers[id as usize] };
+        let record = |(&(source, target), origin): (&(u32, u32), u32)| Record {
+            high: number(source),
+            low: number(target),
+            origin,
+        };
+        let records = radix::sort(log.ends.iter().zip(0..).map(record).collect());
+        let rows: Vec<u32> = records.iter().map(|record| record.origin).collect();
+        let mut links = Self::of_records(&records);
+        drop(records);
+        links.times = picked(times, &rows);
+        links.weights = picked(&log.weights, &rows);
         let mut contacts = Vec::new();
-        for rows in by_pair.chunk_by(|&a, &b| log.ends[a as usize] == log.ends[b as usize]) {
-            let (source, target) = log.ends[rows[0] as usize];
-            let first = links.event_count();
-            links.pairs.push((number(source), number(target)));
-            links.starts.push((first + rows.len()) as u32);
-            if !log.weights.is_empty() {
-                contacts.clear();
-                for &row in rows {
-                    contacts.push(Contact {
-                        time: times.get(row as usize).copied(),
-                        weight: Some(log.weights[row as usize]),
-                    });
-                }
-                sort_contacts(&mut contacts);
-                links
-                    .times
-                    .extend(contacts.iter().filter_map(|contact| contact.time));
-                links
-                    .weights
-                    .extend(contacts.iter().filter_map(|contact| contact.weight));
-            } else if !times.is_empty() {
-                // Bare times sort several times faster than contacts do.
-                links
-                    .times
-                    .extend(rows.iter().map(|&row| times[row as usize]));
-                sort_floats(&mut links.times[first..]);
+        for link in 0..links.pairs.len() {
+            if links.span(link).len() > 1 {
+                links.sort_events(link, &mut contacts);
             }
         }
+        (links, rows)
+    }
+
+    /// From a record of its two ends for each event, sorted.
+    #[inline(never)]
+    fn of_records(records: &[Record]) -> Self {
+        let mut links = Self::new();
+        let mut last_key = None;
+        links.starts.clear();
+        links.starts.reserve_exact(records.len() + 1);
+        links.pairs.reserve_exact(records.len());
+        for (event, record) in (0..).zip(records) {
+            if last_key.replace(record.key()) != Some(record.key()) {
+                links.pairs.push((record.high, record.low));
+                links.starts.push(event);
+            }
+        }
+        links.starts.push(records.len() as u32);
         links
+    }
+
+    /// `contacts` is scratch space.
+    fn sort_events(&mut self, link: usize, contacts: &mut Vec<Contact>) {
+        let span = self.span(link);
+        if self.weights.is_empty() {
+            // Bare times sort several times faster than contacts do.
+            return sort_floats(self.times.get_mut(span).unwrap_or_default());
+        }
+        contacts.clear();
+        contacts.extend(span.clone().map(|event| self.contact(event)));
+        sort_contacts(contacts);
+        for (event, contact) in span.zip(contacts) {
+            self.weights[event] = contact.weight.unwrap_or(1.0);
+            if let Some(time) = contact.time {
+                self.times[event] = time;
+            }
+        }
     }
 
     pub fn event_count(&self) -> usize {
@@ -115,17 +159,8 @@ impl Links {
     pub fn copy_link(&mut self, pair: Pair, other: &Self, events: Range<usize>) {
         self.starts.push((self.event_count() + events.len()) as u32);
         self.pairs.push(pair);
-        for (own, all) in [
-            (&mut self.times, &other.times),
-            (&mut self.weights, &other.weights),
-        ] {
-            match all.get(events.clone()) {
-                // Most links have one event, and a call to copy memory costs more than that.
-                Some(&[value]) => own.push(value),
-                Some(values) => own.extend_from_slice(values),
-                None => {}
-            }
-        }
+        append(&mut self.times, &other.times, events.clone());
+        append(&mut self.weights, &other.weights, events);
     }
 
     /// Replaces a pair's events with sorted `contacts`. With none, the pair is no link.

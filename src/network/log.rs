@@ -13,6 +13,12 @@ pub(crate) struct Event {
     pub weight: Option<f64>,
 }
 
+/// Turns -0 into 0, so that equal times have equal bits.
+#[inline(always)]
+fn unsigned_zero(time: f64) -> f64 {
+    time + 0.0
+}
+
 /// Events by column. Appending and striking out take constant time, and leave the work of
 /// restoring time order to [`Self::put_in_order`].
 #[derive(Clone, Default)]
@@ -29,6 +35,26 @@ pub(crate) struct Log {
 }
 
 impl Log {
+    /// Each column has a value for every event, or none.
+    pub fn of_columns(
+        ends: Vec<Ends>,
+        mut times: Vec<f64>,
+        mut remainders: Vec<f32>,
+        weights: Vec<f64>,
+    ) -> Self {
+        for time in &mut times {
+            *time = unsigned_zero(*time);
+        }
+        while remainders.pop_if(|last| *last == 0.0).is_some() {}
+        Self {
+            ends,
+            times,
+            remainders,
+            weights,
+            struck: Default::default(),
+        }
+    }
+
     /// Struck events count until the next [`Self::sweep`].
     pub fn len(&self) -> usize {
         self.ends.len()
@@ -44,8 +70,7 @@ impl Log {
         let position = self.len();
         self.ends.push(event.ends);
         if let Some(time) = event.time {
-            // Adding zero turns -0 into 0, so that equal times have equal bits.
-            self.times.push(time.nearest + 0.0);
+            self.times.push(unsigned_zero(time.nearest));
             if time.remainder != 0.0 {
                 self.remainders.resize(position, 0.0);
                 self.remainders.push(time.remainder);
@@ -148,8 +173,7 @@ impl Log {
         if (0..self.len()).map(key).is_sorted() {
             return;
         }
-        let mut positions: Vec<usize> = (0..self.len()).collect();
-        positions.sort_unstable_by(|&a, &b| {
+        let positions = crate::sort::places(self.len(), &mut |a, b| {
             key(a)
                 .partial_cmp(&key(b))
                 .unwrap_or(std::cmp::Ordering::Equal)

@@ -2,6 +2,7 @@
 
 use super::{Node, Pair};
 use crate::error::{Result, quoted};
+use crate::sort::Arrange;
 use serde::Deserialize;
 use std::rc::Rc;
 
@@ -189,7 +190,7 @@ impl Nodes {
 
         let old = Rc::unwrap_or_clone(std::mem::take(&mut self.labels));
         let mut arrivals: Vec<_> = self.newcomers.drain().collect();
-        arrivals.sort_unstable();
+        arrivals.arrange_by(Ord::cmp);
         let places: Vec<usize> = arrivals
             .iter()
             .map(|((side, name), _)| old.search(name, *side).unwrap_or_else(|place| place))

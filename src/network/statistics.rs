@@ -1,6 +1,6 @@
 //! Descriptive statistics: Tables 4 and 5 and Fig. 3 of the synchrony paper. Direction is ignored.
 
-use super::{Graph, Node};
+use super::{Graph, Node, clustering};
 use crate::error::Result;
 use crate::limits;
 use crate::progress::Progress;
@@ -38,44 +38,6 @@ pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
     } else {
         numerator / denominator
     }
-}
-
-/// Each node's clustering coefficient, in O(m^1.5): a triangle is found from its smallest degree.
-pub(crate) fn clustering(graph: &Graph) -> Vec<f64> {
-    let ranks = graph.per_node(|x| (graph.degree(x) as u64) << 32 | u64::from(x));
-    let mut upward = super::Rows::with_capacity(graph.nodes, graph.links().len());
-    for x in graph.all_nodes() {
-        upward.push_row(
-            graph.neighbours()[x]
-                .iter()
-                .copied()
-                .filter(|&y| ranks[x as usize] < ranks[y as usize]),
-        );
-    }
-    let mut triangles = vec![0u32; graph.nodes];
-    let mut marked = vec![0u8; graph.nodes];
-    for x in graph.all_nodes() {
-        for &y in &upward[x] {
-            marked[y as usize] = 1;
-        }
-        for &y in &upward[x] {
-            let mut closed = 0;
-            for &z in &upward[y] {
-                triangles[z as usize] += u32::from(marked[z as usize]);
-                closed += u32::from(marked[z as usize]);
-            }
-            triangles[x as usize] += closed;
-            triangles[y as usize] += closed;
-        }
-        for &y in &upward[x] {
-            marked[y as usize] = 0;
-        }
-    }
-    let wedges = |x: Node| graph.degree(x) as f64 * (graph.degree(x) as f64 - 1.0) / 2.0;
-    graph
-        .all_nodes()
-        .map(|x| ratio(f64::from(triangles[x as usize]), wedges(x)))
-        .collect()
 }
 
 const UNREACHED: u32 = u32::MAX;
@@ -211,7 +173,7 @@ fn path_lengths(graph: &Graph, progress: &Progress) -> Result<PathLengths> {
 pub(crate) fn describe(graph: &Graph, paths: bool, progress: &Progress) -> Result<Statistics> {
     let paths = paths.then(|| path_lengths(graph, progress)).transpose()?;
     let n = graph.nodes as f64;
-    let clustered: f64 = clustering(graph).iter().sum();
+    let clustered: f64 = clustering::of_all(graph).iter().sum();
     let degrees = graph.all_nodes().map(|x| graph.degree(x));
     let can_cluster = degrees.clone().filter(|&degree| degree >= 2).count();
     let component = components(graph);
@@ -232,7 +194,10 @@ pub(crate) fn describe(graph: &Graph, paths: bool, progress: &Progress) -> Resul
 #[test]
 fn a_triangle_with_a_tail_and_a_link_apart() {
     let graph = Graph::of(&[(0, 1), (0, 2), (1, 2), (2, 3), (4, 5)]);
-    assert_eq!(clustering(&graph), [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]);
+    assert_eq!(
+        clustering::of_all(&graph),
+        [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]
+    );
     let statistics = describe(&graph, true, &Progress::default()).unwrap();
     assert_eq!(statistics.components, 2);
     assert_eq!(statistics.diameter, Some(2));

@@ -1,6 +1,6 @@
 //! Graphs made from a part of another's events.
 
-use super::links::Links;
+use super::links::{Links, append};
 use super::{Adjacency, Clock, Graph, Kind, Node, Pair};
 use std::ops::Range;
 use std::rc::Rc;
@@ -43,16 +43,15 @@ impl Portion {
 impl Graph {
     /// Each link with the events that `kept` says, and their stamps' places if those are known.
     fn links_with(&self, kept: &dyn Fn(usize) -> Range<usize>) -> (Links, Vec<u32>) {
-        let known = self.stamp_places.get().map_or(&[][..], |places| places);
-        let mut links = Links::new();
+        let known = self.known_stamp_places().unwrap_or_default();
+        let mut links = Links::with_room_of(&self.links);
         let mut places = Vec::with_capacity(known.len());
-        links.times.reserve_exact(self.links.times.len());
         for (link, &pair) in self.links().iter().enumerate() {
             let (first, own) = (self.links.span(link).start, kept(link));
             if !own.is_empty() {
                 let events = first + own.start..first + own.end;
                 links.copy_link(pair, &self.links, events.clone());
-                places.extend_from_slice(known.get(events).unwrap_or_default());
+                append(&mut places, known, events);
             }
         }
         (links, places)
@@ -154,30 +153,6 @@ impl Graph {
     /// A directed graph's links turned round, without time or weight.
     pub fn reversed(&self) -> Self {
         self.of_bare_links(Kind::Directed, self.predecessors())
-    }
-
-    /// The earliest stamp that leaves at most `fraction` of the events after it, and at least the
-    /// last stamp. `None` with fewer than two stamps.
-    pub fn cut_hiding(&self, fraction: f64) -> Option<f64> {
-        /// Keeps 10 × 0.3 from rounding down to 2.
-        const NUDGE: f64 = 1e-9;
-        let count = self.links.times.len();
-        let hidden = (count as f64 * fraction + NUDGE) as usize;
-        let place = count.checked_sub(1)?.saturating_sub(hidden);
-        if let Some(places) = self.stamp_places.get() {
-            let before_last = self.stamps().len().checked_sub(2)?;
-            let cut = *places.clone().select_nth_unstable(place).1 as usize;
-            return Some(self.stamps()[cut.min(before_last)]);
-        }
-        let mut times = self.links.times.clone();
-        let (_, last) = self.span()?;
-        let before_last = times
-            .iter()
-            .copied()
-            .filter(|&time| time < last)
-            .reduce(f64::max)?;
-        let (_, cut, _) = times.select_nth_unstable_by(place, f64::total_cmp);
-        Some(cut.min(before_last))
     }
 }
 

@@ -3,9 +3,10 @@
 use super::{Graph, Node};
 use std::cell::Ref;
 
-/// A path x → z → y, as the places of z among the graph's successors of x and predecessors of y.
+/// A path x → z → y: its middle node, and the places of its two links in [`Graph::links`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wedge {
+    pub middle: Node,
     pub first: u32,
     pub second: u32,
 }
@@ -18,7 +19,7 @@ pub(crate) struct Wedges {
     paths: Vec<Wedge>,
     /// Where each target's paths end.
     ends: Vec<u32>,
-    /// By node: 1 more than its place among the successors, if it is one of the source's.
+    /// By node: 1 more than the place of the source's link to it, if there is one.
     places: Vec<u32>,
 }
 
@@ -35,9 +36,11 @@ impl Wedges {
     fn find(&mut self, graph: &Graph, x: Node, targets: &[Node]) {
         let (successors, predecessors) = (graph.successors(), graph.predecessors());
         self.places.resize(graph.nodes, 0);
-        for place in successors.span(x) {
-            self.places[successors.items()[place] as usize] = place as u32 + 1;
+        let [own_links, _] = graph.links_of(x);
+        for (&z, &link) in successors[x].iter().zip(own_links) {
+            self.places[z as usize] = link + 1;
         }
+        let links = graph.predecessor_links();
         self.ends.clear();
         let mut count = 0;
         for &y in targets {
@@ -46,10 +49,11 @@ impl Wedges {
                 self.paths.resize(count + span.len(), Wedge::default());
             }
             let (paths, places) = (&mut self.paths[..], &self.places[..]);
-            for (second, &z) in (span.start as u32..).zip(&predecessors.items()[span]) {
+            for (&z, &second) in predecessors[y].iter().zip(&links[span]) {
                 // Writing first and counting after avoids a branch that cannot be predicted.
                 let place = places[z as usize];
                 paths[count] = Wedge {
+                    middle: z,
                     first: place.wrapping_sub(1),
                     second,
                 };
@@ -90,7 +94,7 @@ impl Graph {
 fn each_common_neighbour_is_one_path() {
     let graph = Graph::of(&[(0, 1), (0, 2), (1, 3), (2, 3), (2, 4)]);
     let wedges = graph.wedges(0, &[3, 1, 4], || f64::INFINITY).unwrap();
-    let middle = |path: &Wedge| graph.successors().items()[path.first as usize];
+    let middle = |path: &Wedge| path.middle;
     let middles: Vec<Vec<Node>> = wedges
         .lists()
         .map(|paths| paths.iter().map(middle).collect())

@@ -1,5 +1,6 @@
 //! Keeps the best few of many scored pairs.
 
+use crate::crew::Parcel;
 use crate::metrics::tied;
 use crate::network::Pair;
 use std::cmp::Ordering;
@@ -40,6 +41,22 @@ impl PartialEq for Entry {
 
 impl Eq for Entry {}
 
+impl Parcel {
+    pub(super) fn push_entry(&mut self, Entry { pair, score }: Entry) {
+        self.wholes.extend([pair.0, pair.1]);
+        self.doubles.push(score);
+    }
+
+    pub(super) fn pairs(&self) -> impl Iterator<Item = Pair> {
+        self.wholes.as_chunks().0.iter().map(|&[x, y]| (x, y))
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        let entry = |(pair, &score): (Pair, &f64)| Entry { pair, score };
+        self.pairs().zip(&self.doubles).map(entry)
+    }
+}
+
 pub(super) fn sort_exactly(entries: &mut [Entry]) {
     entries.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.pair.cmp(&b.pair)));
 }
@@ -71,6 +88,11 @@ impl Leaders {
 
     pub fn is_full(&self) -> bool {
         self.heap.len() == self.size
+    }
+
+    /// In no order.
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+        self.heap.iter().map(|entry| entry.pair)
     }
 
     pub fn admits(&self, entry: Entry) -> bool {

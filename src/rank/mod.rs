@@ -9,6 +9,7 @@ mod top;
 pub(crate) use leaders::{Entry, Leaders};
 pub(crate) use top::maximum;
 
+use crate::crew::{Loop, Parcel};
 use crate::error::Result;
 use crate::features::LANES;
 use crate::limits::check_work;
@@ -92,24 +93,42 @@ pub(crate) fn best_of_each(
             signal.work(x)
         }
     };
-    check_work(nodes.iter().map(work).sum())?;
-    let mut entries = Vec::new();
-    for (done, block) in nodes.chunks(LANES).enumerate() {
-        progress.report(done * LANES, nodes.len())?;
-        if let Some(applied) = &predictor.applied {
-            applied.features.prepare(block);
+    let work = nodes.iter().map(work).sum();
+    check_work(work)?;
+    let blocks: Vec<&[Node]> = nodes.chunks(LANES).collect();
+    let parts: Vec<&[&[Node]]> = blocks
+        .chunks(blocks.len().div_ceil(progress.parts()).max(1))
+        .collect();
+    let task = Loop {
+        inputs: nodes,
+        parts: parts.len(),
+        work,
+    };
+    let parcels = progress.share(task, &mut |part, progress| {
+        let mut parcel = Parcel::default();
+        for (done, block) in parts[part].iter().enumerate() {
+            progress.report(done, parts[part].len())?;
+            if let Some(applied) = &predictor.applied {
+                applied.features.prepare(block);
+            }
+            for &x in *block {
+                let best = if is_unknown(x) {
+                    most_popular(candidates, x, count)
+                } else {
+                    let found = searcher(x)
+                        .and_then(|applied| partners::best(applied, candidates, x, count));
+                    found.unwrap_or_else(|| {
+                        top::best_of_node(&predictor.scorer, candidates, x, count)
+                    })
+                };
+                for entry in best {
+                    parcel.push_entry(entry);
+                }
+            }
         }
-        for &x in block {
-            entries.extend(if is_unknown(x) {
-                most_popular(candidates, x, count)
-            } else {
-                let found =
-                    searcher(x).and_then(|applied| partners::best(applied, candidates, x, count));
-                found.unwrap_or_else(|| top::best_of_node(&predictor.scorer, candidates, x, count))
-            });
-        }
-    }
-    Ok(entries)
+        Ok(parcel)
+    })?;
+    Ok(parcels.iter().flat_map(|parcel| parcel.entries()).collect())
 }
 
 /// About `count` high-scoring candidates, in no order, found in about `allowance` steps.

@@ -15,6 +15,9 @@ const SCORED_IN_FULL: usize = 4_096;
 const NOMINATIONS: usize = 100;
 const NOMINATIONS_PER_PAIR: usize = 5;
 
+/// If the best all come from this first share of the walks' list, the rest of the network is unlikely to hold better.
+const CORE_SHARE: f64 = 0.6;
+
 fn nominations(count: usize) -> usize {
     NOMINATIONS.saturating_add(NOMINATIONS_PER_PAIR.saturating_mul(count))
 }
@@ -46,11 +49,19 @@ impl<'a> Nominees<'a> {
         }
     }
 
+    /// Puts the best `count` first, and returns the others, which start with their best.
     #[inline(never)]
-    fn thin(&mut self) {
-        if self.kept.len() > self.count {
+    fn beyond(&mut self, count: usize) -> &[(Node, f64)] {
+        if self.kept.len() > count {
             let order = |a: &(Node, f64), b: &(Node, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-            self.bar = self.kept.select_nth_unstable_by(self.count, order).1.1;
+            self.kept.select_nth_unstable_by(count, order);
+        }
+        self.kept.get(count..).unwrap_or_default()
+    }
+
+    fn thin(&mut self) {
+        if let Some(&(_, bar)) = self.beyond(self.count).first() {
+            self.bar = bar;
             self.kept.truncate(self.count);
         }
     }
@@ -65,34 +76,45 @@ impl<'a> Nominees<'a> {
         }
     }
 
-    fn add_to(mut self, nodes: &mut Vec<Node>) {
+    fn add_to(&mut self, nodes: &mut Vec<Node>) {
         self.thin();
         nodes.extend(self.kept.iter().map(|entry| entry.0));
     }
 }
 
-/// The `count` best candidates of `x` by three-step walks, by longer ones, and by common neighbours. Some may
-/// be there twice. `x` must have been prepared.
+/// Nominees, of whom some may be there twice.
+#[derive(Default)]
+pub(super) struct Closest {
+    pub nodes: Vec<Node>,
+    /// Those that three-step walks put near the end of their list.
+    fringe: Vec<Node>,
+}
+
+/// The `count` best candidates of `x` by three-step walks, by longer ones, and by common neighbours.
+/// `x` must have been prepared.
 #[inline(never)]
 pub(super) fn closest(
     walker: &Walker,
     candidates: &CandidateSet,
     x: Node,
     count: usize,
-) -> Vec<Node> {
-    let mut nodes = Vec::new();
+) -> Closest {
+    let mut closest = Closest::default();
+    let nodes = &mut closest.nodes;
     candidates.visit(x, candidates.graph.partners(x), |targets| {
         let mut by_walks = Nominees::new(targets, count);
         walker.nearby(x, |y, weight| by_walks.offer(y, weight));
-        by_walks.add_to(&mut nodes);
+        by_walks.add_to(nodes);
+        let core = (CORE_SHARE * count as f64) as usize;
+        closest.fringe = by_walks.beyond(core).iter().map(|entry| entry.0).collect();
         let mut by_longer_walks = Nominees::new(targets, count);
         walker.farther(x, &mut |y, weight| by_longer_walks.offer(y, weight));
-        by_longer_walks.add_to(&mut nodes);
+        by_longer_walks.add_to(nodes);
         if !candidates.graph.is_bipartite() {
-            add_best(&mut nodes, &walker.allocation, x, targets, count);
+            add_best(nodes, &walker.allocation, x, targets, count);
         }
     });
-    nodes
+    closest
 }
 
 #[inline(never)]
@@ -111,6 +133,25 @@ fn add_best(nodes: &mut Vec<Node>, index: &Scorer, x: Node, targets: &Targets, c
     nominees.add_to(nodes);
 }
 
+/// Adds the best `count` of each of the model's nominating features whose topic `is_asked`.
+fn add_nominees(
+    nodes: &mut Vec<Node>,
+    (applied, candidates): (&Applied, &CandidateSet),
+    x: Node,
+    count: usize,
+    is_asked: fn(Topic) -> bool,
+) {
+    candidates.visit(x, candidates.graph.partners(x), |targets| {
+        for (index, topic) in applied.features.nominators() {
+            if is_asked(topic) {
+                add_best(nodes, &index, x, targets, count);
+            }
+        }
+    });
+    nodes.sort_unstable();
+    nodes.dedup();
+}
+
 /// `None` if too few are nominated. `x` must have been prepared.
 pub(super) fn best(
     applied: &Applied,
@@ -119,29 +160,49 @@ pub(super) fn best(
     count: usize,
 ) -> Option<Vec<Entry>> {
     let walker = applied.features.walker.as_ref()?;
-    let range = candidates.graph.partners(x);
     let wanted = nominations(count);
-    let mut nominees = closest(walker, candidates, x, wanted);
-    candidates.visit(x, range, |targets| {
-        // The other sums over common neighbours add little to the one that has been asked.
-        for (index, _) in applied
-            .features
-            .nominators()
-            .iter()
-            .filter(|(_, topic)| *topic != Topic::CommonNeighbours)
-        {
-            add_best(&mut nominees, index, x, targets, wanted / 2);
-        }
-    });
-    nominees.sort_unstable();
-    nominees.dedup();
+    let Closest {
+        mut nodes,
+        mut fringe,
+    } = closest(walker, candidates, x, wanted);
+    // The other sums over common neighbours add little to the one that has been asked. Nor does
+    // synchrony, whose rows need the activity of every node.
+    let comes_first = |topic| {
+        !matches!(
+            topic,
+            Topic::CommonNeighbours | Topic::Synchrony | Topic::Paths
+        )
+    };
+    add_nominees(
+        &mut nodes,
+        (applied, candidates),
+        x,
+        wanted / 2,
+        comes_first,
+    );
     // Little is near such a node, so its best partners could be any.
-    if nominees.len() < wanted / 2 || candidates.graph.degree(x) == 0 {
+    if nodes.len() < wanted / 2 || candidates.graph.degree(x) == 0 {
         return None;
     }
     let mut leaders = Leaders::new(count);
-    for (y, score) in applied.above(x, &nominees, 0.0) {
+    for (y, score) in applied.above(x, &nodes, 0.0) {
         leaders.offer((x, y), score);
+    }
+    // Low-rank features go through every partner, so they are asked only if the walks were a poor guide.
+    fringe.sort_unstable();
+    if fringe.is_empty()
+        || leaders
+            .pairs()
+            .any(|(_, y)| fringe.binary_search(&y).is_ok())
+    {
+        let mut more = Vec::new();
+        add_nominees(&mut more, (applied, candidates), x, wanted / 2, |topic| {
+            topic == Topic::Paths
+        });
+        more.retain(|y| nodes.binary_search(y).is_err());
+        for (y, score) in applied.above(x, &more, 0.0) {
+            leaders.offer((x, y), score);
+        }
     }
     Some(leaders.into_sorted())
 }

@@ -5,11 +5,13 @@
 
 use super::leaders::{Entry, Leaders};
 use super::{partners, top};
+use crate::crew::{Loop, Parcel};
 use crate::error::Result;
-use crate::features::{LANES, Walker};
+use crate::features::LANES;
 use crate::model::Applied;
 use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
+use crate::radix::sorted_by_pair;
 use crate::split::CandidateSet;
 
 /// Each index nominates this many pairs at least, and this many for each one wanted.
@@ -41,6 +43,14 @@ pub(crate) enum Wanted {
     Many(usize),
 }
 
+/// Pairs to score from one source.
+struct Visit {
+    source: Node,
+    targets: Vec<Node>,
+    /// How many more each kind of walk is to nominate.
+    closest: usize,
+}
+
 struct Search<'a> {
     candidates: &'a CandidateSet,
     applied: &'a Applied,
@@ -53,7 +63,7 @@ struct Search<'a> {
     /// By node: whether it was tried with every partner.
     probed: Vec<bool>,
     probes_left: usize,
-    /// Pairs waiting to be scored, in any order and orientation.
+    /// Oriented pairs waiting to be scored, in any order.
     nominated: Vec<Pair>,
     /// The best score that each node has as a source, and as a target.
     best_as_source: Vec<f64>,
@@ -78,22 +88,48 @@ impl Search<'_> {
         &self.candidates.graph
     }
 
-    /// Lets each of some nodes nominate its closest candidates, if that can be afforded.
-    fn nominate_partners(&mut self, nodes: &[Node], count: usize) {
+    /// Lets each of the model's cheap indices nominate its best `count` pairs.
+    fn nominate_overall(&mut self, count: usize, progress: &Progress) -> Result<()> {
         let features = &self.applied.features;
-        let is_affordable = |walker: &&Walker| {
-            nodes.iter().map(|&x| walker.nearby_work(x)).sum::<f64>() <= WORK_BY_NODE
+        let mut indices: Vec<_> = features
+            .nominators()
+            .into_iter()
+            .map(|(index, _)| index)
+            .collect();
+        indices.extend(
+            features
+                .walker
+                .as_ref()
+                .map(|walker| walker.three_steps.clone()),
+        );
+        let allowance = WORK_PER_NOMINATION * count as f64;
+        let task = Loop {
+            inputs: &[],
+            parts: indices.len(),
+            work: allowance * indices.len() as f64,
         };
-        let Some(walker) = features.walker.as_ref().filter(is_affordable) else {
-            return;
-        };
-        for block in nodes.chunks(LANES) {
-            features.prepare(block);
-            for &x in block {
-                let closest = partners::closest(walker, self.candidates, x, count);
-                self.nominated.extend(closest.into_iter().map(|y| (x, y)));
+        let parcels = progress.share(task, &mut |part, progress| {
+            let mut parcel = Parcel::default();
+            for entry in top::within(
+                &indices[part],
+                self.candidates,
+                count,
+                Some(allowance),
+                progress,
+            )? {
+                parcel.push_entry(entry);
             }
+            Ok(parcel)
+        })?;
+        for parcel in parcels {
+            self.nominated.extend(parcel.pairs());
         }
+        Ok(())
+    }
+
+    /// Takes an oriented pair.
+    fn is_new(&self, pair: Pair) -> bool {
+        !self.is_probed(pair) && !self.seen.contains(&pair)
     }
 
     fn is_probed(&self, (x, y): Pair) -> bool {
@@ -111,51 +147,118 @@ impl Search<'_> {
             .1
     }
 
-    /// Scores each source with its targets.
-    fn score(&mut self, rows: &[(Node, Vec<Node>)], progress: &Progress) -> Result<()> {
+    /// A visit's targets and its source's closest candidates. The source must have been prepared.
+    fn targets_of(&self, visit: &Visit) -> Vec<Node> {
+        let mut targets = visit.targets.clone();
+        if let Some(walker) = self
+            .applied
+            .features
+            .walker
+            .as_ref()
+            .filter(|_| visit.closest > 0)
+        {
+            let x = visit.source;
+            let closest = partners::closest(walker, self.candidates, x, visit.closest).nodes;
+            targets.extend(
+                closest
+                    .into_iter()
+                    .filter(|&y| self.is_new(self.graph().orient((x, y)))),
+            );
+            targets.sort_unstable();
+            targets.dedup();
+        }
+        targets
+    }
+
+    fn score(&mut self, visits: &[Visit], progress: &Progress) -> Result<()> {
         let bar = self.kept.map_or(0.0, |kept| self.bar(kept));
-        for (done, block) in rows.chunks(LANES).enumerate() {
-            progress.report(done * LANES, rows.len())?;
-            self.applied
-                .features
-                .prepare(&block.iter().map(|row| row.0).collect::<Vec<_>>());
-            for (source, targets) in block {
-                for (target, score) in self.applied.above(*source, targets, bar) {
-                    let (x, y) = self.graph().orient((*source, target));
-                    self.scored.push(Entry {
-                        pair: (x, y),
-                        score,
-                    });
-                    self.best_as_source[x as usize] = self.best_as_source[x as usize].max(score);
-                    self.best_as_target[y as usize] = self.best_as_target[y as usize].max(score);
+        let applied = self.applied;
+        let parts = progress.parts();
+        // A few long visits are still shared, though their walks are then taken twice.
+        let size = LANES.min(visits.len().div_ceil(parts)).max(1);
+        let mut inputs = Vec::new();
+        let mut work = 0.0;
+        for visit in visits {
+            inputs.extend([visit.source, visit.targets.iter().fold(0, |all, y| all ^ y)]);
+            work += applied.work_for(visit.source, (visit.targets.len() + visit.closest) as f64);
+        }
+        let task = Loop {
+            inputs: &inputs,
+            parts,
+            work,
+        };
+        let parcels = progress.share(task, &mut |part, progress| {
+            let mut parcel = Parcel::default();
+            for (done, block) in visits.chunks(size).enumerate().skip(part).step_by(parts) {
+                progress.report(done * size, visits.len())?;
+                let sources: Vec<Node> = block.iter().map(|visit| visit.source).collect();
+                applied.features.prepare(&sources);
+                for visit in block {
+                    for (target, score) in applied.above(visit.source, &self.targets_of(visit), bar)
+                    {
+                        let pair = (visit.source, target);
+                        parcel.push_entry(Entry { pair, score });
+                    }
                 }
+            }
+            Ok(parcel)
+        })?;
+        // A pair may have been scored from both ends. Which counts must not depend on the parts.
+        let entries: Vec<Entry> = parcels.iter().flat_map(|parcel| parcel.entries()).collect();
+        for Entry { pair, score } in sorted_by_pair(&entries, |entry| entry.pair) {
+            let pair = self.graph().orient(pair);
+            if self.seen.insert(pair) {
+                let (x, y) = (pair.0 as usize, pair.1 as usize);
+                self.scored.push(Entry { pair, score });
+                self.best_as_source[x] = self.best_as_source[x].max(score);
+                self.best_as_target[y] = self.best_as_target[y].max(score);
             }
         }
         Ok(())
     }
 
-    /// Scores the nominated candidates that are new.
-    fn score_nominated(&mut self, progress: &Progress) -> Result<()> {
-        let mut pairs = Vec::new();
-        for pair in std::mem::take(&mut self.nominated) {
-            let pair = self.graph().orient(pair);
-            if pair.0 != pair.1
-                && !self.is_probed(pair)
-                && self.seen.insert(pair)
-                && self.candidates.contains(pair)
-            {
-                pairs.push(pair);
+    /// Scores the nominated candidates that are new and, if that can be afforded, the `closest` of each
+    /// node in `around`. Each source is walked from once for both.
+    fn score_nominated(
+        &mut self,
+        around: &[Node],
+        closest: usize,
+        progress: &Progress,
+    ) -> Result<()> {
+        let graph = &self.candidates.graph;
+        let mut is_searched = vec![false; graph.nodes];
+        if let Some(walker) = &self.applied.features.walker
+            && around.iter().map(|&x| walker.nearby_work(x)).sum::<f64>() <= WORK_BY_NODE
+        {
+            for &x in around {
+                is_searched[x as usize] = true;
             }
         }
-        let pairs = fewest_sources(self.graph(), pairs);
-        let row = |run: &[Pair]| (run[0].0, run.iter().map(|pair| pair.1).collect());
-        self.score(
-            &pairs
-                .chunk_by(|a, b| a.0 == b.0)
-                .map(row)
-                .collect::<Vec<_>>(),
-            progress,
-        )
+        let mut pairs = sorted_by_pair(&std::mem::take(&mut self.nominated), |&pair| pair);
+        pairs.dedup();
+        pairs.retain(|&pair| {
+            pair.0 != pair.1 && self.is_new(pair) && self.candidates.contains(pair)
+        });
+        let turned = fewest_sources(graph, pairs.clone());
+        let mut runs = turned.chunk_by(|a, b| a.0 == b.0).peekable();
+        let mut visits = Vec::new();
+        for source in graph.all_nodes() {
+            let run = runs.next_if(|run| run[0].0 == source).unwrap_or_default();
+            if is_searched[source as usize] || !run.is_empty() {
+                visits.push(Visit {
+                    source,
+                    targets: run.iter().map(|pair| pair.1).collect(),
+                    closest: if is_searched[source as usize] {
+                        closest
+                    } else {
+                        0
+                    },
+                });
+            }
+        }
+        self.score(&visits, progress)?;
+        self.seen.extend(pairs);
+        Ok(())
     }
 
     /// The best sources and the best targets so far. Without direction or sides they are the same.
@@ -191,11 +294,13 @@ impl Search<'_> {
             }
             if !self.probed[x as usize] {
                 let mut partners = self.candidates.list(x, graph.partners(x));
-                partners.retain(|&y| {
-                    !self.is_probed((x, y)) && !self.seen.contains(&graph.orient((x, y)))
-                });
+                partners.retain(|&y| self.is_new(graph.orient((x, y))));
                 self.probed[x as usize] = true;
-                rows.push((x, partners));
+                rows.push(Visit {
+                    source: x,
+                    targets: partners,
+                    closest: 0,
+                });
             }
         }
         self.probes_left -= rows.len();
@@ -216,8 +321,7 @@ fn fewest_sources(graph: &Graph, mut pairs: Vec<Pair>) -> Vec<Pair> {
             *pair = (pair.1, pair.0);
         }
     }
-    pairs.sort_unstable();
-    pairs
+    sorted_by_pair(&pairs, |&pair| pair)
 }
 
 /// The pairs that the search scored, in no order.
@@ -228,19 +332,6 @@ pub(super) fn search(
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
     let graph = &candidates.graph;
-    let mut overall: Vec<_> = applied
-        .features
-        .nominators()
-        .into_iter()
-        .map(|(index, _)| index)
-        .collect();
-    overall.extend(
-        applied
-            .features
-            .walker
-            .as_ref()
-            .map(|walker| walker.three_steps.clone()),
-    );
     let (count, nominations, kept) = match wanted {
         Wanted::Best(count) => (
             count,
@@ -262,20 +353,13 @@ pub(super) fn search(
         best_as_target: vec![0.0; graph.nodes],
     };
     let nominations = nominations.clamp(NOMINATIONS, crate::limits::RESULT_PAIRS);
-    let allowance = WORK_PER_NOMINATION * nominations as f64;
-    for (step, index) in overall.iter().enumerate() {
-        let progress = progress.between(0.0, 0.3).step(step, overall.len());
-        let best = top::within(index, candidates, nominations, Some(allowance), &progress)?;
-        search.nominated.extend(best.iter().map(|entry| entry.pair));
-    }
-    search.score_nominated(&progress.between(0.3, 0.4))?;
+    search.nominate_overall(nominations, &progress.between(0.0, 0.3))?;
     // A node with few links may have a sure partner that no overall list would reach.
     let allowed: Vec<Node> = graph
         .all_nodes()
         .filter(|&x| candidates.allows(x))
         .collect();
-    search.nominate_partners(&allowed, NOMINATIONS_BY_NODE);
-    search.score_nominated(&progress.between(0.4, 0.6))?;
+    search.score_nominated(&allowed, NOMINATIONS_BY_NODE, &progress.between(0.3, 0.6))?;
 
     let mut searched = vec![false; graph.nodes];
     let favourites =
@@ -287,7 +371,9 @@ pub(super) fn search(
         search.probe(&search.favourites(favourites), &progress.between(0.0, 0.5))?;
         let [sources, targets] = search.favourites(favourites);
         for &x in &sources {
-            search.nominated.extend(targets.iter().map(|&y| (x, y)));
+            search
+                .nominated
+                .extend(targets.iter().map(|&y| graph.orient((x, y))));
         }
         // In a directed network every source of a target costs a walk of its own, so two targets must do.
         for &y in targets
@@ -301,8 +387,11 @@ pub(super) fn search(
         unsearched.retain(|&x| {
             !std::mem::replace(&mut searched[x as usize], true) && !search.probed[x as usize]
         });
-        search.nominate_partners(&unsearched, PARTNERS_OF_A_FAVOURITE);
-        search.score_nominated(&progress.between(0.5, 1.0))?;
+        search.score_nominated(
+            &unsearched,
+            PARTNERS_OF_A_FAVOURITE,
+            &progress.between(0.5, 1.0),
+        )?;
         if search.scored[known..]
             .iter()
             .all(|entry| entry.score <= bar)

@@ -147,6 +147,8 @@ pub(super) fn within(
                 .filter(|source| source.score >= leaders.floor);
             check_work(pending.map(|source| work(source.pair.0)).sum())?;
         }
+        let upcoming = &mut order[position..].iter().map(|source| source.pair.0);
+        scorer.signal.expect(upcoming);
         let row = scorer.row(x, range.start);
         candidates.visit(x, range, |targets| {
             for (y, score) in row.entries() {

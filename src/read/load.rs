@@ -4,7 +4,7 @@ use super::meaning::roles::{self, Reading};
 use super::meaning::{rows, sides};
 use super::options::{ReadOptions, Zeros};
 use super::row::{RowReader, Tally};
-use super::table::{Grid, SAMPLE_ROWS, Table, no_links};
+use super::table::{Grid, Place, SAMPLE_ROWS, Sink, Table, no_links};
 use crate::error::{Error, ErrorCode, Result};
 use crate::network::{Builder, Clock, Dataset, Note, Shape, counted};
 use crate::progress::Progress;
@@ -58,44 +58,65 @@ struct Faults {
     count: usize,
 }
 
-/// Returns how many rows there were. Unless bad rows are to be skipped, it goes only a little past
-/// the first, to see how many more there are.
-fn read_rows(
-    table: &Table,
-    reader: &mut RowReader,
-    faults: &mut Faults,
+/// Hands a table's rows to their reader. Unless bad rows are to be skipped, it goes only a little
+/// past the first, to see how many more there are.
+struct Feed<'a, 't> {
+    reader: &'a mut RowReader<'t>,
     skips: bool,
-    progress: &Progress,
-) -> Result<usize> {
-    let estimate = table.rows.estimate();
-    let mut rows = 0;
-    let mut last_row = usize::MAX;
-    table.rows.each(&mut |place, row| {
-        if rows % ROWS_BETWEEN_REPORTS == 0 {
-            progress.report(rows.min(estimate), estimate)?;
+    faults: Faults,
+    rows: usize,
+    last_row: usize,
+    estimate: usize,
+    next_report: usize,
+    progress: &'a Progress,
+}
+
+impl Feed<'_, '_> {
+    #[inline(always)]
+    fn count(&mut self, rows: usize) -> Result<()> {
+        if self.rows >= self.next_report {
+            self.next_report = self.rows + ROWS_BETWEEN_REPORTS;
+            self.progress
+                .report(self.rows.min(self.estimate), self.estimate)?;
         }
-        rows += 1;
-        if let Err(failure) = row.and_then(|cells| reader.read(cells)) {
+        self.rows += rows;
+        Ok(())
+    }
+}
+
+impl Sink for Feed<'_, '_> {
+    fn row(&mut self, place: Place, row: Result<&[&str]>) -> Result<ControlFlow<()>> {
+        self.count(1)?;
+        if let Err(failure) = row.and_then(|cells| self.reader.read(cells)) {
             if failure.code != ErrorCode::InvalidInput {
                 return Err(place.blame(failure));
             }
-            faults.count += 1;
-            if faults.first.is_none() {
-                faults.first = Some(place.blame(failure));
-                last_row = if skips {
-                    usize::MAX
-                } else {
-                    rows + SAMPLE_ROWS
-                };
+            self.faults.count += 1;
+            if self.faults.first.is_none() {
+                self.faults.first = Some(place.blame(failure));
+                if !self.skips {
+                    self.last_row = self.rows + SAMPLE_ROWS;
+                }
             }
         }
-        Ok(if rows < last_row {
+        Ok(if self.rows < self.last_row {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
         })
-    })?;
-    Ok(rows)
+    }
+
+    fn numbers_width(&self) -> Option<usize> {
+        self.reader
+            .numbers_width
+            .filter(|_| self.last_row == usize::MAX)
+    }
+
+    fn numbers(&mut self, first: Place, cells: &[u64]) -> Result<()> {
+        self.count(cells.len() / self.reader.numbers_width.unwrap_or(1))?;
+        let outcome = self.reader.read_numbers(cells);
+        outcome.map_err(|failure| first.blame(failure))
+    }
 }
 
 fn with_advice(failure: Error, faults: usize, rows: usize) -> Error {
@@ -171,14 +192,20 @@ pub(super) fn load(
 ) -> Result<Loaded> {
     let mut notes = reading.notes.clone();
     let mut reader = RowReader::new(table, reading, options, &mut notes)?;
-    let mut faults = Faults::default();
-    let rows = read_rows(
-        table,
-        &mut reader,
-        &mut faults,
-        options.skip_bad_rows,
+    let estimate = table.rows.estimate();
+    reader.builder.expect(estimate, reader.times.is_some());
+    let mut feed = Feed {
+        reader: &mut reader,
+        skips: options.skip_bad_rows,
+        faults: Faults::default(),
+        rows: 0,
+        last_row: usize::MAX,
+        estimate,
+        next_report: 0,
         progress,
-    )?;
+    };
+    table.rows.pour(&mut feed)?;
+    let Feed { faults, rows, .. } = feed;
     match faults.first {
         Some(first) if options.skip_bad_rows => {
             notes.push(Note::new(

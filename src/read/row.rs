@@ -13,6 +13,9 @@ use crate::network::{Builder, Instant, Note, Side, counted};
 use serde_json::Value;
 use std::borrow::Cow;
 
+/// A wider table is read as text, so that a block of its rows stays small.
+const WIDEST_NUMBERS: usize = 256;
+
 /// A name without what tools add: non-breaking spaces, ".0" after an integer, and the byte-order
 /// mark of a file that was joined to another.
 fn plain_name(name: &str, float: bool) -> Cow<'_, str> {
@@ -85,6 +88,8 @@ pub(super) struct RowReader<'t> {
     decimal: Decimal,
     /// The nodes that the file puts on the target side, where a link may name them first.
     target_side: NameSet,
+    /// The table's width, if a row of whole numbers needs no more than [`Self::read_numbers`] does.
+    pub numbers_width: Option<usize>,
     /// `None` for a network without time.
     pub times: Option<TimeReader>,
     pub verdict: Option<VerdictColumn>,
@@ -117,7 +122,8 @@ impl<'t> RowReader<'t> {
         let [source_side, mut target_side] = sides;
         target_side.retain(|name| !source_side.contains(name));
         let has_time = reading.roles.time.is_some() || spelling.has_timed_weights;
-        Ok(Self {
+        let mut reader = Self {
+            numbers_width: None,
             filters: filters(table, options)?,
             is_guarded: table.is_plain()
                 && table.heading(reading.roles.source) == "source"
@@ -136,23 +142,59 @@ impl<'t> RowReader<'t> {
             has_intervals,
             target_side,
             builder,
-        })
+        };
+        reader.numbers_width = reader.takes_cells_as_they_are().then_some(table.width);
+        Ok(reader)
+    }
+
+    fn takes_cells_as_they_are(&self) -> bool {
+        let (reading, options) = (self.reading, self.options);
+        let is_time_a_number = match self.times {
+            Some(TimeReader::Numbers(_)) => reading.roles.time.is_some(),
+            times => times.is_none(),
+        };
+        let is_mirrored =
+            options.directed && self.table.declared.direction == Direction::Undirected;
+        self.table.width <= WIDEST_NUMBERS
+            && self.last_column() < self.table.width
+            && is_time_a_number
+            && reading.rest_of_time.is_empty()
+            && reading.direction.is_none()
+            && reading.lists == [None, None]
+            && self.filters.is_empty()
+            && self.verdict.is_none()
+            && self.target_side.is_empty()
+            && options.missing.is_none()
+            && options.zeros != Some(Zeros::Drop)
+            && !is_mirrored
+    }
+
+    /// Takes rows of whole numbers, cell after cell.
+    #[inline(never)]
+    pub fn read_numbers(&mut self, cells: &[u64]) -> Result<()> {
+        let roles = self.reading.roles;
+        let rows = cells.chunks_exact(self.table.width);
+        if self.table.declared.direction == Direction::Directed {
+            self.tally.directed += rows.len();
+        }
+        if let Some(column) = roles.weight {
+            self.tally.zeros += rows.clone().filter(|row| row[column] == 0).count();
+        }
+        self.builder
+            .numbered_events(rows, [roles.source, roles.target], roles.time, roles.weight)
+    }
+
+    /// The last that has a role.
+    fn last_column(&self) -> usize {
+        let roles = self.reading.roles;
+        let others = roles.time.max(roles.weight).unwrap_or(0);
+        roles.source.max(roles.target).max(others)
     }
 
     #[cold]
     fn check_width(&self, cells: &[&str]) -> Result<()> {
-        let roles = self.reading.roles;
-        let needed = [
-            Some(roles.source),
-            Some(roles.target),
-            roles.time,
-            roles.weight,
-        ]
-        .into_iter()
-        .flatten()
-        .max();
         let is_short = cells.len() < self.table.width
-            && (self.table.header.is_none() || Some(cells.len()) <= needed);
+            && (self.table.header.is_none() || cells.len() <= self.last_column());
         if is_short
             || cells
                 .iter()

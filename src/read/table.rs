@@ -115,9 +115,43 @@ impl Place {
 /// Takes a row, or the reason it could not be split into cells.
 pub(super) type Visitor<'v> = dyn FnMut(Place, Result<&[&str]>) -> Result<ControlFlow<()>> + 'v;
 
+/// A float holds every whole number below this exactly.
+pub(super) const WHOLE_LIMIT: u64 = 1_000_000_000_000_000;
+/// How many rows of whole numbers are handed over at a time.
+pub(super) const BLOCK_ROWS: usize = 512;
+
+/// Takes all rows of a table. Most large tables hold nothing but whole numbers, which cost several
+/// times less in blocks than as text.
+pub(super) trait Sink {
+    fn row(&mut self, place: Place, row: Result<&[&str]>) -> Result<ControlFlow<()>>;
+
+    /// How many cells a row must have for [`Self::numbers`], if that takes any just now.
+    fn numbers_width(&self) -> Option<usize> {
+        None
+    }
+
+    /// Takes rows from `first` on whose cells are below [`WHOLE_LIMIT`], and spelled with no sign and no leading zero.
+    fn numbers(&mut self, _first: Place, _cells: &[u64]) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Takes every row as text.
+pub(super) struct TextSink<'a, 'v>(pub &'a mut Visitor<'v>);
+
+impl Sink for TextSink<'_, '_> {
+    fn row(&mut self, place: Place, row: Result<&[&str]>) -> Result<ControlFlow<()>> {
+        (self.0)(place, row)
+    }
+}
+
 /// Rows that can be gone through more than once.
 pub(super) trait RowSource {
     fn each(&self, visit: &mut Visitor) -> Result<()>;
+
+    fn pour(&self, sink: &mut dyn Sink) -> Result<()> {
+        self.each(&mut |place, row| sink.row(place, row))
+    }
 
     /// Roughly how many rows there are, for reporting progress.
     fn estimate(&self) -> usize;

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::limits::{self, check_size};
+use crate::sort::Arrange;
 use rawzip::{CompressionMethod, ZipArchive};
 use serde_json::json;
 use std::borrow::Cow;
@@ -144,7 +145,7 @@ impl<'a> Zip<'a> {
             [] => Err(super::table::no_links()),
             [only] => Ok(only),
             _ => {
-                paths.sort_by_key(|path| {
+                paths.arrange_by_key(|path| {
                     !["edge", "link"]
                         .iter()
                         .any(|word| name(path).contains(word))

@@ -4,6 +4,7 @@ use super::{Narrator, listed, reason};
 use crate::network::{AttributeKind, Datum, Node, Pair};
 use crate::score::attributes::{Affinity, Profiles};
 use crate::score::explanation::{Reason, ReasonKind};
+use crate::sort::Arrange;
 
 /// Numbers are close, and vectors alike, from these likenesses on.
 const CLOSE_NUMBERS: f64 = 0.85;
@@ -158,7 +159,7 @@ impl Narrator<'_> {
         both: &str,
     ) -> Option<Reason> {
         let mut columns: Vec<usize> = (0..profiles.column_count()).collect();
-        columns.sort_by(|&a, &b| {
+        columns.arrange_by(|&a, &b| {
             profiles
                 .likeness_in(b, x, y)
                 .total_cmp(&profiles.likeness_in(a, x, y))
@@ -184,7 +185,7 @@ impl Narrator<'_> {
         let mut affinities = self.context.mixing().ok()?.affinities(oriented);
         let is_unguided = affinities.is_empty();
         affinities.retain(|affinity| affinity.lift > 1.0);
-        affinities.sort_by(|a, b| b.lift.total_cmp(&a.lift));
+        affinities.arrange_by(|a, b| b.lift.total_cmp(&a.lift));
         let state = |affinity: &Affinity| {
             let [source, target] = affinity.columns;
             let shared = self

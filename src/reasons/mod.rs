@@ -15,6 +15,7 @@ use crate::method::{Context, Method};
 use crate::model::Predictor;
 use crate::network::{Graph, Node, Pair};
 use crate::score::explanation::{Explanation, Reason, ReasonKind};
+use crate::sort::Arrange;
 
 /// A topic with less than this share of the evidence is not worth a sentence.
 const LEAST_SHARE: f64 = 0.02;
@@ -157,7 +158,7 @@ fn shared_out<T>(evidence: Vec<(T, f64)>, state: impl Fn(T) -> Option<Reason>) -
         reason.share /= total;
     }
     reasons.retain(|reason| reason.share >= LEAST_SHARE);
-    reasons.sort_by(|a, b| b.share.total_cmp(&a.share));
+    reasons.arrange_by(|a, b| b.share.total_cmp(&a.share));
     if reasons.is_empty() {
         reasons.push(reason(
             ReasonKind::None,

@@ -6,6 +6,7 @@ use crate::network::{Id, Kind, Node, TimeUnit, counted};
 use crate::online::{Evidence, Picker, View};
 use crate::score::attributes::Profiles;
 use crate::score::explanation::{Reason, ReasonKind};
+use crate::sort::Arrange;
 
 const EXAMPLES: usize = 2;
 
@@ -130,7 +131,7 @@ impl Pair<'_> {
                 )
             });
         }
-        common.sort_unstable_by_key(|&id| (partners(id).len(), view.cast.number(id)));
+        common.arrange_by_key(|&id| (partners(id).len(), view.cast.number(id)));
         let names: Vec<&str> = common
             .iter()
             .take(EXAMPLES)

@@ -4,6 +4,7 @@ use super::{Narrator, listed, reason};
 use crate::network::statistics::Search;
 use crate::network::{Adjacency, Graph, Node, Pair, counted};
 use crate::score::explanation::{Reason, ReasonKind};
+use crate::sort::Arrange;
 
 /// A sentence names at most this many nodes as examples.
 const EXAMPLES: usize = 2;
@@ -51,7 +52,7 @@ pub(crate) fn shortest_paths(
 impl Narrator<'_> {
     /// Those with the fewest links say the most.
     fn examples(&self, mut nodes: Vec<Node>) -> Vec<&str> {
-        nodes.sort_unstable_by_key(|&z| (self.graph().degree(z), z));
+        nodes.arrange_by_key(|&z| (self.graph().degree(z), z));
         self.names(&nodes[..nodes.len().min(EXAMPLES)])
     }
 

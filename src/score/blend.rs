@@ -134,7 +134,7 @@ impl Explains for Blend {
 #[test]
 fn each_half_is_scaled_by_its_maximum_and_its_share() {
     let graph = crate::network::Graph::of(&[(0, 1), (1, 2)]);
-    let half = |values: [f64; 2]| super::itemised::of_links(&graph, "half", &values);
+    let half = |values: [f64; 2]| super::itemised::of_links(&graph, "half", values.into());
     let blend = Blend::new((half([1.0, 2.0]), 2.0), (half([8.0, 4.0]), 8.0), 0.25);
     let blend = Scorer::new(&graph, blend);
     assert_eq!(blend.pair((0, 1)), 0.25 * 0.5 + 0.75);

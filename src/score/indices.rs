@@ -1,7 +1,8 @@
 //! The neighbourhood indices. To add one, add an entry to [`INDICES`].
 
 use super::Scorer;
-use super::local::{NeighbourSum, Normalised, Product, Weights, sizes};
+use super::local::{NeighbourSum, Normalised, Product};
+use super::weights::{Weights, sizes};
 use crate::network::Graph;
 use std::rc::Rc;
 

@@ -80,15 +80,15 @@ impl Explains for Itemised {
 }
 
 /// Scores each link by its entry in `per_link`, and every other pair 0.
-pub(crate) fn of_links(graph: &Rc<Graph>, name: &'static str, per_link: &[f64]) -> Rc<Scorer> {
-    let values = graph.along_successors(per_link);
+pub(crate) fn of_links(graph: &Rc<Graph>, name: &'static str, per_link: Vec<f64>) -> Rc<Scorer> {
     let for_work = graph.clone();
     let for_rows = graph.clone();
     let signal = Itemised::new(
         move |x| for_work.successors().size(x) as f64,
         move |x, emit| {
             let successors = for_rows.successors();
-            let own = values[successors.span(x)].iter().copied();
+            let [links, _] = for_rows.links_of(x);
+            let own = links.iter().map(|&link| per_link[link as usize]);
             emit(name, &mut successors[x].iter().copied().zip(own));
         },
     );
@@ -131,7 +131,7 @@ impl<const TERMS: usize> Explains for Pairwise<TERMS> {
 
 #[test]
 fn a_links_value_is_its_score_both_ways() {
-    let scorer = of_links(&Graph::of(&[(0, 1), (1, 2)]), "value", &[3.0, 5.0]);
+    let scorer = of_links(&Graph::of(&[(0, 1), (1, 2)]), "value", vec![3.0, 5.0]);
     assert_eq!(scorer.pair((0, 1)), 3.0);
     assert_eq!(scorer.pair((2, 1)), 5.0);
     assert_eq!(scorer.pair((0, 2)), 0.0);

@@ -4,68 +4,11 @@
 //! f(x,z) + f(z,y) in place of 1, and a node's strength Σf stands in for its degree.
 
 use super::explanation::{CommonNeighbour, Explanation, Term};
+use super::weights::Weights;
 use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Adjacency, Graph, Labels, Node, Pair};
+use std::cell::OnceCell;
 use std::rc::Rc;
-
-/// Link weights, laid out for sweeping.
-pub(crate) struct Weights {
-    /// Like the items of [`Graph::successors`].
-    outward: Vec<f64>,
-    /// Like the items of [`Graph::predecessors`], if those differ.
-    inward: Option<Vec<f64>>,
-}
-
-impl Weights {
-    pub fn new(graph: &Graph, per_link: &[f64]) -> Self {
-        let inward = graph
-            .is_directed()
-            .then(|| graph.along_predecessors(per_link));
-        Self {
-            outward: graph.along_successors(per_link),
-            inward,
-        }
-    }
-
-    fn inward(&self) -> &[f64] {
-        self.inward.as_ref().unwrap_or(&self.outward)
-    }
-
-    /// The weight of each node's links, in and out.
-    fn strengths(&self, graph: &Graph) -> Vec<f64> {
-        let [mut strengths, inward] = sizes(graph, Some(self));
-        if graph.is_directed() {
-            for (strength, more) in strengths.iter_mut().zip(inward) {
-                *strength += more;
-            }
-        }
-        strengths
-    }
-
-    /// The heaviest link out of each node.
-    fn heaviest(&self, graph: &Graph) -> Vec<f64> {
-        graph.per_node(|z| {
-            let own = &self.outward[graph.successors().span(z)];
-            own.iter().copied().fold(0.0, f64::max)
-        })
-    }
-}
-
-/// Each node's kx (as a source) and ky (as a target): degrees, or strengths if weighted.
-pub(crate) fn sizes(graph: &Graph, weights: Option<&Weights>) -> [Vec<f64>; 2] {
-    let of_side = |adjacency: &Adjacency, weights: Option<&[f64]>| {
-        graph.per_node(|x| match weights {
-            Some(weights) => weights[adjacency.span(x)].iter().sum(),
-            None => adjacency.size(x) as f64,
-        })
-    };
-    let outward = weights.map(|weights| &weights.outward[..]);
-    let inward = weights.map(Weights::inward);
-    [
-        of_side(graph.successors(), outward),
-        of_side(graph.predecessors(), inward),
-    ]
-}
 
 /// Counts walks of two steps, on any kind of graph.
 pub(crate) fn common_neighbours(graph: &Rc<Graph>) -> Rc<Scorer> {
@@ -80,15 +23,15 @@ pub(crate) struct NeighbourSum {
     graph: Rc<Graph>,
     weights: Option<Rc<Weights>>,
     terms: Vec<f64>,
-    /// The heaviest link out of each node, for bounds. Empty without weights.
-    heaviest: Vec<f64>,
+    /// The heaviest link out of each node, for bounds.
+    heaviest: OnceCell<Vec<f64>>,
 }
 
 impl NeighbourSum {
     pub fn new(graph: &Rc<Graph>, weights: Option<Rc<Weights>>, term: impl Fn(f64) -> f64) -> Self {
-        let (kz, heaviest) = match &weights {
-            None => (graph.per_node(|z| graph.degree(z) as f64), Vec::new()),
-            Some(weights) => (weights.strengths(graph), weights.heaviest(graph)),
+        let kz = |z: Node| match &weights {
+            None => graph.degree(z) as f64,
+            Some(weights) => weights.strengths[z as usize],
         };
         // A node with one neighbour is common to no pair, and 1 / ln 1 would spoil the bounds.
         let usable = |z: Node, term: f64| {
@@ -98,12 +41,12 @@ impl NeighbourSum {
                 0.0
             }
         };
-        let terms = graph.per_node(|z| usable(z, term(kz[z as usize])));
+        let terms = graph.per_node(|z| usable(z, term(kz(z))));
         Self {
             graph: graph.clone(),
             weights,
             terms,
-            heaviest,
+            heaviest: OnceCell::new(),
         }
     }
 
@@ -113,7 +56,7 @@ impl NeighbourSum {
             graph: graph.clone(),
             weights: None,
             terms,
-            heaviest: Vec::new(),
+            heaviest: OnceCell::new(),
         }
     }
 
@@ -127,7 +70,11 @@ impl NeighbourSum {
         Adjacency::intersect(&successors[x], &predecessors[y], |i, j| {
             let z = successors.items()[x_start + i];
             let count = match &self.weights {
-                Some(weights) => weights.outward[x_start + i] + weights.inward()[y_start + j],
+                Some(weights) => {
+                    let first = self.graph.successor_links()[x_start + i];
+                    let second = self.graph.predecessor_links()[y_start + j];
+                    weights.per_link[first as usize] + weights.per_link[second as usize]
+                }
                 None => 1.0,
             };
             visit(z, count * self.terms[z as usize]);
@@ -138,6 +85,7 @@ impl NeighbourSum {
 impl Scores for NeighbourSum {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
         let successors = self.graph.successors();
+        successors.fetch(&successors[x]);
         for slot in successors.span(x) {
             let z = successors.items()[slot];
             let term = self.terms[z as usize];
@@ -146,9 +94,14 @@ impl Scores for NeighbourSum {
             match &self.weights {
                 None => row.add(targets.map(|&y| (y, term))),
                 Some(weights) => {
-                    let first = weights.outward[slot];
-                    let steps = targets.zip(&weights.outward[span]);
-                    row.add(steps.map(|(&y, second)| (y, (first + second) * term)));
+                    let (links, weights) = (self.graph.successor_links(), &weights.per_link[..]);
+                    let first = weights[links[slot] as usize];
+                    let amount = |second: u32| (first + weights[second as usize]) * term;
+                    row.add(
+                        targets
+                            .zip(&links[span])
+                            .map(|(&y, &link)| (y, amount(link))),
+                    );
                 }
             }
         }
@@ -164,19 +117,15 @@ impl Scores for NeighbourSum {
         /// Finding the paths is worth this many rows, as it is quicker for each step and other sums share it.
         const ROWS: f64 = 6.0;
         let wedges = self.graph.wedges(x, targets, || ROWS * self.work(x))?;
-        let (middles, terms) = (self.graph.successors().items(), &self.terms[..]);
-        let weights = self
-            .weights
-            .as_ref()
-            .map(|weights| (&weights.outward[..], weights.inward()));
+        let terms = &self.terms[..];
+        let weights = self.weights.as_ref().map(|weights| &weights.per_link[..]);
         let mut sums = Vec::with_capacity(targets.len());
         for paths in wedges.lists() {
             let mut sum = 0.0;
             for path in paths {
                 let (first, second) = (path.first as usize, path.second as usize);
-                let count =
-                    weights.map_or(1.0, |(outward, inward)| outward[first] + inward[second]);
-                sum += count * terms[middles[first] as usize];
+                let count = weights.map_or(1.0, |weights| weights[first] + weights[second]);
+                sum += count * terms[path.middle as usize];
             }
             sums.push(sum);
         }
@@ -205,7 +154,10 @@ impl Shortcuts for NeighbourSum {
         let most = |slot: usize| {
             let z = successors.items()[slot] as usize;
             let count = match &self.weights {
-                Some(weights) => weights.outward[slot] + self.heaviest[z],
+                Some(weights) => {
+                    let heaviest = self.heaviest.get_or_init(|| weights.heaviest(&self.graph));
+                    weights.per_link[self.graph.successor_links()[slot] as usize] + heaviest[z]
+                }
                 None => 1.0,
             };
             self.terms[z] * count
@@ -386,7 +338,7 @@ fn weights_stand_in_for_counts_and_degrees() {
         |weights| Scorer::new(&graph, NeighbourSum::new(&graph, weights, |kz| 1.0 / kz));
     assert_eq!(allocation(None).pair((0, 3)), 1.0 / 2.0 + 1.0 / 3.0);
 
-    let weights = Weights::new(&graph, &[1.0, 2.0, 3.0, 4.0, 2.0]);
+    let weights = Weights::new(&graph, vec![1.0, 2.0, 3.0, 4.0, 2.0]);
     let weighted = allocation(Some(Rc::new(weights)));
     assert_eq!(weighted.pair((0, 3)), 4.0 / 4.0 + 6.0 / 8.0);
     assert_eq!(weighted.row(0, 0).get(3), weighted.pair((0, 3)));

@@ -46,11 +46,13 @@ impl LinkFactors {
         Rc::new(Self::new(graph, rank, |pair| 1.0 / pull(graph, pair)))
     }
 
+    #[inline(always)]
     fn target(&self, y: Node) -> &[f32] {
         self.factors.columns.of((y - self.first_target) as usize)
     }
 
     /// An oriented pair's entry, from the first `rank` directions.
+    #[inline(always)]
     fn entry(&self, (x, y): Pair, rank: usize) -> f64 {
         let rank = rank.min(self.factors.squares.len());
         dot(
@@ -61,6 +63,7 @@ impl LinkFactors {
     }
 }
 
+#[inline(always)]
 fn pull(graph: &Graph, (x, y): Pair) -> f32 {
     let lifted = |links: usize| links as f32 + DEGREE_LIFT;
     (lifted(graph.successors().size(x)) * lifted(graph.predecessors().size(y))).sqrt()
@@ -74,11 +77,23 @@ pub(crate) struct Dense {
     pub pair_work: f64,
     /// Its score for the pair is handed to the formula.
     pub base: Option<Rc<Scorer>>,
-    /// Takes an oriented pair.
-    pub formula: Box<dyn Fn(Pair, f64) -> f64>,
+    pub formula: Formula,
 }
 
+/// Turns the base's scores from a node to some targets into its own.
+type Formula = Box<dyn Fn(Node, &[Node], &mut [f64])>;
+
 impl Dense {
+    /// From a formula of an oriented pair and the base's score. The loop is compiled around it.
+    pub fn each(graph: &Rc<Graph>, formula: impl Fn(Pair, f64) -> f64 + 'static) -> Formula {
+        let graph = graph.clone();
+        Box::new(move |x, targets, scores| {
+            for (score, &y) in scores.iter_mut().zip(targets) {
+                *score = formula(graph.orient((x, y)), *score);
+            }
+        })
+    }
+
     /// `width` is the length of the vectors that the formula multiplies.
     pub fn scorer(
         graph: &Rc<Graph>,
@@ -91,7 +106,7 @@ impl Dense {
             name,
             pair_work: Self::work_of(width),
             base: None,
-            formula: Box::new(move |pair, _| formula(pair)),
+            formula: Self::each(graph, move |pair, _| formula(pair)),
         };
         Scorer::new(graph, signal)
     }
@@ -105,7 +120,8 @@ impl Dense {
 
 impl Scores for Dense {
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        let targets: Vec<Node> = self.graph.partners(x).filter(|&y| y >= from).collect();
+        let partners = self.graph.partners(x);
+        let targets: Vec<Node> = (partners.start.max(from)..partners.end).collect();
         let scores = self.gather(x, &targets).unwrap_or_default();
         row.add(targets.into_iter().zip(scores));
     }
@@ -115,13 +131,15 @@ impl Scores for Dense {
     }
 
     fn gather(&self, x: Node, targets: &[Node]) -> Option<Vec<f64>> {
-        let bases = self.base.as_ref().map(|base| base.gather(x, targets));
-        let score = |(at, &y): (usize, &Node)| {
-            let base = bases.as_ref().map_or(0.0, |bases| bases[at]);
-            let score = (self.formula)(self.graph.orient((x, y)), base);
-            if score > NEGLIGIBLE { score } else { 0.0 }
+        let mut scores = match &self.base {
+            Some(base) => base.gather(x, targets).to_vec(),
+            None => vec![0.0; targets.len()],
         };
-        Some(targets.iter().enumerate().map(score).collect())
+        (self.formula)(x, targets, &mut scores);
+        for score in &mut scores {
+            *score = if *score > NEGLIGIBLE { *score } else { 0.0 };
+        }
+        Some(scores)
     }
 }
 
@@ -228,17 +246,25 @@ pub(crate) fn ease(graph: &Rc<Graph>, penalty: Option<f64>, rank: usize) -> Rc<S
     }
 
     let own = graph.clone();
-    let formula = move |(x, y): Pair, walks: f64| {
-        let through_all = links.entry((x, y), rank) + slope * walks;
-        let link = f64::from(own.has_link((x, y)));
-        // A target may not predict itself.
-        let towards = |end: Node| {
-            (through_all - link * diagonal[end as usize]) / (1.0 - diagonal[end as usize])
-        };
-        if own.kind == Kind::Undirected {
-            (towards(x) + towards(y)) / 2.0
-        } else {
-            towards(y)
+    let is_linked = RefCell::new(vec![false; graph.nodes]);
+    let formula = move |node: Node, others: &[Node], scores: &mut [f64]| {
+        let is_linked = &mut is_linked.borrow_mut()[..];
+        for &z in &own.successors()[node] {
+            is_linked[z as usize] = true;
+        }
+        for (score, &other) in scores.iter_mut().zip(others) {
+            let (x, y) = own.orient((node, other));
+            let through_all = links.entry((x, y), rank) + slope * *score;
+            let link = f64::from(is_linked[other as usize]);
+            // A target may not predict itself.
+            let towards = |diagonal: f64| (through_all - link * diagonal) / (1.0 - diagonal);
+            *score = towards(diagonal[y as usize]);
+            if own.kind == Kind::Undirected {
+                *score = (towards(diagonal[x as usize]) + *score) / 2.0;
+            }
+        }
+        for &z in &own.successors()[node] {
+            is_linked[z as usize] = false;
         }
     };
     let signal = Dense {

@@ -1,5 +1,6 @@
 //! Formulas. Each scores one source's row at a time, so that nothing holds n × n.
 
+pub(crate) mod activity;
 pub(crate) mod attributes;
 pub(crate) mod blend;
 pub(crate) mod bounds;
@@ -16,6 +17,7 @@ pub(crate) mod simrank;
 pub(crate) mod synchrony;
 pub(crate) mod three_step;
 pub(crate) mod turns;
+pub(crate) mod weights;
 
 pub(crate) use row::Row;
 pub(crate) use scorer::Scorer;

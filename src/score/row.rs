@@ -59,6 +59,11 @@ impl Row {
         self.values[y as usize]
     }
 
+    /// How many entries are not zero.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// The non-zero entries, in no particular order.
     #[inline]
     pub fn entries(&self) -> impl Iterator<Item = (Node, f64)> + Clone {

@@ -1,5 +1,6 @@
 //! Sums over walks of every length (Katz, rooted PageRank), for eight sources at a time.
 
+use super::bounds::ROUNDING;
 use super::explanation::{Explanation, Term};
 use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
@@ -9,8 +10,8 @@ use std::rc::Rc;
 use wide::f64x2;
 
 const LANES: usize = 8;
-type Lanes = [f64x2; 4];
-const ZERO: Lanes = [f64x2::ZERO; 4];
+type Lanes = Line<f64x2>;
+const ZERO: Lanes = Line([f64x2::ZERO; 4]);
 
 /// The series ends when its terms have shrunk by this factor.
 const TOLERANCE: f64 = 1e-7;
@@ -20,12 +21,17 @@ const MOST_LENGTHS: usize = 20_000;
 /// Beyond this a sum means nothing, and must not become infinite.
 const LARGEST_SCORE: f64 = 1e300;
 
+/// One node's values, which fill one line of the processor's cache.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Line<T>(pub [T; 4]);
+
 /// Adds up the values at some nodes. This is the inner loop of every walk.
 #[inline(always)]
-pub(crate) fn gather<T: Copy + Default + AddAssign>(values: &[[T; 4]], nodes: &[Node]) -> [T; 4] {
+pub(crate) fn gather<T: Copy + Default + AddAssign>(values: &[Line<T>], nodes: &[Node]) -> [T; 4] {
     let [mut a, mut b, mut c, mut d] = [T::default(); 4];
     for &node in nodes {
-        let value = &values[node as usize];
+        let value = &values[node as usize].0;
         a += value[0];
         b += value[1];
         c += value[2];
@@ -34,9 +40,9 @@ pub(crate) fn gather<T: Copy + Default + AddAssign>(values: &[[T; 4]], nodes: &[
     [a, b, c, d]
 }
 
-/// The sums of all walks from [`LANES`] consecutive sources.
+/// The sums of all walks from up to [`LANES`] sources.
 struct Block {
-    first_source: Node,
+    sources: Vec<Node>,
     /// By target.
     sums: Vec<Lanes>,
 }
@@ -50,10 +56,30 @@ pub(crate) struct Series {
     scale: Box<dyn Fn(Pair) -> f64>,
     /// The last one computed.
     block: RefCell<Option<Block>>,
+    expected: RefCell<Vec<Node>>,
 }
 
-fn lane(lanes: &Lanes, x: Node) -> f64 {
-    lanes[x as usize % LANES / 2].to_array()[x as usize % 2]
+/// Walks that are under way. Both lists are by node.
+struct Front {
+    /// What each node passes on in the next step.
+    leaving: Vec<Lanes>,
+    /// What has arrived there so far.
+    sums: Vec<Lanes>,
+}
+
+#[inline(always)]
+fn lanes(line: &Lanes) -> &[f64; LANES] {
+    bytemuck::cast_ref(&line.0)
+}
+
+/// As `vec![ZERO; count]`, which WebAssembly would fill with one call for each.
+pub(crate) fn empty_lines<T: Copy + Default>(count: usize) -> Vec<Line<T>> {
+    let mut lines = Vec::with_capacity(count);
+    lines.extend((count > 0).then_some(Line([T::default(); 4])));
+    while lines.len() < count {
+        lines.extend_from_within(..lines.len().min(count - lines.len()));
+    }
+    lines
 }
 
 fn lengths_needed(ratio: f64) -> usize {
@@ -94,6 +120,7 @@ impl Series {
             lengths,
             scale: Box::new(scale),
             block: RefCell::default(),
+            expected: RefCell::default(),
         }
     }
 
@@ -103,46 +130,96 @@ impl Series {
         let predecessors = self.graph.predecessors();
         for (y, (next, sum)) in next.iter_mut().zip(sums).enumerate() {
             let [a, b, c, d] = gather(leaving, &predecessors[y as Node]);
-            *sum = [sum[0] + a, sum[1] + b, sum[2] + c, sum[3] + d];
+            sum.0 = [sum.0[0] + a, sum.0[1] + b, sum.0[2] + c, sum.0[3] + d];
             let onward = f64x2::new([self.onward[y], self.onward[y]]);
-            *next = [a * onward, b * onward, c * onward, d * onward];
+            next.0 = [a * onward, b * onward, c * onward, d * onward];
         }
     }
 
-    /// The weight of all walks from the block of `x` to each node. `watch` sees the sums after each length.
-    fn walk(&self, x: Node, watch: &mut dyn FnMut(usize, &mut [Lanes])) -> Vec<Lanes> {
-        let first = x as usize / LANES * LANES;
-        let mut leaving = vec![ZERO; self.graph.nodes];
-        let mut next = vec![ZERO; self.graph.nodes];
-        let mut sums = vec![ZERO; self.graph.nodes];
-        for source in first..(first + LANES).min(self.graph.nodes) {
-            let mut pair = [0.0; 2];
-            pair[source % 2] = self.onward[source];
-            leaving[source][source % LANES / 2] = pair.into();
+    /// Walks of no length yet. Each of `starts` is a node and its lane.
+    fn front(&self, starts: &mut dyn Iterator<Item = (Node, usize)>) -> Front {
+        let mut leaving: Vec<Lanes> = empty_lines(self.graph.nodes);
+        for (x, lane) in starts {
+            let values: &mut [f64; LANES] = bytemuck::cast_mut(&mut leaving[x as usize].0);
+            values[lane] = self.onward[x as usize];
         }
-        for length in 1..=self.lengths {
-            self.step(&leaving, &mut next, &mut sums);
-            watch(length, &mut sums);
-            std::mem::swap(&mut leaving, &mut next);
-        }
-        sums
+        let sums = empty_lines(self.graph.nodes);
+        Front { leaving, sums }
     }
 
-    fn block_from(&self, first_source: Node) -> Block {
-        let sums = self.walk(first_source, &mut |_, _| {});
-        Block { first_source, sums }
+    fn advance(&self, front: &mut Front, steps: usize) {
+        let mut next = empty_lines(self.graph.nodes);
+        for _ in 0..steps {
+            self.step(&front.leaving, &mut next, &mut front.sums);
+            std::mem::swap(&mut front.leaving, &mut next);
+        }
+    }
+
+    fn walk(&self, sources: &[Node], steps: usize) -> Front {
+        let mut front = self.front(&mut sources.iter().copied().zip(0..));
+        self.advance(&mut front, steps);
+        front
+    }
+
+    /// The sources that are walked from together with `x`.
+    fn companions(&self, x: Node) -> Vec<Node> {
+        let expected = self.expected.take();
+        if expected.contains(&x) {
+            return expected;
+        }
+        let first = x - x % LANES as Node;
+        (first..self.graph.nodes as Node).take(LANES).collect()
+    }
+
+    /// For each source, a bound on its unlinked pairs from the first `steps` of its walks.
+    ///
+    /// `all` holds the walks from every node at that point, and what they add later. Where a source's
+    /// walks are nowhere more than some share of those, it adds no more than that share either.
+    #[inline(never)]
+    fn bounds_of(&self, sources: &[Node], steps: usize, all: &Front) -> Vec<f64> {
+        let front = self.walk(sources, steps);
+        let mut shares = [0.0; LANES];
+        for (own, all) in front.leaving.iter().zip(&all.leaving) {
+            for (share, own) in shares.iter_mut().zip(lanes(own)) {
+                if *own > *share * lanes(all)[0] {
+                    *share = own / lanes(all)[0];
+                }
+            }
+        }
+        let bound = |(lane, &x): (usize, &Node)| {
+            let mut linked = self.graph.successors()[x].iter().peekable();
+            let mut most: f64 = 0.0;
+            for (y, (own, later)) in (0..).zip(front.sums.iter().zip(&all.sums)) {
+                if linked.next_if_eq(&&y).is_none() && y != x {
+                    let sum = lanes(own)[lane] + shares[lane] * lanes(later)[0];
+                    let score = sum * (self.scale)((x, y));
+                    most = if score > most { score } else { most };
+                }
+            }
+            ROUNDING * most
+        };
+        sources.iter().enumerate().map(bound).collect()
     }
 }
 
 impl Scores for Series {
+    fn expect(&self, sources: &mut dyn Iterator<Item = Node>) {
+        self.expected.replace(sources.take(LANES).collect());
+    }
+
     fn row(&self, x: Node, from: Node, row: &mut Row) {
-        let first_source = x - x % LANES as Node;
         let mut kept = self.block.borrow_mut();
         // The old block is freed before the new one is made.
-        kept.take_if(|block| block.first_source != first_source);
-        let block = kept.get_or_insert_with(|| self.block_from(first_source));
+        kept.take_if(|block| !block.sources.contains(&x));
+        let block = kept.get_or_insert_with(|| {
+            let sources = self.companions(x);
+            let sums = self.walk(&sources, self.lengths).sums;
+            Block { sources, sums }
+        });
+        let lane = block.sources.iter().position(|&source| source == x);
+        let lane = lane.unwrap_or_default();
         row.add((from..self.graph.nodes as Node).map(|y| {
-            let score = lane(&block.sums[y as usize], x) * (self.scale)((x, y));
+            let score = lanes(&block.sums[y as usize])[lane] * (self.scale)((x, y));
             (y, score.min(LARGEST_SCORE))
         }));
     }
@@ -163,17 +240,52 @@ impl Costs for Series {
     }
 }
 
-impl Shortcuts for Series {}
+impl Shortcuts for Series {
+    fn unlinked_bounds(&self) -> Option<Vec<f64>> {
+        /// The bounds take one step for so many of the whole series, and at least the fewest.
+        const SAVING: usize = 10;
+        const FEWEST_STEPS: usize = 4;
+        /// With fewer nodes, most are an end of a best pair anyway.
+        const FEWEST_NODES: usize = 400;
+        let nodes = self.graph.nodes;
+        if nodes < FEWEST_NODES || self.work(0) * nodes as f64 > crate::limits::WORK {
+            return None;
+        }
+        let steps = (self.lengths / SAVING).max(FEWEST_STEPS);
+        let mut all = self.front(&mut self.graph.all_nodes().map(|x| (x, 0)));
+        self.advance(&mut all, steps);
+        let mut later = Front {
+            leaving: all.leaving.clone(),
+            sums: empty_lines(nodes),
+        };
+        self.advance(&mut later, self.lengths - steps);
+        all.sums = later.sums;
+        let sources: Vec<Node> = self.graph.all_nodes().collect();
+        let blocks = sources.chunks(LANES);
+        Some(
+            blocks
+                .flat_map(|block| self.bounds_of(block, steps, &all))
+                .collect(),
+        )
+    }
+}
 
 impl Explains for Series {
     fn explain(&self, (x, y): Pair, _: &Labels, explanation: &mut Explanation) {
         /// Lengths up to this get a term each.
         const LISTED: usize = 6;
         let mut sums = [0.0; LISTED + 1];
-        self.walk(x, &mut |length, arrived| {
-            let arriving = std::mem::replace(&mut arrived[y as usize], ZERO);
-            sums[(length - 1).min(LISTED)] += lane(&arriving, x) * (self.scale)((x, y));
-        });
+        let mut front = self.walk(&[x], 0);
+        for (before, sum) in sums.iter_mut().enumerate() {
+            let steps = if before < LISTED {
+                1
+            } else {
+                self.lengths - LISTED
+            };
+            self.advance(&mut front, steps);
+            let arrived = std::mem::replace(&mut front.sums[y as usize], ZERO);
+            *sum = lanes(&arrived)[0] * (self.scale)((x, y));
+        }
         for (length, sum) in (1..).zip(sums) {
             let name = if length > LISTED {
                 "longer walks".into()

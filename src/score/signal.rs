@@ -12,6 +12,9 @@ pub(crate) trait Scores {
     /// nodes it cannot be paired with are never read, so they may be written or not.
     fn row(&self, x: Node, from: Node, row: &mut Row);
 
+    /// Names the sources whose rows will be asked for next, where they are not in order.
+    fn expect(&self, _sources: &mut dyn Iterator<Item = Node>) {}
+
     /// One score, when that is cheaper than its whole row.
     fn pair(&self, _pair: Pair) -> Option<f64> {
         None

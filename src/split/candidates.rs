@@ -67,7 +67,7 @@ pub(crate) struct Targets<'a> {
 impl Targets<'_> {
     #[inline(always)]
     pub fn contains(&self, y: Node) -> bool {
-        self.range.contains(&y) && self.marks[y as usize] == self.wanted
+        (self.range.start <= y) & (y < self.range.end) & (self.marks[y as usize] == self.wanted)
     }
 
     fn unordered(&self) -> Vec<Node> {

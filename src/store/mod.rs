@@ -6,10 +6,11 @@ mod attributes;
 
 use crate::error::{Error, Result};
 use crate::network::{
-    Attribute, Clock, Dataset, DateOrder, Event, Instant, Log, Note, Parts, Shape, TimeUnit,
+    Attribute, Clock, Dataset, DateOrder, Event, Log, Note, Parts, Shape, TimeUnit,
 };
 use attributes::SavedAttributes;
 use serde::{Deserialize, Serialize};
+use std::mem::take;
 
 /// No text starts so, and a transfer that rewrites line ends or drops the eighth bit spoils it.
 const MAGIC: &[u8; 12] = b"\x89Linkcast\r\n\0";
@@ -162,7 +163,7 @@ pub(crate) fn is_saved(bytes: &[u8]) -> bool {
 }
 
 impl Saved {
-    fn log(&self) -> Option<Log> {
+    fn take_log(&mut self) -> Option<Log> {
         let count = self.ends.len();
         let time_count = if matches!(self.clock, SavedClock::None { .. }) {
             0
@@ -178,23 +179,14 @@ impl Saved {
                 .remainders
                 .iter()
                 .all(|remainder| remainder.is_finite());
-        if !is_sound {
-            return None;
-        }
-        let mut log = Log::default();
-        for (position, &ends) in self.ends.iter().enumerate() {
-            let remainder = self.remainders.get(position).copied().unwrap_or(0.0);
-            let time = self
-                .times
-                .get(position)
-                .map(|&nearest| Instant { nearest, remainder });
-            log.push(Event {
-                ends,
-                time,
-                weight: self.weights.get(position).copied(),
-            });
-        }
-        Some(log)
+        is_sound.then(|| {
+            Log::of_columns(
+                take(&mut self.ends),
+                take(&mut self.times),
+                take(&mut self.remainders),
+                take(&mut self.weights),
+            )
+        })
     }
 }
 
@@ -217,10 +209,10 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
         return Err(damaged());
     }
     crate::memory::make_room((MOST_GROWTH * bytes.len() as f64).min(crate::limits::MEMORY))?;
-    let (saved, []) = postcard::take_from_bytes::<Saved>(body).map_err(|_| damaged())? else {
+    let (mut saved, []) = postcard::take_from_bytes::<Saved>(body).map_err(|_| damaged())? else {
         return Err(damaged());
     };
-    let log = saved.log().ok_or_else(damaged)?;
+    let log = saved.take_log().ok_or_else(damaged)?;
     let parts = Parts {
         names: saved.names.into_iter().map(Into::into).collect(),
         sources: saved.sides.as_ref().map(|sides| sides.2 as usize),

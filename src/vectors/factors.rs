@@ -3,6 +3,7 @@
 
 use super::{Vectors, add_scaled};
 use crate::random::stream;
+use crate::sort::Arrange;
 use nalgebra::DMatrix;
 use rand::RngExt;
 
@@ -48,7 +49,7 @@ fn axes(vectors: &Vectors, most: usize) -> (Vectors, Vec<f64>) {
     let eigen = gram.cast::<f64>().symmetric_eigen();
     let squares = &eigen.eigenvalues;
     let mut order: Vec<usize> = (0..squares.len()).collect();
-    order.sort_unstable_by(|&a, &b| squares[b].total_cmp(&squares[a]).then(a.cmp(&b)));
+    order.arrange_by(|&a, &b| squares[b].total_cmp(&squares[a]).then(a.cmp(&b)));
     let least = NEGLIGIBLE * squares[order[0]];
     order.retain(|&axis| squares[axis] > least);
     order.truncate(most);

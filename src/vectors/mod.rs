@@ -27,6 +27,7 @@ pub(crate) fn splat(value: f32) -> f32x4 {
     f32x4::from([value, value, value, value])
 }
 
+#[inline]
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let (a_eights, a_rest) = a.as_chunks::<8>();
     let (b_eights, b_rest) = b.as_chunks::<8>();
@@ -43,6 +44,19 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
         sum += a * b;
     }
     sum
+}
+
+/// For a few dozen numbers, where WebAssembly's own copying costs more to start than to do.
+#[inline(always)]
+pub(crate) fn copy(to: &mut [f32], from: &[f32]) {
+    let Some((last, &values)) = to.last_chunk_mut::<4>().zip(from.last_chunk()) else {
+        return to.copy_from_slice(from);
+    };
+    *last = values;
+    for (four, &values) in to.as_chunks_mut::<4>().0.iter_mut().zip(from.as_chunks().0) {
+        // The sum keeps the compiler from turning the loop back into a copy.
+        *four = (f32x4::from(values as [f32; 4]) + f32x4::ZERO).to_array();
+    }
 }
 
 /// Adds `factor` times `values` to `sums`.
@@ -74,6 +88,11 @@ impl Vectors {
     #[inline]
     pub fn of_mut(&mut self, item: usize) -> &mut [f32] {
         &mut self.values[item * self.width..][..self.width]
+    }
+
+    /// One vector after another.
+    pub fn all(&self) -> &[f32] {
+        &self.values
     }
 
     pub fn is_zero(&self, item: usize) -> bool {
@@ -133,5 +152,11 @@ impl Vectors {
     /// Replaces each vector by the sum of `basis`, weighted by its values.
     pub fn through(&self, basis: &Self) -> Self {
         Self::of_matrix(basis.matrix() * self.matrix())
+    }
+
+    /// A sum of these vectors for each row of `weights`.
+    pub fn weighted_by(&self, weights: &[f32]) -> Self {
+        let rows = weights.len().checked_div(self.count).unwrap_or(0);
+        Self::of_matrix(self.matrix() * DMatrixView::from_slice(weights, self.count, rows))
     }
 }

@@ -1,6 +1,8 @@
 //! The JavaScript boundary. Options arrive as JSON, which lets serde reject unknown keys; results
 //! leave as plain objects. Each binding is one call and a repackaging.
 
+mod crew;
+
 use crate::{
     EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Progress, Result, options,
 };
@@ -44,14 +46,14 @@ impl From<crate::Error> for JsValue {
 /// The callback returns false to stop the job.
 fn progress(callback: Option<Function>) -> Progress {
     let Some(callback) = callback else {
-        return Progress::default();
+        return crew::with_seated(Progress::default());
     };
-    Progress::new(move |done, total| -> Result<()> {
+    crew::with_seated(Progress::new(move |done, total| -> Result<()> {
         match callback.call2(&JsValue::NULL, &done.into(), &total.into()) {
             Ok(go_on) if go_on.is_truthy() => Ok(()),
             _ => fail!(Cancelled, "The progress callback stopped the job."),
         }
-    })
+    }))
 }
 
 #[wasm_bindgen(js_name = listMethods)]

@@ -14,6 +14,7 @@ use super::{
     Attributes, Clock, Described, Event, Graph, Id, Instant, Kind, Labels, Log, Node, Note, Shape,
     Side, Spacing,
 };
+use std::borrow::Cow;
 use std::rc::Rc;
 
 /// Up to this many changed links are patched into the graph. Deriving it costs about as much.
@@ -70,18 +71,18 @@ fn kind_of(labels: &Labels, directed: bool) -> Kind {
 fn derive(nodes: &Nodes, log: &Log, directed: bool, clock: Clock) -> (Graph, Spacing) {
     let count = nodes.labels.ids().len();
     let mut spacing = Spacing::default();
-    let links = if log.has_remainders() {
+    let mut times = Cow::Borrowed(&log.times[..]);
+    if log.has_remainders() {
         let instants = (0..log.len()).filter_map(|position| log.time(position));
         spacing = Spacing::new(instants.clone().collect());
-        let times: Vec<f64> = instants.map(|time| spacing.float(time)).collect();
-        Links::of_log(log, &times, &nodes.numbers, count)
-    } else {
-        Links::of_log(log, &log.times, &nodes.numbers, count)
-    };
-    (
-        Graph::new(kind_of(&nodes.labels, directed), count, clock, links),
-        spacing,
-    )
+        times = instants.map(|time| spacing.float(time)).collect();
+    }
+    let (links, rows) = Links::of_log(log, &times, &nodes.numbers);
+    let mut graph = Graph::new(kind_of(&nodes.labels, directed), count, clock, links);
+    if !times.is_empty() && times.is_sorted() {
+        graph.take_order(&times, &rows);
+    }
+    (graph, spacing)
 }
 
 impl Dataset {

@@ -2,11 +2,12 @@
 //! Quoted cells are unescaped by `csv-core`. It does not split rows here: it knows no runs of blanks,
 //! no blanks before a quote and no line numbers, and it copies every cell where these borrow them.
 
+use super::whole_rows::WholeRows;
 use crate::error::Result;
 use crate::limits;
 use crate::read::lines::{check_line, line_count, split_line};
 use crate::read::options::Delimiter;
-use crate::read::table::{Place, RowSource, Visitor};
+use crate::read::table::{Place, RowSource, Sink, TextSink, Visitor};
 use csv_core::ReadFieldResult;
 
 /// Which lines that start with `#` or `%` are comments.
@@ -205,10 +206,19 @@ impl RowSource for Delimited<'_> {
         let lines = memchr::memchr_iter(b'\n', start)
             .count()
             .max(memchr::memchr_iter(b'\r', start).count());
-        (lines as f64 * self.text.len() as f64 / start.len().max(1) as f64) as usize
+        let lines = lines as f64 * self.text.len() as f64 / start.len().max(1) as f64;
+        (lines as usize).min(self.text.len() / "a b\n".len())
     }
 
     fn each(&self, visit: &mut Visitor) -> Result<()> {
+        self.pour(&mut TextSink(visit))
+    }
+
+    fn pour(&self, sink: &mut dyn Sink) -> Result<()> {
+        let numbers_width = sink
+            .numbers_width()
+            .filter(|_| self.delimiter != Delimiter::Colons);
+        let mut whole_rows = numbers_width.map(|width| (width, WholeRows::new(width)));
         let mut unquoter = Unquoter::new(self.delimiter);
         let (mut text, mut next_line, mut cells) = (self.text, 1, Vec::new());
         let mut next_quote = 0;
@@ -216,12 +226,22 @@ impl RowSource for Delimited<'_> {
         while !text.is_empty() {
             let blank_lines = text.bytes().take_while(|&byte| byte == b'\n').count();
             (text, next_line) = (&text[blank_lines..], next_line + blank_lines);
+            if let Some((width, rows)) = &mut whole_rows
+                && next_line > self.after_line
+                && text.starts_with(|first: char| first.is_ascii_digit())
+                && sink.numbers_width().is_some()
+                && let (numbers, length @ 1..) = rows.read(text, separator)
+            {
+                sink.numbers(Place::Line(next_line), numbers)?;
+                (text, next_line) = (&text[length..], next_line + numbers.len() / *width);
+                continue;
+            }
             cells.clear();
             if next_line > self.after_line
                 && self.delimiter != Delimiter::Colons
                 && let Some(rest) = split_bare(text, separator, &mut cells)
             {
-                if visit(Place::Line(next_line), Ok(&cells))?.is_break() {
+                if sink.row(Place::Line(next_line), Ok(&cells))?.is_break() {
                     break;
                 }
                 (text, next_line) = (rest, next_line + 1);
@@ -239,7 +259,7 @@ impl RowSource for Delimited<'_> {
             }
             let mut emit = |cells: &[&str]| match cells.iter().all(|cell| cell.is_empty()) {
                 true => Ok(std::ops::ControlFlow::Continue(())),
-                false => visit(Place::Line(number), Ok(cells)),
+                false => sink.row(Place::Line(number), Ok(cells)),
             };
             let flow = if next_quote >= offset + line.len() || self.delimiter == Delimiter::Colons {
                 cells.clear();
@@ -254,7 +274,7 @@ impl RowSource for Delimited<'_> {
                         );
                         emit(&owned.iter().map(String::as_str).collect::<Vec<_>>())?
                     }
-                    Err(failure) => visit(Place::Line(number), Err(failure))?,
+                    Err(failure) => sink.row(Place::Line(number), Err(failure))?,
                 }
             };
             if flow.is_break() {

@@ -17,6 +17,7 @@ mod node_link;
 pub(super) mod packed;
 mod pajek;
 mod records;
+mod whole_rows;
 
 use super::lines::{starts_with, statements};
 use super::options::{Decimal, Delimiter, ReadOptions};

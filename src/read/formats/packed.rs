@@ -2,7 +2,9 @@
 
 use crate::error::Result;
 use crate::network::check_event_count;
-use crate::read::table::{Format, Place, RowSource, Table, Visitor};
+use crate::read::table::{
+    BLOCK_ROWS, Format, Place, RowSource, Sink, Table, TextSink, Visitor, WHOLE_LIMIT,
+};
 
 /// Rows of equal width. A cell is a whole number or, as `i + 0.5`, the text at place `i`.
 #[derive(serde::Deserialize)]
@@ -15,8 +17,19 @@ pub struct Packed<'a> {
     pub cells: &'a [f64],
 }
 
-/// This many rows are spelled out at a time.
-const BLOCK: usize = 1024;
+/// Turns cells into `numbers`, and says whether all are whole and within [`WHOLE_LIMIT`].
+#[inline(never)]
+fn are_whole(cells: &[f64], numbers: &mut Vec<u64>) -> bool {
+    numbers.clear();
+    for &cell in cells {
+        let whole = cell as i64;
+        if whole as f64 != cell || whole as u64 >= WHOLE_LIMIT {
+            return false;
+        }
+        numbers.push(whole as u64);
+    }
+    true
+}
 
 impl RowSource for &Packed<'_> {
     fn estimate(&self) -> usize {
@@ -24,9 +37,19 @@ impl RowSource for &Packed<'_> {
     }
 
     fn each(&self, visit: &mut Visitor) -> Result<()> {
-        let mut digits = vec![itoa::Buffer::new(); BLOCK * self.width];
+        self.pour(&mut TextSink(visit))
+    }
+
+    fn pour(&self, sink: &mut dyn Sink) -> Result<()> {
+        let mut digits = vec![itoa::Buffer::new(); BLOCK_ROWS * self.width];
+        let mut numbers = Vec::new();
         let mut number = 0;
-        for block in self.cells.chunks(BLOCK * self.width) {
+        for block in self.cells.chunks(BLOCK_ROWS * self.width) {
+            if sink.numbers_width() == Some(self.width) && are_whole(block, &mut numbers) {
+                sink.numbers(Place::Item(number + 1), &numbers)?;
+                number += block.len() / self.width;
+                continue;
+            }
             let mut cells: Vec<&str> = Vec::with_capacity(block.len());
             for (&cell, buffer) in block.iter().zip(&mut digits) {
                 let whole = cell as i64;
@@ -40,7 +63,7 @@ impl RowSource for &Packed<'_> {
             }
             for row in cells.chunks_exact(self.width) {
                 number += 1;
-                if visit(Place::Item(number), Ok(row))?.is_break() {
+                if sink.row(Place::Item(number), Ok(row))?.is_break() {
                     return Ok(());
                 }
             }

@@ -5,6 +5,7 @@
 
 use super::profile::{Overlap, Profile, Study};
 use super::words::Subject;
+use crate::sort::Arrange;
 
 /// The best reading must be this far ahead of the next, or both are offered.
 const CLEAR_LEAD: f64 = 1.5;
@@ -272,7 +273,7 @@ pub fn plausible(study: &Study) -> Vec<Ends> {
     }
     let is_wide = study.table.header.is_some() && open.len() > WIDEST_GUESS;
     let mut readings = Scorer { study, open }.score_all();
-    readings.sort_by(|a, b| b.score.total_cmp(&a.score));
+    readings.arrange_by(|a, b| b.score.total_cmp(&a.score));
     let Some(best) = readings.first() else {
         return readings;
     };

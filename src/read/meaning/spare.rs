@@ -1,6 +1,7 @@
 //! Finds the time and the weight among the columns that are not the ends.
 
 use super::profile::{Profile, Study};
+use crate::sort::Arrange;
 
 /// Fewer rows than this say nothing by their order.
 const TELLING_ROWS: usize = 8;
@@ -123,7 +124,7 @@ impl Spare<'_> {
             .columns()
             .filter(|&column| heading(column).time_rank().is_some() && distinct(column) > 0)
             .collect();
-        named.sort_by_key(|&column| heading(column).time_rank());
+        named.arrange_by_key(|&column| heading(column).time_rank());
         let best = named.iter().copied().find(is_readable);
 
         // A day of the month or a year gives way to a finer time beside it.

@@ -11,6 +11,7 @@ use crate::error::{Error, ErrorCode, Result, quoted};
 use crate::network::{
     Attribute, AttributeKind, Attributes, Dataset, Datum, NodeKey, Note, Side, counted, look_alikes,
 };
+use crate::sort::Arrange;
 use columns::Field;
 use serde::Deserialize;
 use std::ops::ControlFlow;
@@ -110,7 +111,7 @@ pub(crate) struct NodeTable {
 /// Sorts rows by node. A node may have several, if they do not contradict each other.
 fn by_node(keys: &[NodeKey], mut columns: Vec<Attribute>) -> Result<Attributes> {
     let mut distinct = keys.to_vec();
-    distinct.sort();
+    distinct.arrange_by(Ord::cmp);
     distinct.dedup();
     let rows: Vec<usize> = keys
         .iter()
@@ -292,7 +293,7 @@ fn read_table(
     let attributes = by_node(&keys, columns)?;
     check_fit(&attributes, dataset.attributes())?;
 
-    keys.sort();
+    keys.arrange_by(Ord::cmp);
     keys.dedup();
     let mut message = format!(
         "Matched {} of {} in {} to {}.",

@@ -6,6 +6,7 @@ use crate::network::{
     Attribute, AttributeKind, Attributes, Datum, Described, Graph, Node, sort_floats,
 };
 use crate::random::mix;
+use crate::sort::Arrange;
 use crate::vectors::{Factors, Sparse, Vectors, clusters, dot};
 use std::rc::Rc;
 
@@ -238,7 +239,7 @@ impl Profiles {
         ) {
             words.shared(a, b, |word, weight| shared.push((word, weight)));
         }
-        shared.sort_by(|a, b| b.1.total_cmp(&a.1));
+        shared.arrange_by(|a, b| b.1.total_cmp(&a.1));
         shared.into_iter().map(|entry| entry.0).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use super::Profiles;
 use crate::network::{Graph, Kind, Node, Pair, Side};
+use crate::sort::Arrange;
 
 /// Lifts are measured as if this many more links had fallen as by chance.
 const PRIOR_LINKS: f64 = 5.0;
@@ -174,7 +175,7 @@ impl Mixing {
             {
                 blocks.extend(Block::new(graph, profiles, [source, target]));
             }
-            blocks.sort_by(|a, b| b.information.total_cmp(&a.information));
+            blocks.arrange_by(|a, b| b.information.total_cmp(&a.information));
             blocks.truncate(MOST_BLOCKS);
         }
         Self {

@@ -35,7 +35,7 @@ pub(crate) fn with_newcomers(graph: &Rc<Graph>, index: Rc<Scorer>) -> Result<Rc<
         name: "the index or, for a node without links, like attributes",
         pair_work: 1.0,
         base: Some(index),
-        formula: Box::new(formula),
+        formula: Dense::each(graph, formula),
     };
     Ok(Scorer::new(graph, signal))
 }

@@ -3,6 +3,7 @@
 use super::Profiles;
 use crate::network::{Adjacency, Graph, Node, Pair, Rows, Side};
 use crate::random::mix;
+use crate::sort::Arrange;
 use crate::vectors::{Vectors, add_scaled, dot, nearest};
 
 /// The most telling columns are taken until their directions number this many.
@@ -66,7 +67,7 @@ pub(crate) fn space(graph: &Graph, profiles: &Profiles) -> Vectors {
             .map(|pairs| relevance(profiles, column, pairs));
         columns.push((column, linked.max(siblings)));
     }
-    columns.sort_by(|a, b| b.1.total_cmp(&a.1));
+    columns.arrange_by(|a, b| b.1.total_cmp(&a.1));
     let mut width = 0;
     columns.retain(|&(column, weight)| {
         let is_taken = weight > 0.0 && width < WIDEST;

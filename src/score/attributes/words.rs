@@ -1,6 +1,7 @@
 //! A column of texts as weighted words (TF-IDF).
 
 use crate::network::{Adjacency, Datum, Rows};
+use crate::sort::Arrange;
 use crate::vectors::Sparse;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -94,7 +95,7 @@ impl Words {
             uses[word as usize] += 1;
         }
         let mut kept: Vec<usize> = (0..uses.len()).filter(|&word| uses[word] > 1).collect();
-        kept.sort_unstable_by_key(|&word| (u32::MAX - uses[word], word));
+        kept.arrange_by_key(|&word| (u32::MAX - uses[word], word));
         kept.truncate(MOST_WORDS);
         let mut columns = vec![None; uses.len()];
         for (column, &word) in (0..).zip(&kept) {

@@ -1,0 +1,73 @@
+//! Which link each entry of a node's list of neighbours is, so that values are kept once a link.
+
+use super::{Graph, Node, Rows};
+
+#[derive(Clone)]
+pub(super) struct SlotLinks {
+    outward: Vec<u32>,
+    /// Empty without direction.
+    inward: Vec<u32>,
+}
+
+impl SlotLinks {
+    #[inline(never)]
+    fn of(graph: &Graph) -> Self {
+        let numbered = graph.links().iter().zip(0..);
+        if graph.is_directed() {
+            let by_target = numbered.map(|(&(_, y), link)| (y, link));
+            return Self {
+                outward: graph.per_link(|link| link as u32),
+                inward: Rows::group(graph.nodes, by_target).into_items(),
+            };
+        }
+        let mut outward = vec![0; graph.successors().items().len()];
+        let mut next = graph.per_node(|x| graph.successors().span(x).start as u32);
+        // Links are in order, so each node meets its neighbours in order.
+        for (&(x, y), link) in numbered {
+            outward[next[x as usize] as usize] = link;
+            outward[next[y as usize] as usize] = link;
+            next[x as usize] += 1;
+            next[y as usize] += 1;
+        }
+        Self {
+            outward,
+            inward: Vec::new(),
+        }
+    }
+}
+
+impl Graph {
+    fn slot_links(&self) -> &SlotLinks {
+        self.slot_links.get_or_init(|| SlotLinks::of(self))
+    }
+
+    /// For each of the items of [`Self::successors`], its place in [`Self::links`].
+    pub fn successor_links(&self) -> &[u32] {
+        &self.slot_links().outward
+    }
+
+    /// The same for [`Self::predecessors`].
+    pub fn predecessor_links(&self) -> &[u32] {
+        if self.is_directed() {
+            &self.slot_links().inward
+        } else {
+            self.successor_links()
+        }
+    }
+
+    /// The links that leave a node, and the others that it has.
+    pub fn links_of(&self, x: Node) -> [&[u32]; 2] {
+        let inward = &self.slot_links().inward;
+        [
+            &self.successor_links()[self.successors().span(x)],
+            inward.get(self.predecessors().span(x)).unwrap_or_default(),
+        ]
+    }
+}
+
+#[test]
+fn a_link_is_found_from_both_ends() {
+    let graph = Graph::of(&[(0, 1), (0, 2), (1, 2), (2, 3)]);
+    assert_eq!(graph.links_of(2), [&[1, 2, 3][..], &[]]);
+    assert_eq!(graph.reversed().links_of(3), [&[7], &[6]]);
+}
