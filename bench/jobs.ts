@@ -15,6 +15,7 @@ export const FILES = {
 	mathoverflow: "temporal/sx-mathoverflow.txt.gz",
 	email: "papers/email-Eu-core-temporal.txt.gz",
 	usair: "static/USAir.txt",
+	lastfm: "two-sided/lastfm-train.txt",
 };
 
 const INDICES = ["cn", "jaccard", "pa", "aa", "ra"] as const;
@@ -40,10 +41,11 @@ function fresh(
 	runs: number,
 	job: Job,
 	prepare?: Job,
+	options?: linkcast.ReadOptions,
 ): Timing {
 	let answer: unknown;
 	const times = Array.from({ length: runs }, (_, run) => {
-		const network = linkcast.readNetwork(bytes);
+		const network = linkcast.readNetwork(bytes, options);
 		prepare?.(network, run);
 		const start = performance.now();
 		answer = job(network, run);
@@ -111,6 +113,13 @@ export async function racedJobs(
 		paperMethods: fresh(email, 7, metrics),
 		forest: train("forest"),
 		boost: train("boost"),
+		recommend: fresh(
+			await load(FILES.lastfm),
+			5,
+			(network) => [network.predictEach({ top: 20 }).length],
+			undefined,
+			{ bipartite: true, columns: { source: 0, target: 1 } },
+		),
 		read: { ...fresh(email, 9, read), answer: counted.answer },
 	};
 }
@@ -201,7 +210,28 @@ export function scaleJob(bytes: Uint8Array, method: linkcast.Method): Scale {
 	};
 }
 
-/** Repeated evaluation on one worker and on two, and how long a cancelled worker takes to be of use again. */
+/** The median time of one call of `auto` on a network that is read afresh, which a helper must read too. */
+async function oneCall(
+	pool: linkcast.Pool,
+	bytes: Uint8Array,
+	call: "predict" | "evaluate",
+): Promise<Timing> {
+	const times = [];
+	let answer: number[] = [];
+	for (let run = 0; run < 3; run++) {
+		const network = await pool.readNetwork(bytes);
+		const start = performance.now();
+		answer =
+			call === "predict"
+				? (await network.predict()).map((pair) => pair.score)
+				: (await network.evaluate()).results.map((result) => result.auc);
+		times.push(performance.now() - start);
+		network.dispose();
+	}
+	return { ms: median(times), answer };
+}
+
+/** Repeated evaluation and single calls on one worker and on two, and how long a cancelled worker takes to be of use again. */
 export async function poolJobs(load: Load): Promise<Record<string, Timing>> {
 	const timings: Record<string, Timing> = {};
 	for (const workers of [1, 2]) {
@@ -219,7 +249,13 @@ export async function poolJobs(load: Load): Promise<Record<string, Timing>> {
 			times.push(performance.now() - start);
 			answer = results.map((result) => result.auc);
 		}
-		timings[`workers${workers}`] = { ms: median(times.slice(1)), answer };
+		timings[`repeats${workers}`] = { ms: median(times.slice(1)), answer };
+		for (const name of ["email", "facebook", "mathoverflow"] as const) {
+			const bytes = await load(FILES[name]);
+			timings[`${name}${workers}`] = await oneCall(pool, bytes, "predict");
+		}
+		const facebook = await load(FILES.facebook);
+		timings[`evaluate${workers}`] = await oneCall(pool, facebook, "evaluate");
 		if (workers === 1) {
 			const controller = new AbortController();
 			let start = 0;

@@ -10,6 +10,7 @@ import {
 } from "linkcast";
 import { median } from "./jobs.js";
 
+const RUNS = 3;
 const CHANGES = 41;
 const ROUNDS = 1_000_000;
 
@@ -24,21 +25,25 @@ export interface Live {
 	modelKilobytes: number;
 }
 
-function timed<T>(job: () => T): [result: T, ms: number] {
+export function timed<T>(job: () => T): [result: T, ms: number] {
 	const start = performance.now();
 	const result = job();
 	return [result, performance.now() - start];
 }
 
-/** The time from bytes to an answer. */
+/** The median time from bytes to an answer. */
 function fromScratch(bytes: Uint8Array, options: PredictOptions): number {
-	const [network, ms] = timed(() => {
-		const opened = readNetwork(bytes);
-		opened.predict(options);
-		return opened;
-	});
-	network.dispose();
-	return ms;
+	const times = [];
+	for (let run = 0; run < RUNS; run++) {
+		const [network, ms] = timed(() => {
+			const opened = readNetwork(bytes);
+			opened.predict(options);
+			return opened;
+		});
+		network.dispose();
+		times.push(ms);
+	}
+	return median(times);
 }
 
 /** The median time to add an event and answer for one of its ends. Every fourth brings a new node. */
@@ -63,13 +68,12 @@ function afterAdding(network: Network, options: PredictOptions): number {
 }
 
 export function liveJobs(bytes: Uint8Array): Live {
-	const [network, reading] = timed(() => readNetwork(bytes));
+	const network = readNetwork(bytes);
 	const asked = { node: network.nodes()[0] ?? "", top: 10 };
-	const [, training] = timed(() => network.predict(asked));
 	const text = JSON.stringify(network.fit().model);
 	const model: Model = JSON.parse(text);
 	const live = {
-		readAndTrain: reading + training,
+		readAndTrain: fromScratch(bytes, asked),
 		reopen: fromScratch(network.save(), { ...asked, model }),
 		rebuildForIndex: fromScratch(bytes, { ...asked, method: "ra" }),
 		rebuildForModel: fromScratch(bytes, { ...asked, model }),

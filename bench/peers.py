@@ -19,6 +19,7 @@ import networkit as nk
 import networkx as nx
 import numpy as np
 import pandas as pd
+from implicit.als import AlternatingLeastSquares
 from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
@@ -163,6 +164,19 @@ def train(model: RandomForestClassifier | HistGradientBoostingClassifier, task: 
     return result | {"answer": model.predict_proba(np.array(task["checked"], np.float32))[:, 1].tolist()}
 
 
+def recommend(path: str, factors: int) -> dict:
+    pairs = np.loadtxt(path, usecols=(0, 1), dtype=int)
+    links = sparse.csr_matrix((np.ones(len(pairs)), pairs.T))
+    users = np.unique(pairs[:, 0])
+
+    def job() -> list[int]:
+        model = AlternatingLeastSquares(factors=factors, regularization=10, alpha=8, num_threads=1)
+        model.fit(links, show_progress=False)
+        return [model.recommend(users, links[users], N=20)[0].size]
+
+    return timed(job)
+
+
 def main() -> None:
     task = json.loads(Path(sys.argv[1]).read_text())
     nk.setNumberOfThreads(1)
@@ -179,6 +193,7 @@ def main() -> None:
         },
         "forest": {"scikit-learn": train(forest, task)},
         "boost": {"scikit-learn": train(boost, task)},
+        "recommend": {f"implicit's ALS, {size} factors": recommend(task["lastfm"], size) for size in (32, 64)},
         "read": {"pandas with SciPy": timed(lambda: [adjacency(read_events(task["email"])).nnz / 2], 9)},
     }
     names = Path(__file__).with_name("requirements.txt").read_text().split()

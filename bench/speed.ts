@@ -1,5 +1,6 @@
-/** `npm run bench -- DATA_FOLDER [--only peers,own,pool,live,growth,sweep,size]` rewrites the tables of docs/speed.md. */
+/** `npm run bench -- DATA_FOLDER [--only peers,release,own,pool,live,growth,sweep,size]` rewrites the tables of docs/speed.md. */
 
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { gzipSync } from "node:zlib";
@@ -17,7 +18,9 @@ import {
 	type Scale,
 	type Timing,
 } from "./jobs.js";
+import type { Largest } from "./largest.js";
 import { churn, type Live, liveJobs } from "./live.js";
+import { type Duel, duels } from "./release.js";
 import { heavyTailed, star } from "./shapes.js";
 import { sweep } from "./sweep.js";
 
@@ -57,6 +60,7 @@ const RACES: Record<string, [job: string, tolerance?: number]> = {
 	// Each side draws its own balanced rows, so the models are alike and not the same.
 	forest: ["Training `forest`", 0.02],
 	boost: ["Training `boost`", 0.02],
+	recommend: ["Train `auto` and take every user's top 20, LastFM"],
 	read: ["Reading EU email"],
 };
 
@@ -125,9 +129,14 @@ const OWN: Record<string, string> = {
 	autoFacebook: "The same, ego-Facebook",
 	autoMathOverflow: "The same, MathOverflow",
 };
-const POOL: typeof OWN = {
-	workers1: "25 methods × 10 repeats on EU email, one worker",
-	workers2: "The same, two workers",
+const SHARED: typeof OWN = {
+	repeats: "25 methods × 10 repeats, EU email",
+	email: "Train `auto` and take the top 100, EU email",
+	facebook: "The same, ego-Facebook",
+	mathoverflow: "The same, MathOverflow",
+	evaluate: "Train and evaluate `auto` once, ego-Facebook",
+};
+const CANCELLING: typeof OWN = {
 	cancel: "From `abort()` to the rejection",
 	recover: "From `abort()` to the next result on that network",
 };
@@ -142,6 +151,66 @@ function publishTimes(
 		...hosts.map((host) => time(host[key]?.ms)),
 	]);
 	publish(PAGE, section, table(["Job", "Node", "Chromium"], rows));
+}
+
+const versus = (quick: number, slow: number): string =>
+	`${time(quick)} against ${time(slow)}: ${(slow / quick).toFixed(1)}×`;
+
+async function workers(): Promise<void> {
+	const hosts = [
+		await poolJobs(load),
+		await inChromium<Timings>("jobs.poolJobs(load)", files()),
+	];
+	const gain = (host: Timings, key: string): string => {
+		const [one, two] = [host[`${key}1`], host[`${key}2`]];
+		checkAgreement("A second worker", one?.answer, two?.answer, 0);
+		return versus(two?.ms ?? Number.NaN, one?.ms ?? Number.NaN);
+	};
+	const rows = Object.entries(SHARED).map(([key, job]) => [
+		job,
+		...hosts.map((host) => gain(host, key)),
+	]);
+	publish(
+		PAGE,
+		"pool",
+		table(["Two workers against one", "Node", "Chromium"], rows),
+	);
+	publishTimes("cancel", CANCELLING, hosts);
+}
+
+async function release(folder: string): Promise<void> {
+	const { auto, others } = await duels(folder);
+	const row = ({ job, ms, otherMs }: Duel): Cell[] => [
+		job,
+		versus(ms, otherMs),
+	];
+	const logs = auto.map(({ ms, otherMs }) => Math.log(otherMs / ms));
+	const overall = ["**Geometric mean**", `${Math.exp(mean(logs)).toFixed(1)}×`];
+	const tables = [
+		table(
+			["Train `auto` and take the top 100", "Against 0.1.0"],
+			[...auto.map(row), overall],
+		),
+		table(["Other jobs", "Against 0.1.0"], others.map(row)),
+	];
+	publish(PAGE, "release", tables.join("\n\n"));
+}
+
+function largestRow(): Cell[] {
+	const program = [...process.execArgv, "bench/largest.ts"];
+	const { read, predict, megabytes }: Largest = JSON.parse(
+		execFileSync(process.execPath, program, { encoding: "utf8" }),
+	);
+	const name = "20 million events, 2 million nodes, in Node";
+	return [
+		name,
+		"`auto`",
+		time(read),
+		time(predict),
+		"",
+		"",
+		`${Math.round(megabytes)} MB`,
+	];
 }
 
 async function growth(): Promise<void> {
@@ -189,7 +258,7 @@ async function growth(): Promise<void> {
 				"Metrics",
 				"Wasm memory",
 			],
-			rows,
+			[...rows, largestRow()],
 		),
 	);
 }
@@ -202,10 +271,7 @@ function live(): void {
 	];
 	const race = (job: string, quick: keyof Live, slow: keyof Live): Cell[] => [
 		job,
-		...networks.map(
-			(own) =>
-				`${time(own[quick])} against ${time(own[slow])}: ${Math.round(own[slow] / own[quick])}×`,
-		),
+		...networks.map((own) => versus(own[quick], own[slow])),
 	];
 	const rows = [
 		race(
@@ -291,20 +357,9 @@ if (wanted("own"))
 		await ownJobs(load),
 		await inChromium("jobs.ownJobs(load)", files()),
 	]);
-if (wanted("pool")) {
-	const hosts = [
-		await poolJobs(load),
-		await inChromium<Timings>("jobs.poolJobs(load)", files()),
-	];
-	for (const host of hosts)
-		checkAgreement(
-			"A second worker",
-			host.workers1?.answer,
-			host.workers2?.answer,
-			0,
-		);
-	publishTimes("pool", POOL, hosts);
-}
+if (wanted("release") && process.env.LINKCAST_RELEASE)
+	await release(process.env.LINKCAST_RELEASE);
+if (wanted("pool")) await workers();
 if (wanted("live")) live();
 if (wanted("growth")) await growth();
 if (wanted("sweep")) await everyCall();

@@ -15,9 +15,9 @@ const WITH_TIME: Footprint = Footprint {
 };
 /// Without the features that keep a number for each link or event, or many for each node.
 const LEAN: Footprint = Footprint {
-    node: 330.0,
-    link: 50.0,
-    event: 22.0,
+    node: 280.0,
+    link: 40.0,
+    event: 16.0,
 };
 /// A model whose heavy features are carried over needs only the light ones.
 const CARRYING: Footprint = Footprint {

@@ -136,6 +136,7 @@ impl Context {
         let extent = match &model.0.body {
             _ if carry.is_some() => Extent::Carried,
             Body::Learned(learned) if learned.features.iter().all(Chosen::is_lean) => Extent::Lean,
+            Body::Index(_) => Extent::Lean,
             _ => Extent::Any,
         };
         self.cache.get(

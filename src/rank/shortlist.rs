@@ -21,6 +21,8 @@ const NOMINATIONS_PER_PAIR: usize = 5;
 const WORK_PER_NOMINATION: f64 = 5e3;
 /// Each node also nominates its closest few, if all together take no more steps than this.
 const NOMINATIONS_BY_NODE: usize = 6;
+/// Where nodes are few, each nominates more, up to this many in all.
+const NOMINATIONS_BY_ALL_NODES: usize = 50_000;
 const WORK_BY_NODE: f64 = 5e8;
 /// A node that is searched around nominates this many.
 const PARTNERS_OF_A_FAVOURITE: usize = 50;
@@ -29,7 +31,7 @@ const FAVOURITES: f64 = 100.0;
 const FAVOURITES_PER_ROOT: f64 = 15.0;
 /// In each round the best favourites are tried with every partner, while this budget of pairs lasts.
 const PROBES: usize = 32;
-const PROBED_PAIRS: usize = 300_000;
+const PROBED_PAIRS: usize = 150_000;
 const MOST_ROUNDS: usize = 6;
 /// A pair is scored in full if it may be among this many times the number wanted.
 const KEPT_PER_WANTED: usize = 10;
@@ -359,7 +361,9 @@ pub(super) fn search(
         .all_nodes()
         .filter(|&x| candidates.allows(x))
         .collect();
-    search.score_nominated(&allowed, NOMINATIONS_BY_NODE, &progress.between(0.3, 0.6))?;
+    let by_node = (NOMINATIONS_BY_ALL_NODES / allowed.len().max(1))
+        .clamp(NOMINATIONS_BY_NODE, PARTNERS_OF_A_FAVOURITE);
+    search.score_nominated(&allowed, by_node, &progress.between(0.3, 0.6))?;
 
     let mut searched = vec![false; graph.nodes];
     let favourites =

@@ -140,7 +140,11 @@ test("a network too large to train on is refused beforehand, and stays usable", 
 			[2, 3, 2],
 		],
 	});
-	await expectFailure(() => network.predict(), "limit-exceeded", /GB.*"ra"/);
+	await expectFailure(
+		() => network.predict({ method: "lsdn" }),
+		"limit-exceeded",
+		/GB.*"ra"/,
+	);
 	expect(network.predict({ method: "ra", top: 1 })).toEqual([
 		{ source: "1", target: "3", score: 0.5 },
 	]);

@@ -2,7 +2,7 @@
 
 import { fromLinks, init } from "linkcast";
 import { describe, expect, test } from "vitest";
-import { communities } from "../support/networks.js";
+import { communities, random } from "../support/networks.js";
 
 await init();
 const AT_ONE_STAMP = communities({ nodes: 500, events: 900 }).map(
@@ -35,3 +35,29 @@ test("shortest paths are measured from every node of a ring longer than one batc
 		averagePathLength: 38,
 	});
 });
+
+test.each([
+	["katz", {}],
+	["katz", { directed: true }],
+	["pagerank", {}],
+	["pagerank", { directed: true }],
+	["pagerank", { bipartite: true }],
+])(
+	"bounds from short walks lose none of %s's best pairs in %o",
+	(method, kind) => {
+		const next = random(4);
+		const node = () => Math.floor(500 * next() ** 2);
+		const network = fromLinks(
+			Array.from({ length: 2500 }, () => [node(), node()]),
+			kind,
+		);
+		// With links among the candidates, no bounds are used.
+		const ends = ({ source, target }) => `${source} ${target}`;
+		const links = new Set(network.events().map(ends));
+		const all = network.predict({ method, candidates: "all", top: 3000 });
+		const wanted = all.filter((pair) => !links.has(ends(pair))).slice(0, 50);
+		expect(network.predict({ method, top: 50 }).map(ends)).toEqual(
+			wanted.map(ends),
+		);
+	},
+);

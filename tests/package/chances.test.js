@@ -105,7 +105,7 @@ describe("auto and weights", () => {
 	const group = (node) => Math.floor(Number(node.slice(1)) / 20);
 	const gain = (weigh) => {
 		const pairs = withoutTime(
-			communities({ nodes: 400, events: 3000, noise: 0.55 }),
+			communities({ nodes: 400, events: 6000, noise: 0.8 }),
 		);
 		const network = fromLinks(
 			pairs.map(([source, target]) => ({
@@ -126,7 +126,7 @@ describe("auto and weights", () => {
 		(between) => {
 			expect(
 				gain((x, y) => (group(x) === group(y) ? 1 : between)),
-			).toBeGreaterThan(0.003);
+			).toBeGreaterThan(0.01);
 		},
 	);
 
