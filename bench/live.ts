@@ -31,13 +31,13 @@ export function timed<T>(job: () => T): [result: T, ms: number] {
 	return [result, performance.now() - start];
 }
 
-/** The median time from bytes to an answer. */
-function fromScratch(bytes: Uint8Array, options: PredictOptions): number {
+/** The median time from bytes to an answer for one of some nodes. */
+function fromScratch(bytes: Uint8Array, nodes: string[], options: PredictOptions): number {
 	const times = [];
-	for (let run = 0; run < RUNS; run++) {
+	for (const node of nodes) {
 		const [network, ms] = timed(() => {
 			const opened = readNetwork(bytes);
-			opened.predict(options);
+			opened.predict({ ...options, node });
 			return opened;
 		});
 		network.dispose();
@@ -69,14 +69,16 @@ function afterAdding(network: Network, options: PredictOptions): number {
 
 export function liveJobs(bytes: Uint8Array): Live {
 	const network = readNetwork(bytes);
-	const asked = { node: network.nodes()[0] ?? "", top: 10 };
+	const all = network.nodes();
+	const nodes = all.filter((_, at) => at % Math.ceil(all.length / RUNS) === 0);
+	const asked = { top: 10 };
 	const text = JSON.stringify(network.fit().model);
 	const model: Model = JSON.parse(text);
 	const live = {
-		readAndTrain: fromScratch(bytes, asked),
-		reopen: fromScratch(network.save(), { ...asked, model }),
-		rebuildForIndex: fromScratch(bytes, { ...asked, method: "ra" }),
-		rebuildForModel: fromScratch(bytes, { ...asked, model }),
+		readAndTrain: fromScratch(bytes, nodes, asked),
+		reopen: fromScratch(network.save(), nodes, { ...asked, model }),
+		rebuildForIndex: fromScratch(bytes, nodes, { ...asked, method: "ra" }),
+		rebuildForModel: fromScratch(bytes, nodes, { ...asked, model }),
 		addForIndex: afterAdding(network, { top: 10, method: "ra" }),
 		addForModel: afterAdding(network, { top: 10, model }),
 		modelKilobytes: gzipSync(text).length / 1000,

@@ -8,7 +8,8 @@ use crate::model::fit::Fit;
 use crate::model::{Predictor, Question};
 use crate::network::{Labels, Node};
 use crate::progress::Progress;
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
 /// A model is trained again once the changes since outnumber this share of the events that it saw.
 const RETRAINING_SHARE: f64 = 0.25;
@@ -45,6 +46,8 @@ struct Heavy {
     /// The nodes, and the count of changes, when they were computed.
     labels: Rc<Labels>,
     changes: f64,
+    /// The nodes at the last call, and the number that each had in `labels`. Most changes leave them as they are.
+    renumbering: RefCell<(Weak<Labels>, Rc<[Option<Node>]>)>,
 }
 
 #[derive(Default)]
@@ -93,11 +96,16 @@ impl Shelf {
         self.count_changes(0);
     }
 
-    fn carried(&self, serial: u64, labels: &Labels) -> Option<Carried> {
+    fn carried(&self, serial: u64, labels: &Rc<Labels>) -> Option<Carried> {
         let heavy = self.heavy.iter().find(|heavy| heavy.serial == serial)?;
+        let (known, earlier) = &mut *heavy.renumbering.borrow_mut();
+        if known.as_ptr() != Rc::as_ptr(labels) {
+            *known = Rc::downgrade(labels);
+            *earlier = earlier_numbers(labels, &heavy.labels);
+        }
         Some(Carried {
             kept: heavy.kept.clone(),
-            earlier: earlier_numbers(labels, &heavy.labels),
+            earlier: earlier.clone(),
         })
     }
 
@@ -113,6 +121,7 @@ impl Shelf {
             kept: kept.clone(),
             labels: labels.clone(),
             changes: self.changes,
+            renumbering: RefCell::new((Weak::new(), Rc::new([]))),
         });
     }
 }

@@ -24,14 +24,37 @@ impl Ages {
         &self.later[self.graph.events(link)]
     }
 
+    /// The age of an event that so many came after.
     #[inline(always)]
-    pub fn of_first(&self, link: usize) -> f64 {
-        f64::from(self.later(link)[0]) / self.later.len() as f64
+    pub fn after(&self, later: u32) -> f64 {
+        f64::from(later) / self.later.len().max(1) as f64
     }
 
     #[inline(always)]
-    pub fn of_last(&self, link: usize) -> f64 {
-        f64::from(self.later[self.graph.events(link).end - 1]) / self.later.len() as f64
+    pub fn after_last(&self, link: usize) -> u32 {
+        self.later[self.graph.events(link).end - 1]
+    }
+
+    /// For each node, the age of one event, or else of `start`. `choose(link, best so far)` says which.
+    #[inline(always)]
+    fn choose(&self, start: u32, choose: impl Fn(usize, u32) -> u32) -> Vec<f64> {
+        let mut chosen = vec![start; self.graph.nodes];
+        for (link, &(x, y)) in self.graph.links().iter().enumerate() {
+            chosen[x as usize] = choose(link, chosen[x as usize]);
+            chosen[y as usize] = choose(link, chosen[y as usize]);
+        }
+        chosen.into_iter().map(|later| self.after(later)).collect()
+    }
+
+    /// For each node, the age of its first event, or 0.
+    pub fn oldest(&self) -> Vec<f64> {
+        self.choose(0, |link, best| best.max(self.later(link)[0]))
+    }
+
+    /// For each node, the age of its last event, or 1.
+    pub fn youngest(&self) -> Vec<f64> {
+        let all = self.later.len().max(1) as u32;
+        self.choose(all, |link, best| best.min(self.after_last(link)))
     }
 }
 

@@ -82,15 +82,23 @@ fn signed_weights(graph: &Graph, sign: f64) -> Vec<f64> {
     graph.per_link(|link| (sign * graph.weight(link) / unit).clamp(0.0, HEAVIEST))
 }
 
+/// ln(1 + x) to eight digits, without a branch. It is k ln 2 + 2 artanh((m − 1) / (m + 1)), where
+/// 1 + x is m times the k-th power of two, and m is near 1.
+#[inline(always)]
+fn soften(amount: f64) -> f64 {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    let exponent = ((1.0 + amount) * std::f64::consts::SQRT_2).to_bits() >> FRACTION_BITS;
+    let power = f64::from_bits(exponent << FRACTION_BITS);
+    let ratio = (amount + (1.0 - power)) / (amount + (1.0 + power));
+    let square = ratio * ratio;
+    let series =
+        2.0 + square * (2.0 / 3.0 + square * (0.4 + square * (2.0 / 7.0 + square * (2.0 / 9.0))));
+    f64::from(exponent as i32 - (f64::MAX_EXP - 1)) * std::f64::consts::LN_2 + ratio * series
+}
+
+#[inline(never)]
 fn softened(per_link: &[f64]) -> Vec<f64> {
-    /// Below this, three terms of its series give the logarithm to single precision.
-    const SMALL: f64 = 5e-3;
-    let soften = |&amount: &f64| match amount {
-        1.0 => std::f64::consts::LN_2,
-        ..SMALL => amount * (1.0 - amount * (0.5 - amount / 3.0)),
-        _ => libm::log(1.0 + amount),
-    };
-    per_link.iter().map(soften).collect()
+    per_link.iter().map(|&amount| soften(amount)).collect()
 }
 
 /// The amount called `name`, which several features share.
@@ -273,25 +281,6 @@ fn fading(memory: f64, length: &str) -> Vec<Definition> {
     definitions
 }
 
-/// For each node, the value of one of its links, or else `start`. `beats` says which.
-#[inline(always)]
-fn best_of_links(
-    graph: &Graph,
-    value: impl Fn(usize) -> f64,
-    start: f64,
-    beats: impl Fn(&f64, &f64) -> bool,
-) -> Vec<f64> {
-    let mut values = vec![start; graph.nodes];
-    for (link, &(x, y)) in graph.links().iter().enumerate() {
-        let value = value(link);
-        for end in [x, y] {
-            let best = &mut values[end as usize];
-            *best = if beats(&value, best) { value } else { *best };
-        }
-    }
-    values
-}
-
 fn recency() -> Vec<Definition> {
     let own = Definition::of_pair(
         "pair:recency",
@@ -299,7 +288,8 @@ fn recency() -> Vec<Definition> {
         Topic::History,
         move |inputs| {
             let (graph, ages) = (&inputs.graph, ages(inputs));
-            let recency = graph.per_link(|link| 1.0 / (ages.of_last(link) + YOUNGEST_AGE));
+            let recency =
+                graph.per_link(|link| 1.0 / (ages.after(ages.after_last(link)) + YOUNGEST_AGE));
             of_links(graph, "own", recency)
         },
     );
@@ -308,19 +298,13 @@ fn recency() -> Vec<Definition> {
             "idle",
             "Time since last active",
             Topic::Activity,
-            |inputs| {
-                let ages = ages(inputs);
-                best_of_links(&inputs.graph, |link| ages.of_last(link), 1.0, f64::lt)
-            },
+            |inputs| ages(inputs).youngest(),
         ),
         Definition::of_ends(
             "age",
             "Time since first active",
             Topic::Activity,
-            |inputs| {
-                let ages = ages(inputs);
-                best_of_links(&inputs.graph, |link| ages.of_first(link), 0.0, f64::gt)
-            },
+            |inputs| ages(inputs).oldest(),
         ),
         Definition {
             group: FeatureGroup::Timing,
@@ -329,4 +313,12 @@ fn recency() -> Vec<Definition> {
         .when(|situation| situation.recurring)
         .nominating(),
     ]
+}
+
+#[test]
+fn softening_is_the_logarithm() {
+    assert_eq!(soften(0.0), 0.0);
+    for amount in [1e-20, 1e-3, 0.41, 0.42, 1.0, 1.83, 77.0, HEAVIEST] {
+        assert!((soften(amount) / libm::log1p(amount) - 1.0).abs() < 1e-8);
+    }
 }

@@ -107,7 +107,7 @@ type Make<T> = Box<dyn Fn(&Inputs) -> T + Send + Sync>;
 pub(super) enum Measure {
     /// A number for each node, which gives two features: one for each end.
     Ends(Make<Vec<f64>>),
-    /// The same where all nodes cost far more than a pass over the links.
+    /// The same where a few nodes cost far less than all.
     CostlyEnds(Routes),
     /// A formula of the pair.
     Pair(Make<Rc<Scorer>>),
@@ -180,7 +180,7 @@ impl Definition {
     }
 
     pub fn of_costly_ends(name: &str, sentence: &str, topic: Topic, routes: Routes) -> Self {
-        Self::new(name, sentence, topic, Measure::CostlyEnds(routes)).heavy()
+        Self::new(name, sentence, topic, Measure::CostlyEnds(routes))
     }
 
     pub fn of_pair(

@@ -70,7 +70,7 @@ impl Inputs {
     /// Each node's component, known by its first node.
     pub fn components(&self) -> Rc<Vec<Node>> {
         self.shared("components", || {
-            Rc::new(crate::network::statistics::components(&self.graph))
+            Rc::new(crate::network::components(&self.graph))
         })
     }
 

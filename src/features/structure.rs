@@ -5,8 +5,8 @@ use super::definition::{Definition, Situation, Topic};
 use super::inputs::Inputs;
 use super::per_node::Routes;
 use super::walks::LONGEST;
-use crate::network::clustering;
 use crate::network::statistics::ratio;
+use crate::network::{Graph, Node, clustering};
 use crate::score::Scorer;
 use crate::score::indices::{INDICES, Shape};
 use crate::score::itemised::of_links;
@@ -182,6 +182,12 @@ fn walks() -> Vec<Definition> {
     any_length.into_iter().chain(even_length).collect()
 }
 
+fn neighbour_degree(graph: &Graph, x: Node) -> f64 {
+    let neighbours = graph.neighbours();
+    let around: usize = neighbours[x].iter().map(|&z| neighbours.size(z)).sum();
+    ratio(around as f64, graph.degree(x) as f64)
+}
+
 fn ends() -> Vec<Definition> {
     let topic = Topic::Popularity;
     vec![
@@ -201,17 +207,16 @@ fn ends() -> Vec<Definition> {
                 share_of_work: clustering::share_of_work,
             },
         )
-        .when(has_one_side),
-        Definition::of_ends(
+        .when(has_one_side)
+        .heavy(),
+        Definition::of_costly_ends(
             "neighbourDegree",
             "How many links neighbours have on average",
             topic,
-            |Inputs { graph, .. }| {
-                graph.per_node(|x| {
-                    let around: usize =
-                        graph.neighbours()[x].iter().map(|&z| graph.degree(z)).sum();
-                    ratio(around as f64, graph.degree(x) as f64)
-                })
+            Routes {
+                all: |graph| graph.per_node(|x| neighbour_degree(graph, x)),
+                some: |graph, nodes| nodes.iter().map(|&x| neighbour_degree(graph, x)).collect(),
+                share_of_work: |graph, _| 1.0 / graph.nodes as f64,
             },
         ),
         Definition::of_ends(

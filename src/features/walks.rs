@@ -7,8 +7,7 @@
 
 use crate::network::{Graph, Node};
 use crate::score::Row;
-use crate::score::series::{Line, empty_lines, gather};
-use crate::vectors::splat;
+use crate::vectors::{Lines, gather, splat};
 use std::ops::Range;
 use std::rc::Rc;
 use wide::f32x4;
@@ -20,18 +19,18 @@ pub const LONGEST: usize = 7;
 const SPREADING_COST: usize = 2;
 const BITS: usize = u64::BITS as usize;
 
-type Lanes = Line<f32x4>;
-const ZERO: Lanes = Line([f32x4::ZERO; 4]);
+type Lanes = [f32x4; 4];
+const ZERO: Lanes = [f32x4::ZERO; 4];
 
 #[inline(always)]
-fn scaled(Line([a, b, c, d]): Lanes, factor: f32) -> Lanes {
+fn scaled([a, b, c, d]: Lanes, factor: f32) -> Lanes {
     let factor = splat(factor);
-    Line([a * factor, b * factor, c * factor, d * factor])
+    [a * factor, b * factor, c * factor, d * factor]
 }
 
 #[inline(always)]
-fn added(Line(a): Lanes, Line(b): Lanes) -> Lanes {
-    Line([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]])
+fn added(a: Lanes, b: Lanes) -> Lanes {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
 }
 
 /// Assigning zeros would become a call out of WebAssembly for each node.
@@ -42,12 +41,12 @@ fn empty(line: &mut Lanes) {
 
 #[inline(always)]
 fn lanes_of(line: &Lanes) -> &[f32; LANES] {
-    bytemuck::cast_ref(&line.0)
+    bytemuck::cast_ref(line)
 }
 
 /// For one length: S^l[source, y] / √degree of y, which is what the next step adds up.
 struct Level {
-    values: Vec<Lanes>,
+    values: Lines<f32, f32x4>,
     /// The nodes that may have a value, ascending. `None` stands for all.
     reached: Option<Vec<Node>>,
 }
@@ -55,7 +54,7 @@ struct Level {
 impl Level {
     fn new(nodes: usize) -> Self {
         Self {
-            values: empty_lines(nodes),
+            values: Lines::zeros(nodes),
             reached: Some(Vec::new()),
         }
     }
@@ -63,28 +62,30 @@ impl Level {
     fn clear(&mut self) {
         match self.reached.take() {
             Some(reached) => {
+                let values = &mut self.values[..];
                 for y in reached {
-                    empty(&mut self.values[y as usize]);
+                    empty(&mut values[y as usize]);
                 }
             }
-            None => self.values.iter_mut().for_each(empty),
+            None => self.values.clear(),
         }
     }
 
     #[inline(always)]
     fn get(&self, lane: usize, y: Node) -> f32 {
-        lanes_of(&self.values[y as usize])[lane % LANES]
+        self.values.get(y, lane)
     }
 
     #[inline(never)]
     fn gather_from(&mut self, shorter: &Self, graph: &Graph, shares: &[f32], side: Range<Node>) {
         let neighbours = graph.neighbours();
         let (start, end) = (side.start as usize, side.end as usize);
-        self.values[..start].iter_mut().for_each(empty);
-        self.values[end..].iter_mut().for_each(empty);
+        bytemuck::fill_zeroes(&mut self.values[..start]);
+        bytemuck::fill_zeroes(&mut self.values[end..]);
+        let shorter = &shorter.values[..];
         let values = self.values[start..end].iter_mut().zip(&shares[start..end]);
         for (y, (value, &share)) in side.zip(values) {
-            *value = scaled(Line(gather(&shorter.values, &neighbours[y])), share);
+            *value = scaled(gather(shorter, &neighbours[y]), share);
         }
         self.reached = None;
     }
@@ -93,10 +94,10 @@ impl Level {
     fn spread_from(&mut self, shorter: &Self, from: &[Node], graph: &Graph, shares: &[f32]) {
         self.clear();
         let neighbours = graph.neighbours();
-        let values = &mut self.values[..];
+        let (values, shorter) = (&mut self.values[..], &shorter.values[..]);
         let mut marks = vec![0u64; graph.nodes.div_ceil(BITS)];
         for &x in from {
-            let amounts = shorter.values[x as usize];
+            let amounts = shorter[x as usize];
             for &y in &neighbours[x] {
                 values[y as usize] = added(values[y as usize], amounts);
                 marks[y as usize / BITS] |= 1 << (y as usize % BITS);
@@ -221,8 +222,7 @@ impl Walks {
         let start = &mut self.levels[0];
         start.clear();
         for (lane, &x) in self.sources.iter().enumerate() {
-            bytemuck::cast_mut::<_, [f32; LANES]>(&mut start.values[x as usize].0)[lane] =
-                self.shares[x as usize].sqrt();
+            start.values.set(x, lane, self.shares[x as usize].sqrt());
         }
         start.reached = Some(self.sources.clone());
         self.walked = 0;
@@ -344,22 +344,26 @@ impl Walks {
         let ends = graph.neighbours().items().len() as f32;
         let mut returns = graph.per_node(|x| graph.degree(x) as f32 / ends);
         for block in 0..BLOCKS {
-            for ((x, value), share) in (0..).zip(&mut signs.values).zip(&self.shares) {
+            for ((x, value), share) in (0..).zip(signs.values.iter_mut()).zip(&self.shares) {
                 let bits = crate::random::mix(BLOCKS * x + block);
                 let lanes: [f32; LANES] =
                     std::array::from_fn(|lane| (bits >> lane & 1) as f32 * 2.0 - 1.0);
-                *value = scaled(Line(bytemuck::cast(lanes)), share.sqrt());
+                *value = scaled(bytemuck::cast(lanes), share.sqrt());
             }
             let mut resting = ZERO;
-            for (x, value) in (0..).zip(&signs.values) {
+            for (x, value) in (0..).zip(signs.values.iter()) {
                 resting = added(resting, scaled(*value, graph.degree(x) as f32 / ends));
             }
-            for value in &mut signs.values {
+            for value in signs.values.iter_mut() {
                 *value = added(*value, scaled(resting, -1.0));
             }
             between.gather_from(&signs, graph, &self.shares, graph.all_nodes());
             signs.gather_from(&between, graph, &self.shares, graph.all_nodes());
-            for ((sum, value), share) in returns.iter_mut().zip(&signs.values).zip(&self.shares) {
+            for ((sum, value), share) in returns
+                .iter_mut()
+                .zip(signs.values.iter())
+                .zip(&self.shares)
+            {
                 let lanes = lanes_of(value);
                 *sum +=
                     crate::vectors::dot(lanes, lanes) / (share * (BLOCKS as usize * LANES) as f32);

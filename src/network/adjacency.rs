@@ -1,6 +1,6 @@
 //! Lists of lists in two flat arrays (compressed sparse rows).
 
-use super::Node;
+use super::{Node, Pair};
 use std::ops::{Index, Range};
 
 #[derive(Clone)]
@@ -34,16 +34,16 @@ impl<T: Copy + Default> Rows<T> {
         Self { starts, items }
     }
 
-    /// Keeps the items for which `stays(row, item)` holds.
+    /// Keeps the items for which `stays(row, item)` holds. An item that is alone in its row stays unasked.
     #[inline]
-    pub fn retain(&mut self, mut stays: impl FnMut(u32, T) -> bool) {
+    pub fn thin(&mut self, mut stays: impl FnMut(u32, T) -> bool) {
         let mut start = 0;
         let mut kept = 0;
         for (row, end) in (0..).zip(&mut self.starts[1..]) {
             for at in start..*end as usize {
                 let item = self.items[at];
                 self.items[kept] = item;
-                kept += usize::from(stays(row, item));
+                kept += usize::from(*end as usize - start == 1 || stays(row, item));
             }
             start = std::mem::replace(end, kept as u32) as usize;
         }
@@ -91,9 +91,18 @@ impl<T> Rows<T> {
         self.starts[row as usize] as usize..self.starts[row as usize + 1] as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn size(&self, row: u32) -> usize {
-        self.span(row).len()
+        (self.starts[row as usize + 1] - self.starts[row as usize]) as usize
+    }
+
+    /// Of every row.
+    #[inline]
+    pub fn sizes(&self) -> impl Iterator<Item = u32> {
+        let ends = &self.starts[1..];
+        ends.iter()
+            .zip(&self.starts)
+            .map(|(end, start)| end - start)
     }
 
     pub fn items(&self) -> &[T] {
@@ -115,6 +124,45 @@ impl<T> Index<u32> for Rows<T> {
 }
 
 impl Adjacency {
+    /// For each end of each of some sorted pairs, `item(place of the pair, other end)`. A node
+    /// meets its neighbours in order, so each row is in their order.
+    #[inline(always)]
+    pub(super) fn lay_out(
+        starts: &[u32],
+        pairs: &[Pair],
+        item: impl Fn(u32, Node) -> u32,
+    ) -> Vec<u32> {
+        let mut items = vec![0; 2 * pairs.len()];
+        let mut next = starts.to_vec();
+        for (place, &(x, y)) in (0..).zip(pairs) {
+            items[next[x as usize] as usize] = item(place, y);
+            items[next[y as usize] as usize] = item(place, x);
+            next[x as usize] += 1;
+            next[y as usize] += 1;
+        }
+        items
+    }
+
+    /// Each node's neighbours in sorted pairs that have their smaller node first.
+    #[inline(never)]
+    pub(super) fn of_undirected(nodes: usize, pairs: &[Pair]) -> Self {
+        let mut starts = vec![0u32; nodes + 1];
+        for &(x, y) in pairs {
+            starts[x as usize] += 1;
+            starts[y as usize] += 1;
+        }
+        let mut passed = 0;
+        for start in &mut starts {
+            passed += std::mem::replace(start, passed);
+        }
+        let items = Self::lay_out(&starts, pairs, |_, other| other);
+        Self { starts, items }
+    }
+
+    pub(super) fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
     /// Each row merged with the same row of `other`.
     pub(super) fn union(&self, other: &Self) -> Self {
         let mut union = Self {

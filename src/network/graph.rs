@@ -52,10 +52,10 @@ pub(crate) struct Graph {
 impl Graph {
     pub(super) fn new(kind: Kind, nodes: usize, clock: Clock, mut links: Links) -> Self {
         links.shrink_to_fit();
-        let forward = links.pairs.iter().copied();
-        let backward = forward.clone().map(|(x, y)| (y, x));
         let mut other_ways = None;
         let successors = if kind == Kind::Directed {
+            let forward = links.pairs.iter().copied();
+            let backward = forward.clone().map(|(x, y)| (y, x));
             let successors = Rows::group(nodes, forward);
             let predecessors = Rows::group(nodes, backward);
             other_ways = Some(OtherWays {
@@ -64,8 +64,7 @@ impl Graph {
             });
             successors
         } else {
-            // Smaller neighbours first, then larger: each list comes out ascending.
-            Rows::group(nodes, backward.chain(forward))
+            Rows::of_undirected(nodes, &links.pairs)
         };
         Self {
             kind,

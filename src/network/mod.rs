@@ -8,6 +8,7 @@ mod census;
 mod clock;
 pub(crate) mod clustering;
 pub(crate) mod communities;
+mod components;
 mod dataset;
 mod fingerprint;
 mod graph;
@@ -32,6 +33,7 @@ pub(crate) use builder::{Builder, Shape, check_event_count, check_node_count, lo
 pub(crate) use census::{Census, Use};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
+pub(crate) use components::components;
 pub(crate) use dataset::Dataset;
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use graph::{Footprint, Graph, Kind};

@@ -12,25 +12,17 @@ pub(super) struct SlotLinks {
 impl SlotLinks {
     #[inline(never)]
     fn of(graph: &Graph) -> Self {
-        let numbered = graph.links().iter().zip(0..);
         if graph.is_directed() {
+            let numbered = graph.links().iter().zip(0..);
             let by_target = numbered.map(|(&(_, y), link)| (y, link));
             return Self {
                 outward: graph.per_link(|link| link as u32),
                 inward: Rows::group(graph.nodes, by_target).into_items(),
             };
         }
-        let mut outward = vec![0; graph.successors().items().len()];
-        let mut next = graph.per_node(|x| graph.successors().span(x).start as u32);
-        // Links are in order, so each node meets its neighbours in order.
-        for (&(x, y), link) in numbered {
-            outward[next[x as usize] as usize] = link;
-            outward[next[y as usize] as usize] = link;
-            next[x as usize] += 1;
-            next[y as usize] += 1;
-        }
+        let starts = graph.successors().starts();
         Self {
-            outward,
+            outward: Rows::lay_out(starts, graph.links(), |link, _| link),
             inward: Vec::new(),
         }
     }

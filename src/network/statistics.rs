@@ -1,6 +1,6 @@
 //! Descriptive statistics: Tables 4 and 5 and Fig. 3 of the synchrony paper. Direction is ignored.
 
-use super::{Graph, Node, clustering};
+use super::{Graph, Node, clustering, components};
 use crate::error::Result;
 use crate::limits;
 use crate::progress::Progress;
@@ -81,21 +81,6 @@ impl Search {
             next += 1;
         }
     }
-}
-
-/// Each node's component, named by its first node.
-pub(crate) fn components(graph: &Graph) -> Vec<Node> {
-    let mut component = vec![Node::MAX; graph.nodes];
-    let mut search = Search::new(graph.nodes);
-    for x in graph.all_nodes() {
-        if component[x as usize] == Node::MAX {
-            search.run(graph.neighbours(), &[x], u32::MAX);
-            for &y in &search.reached {
-                component[y as usize] = x;
-            }
-        }
-    }
-    component
 }
 
 /// Of the shortest paths between connected nodes.

@@ -36,10 +36,10 @@ impl Columns {
             link_counts[layer as usize] += 1;
         }
         let mut mergers = Vec::new();
-        if by_link.items().len() > by_link.rows() {
+        if link_counts.contains(&1) {
             // The last link that had a layer to itself, and the first such layer.
             let (mut lone_link, mut into) = (u32::MAX, 0);
-            by_link.retain(|link, layer| {
+            by_link.thin(|link, layer| {
                 if link_counts[layer as usize] > 1 {
                     return true;
                 }

@@ -29,19 +29,14 @@ pub(crate) struct NeighbourSum {
 
 impl NeighbourSum {
     pub fn new(graph: &Rc<Graph>, weights: Option<Rc<Weights>>, term: impl Fn(f64) -> f64) -> Self {
-        let kz = |z: Node| match &weights {
-            None => graph.degree(z) as f64,
-            Some(weights) => weights.strengths[z as usize],
-        };
-        // A node with one neighbour is common to no pair, and 1 / ln 1 would spoil the bounds.
-        let usable = |z: Node, term: f64| {
-            if graph.degree(z) > 1 && term.is_finite() {
-                term
-            } else {
-                0.0
-            }
-        };
-        let terms = graph.per_node(|z| usable(z, term(kz(z))));
+        let strengths = weights.as_ref().map(|weights| &weights.strengths[..]);
+        let mut terms = vec![0.0; graph.nodes];
+        for (z, (own, degree)) in terms.iter_mut().zip(graph.neighbours().sizes()).enumerate() {
+            let term = term(strengths.map_or(degree.into(), |strengths| strengths[z]));
+            // A node with one neighbour is common to no pair, and 1 / ln 1 would spoil the bounds.
+            let is_usable = (degree > 1) & term.is_finite();
+            *own = f64::from_bits(term.to_bits() * u64::from(is_usable));
+        }
         Self {
             graph: graph.clone(),
             weights,

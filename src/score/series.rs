@@ -4,14 +4,14 @@ use super::bounds::ROUNDING;
 use super::explanation::{Explanation, Term};
 use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
+use crate::vectors::{Lines, gather};
 use std::cell::RefCell;
-use std::ops::AddAssign;
 use std::rc::Rc;
 use wide::f64x2;
 
 const LANES: usize = 8;
-type Lanes = Line<f64x2>;
-const ZERO: Lanes = Line([f64x2::ZERO; 4]);
+type Lanes = [f64x2; 4];
+type Values = Lines<f64, f64x2>;
 
 /// The series ends when its terms have shrunk by this factor.
 const TOLERANCE: f64 = 1e-7;
@@ -21,30 +21,11 @@ const MOST_LENGTHS: usize = 20_000;
 /// Beyond this a sum means nothing, and must not become infinite.
 const LARGEST_SCORE: f64 = 1e300;
 
-/// One node's values, which fill one line of the processor's cache.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(crate) struct Line<T>(pub [T; 4]);
-
-/// Adds up the values at some nodes. This is the inner loop of every walk.
-#[inline(always)]
-pub(crate) fn gather<T: Copy + Default + AddAssign>(values: &[Line<T>], nodes: &[Node]) -> [T; 4] {
-    let [mut a, mut b, mut c, mut d] = [T::default(); 4];
-    for &node in nodes {
-        let value = &values[node as usize].0;
-        a += value[0];
-        b += value[1];
-        c += value[2];
-        d += value[3];
-    }
-    [a, b, c, d]
-}
-
 /// The sums of all walks from up to [`LANES`] sources.
 struct Block {
     sources: Vec<Node>,
     /// By target.
-    sums: Vec<Lanes>,
+    sums: Values,
 }
 
 /// Each step from node z multiplies a walk's weight by `onward[z]`.
@@ -62,24 +43,14 @@ pub(crate) struct Series {
 /// Walks that are under way. Both lists are by node.
 struct Front {
     /// What each node passes on in the next step.
-    leaving: Vec<Lanes>,
+    leaving: Values,
     /// What has arrived there so far.
-    sums: Vec<Lanes>,
+    sums: Values,
 }
 
 #[inline(always)]
 fn lanes(line: &Lanes) -> &[f64; LANES] {
-    bytemuck::cast_ref(&line.0)
-}
-
-/// As `vec![ZERO; count]`, which WebAssembly would fill with one call for each.
-pub(crate) fn empty_lines<T: Copy + Default>(count: usize) -> Vec<Line<T>> {
-    let mut lines = Vec::with_capacity(count);
-    lines.extend((count > 0).then_some(Line([T::default(); 4])));
-    while lines.len() < count {
-        lines.extend_from_within(..lines.len().min(count - lines.len()));
-    }
-    lines
+    bytemuck::cast_ref(line)
 }
 
 fn lengths_needed(ratio: f64) -> usize {
@@ -130,25 +101,24 @@ impl Series {
         let predecessors = self.graph.predecessors();
         for (y, (next, sum)) in next.iter_mut().zip(sums).enumerate() {
             let [a, b, c, d] = gather(leaving, &predecessors[y as Node]);
-            sum.0 = [sum.0[0] + a, sum.0[1] + b, sum.0[2] + c, sum.0[3] + d];
+            *sum = [sum[0] + a, sum[1] + b, sum[2] + c, sum[3] + d];
             let onward = f64x2::new([self.onward[y], self.onward[y]]);
-            next.0 = [a * onward, b * onward, c * onward, d * onward];
+            *next = [a * onward, b * onward, c * onward, d * onward];
         }
     }
 
     /// Walks of no length yet. Each of `starts` is a node and its lane.
     fn front(&self, starts: &mut dyn Iterator<Item = (Node, usize)>) -> Front {
-        let mut leaving: Vec<Lanes> = empty_lines(self.graph.nodes);
+        let mut leaving = Values::zeros(self.graph.nodes);
         for (x, lane) in starts {
-            let values: &mut [f64; LANES] = bytemuck::cast_mut(&mut leaving[x as usize].0);
-            values[lane] = self.onward[x as usize];
+            leaving.set(x, lane, self.onward[x as usize]);
         }
-        let sums = empty_lines(self.graph.nodes);
+        let sums = Values::zeros(self.graph.nodes);
         Front { leaving, sums }
     }
 
     fn advance(&self, front: &mut Front, steps: usize) {
-        let mut next = empty_lines(self.graph.nodes);
+        let mut next = Values::zeros(self.graph.nodes);
         for _ in 0..steps {
             self.step(&front.leaving, &mut next, &mut front.sums);
             std::mem::swap(&mut front.leaving, &mut next);
@@ -179,7 +149,7 @@ impl Series {
     fn bounds_of(&self, sources: &[Node], steps: usize, all: &Front) -> Vec<f64> {
         let front = self.walk(sources, steps);
         let mut shares = [0.0; LANES];
-        for (own, all) in front.leaving.iter().zip(&all.leaving) {
+        for (own, all) in front.leaving.iter().zip(all.leaving.iter()) {
             for (share, own) in shares.iter_mut().zip(lanes(own)) {
                 if *own > *share * lanes(all)[0] {
                     *share = own / lanes(all)[0];
@@ -189,7 +159,7 @@ impl Series {
         let bound = |(lane, &x): (usize, &Node)| {
             let mut linked = self.graph.successors()[x].iter().peekable();
             let mut most: f64 = 0.0;
-            for (y, (own, later)) in (0..).zip(front.sums.iter().zip(&all.sums)) {
+            for (y, (own, later)) in (0..).zip(front.sums.iter().zip(all.sums.iter())) {
                 if linked.next_if_eq(&&y).is_none() && y != x {
                     let sum = lanes(own)[lane] + shares[lane] * lanes(later)[0];
                     let score = sum * (self.scale)((x, y));
@@ -219,7 +189,7 @@ impl Scores for Series {
         let lane = block.sources.iter().position(|&source| source == x);
         let lane = lane.unwrap_or_default();
         row.add((from..self.graph.nodes as Node).map(|y| {
-            let score = lanes(&block.sums[y as usize])[lane] * (self.scale)((x, y));
+            let score = block.sums.get(y, lane) * (self.scale)((x, y));
             (y, score.min(LARGEST_SCORE))
         }));
     }
@@ -255,9 +225,10 @@ impl Shortcuts for Series {
         let mut all = self.front(&mut self.graph.all_nodes().map(|x| (x, 0)));
         self.advance(&mut all, steps);
         let mut later = Front {
-            leaving: all.leaving.clone(),
-            sums: empty_lines(nodes),
+            leaving: Values::zeros(nodes),
+            sums: Values::zeros(nodes),
         };
+        later.leaving.copy_from_slice(&all.leaving);
         self.advance(&mut later, self.lengths - steps);
         all.sums = later.sums;
         let sources: Vec<Node> = self.graph.all_nodes().collect();
@@ -283,8 +254,8 @@ impl Explains for Series {
                 self.lengths - LISTED
             };
             self.advance(&mut front, steps);
-            let arrived = std::mem::replace(&mut front.sums[y as usize], ZERO);
-            *sum = lanes(&arrived)[0] * (self.scale)((x, y));
+            *sum = front.sums.get(y, 0) * (self.scale)((x, y));
+            front.sums.set(y, 0, 0.0);
         }
         for (length, sum) in (1..).zip(sums) {
             let name = if length > LISTED {

@@ -6,10 +6,11 @@ use super::explanation::{Explanation, Term};
 use super::local::NeighbourSum;
 use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::network::{Graph, Labels, Node, Pair};
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// Sums over the successors v of a node u.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Onward {
     /// Of term(kv).
     weight: f64,
@@ -22,22 +23,14 @@ pub(crate) struct ThreeStep {
     terms: Vec<f64>,
     /// Σ term(ku) over x → u → v.
     two_steps: Rc<Scorer>,
-    /// By node.
-    onward: Vec<Onward>,
+    /// By node, once needed. A node that has not been asked about has no weight.
+    onward: Vec<Cell<Onward>>,
 }
 
 impl ThreeStep {
     pub fn new(graph: &Rc<Graph>, term: fn(f64) -> f64) -> Self {
         let terms = graph.per_node(|z| term(graph.degree(z).max(1) as f64));
-        let successors = graph.successors();
-        let onward = graph.per_node(|u| {
-            let mut onward = Onward::default();
-            for &v in &successors[u] {
-                onward.weight += terms[v as usize];
-                onward.walks += successors.size(v) as f64;
-            }
-            onward
-        });
+        let onward = vec![Cell::default(); graph.nodes];
         let two_steps = Scorer::new(graph, NeighbourSum::with_terms(graph, terms.clone()));
         Self {
             graph: graph.clone(),
@@ -50,6 +43,19 @@ impl ThreeStep {
     /// The index `l3`.
     pub fn normalised(graph: &Rc<Graph>) -> Rc<Scorer> {
         Scorer::new(graph, Self::new(graph, |degree| 1.0 / degree.sqrt()))
+    }
+
+    fn onward(&self, u: Node) -> Onward {
+        let mut onward = self.onward[u as usize].get();
+        if onward.weight == 0.0 {
+            let successors = self.graph.successors();
+            for &v in &successors[u] {
+                onward.weight += self.terms[v as usize];
+                onward.walks += successors.size(v) as f64;
+            }
+            self.onward[u as usize].set(onward);
+        }
+        onward
     }
 
     fn each_last_stop(&self, (x, y): Pair, mut visit: impl FnMut(Node, f64)) {
@@ -96,7 +102,7 @@ impl Costs for ThreeStep {
     fn work(&self, x: Node) -> f64 {
         let walks: f64 = self.graph.successors()[x]
             .iter()
-            .map(|&u| self.onward[u as usize].walks)
+            .map(|&u| self.onward(u).walks)
             .sum();
         self.setup_work(x) + walks.min(self.graph.successors().items().len() as f64)
     }
@@ -118,7 +124,7 @@ impl Shortcuts for ThreeStep {
     fn bound(&self, x: Node) -> f64 {
         self.graph.successors()[x]
             .iter()
-            .map(|&u| self.terms[u as usize] * self.onward[u as usize].weight)
+            .map(|&u| self.terms[u as usize] * self.onward(u).weight)
             .sum()
     }
 }

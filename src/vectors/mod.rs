@@ -2,10 +2,12 @@
 
 mod clusters;
 mod factors;
+mod lines;
 mod nearest;
 
 pub(crate) use clusters::clusters;
 pub(crate) use factors::{Factors, Sparse};
+pub(crate) use lines::{Lines, gather};
 pub(crate) use nearest::nearest;
 
 use nalgebra::{DMatrix, DMatrixView};
