@@ -32,7 +32,11 @@ export function timed<T>(job: () => T): [result: T, ms: number] {
 }
 
 /** The median time from bytes to an answer for one of some nodes. */
-function fromScratch(bytes: Uint8Array, nodes: string[], options: PredictOptions): number {
+function fromScratch(
+	bytes: Uint8Array,
+	nodes: string[],
+	options: PredictOptions,
+): number {
 	const times = [];
 	for (const node of nodes) {
 		const [network, ms] = timed(() => {

@@ -5,6 +5,7 @@
 //! cost and gets to the next. A part depends only on its number, so the result is that of one copy.
 
 use crate::error::Result;
+use crate::memory::bytes_in_use;
 use crate::progress::Progress;
 use crate::random::mix;
 use std::cell::{Cell, RefCell};
@@ -12,7 +13,7 @@ use std::rc::Rc;
 
 /// A loop of fewer steps takes less time than handing it round.
 const LEAST_SHARED_WORK: f64 = 1e7;
-/// A call that holds more bytes than this is not repeated in other workers.
+/// Each member needs as much memory as one copy alone, so work that takes more than this is not shared.
 const MOST_SHARED_BYTES: f64 = 1e9;
 
 /// What one part of a loop made.
@@ -49,7 +50,8 @@ impl Parcel {
         bytes
     }
 
-    fn unpack(bytes: &mut &[u8]) -> Option<(Address, Self)> {
+    fn unpack(mut packed: &[u8]) -> Option<(Address, Self)> {
+        let bytes = &mut packed;
         let address = take(bytes)?.try_into().ok()?;
         let parcel = Self {
             wholes: take(bytes)?,
@@ -89,13 +91,19 @@ impl Crew {
         self.claim.set(part);
     }
 
-    /// If the last run stopped at a loop: this member's share, for the others to [`Self::receive`].
-    pub fn take_share(&self) -> Option<Vec<u8>> {
+    /// If the last run stopped at a loop: this member's parcel, for the others to [`Self::receive`].
+    /// It is empty if the member had nothing to do.
+    pub fn take_parcel(&self) -> Option<Vec<u8>> {
         self.outgoing.take()
     }
 
-    pub fn receive(&self, mut share: &[u8]) {
-        if let Some((address, parcel)) = Parcel::unpack(&mut share) {
+    fn stop<T>(&self, packed: Vec<u8>) -> Result<T> {
+        self.outgoing.replace(Some(packed));
+        fail!(Cancelled, "The call is waiting for other workers.");
+    }
+
+    pub fn receive(&self, packed: &[u8]) {
+        if let Some((address, parcel)) = Parcel::unpack(packed) {
             self.parcels.borrow_mut().insert(address, Rc::new(parcel));
         }
     }
@@ -119,23 +127,22 @@ impl Crew {
                 .insert(address(number), parcel.clone());
             Ok(parcel)
         };
-        let is_worth_sharing = task.parts > 1
-            && task.work >= LEAST_SHARED_WORK
-            && crate::memory::bytes_in_use() <= MOST_SHARED_BYTES;
+        let is_worth_sharing = task.parts > 1 && task.work >= LEAST_SHARED_WORK;
         let is_unfinished = (0..task.parts).any(|number| known(number).is_none());
         // If the leader is back at a loop, some member failed, and it makes up for that alone.
-        let is_back = |number: usize| number == 0 && known(0).is_some();
-        let claim = self.claim.get().filter(|&number| !is_back(number));
+        let leader_declines = known(0).is_some() || bytes_in_use() > MOST_SHARED_BYTES;
+        let claim = self
+            .claim
+            .get()
+            .filter(|&number| number > 0 || !leader_declines);
         let Some(number) = claim.filter(|_| is_worth_sharing && is_unfinished) else {
             return (0..task.parts).map(get).collect();
         };
         (self.on_sharing)(task.parts);
-        let mut share = Vec::new();
-        if number < task.parts {
-            share = get(number)?.pack(address(number));
+        if number >= task.parts {
+            return self.stop(Vec::new());
         }
-        self.outgoing.replace(Some(share));
-        fail!(Cancelled, "The call is waiting for other workers.");
+        self.stop(get(number)?.pack(address(number)))
     }
 }
 
@@ -143,7 +150,7 @@ type Part<'a> = dyn FnMut(usize, &Progress) -> Result<Parcel> + 'a;
 
 /// A loop whose parts can be done anywhere.
 pub(crate) struct Loop<'a> {
-    /// With its stretch of the progress bar, these tell it from every other loop of the call.
+    /// With its caller's line and its path in the progress bar, these must tell it from every other loop of the call.
     pub inputs: &'a [u32],
     pub parts: usize,
     /// Roughly how many steps all parts take.
@@ -156,13 +163,33 @@ impl Progress {
         self.crew().map_or(1, |crew| crew.size)
     }
 
+    /// For work that takes about `bytes` in each member.
+    pub(crate) fn needing(&self, bytes: f64) -> Self {
+        if bytes > MOST_SHARED_BYTES {
+            self.alone()
+        } else {
+            self.clone()
+        }
+    }
+
+    /// Takes a copy out of the crew if its answers could differ from the others'. The leader goes on alone.
+    pub(crate) fn withdraw(&self) -> Result<()> {
+        match self.crew() {
+            Some(crew) if crew.claim.take().is_some_and(|number| number > 0) => {
+                crew.stop(Vec::new())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The parcel of each part of a loop, in order.
+    #[track_caller]
     pub(crate) fn share(&self, task: Loop, part: &mut Part) -> Result<Vec<Rc<Parcel>>> {
         let Some(crew) = self.crew() else {
             let alone = |number: usize| part(number, &self.step(number, task.parts)).map(Rc::new);
             return (0..task.parts).map(alone).collect();
         };
-        let mut key = self.stretch_hash();
+        let mut key = mix(self.path ^ u64::from(std::panic::Location::caller().line()));
         for &input in task.inputs {
             key = mix(key ^ u64::from(input));
         }
@@ -200,8 +227,8 @@ fn two_members_do_each_part_once_and_agree_with_one() {
     let run = |member: usize| call(&Progress::default().with_crew(crews[member].clone()));
     for _ in 0..2 {
         assert!(run(0).is_err() && run(1).is_err());
-        crews[0].receive(&crews[1].take_share().unwrap());
-        crews[1].receive(&crews[0].take_share().unwrap());
+        crews[0].receive(&crews[1].take_parcel().unwrap());
+        crews[1].receive(&crews[0].take_parcel().unwrap());
     }
     assert_eq!((run(0).unwrap(), done.borrow().len()), (81, 4));
     assert_eq!(call(&Progress::default()).unwrap(), 81);

@@ -2,6 +2,7 @@
 
 use crate::crew::Crew;
 use crate::error::Result;
+use crate::random::mix;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -17,6 +18,8 @@ pub struct Progress {
     crew: Option<Rc<Crew>>,
     start: f64,
     width: f64,
+    /// A hash of how this stretch was cut from the whole bar. Stretches of no width have their own too.
+    pub(crate) path: u64,
 }
 
 /// The bar has this many marks, and the listener hears of each at most once.
@@ -29,6 +32,7 @@ impl Default for Progress {
             crew: None,
             start: 0.0,
             width: 1.0,
+            path: 0,
         }
     }
 }
@@ -64,16 +68,12 @@ impl Progress {
         }
     }
 
-    /// Differs between stretches of the bar.
-    pub(crate) fn stretch_hash(&self) -> u64 {
-        crate::random::mix(crate::random::mix(self.start.to_bits()) ^ self.width.to_bits())
-    }
-
     /// The stretch of this job between two fractions of it.
     pub(crate) fn between(&self, from: f64, to: f64) -> Self {
         Self {
             start: self.start + from * self.width,
             width: (to - from) * self.width,
+            path: mix(mix(self.path ^ from.to_bits()) ^ to.to_bits()),
             ..self.clone()
         }
     }

@@ -2,7 +2,7 @@
 
 import type { Seat } from "./messages.js";
 
-/** What a run gives if it stopped for the other members' shares. */
+/** What a run gives if it stopped for the other members' parcels. */
 export const WAITING = Symbol("waiting");
 
 /** What makes a job one run of a shared call. */
@@ -14,25 +14,27 @@ export interface Role {
 	onSharing?: (parts: number) => void;
 }
 
-/** The shares so far, and which workers have which. */
+/** The parcels so far, and which workers have which. */
 export class Crew {
 	static #made = 0;
 	readonly id = Crew.#made++;
 	readonly size: number;
-	readonly #shares: { bytes: Uint8Array; holders: WeakSet<object> }[] = [];
+	/** Whether the call has its answer, though a helper may still be on its way to the same. */
+	isOver = false;
+	readonly #parcels: { bytes: Uint8Array; holders: WeakSet<object> }[] = [];
 
 	constructor(size: number) {
 		this.size = size;
 	}
 
 	add(bytes: Uint8Array, maker: object): void {
-		this.#shares.push({ bytes, holders: new WeakSet([maker]) });
+		this.#parcels.push({ bytes, holders: new WeakSet([maker]) });
 	}
 
 	seat(worker: object, part: number | undefined): Seat {
-		const lacking = this.#shares.filter(({ holders }) => !holders.has(worker));
+		const lacking = this.#parcels.filter(({ holders }) => !holders.has(worker));
 		for (const { holders } of lacking) holders.add(worker);
-		const shares = lacking.map(({ bytes }) => bytes);
-		return { crew: this.id, size: this.size, part, shares };
+		const parcels = lacking.map(({ bytes }) => bytes);
+		return { crew: this.id, size: this.size, part, parcels };
 	}
 }

@@ -19,8 +19,8 @@ export interface Seat {
 	size: number;
 	/** Of the first unfinished loop. Without one, it does all that is left by itself. */
 	part: number | undefined;
-	/** The shares of other workers that this one has not had yet. */
-	shares: Uint8Array[];
+	/** The parcels of other workers that this one has not had yet. */
+	parcels: Uint8Array[];
 }
 
 export type ToWorker =
@@ -42,7 +42,7 @@ export type FromWorker =
 	| { kind: "trained"; key: string; text: string }
 	| { kind: "progress"; progress: Progress }
 	| { kind: "sharing"; parts: number }
-	/** The call has stopped until the other members have done their shares. */
-	| { kind: "share"; share: Uint8Array }
+	/** The call has stopped until the other members have done their parts. */
+	| { kind: "parcel"; parcel: Uint8Array }
 	| { kind: "result"; result: unknown }
 	| { kind: "failure"; failure: Failure };

@@ -53,11 +53,14 @@ export class Scheduler {
 
 	/** Drops the help that has not started, and frees the crew in every worker. */
 	disband(crew: Crew): void {
+		crew.isOver = true;
 		for (const job of this.#waiting)
 			if (job.role?.crew === crew) this.#cancel(job, cancelled(undefined));
-		for (const slot of this.#slots)
+		for (const slot of this.#slots) {
+			if (slot.job?.role?.crew === crew) slot.thread.setBusy(false);
 			if (slot.crews.delete(crew))
 				slot.thread.post({ kind: "disband", crew: crew.id });
+		}
 	}
 
 	run<T>(request: Request, network?: NetworkRecord, role?: Role): Promise<T> {
@@ -81,12 +84,11 @@ export class Scheduler {
 	/** Rejects a network's jobs and frees it in every worker. */
 	forget(network: NetworkRecord): void {
 		network.forget();
-		// A leader stops its own helpers, and one that has outlasted it is about to finish.
-		for (const job of this.#jobs())
-			if (job.network === network && !isHelp(job))
-				this.#cancel(job, disposed("network"));
+		// A helper that has outlasted its call is about to finish, and is worth keeping.
+		if (job.network === network && !job.role?.crew.isOver)
+			this.#cancel(job, disposed("network"));
 		for (const slot of this.#slots) {
-			if (slot.networks.delete(network.id))
+			if (slot.networks.delete(network.id) || slot.job?.network === network)
 				slot.thread.post({ kind: "forget", network: network.id });
 		}
 	}
@@ -204,7 +206,7 @@ export class Scheduler {
 		if (!job) return;
 		const copy = job.network && slot.networks.get(job.network.id);
 		if (message.kind === "updated") {
-			if (job.network && slot.awaited)
+			if (job.network && !job.network.forgotten && slot.awaited)
 				slot.networks.set(job.network.id, slot.awaited);
 		} else if (message.kind === "trained") {
 			if (!isHelp(job)) job.network?.noteModel(message.key, message.text, copy);
@@ -231,8 +233,8 @@ export class Scheduler {
 				});
 				copy.version++;
 			}
-			if (message.kind === "share") {
-				job.role?.crew.add(message.share, slot);
+			if (message.kind === "parcel") {
+				job.role?.crew.add(message.parcel, slot);
 				job.resolve(WAITING);
 			} else if (message.kind === "result") job.resolve(message.result);
 			else job.reject(new LinkcastError(message.failure));

@@ -8,6 +8,7 @@ import type { Scheduler } from "./scheduler.js";
 
 /** Beside `evaluate`: the calls with loops to share, whose other work is cheap or cached when they run again. */
 export const SHARED_OPERATIONS = new Set([
+	"evaluateNext",
 	"explain",
 	"fit",
 	"predict",
@@ -145,6 +146,18 @@ class SharedCall<T> {
 	}
 }
 
+/** Every run must be the same call, so a random seed is drawn here, once. */
+function withFixedSeed(request: Request): Request {
+	const text = request.inputs.at(-1);
+	if (typeof text !== "string" || !text.includes('"seed":"random"'))
+		return request;
+	const options = JSON.parse(text);
+	if (options.seed === "random")
+		[options.seed] = crypto.getRandomValues(new Uint32Array(1));
+	const inputs = [...request.inputs.slice(0, -1), JSON.stringify(options)];
+	return { ...request, inputs };
+}
+
 export function runShared<T>(
 	scheduler: Scheduler,
 	network: NetworkRecord,
@@ -152,5 +165,10 @@ export function runShared<T>(
 ): Promise<T> {
 	const size = Math.min(scheduler.free, LARGEST_CREW);
 	if (size < 2) return scheduler.run(request, network);
-	return new SharedCall<T>(scheduler, network, request, size).run();
+	return new SharedCall<T>(
+		scheduler,
+		network,
+		withFixedSeed(request),
+		size,
+	).run();
 }

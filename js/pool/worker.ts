@@ -46,16 +46,16 @@ function runSeated(seat: Seat, run: () => unknown): FromWorker {
 			post({ kind: "sharing", parts }),
 		);
 	crews.set(seat.crew, crew);
-	for (const share of seat.shares) crew.receive(share);
+	for (const parcel of seat.parcels) crew.receive(parcel);
 	crew.seat(seat.part);
 	try {
 		const result = run();
 		crew.leave();
 		return { kind: "result", result };
 	} catch (error) {
-		const share = crew.leave();
-		if (!share) throw error;
-		return { kind: "share", share };
+		const parcel = crew.leave();
+		if (!parcel) throw error;
+		return { kind: "parcel", parcel };
 	}
 }
 

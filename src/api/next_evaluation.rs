@@ -3,6 +3,7 @@
 use super::evaluation::without_defaults;
 use super::next::DESTINATION_WORK;
 use super::{Name, Network};
+use crate::crew::Loop;
 use crate::error::{Result, quoted};
 use crate::evaluate::Negatives;
 use crate::evaluate::next::{self, NextReport, NextResult};
@@ -10,7 +11,7 @@ use crate::limits::check_work;
 use crate::method::Method;
 use crate::model::fit::Fit;
 use crate::network::{Note, Side};
-use crate::online::{self, Act, Cursor, Event, Test};
+use crate::online::{self, Act, Cursor, Event, Placing, Test};
 use crate::progress::Progress;
 use crate::random::{Seed, sorted_sample, stream};
 use crate::sort::Arrange;
@@ -205,19 +206,25 @@ impl Network {
             pickers.push(picker);
             fits.push(fit);
         }
-        let all: Box<dyn Iterator<Item = Test>> = match given {
-            Some(tests) => Box::new(tests.into_iter()),
-            None => Box::new(events.acts(first).map(Test::of_all)),
-        };
         let drawn = sorted_sample(&mut stream(seed.into(), "events"), asks as u64, count);
-        let placings = online::replay(
-            &cast,
-            &mut Cursor::new(events.clone()),
-            &pickers,
-            &mut next::sampled(all, drawn),
-            count,
-            &progress.between(TRAINING, 1.0),
-        )?;
+        let progress_of_ranking = progress.between(TRAINING, 1.0);
+        let parts: Vec<&[u64]> = drawn
+            .chunks(count.div_ceil(progress.parts()).max(1))
+            .collect();
+        let task = Loop {
+            inputs: &[seed],
+            parts: parts.len(),
+            work: count as f64 * destinations as f64 * DESTINATION_WORK,
+        };
+        let parcels = progress_of_ranking.share(task, &mut |part, progress| {
+            let all: Box<dyn Iterator<Item = Test>> = match &given {
+                Some(tests) => Box::new(tests.iter().cloned()),
+                None => Box::new(events.acts(first).map(Test::of_all)),
+            };
+            let tests = &mut next::sampled(all, parts[part].to_vec());
+            let cursor = &mut Cursor::new(events.clone());
+            online::replay(&cast, cursor, &pickers, tests, parts[part].len(), progress)
+        })?;
 
         let mut notes: Vec<Note> = fits
             .iter()
@@ -231,7 +238,8 @@ impl Network {
             notes.push(Note::new("sampled", message));
         }
         let mut results = Vec::new();
-        for ((method, fit), placings) in methods.iter().zip(fits).zip(&placings) {
+        for (at, (method, fit)) in methods.iter().zip(fits).enumerate() {
+            let placings = Placing::all_of(&parcels, at, methods.len());
             results.push(NextResult {
                 method: method.given().clone(),
                 label: method.label(),
@@ -240,7 +248,7 @@ impl Network {
                 } else {
                     Fit::without_model
                 }),
-                ..NextResult::of(placings, options.curves)
+                ..NextResult::of(&placings, options.curves)
             });
         }
         progress.finish()?;

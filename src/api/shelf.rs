@@ -47,8 +47,10 @@ struct Heavy {
     labels: Rc<Labels>,
     changes: f64,
     /// The nodes at the last call, and the number that each had in `labels`. Most changes leave them as they are.
-    renumbering: RefCell<(Weak<Labels>, Rc<[Option<Node>]>)>,
+    renumbering: RefCell<(Weak<Labels>, EarlierNumbers)>,
 }
+
+type EarlierNumbers = Rc<[Option<Node>]>;
 
 #[derive(Default)]
 pub(super) struct Shelf {
@@ -61,7 +63,7 @@ pub(super) struct Shelf {
 }
 
 /// The number that each node of `now` had in `then`. Both list their names in order.
-fn earlier_numbers(now: &Labels, then: &Labels) -> Rc<[Option<Node>]> {
+fn earlier_numbers(now: &Labels, then: &Labels) -> EarlierNumbers {
     let count = |labels: &Labels| labels.ids().len() as Node;
     let mut old = 0;
     let number = |x: Node| {
@@ -229,12 +231,14 @@ impl Network {
         let fit = self.trained(method, question, progress)?;
         let serial = fit.model.as_ref().map_or(0, |model| model.0.serial);
         let carry = || self.shelf.borrow().carried(serial, &whole.labels);
-        let is_kept = self
-            .shelf
-            .borrow()
-            .heavy
-            .iter()
-            .any(|heavy| heavy.serial == serial);
+        let shelf = self.shelf.borrow();
+        let kept = shelf.heavy.iter().find(|heavy| heavy.serial == serial);
+        let is_kept = kept.is_some();
+        // Other copies may have carried their features from another state, or have none to carry.
+        if kept.is_some_and(|heavy| heavy.changes < shelf.changes) {
+            progress.withdraw()?;
+        }
+        drop(shelf);
         let predictor = whole.fitted(fit, question, is_kept.then_some(&carry))?;
         if let Some(applied) = predictor
             .applied

@@ -99,7 +99,7 @@ fn best_baseline(context: &Context) -> Result<&'static str> {
         pickers.push(context.picker(&Method::named(id)?, None)?);
     }
     let acts = stream.acts(stream.events.len().saturating_sub(JUDGED_EVENTS));
-    let placings = online::replay(
+    let ranks = online::replay(
         &*context.cast()?,
         &mut Cursor::new(stream.clone()),
         &pickers,
@@ -107,8 +107,9 @@ fn best_baseline(context: &Context) -> Result<&'static str> {
         JUDGED_EVENTS,
         &Progress::default(),
     )?;
+    let parcels = [Rc::new(ranks)];
     let mrr = |place: usize| {
-        placings[place]
+        online::Placing::all_of(&parcels, place, pickers.len())
             .iter()
             .map(|placing| 1.0 / placing.rank)
             .sum::<f64>()

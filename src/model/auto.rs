@@ -6,7 +6,7 @@ use super::table::TrainingTable;
 use super::value::{Learned, Question};
 use crate::crew::Loop;
 use crate::error::Result;
-use crate::features::{Chosen, Situation};
+use crate::features::{Chosen, Extent, Situation};
 use crate::learn::chance::Calibration;
 use crate::learn::{Samples, stacked};
 use crate::network::{Graph, Note};
@@ -66,6 +66,7 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
             parts: steady_rounds + own.rounds,
             work: WORK_PER_LINK * graph.links().len() as f64,
         };
+        let progress = progress.needing(Extent::Any.bytes(graph));
         // The steady rounds are the longest, and so go first.
         let parcels = progress.share(task, &mut |part, progress| match &steady {
             Some(steady) if part < steady_rounds => steady.sit(part, progress),

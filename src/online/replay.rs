@@ -1,12 +1,15 @@
 //! Walks through events, and ranks each true destination from what came before it.
 
 use super::{Act, Cast, Cursor, Event, Picker, Scratch, View};
+use crate::crew::Parcel;
 use crate::error::Result;
 use crate::metrics::middle_rank;
 use crate::network::Node;
 use crate::progress::Progress;
+use std::rc::Rc;
 
 /// An act whose destinations are to be ranked.
+#[derive(Clone)]
 pub(crate) struct Test {
     pub act: Act,
     /// Those of its destinations that are asked for.
@@ -42,7 +45,25 @@ pub(crate) struct Placing {
     pub is_new: bool,
 }
 
-/// Each picker's placings. There are about `count` tests, in time order, and the cursor is before them.
+impl Placing {
+    /// One picker's, from what [`replay`] gave for some runs of tests in turn.
+    pub fn all_of(parcels: &[Rc<Parcel>], picker: usize, pickers: usize) -> Vec<Self> {
+        let mut placings = Vec::new();
+        for parcel in parcels {
+            for (numbers, &is_new) in parcel.doubles.chunks_exact(1 + pickers).zip(&parcel.wholes) {
+                placings.push(Self {
+                    time: numbers[0],
+                    rank: numbers[1 + picker],
+                    is_new: is_new == 1,
+                });
+            }
+        }
+        placings
+    }
+}
+
+/// For each true destination: whether it is new, its time, and its rank by each picker. There are
+/// about `count` tests, in time order, and the cursor is before them.
 pub(crate) fn replay(
     cast: &Cast,
     cursor: &mut Cursor,
@@ -50,8 +71,8 @@ pub(crate) fn replay(
     tests: &mut dyn Iterator<Item = Test>,
     count: usize,
     progress: &Progress,
-) -> Result<Vec<Vec<Placing>>> {
-    let mut placings = vec![Vec::new(); pickers.len()];
+) -> Result<Parcel> {
+    let mut parcel = Parcel::default();
     let mut scratch = Scratch::default();
     let mut done = 0;
     for Test { act, asked, rivals } in tests {
@@ -69,19 +90,18 @@ pub(crate) fn replay(
         let rivals =
             rivals.unwrap_or_else(|| cast.destinations().filter(is_rival).map(Some).collect());
         let truths: Vec<Option<Node>> = asked.into_iter().map(Some).collect();
-        for (picker, placings) in pickers.iter().zip(&mut placings) {
+        let mut ranks: Vec<Vec<f64>> = Vec::new();
+        for picker in pickers {
             let others = picker.scores(&view, &rivals);
-            for (&truth, score) in truths.iter().zip(picker.scores(&view, &truths)) {
-                placings.push(Placing {
-                    time: act.time,
-                    rank: middle_rank(score, &others),
-                    is_new: view
-                        .state
-                        .ways(view.id(view.source), view.id(truth))
-                        .is_none(),
-                });
-            }
+            let own = picker.scores(&view, &truths).into_iter();
+            ranks.push(own.map(|score| middle_rank(score, &others)).collect());
+        }
+        for (at, &truth) in truths.iter().enumerate() {
+            let ways = view.state.ways(view.id(view.source), view.id(truth));
+            parcel.wholes.push(ways.is_none().into());
+            parcel.doubles.push(act.time);
+            parcel.doubles.extend(ranks.iter().map(|ranks| ranks[at]));
         }
     }
-    Ok(placings)
+    Ok(parcel)
 }

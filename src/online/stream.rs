@@ -22,6 +22,7 @@ pub(crate) struct Event {
 }
 
 /// What one node did at one instant.
+#[derive(Clone)]
 pub(crate) struct Act {
     pub time: f64,
     pub source: Node,

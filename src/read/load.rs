@@ -112,10 +112,9 @@ impl Sink for Feed<'_, '_> {
             .filter(|_| self.last_row == usize::MAX)
     }
 
-    fn numbers(&mut self, first: Place, cells: &[u64]) -> Result<()> {
+    fn numbers(&mut self, cells: &[u64]) -> Result<()> {
         self.count(cells.len() / self.reader.numbers_width.unwrap_or(1))?;
-        let outcome = self.reader.read_numbers(cells);
-        outcome.map_err(|failure| first.blame(failure))
+        self.reader.read_numbers(cells)
     }
 }
 

@@ -130,8 +130,8 @@ pub(super) trait Sink {
         None
     }
 
-    /// Takes rows from `first` on whose cells are below [`WHOLE_LIMIT`], and spelled with no sign and no leading zero.
-    fn numbers(&mut self, _first: Place, _cells: &[u64]) -> Result<()> {
+    /// Takes rows whose cells are below [`WHOLE_LIMIT`], and spelled with no sign and no leading zero.
+    fn numbers(&mut self, _cells: &[u64]) -> Result<()> {
         Ok(())
     }
 }

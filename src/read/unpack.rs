@@ -35,20 +35,25 @@ fn damaged(kind: &str, cause: impl std::fmt::Display) -> Error {
 
 /// Reads a stream to its end, stopping as soon as it passes the limit.
 fn inflate(stream: &mut dyn Read, expected: usize, kind: &str) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(limits::BYTES));
-    let mut chunk = vec![0; 1 << 16];
+    const LEAST_ROOM: usize = 1 << 16;
+    // The spare byte lets the end be found without growing.
+    let mut bytes = vec![0; expected.min(limits::BYTES) + 1];
+    let mut filled = 0;
     loop {
+        if filled == bytes.len() {
+            let room = filled.max(LEAST_ROOM).min(limits::BYTES + 1 - filled);
+            bytes.reserve_exact(room);
+            bytes.resize(filled + room, 0);
+        }
         let read = stream
-            .read(&mut chunk)
+            .read(&mut bytes[filled..])
             .map_err(|cause| damaged(kind, cause))?;
         if read == 0 {
+            bytes.truncate(filled);
             return Ok(bytes);
         }
-        check_size(bytes.len() + read)?;
-        if bytes.len() + read > bytes.capacity() {
-            bytes.reserve_exact((bytes.len() + read).min(limits::BYTES - bytes.len()));
-        }
-        bytes.extend_from_slice(&chunk[..read]);
+        filled += read;
+        check_size(filled)?;
     }
 }
 

@@ -30,8 +30,8 @@ impl CrewHandle {
         })))
     }
 
-    pub fn receive(&self, share: &[u8]) {
-        self.0.receive(share);
+    pub fn receive(&self, parcel: &[u8]) {
+        self.0.receive(parcel);
     }
 
     /// Calls are shared from now until [`Self::leave`].
@@ -40,9 +40,9 @@ impl CrewHandle {
         SEATED.set(Some(self.0.clone()));
     }
 
-    /// Returns this member's share, if the call stopped to wait for the others.
+    /// Returns this member's parcel, if the call stopped to wait for the others.
     pub fn leave(&self) -> Option<Vec<u8>> {
         SEATED.take();
-        self.0.take_share()
+        self.0.take_parcel()
     }
 }

@@ -11,8 +11,8 @@ const LINKS = communities({ nodes: 1000, events: 8000 });
 const parts = new Map();
 function watch(worker) {
 	parts.set(worker, 0);
-	worker.on("message", ({ kind, share }) => {
-		if (kind === "share" && share.length > 0)
+	worker.on("message", ({ kind, parcel }) => {
+		if (kind === "parcel" && parcel.length > 0)
 			parts.set(worker, parts.get(worker) + 1);
 	});
 }
@@ -62,6 +62,29 @@ test.each([
 	}
 });
 
+test("a random seed is drawn once, and the next event is shared too", async () => {
+	const links = communities({ nodes: 400, events: 3000 });
+	const network = await open(2, links);
+	const direct = fromLinks(links);
+	const report = await network.evaluate({ seed: "random" });
+	expect(report).toEqual(direct.evaluate({ seed: report.seed }));
+	for (const worker of parts.keys()) parts.set(worker, 0);
+	const next = await network.evaluateNext({ seed: "random" });
+	expect(next).toEqual(direct.evaluateNext({ seed: next.seed }));
+	expect(Math.max(...parts.values())).toBeGreaterThan(0);
+});
+
+test("two methods that score the same pairs keep their own scores", async () => {
+	const links = communities({ events: 700 });
+	const test = {
+		methods: ["auto", "logistic"],
+		negatives: 3000,
+		perNode: { k: 5 },
+	};
+	const network = await open(2, links);
+	expect(await network.evaluate(test)).toEqual(fromLinks(links).evaluate(test));
+});
+
 test("a helper that crashes costs the call nothing but time", async () => {
 	const network = await open(2, LINKS);
 	const crash = helperAtWork().then((helper) => helper.terminate());
@@ -69,17 +92,22 @@ test("a helper that crashes costs the call nothing but time", async () => {
 	expect(best).toEqual(fromLinks(LINKS).predict());
 });
 
-test("a helper gives way to another call, and cancelling stops both", async () => {
-	const network = await open(2, communities({ nodes: 3000, events: 30_000 }));
-	const helping = helperAtWork();
-	const controller = new AbortController();
-	const endless = network.predictEach({
-		method: { id: "pagerank", damping: 0.99 },
-		signal: controller.signal,
-	});
-	await helping;
-	expect((await network.summary()).nodes).toBe(3000);
-	controller.abort();
-	await expectFailure(() => endless, "cancelled");
-	expect(await network.predict({ method: "ra", top: 1 })).toHaveLength(1);
-});
+test.each(["cancelled", "disposed"])(
+	"a helper gives way to another call, and stops when its own is %s",
+	async (code) => {
+		const network = await open(2, communities({ nodes: 3000, events: 30_000 }));
+		const helping = helperAtWork();
+		const controller = new AbortController();
+		const endless = network.predictEach({
+			method: { id: "pagerank", damping: 0.99 },
+			signal: controller.signal,
+		});
+		await helping;
+		expect((await network.summary()).nodes).toBe(3000);
+		if (code === "cancelled") controller.abort();
+		else network.dispose();
+		await expectFailure(() => endless, code);
+		const other = await pool.readNetwork("a b\nb c");
+		expect(await other.predict()).toHaveLength(1);
+	},
+);

@@ -109,6 +109,31 @@ fn split_plain<'a>(line: &'a str, delimiter: Delimiter, cells: &mut Vec<&'a str>
     }
 }
 
+/// Splits a line whose quotes do no more than enclose whole cells, as R and many databases write
+/// every name. Returns whether it is one.
+fn split_enclosed<'a>(mut line: &'a str, separator: u8, cells: &mut Vec<&'a str>) -> bool {
+    cells.clear();
+    loop {
+        let is_quoted = line.starts_with('"');
+        let inside = &line[usize::from(is_quoted)..];
+        let ends_cell = |byte: u8| byte == b'"' || !is_quoted && byte == separator;
+        let end = inside.bytes().position(ends_cell);
+        let (cell, rest) = inside.split_at(end.unwrap_or(inside.len()));
+        // Between blanks, a run of them or a tab is a separator too.
+        let is_gap = separator == b' ' && (cell.trim().is_empty() || cell.contains('\t'));
+        if is_quoted && end.is_none() || !is_quoted && is_gap {
+            return false;
+        }
+        cells.push(cell.trim());
+        let rest = &rest[usize::from(is_quoted)..];
+        match rest.as_bytes().first() {
+            None => return true,
+            Some(&byte) if byte == separator => line = &rest[1..],
+            Some(_) => return false,
+        }
+    }
+}
+
 /// Splits rows that have quotes, which may span lines.
 pub(super) struct Unquoter {
     reader: csv_core::Reader,
@@ -232,7 +257,7 @@ impl RowSource for Delimited<'_> {
                 && sink.numbers_width().is_some()
                 && let (numbers, length @ 1..) = rows.read(text, separator)
             {
-                sink.numbers(Place::Line(next_line), numbers)?;
+                sink.numbers(numbers)?;
                 (text, next_line) = (&text[length..], next_line + numbers.len() / *width);
                 continue;
             }
@@ -265,6 +290,8 @@ impl RowSource for Delimited<'_> {
                 cells.clear();
                 split_plain(line, self.delimiter, &mut cells);
                 emit(&cells)?
+            } else if split_enclosed(line, separator, &mut cells) {
+                emit(&cells)?
             } else {
                 match unquoter.row(start) {
                     Ok((owned, rest)) => {
@@ -283,4 +310,26 @@ impl RowSource for Delimited<'_> {
         }
         Ok(())
     }
+}
+
+#[test]
+fn the_short_way_through_quotes_agrees_with_the_long() {
+    let pieces = ["\"", "\"", ",", ",", " ", "\t", "a", "é"];
+    let mut taken = 0;
+    for bits in (0..20_000).map(crate::random::mix) {
+        let piece = |place: u64| pieces[(bits >> (3 * place)) as usize % pieces.len()];
+        let line: String = (0..bits >> 61).map(piece).collect();
+        for delimiter in [Delimiter::Comma, Delimiter::Blanks, Delimiter::Tab] {
+            let mut cells = Vec::new();
+            if line.contains('"') && split_enclosed(&line, delimiter.byte(), &mut cells) {
+                assert_eq!(
+                    Unquoter::new(delimiter).row(&line).unwrap().0,
+                    cells,
+                    "{line:?}"
+                );
+                taken += 1;
+            }
+        }
+    }
+    assert!(taken > 500);
 }

@@ -46,7 +46,7 @@ impl RowSource for &Packed<'_> {
         let mut number = 0;
         for block in self.cells.chunks(BLOCK_ROWS * self.width) {
             if sink.numbers_width() == Some(self.width) && are_whole(block, &mut numbers) {
-                sink.numbers(Place::Item(number + 1), &numbers)?;
+                sink.numbers(&numbers)?;
                 number += block.len() / self.width;
                 continue;
             }
