@@ -85,8 +85,9 @@ export class Scheduler {
 	forget(network: NetworkRecord): void {
 		network.forget();
 		// A helper that has outlasted its call is about to finish, and is worth keeping.
-		if (job.network === network && !job.role?.crew.isOver)
-			this.#cancel(job, disposed("network"));
+		for (const job of this.#jobs())
+			if (job.network === network && !job.role?.crew.isOver)
+				this.#cancel(job, disposed("network"));
 		for (const slot of this.#slots) {
 			if (slot.networks.delete(network.id) || slot.job?.network === network)
 				slot.thread.post({ kind: "forget", network: network.id });

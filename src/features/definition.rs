@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// Long walks are used if walking from every node takes at most this many steps.
 const LONG_WALK_WORK: f64 = 1e10;
 /// Where a link leads on to more links than this, five steps reach as far as is worth going.
-const SPARSE_BRANCHING: f64 = 8.0;
+const SPARSE_BRANCHING: f64 = 12.0;
 
 /// Singular vectors and long walks, which take many numbers a node, are used in networks of up to this many nodes.
 const MOST_FACTORED_NODES: usize = 200_000;
