@@ -18,6 +18,9 @@ export const SHARED_OPERATIONS = new Set([
 /** More workers than this gain little, as each must also do what cannot be shared. */
 const LARGEST_CREW = 4;
 
+/** A claim that no loop has a part for. */
+const NO_PART = 2 ** 30;
+
 /** The parts of one loop. */
 class Stage {
 	/** Known once the leader has got there. */
@@ -37,7 +40,7 @@ class SharedCall<T> {
 	readonly #crew: Crew;
 	readonly #helping = new AbortController();
 	#stage = new Stage();
-	/** Helpers that have the network. `undefined` until there is something to share. */
+	/** Helpers that have caught up with the leader. `undefined` until there is something to share. */
 	#ready: number | undefined;
 	#reported = -1;
 
@@ -77,6 +80,8 @@ class SharedCall<T> {
 		// The helpers start at once, as they too must do all that comes before the loop.
 		const helpers = Math.min(this.#ready ?? 0, this.#scheduler.free - 1);
 		const leading = this.#lead(stage);
+		// Its training cannot be shared, so the helpers do theirs meanwhile.
+		if (this.#request.operation === "evaluateNext") this.#recruit();
 		for (let helper = 0; helper < helpers; helper++)
 			stage.helpers.push(this.#help(stage));
 		let outcome = await leading;
@@ -90,7 +95,8 @@ class SharedCall<T> {
 		const onProgress = this.#request.onProgress && this.#report;
 		const onSharing = (parts: number): void => {
 			stage.parts = parts;
-			if (this.#ready === undefined) this.#recruit();
+			this.#recruit();
+			this.#employ();
 		};
 		return this.#scheduler.run(
 			{ ...this.#request, onProgress },
@@ -111,33 +117,35 @@ class SharedCall<T> {
 		this.#request.onProgress?.(progress);
 	};
 
-	#runHelp(
-		operation: string,
-		inputs: Request["inputs"],
-		part?: number,
-	): Promise<unknown> {
+	#runHelp(part: number): Promise<unknown> {
+		const { operation, inputs } = this.#request;
 		const request = { operation, inputs, signal: this.#helping.signal };
 		const role = { crew: this.#crew, part, isHelp: true };
 		return this.#scheduler.run(request, this.#network, role);
 	}
 
-	/** A worker claims no part until it has the network, so the leader never waits for one to start. */
+	/** A worker claims no part until it has got as far as a loop, so the leader never waits for it to catch up. */
 	#recruit(): void {
+		if (this.#ready !== undefined) return;
 		this.#ready = 0;
 		const join = (): void => {
 			this.#ready = (this.#ready ?? 0) + 1;
-			const stage = this.#stage;
-			if (stage.hasMore) stage.helpers.push(this.#help(stage));
+			this.#employ();
 		};
 		for (let helper = 1; helper < this.#crew.size; helper++)
-			this.#runHelp("changes", []).then(join, () => {});
+			this.#runHelp(NO_PART).then(join, () => {});
+	}
+
+	#employ(): void {
+		const stage = this.#stage;
+		while (stage.hasMore && stage.helpers.length < (this.#ready ?? 0))
+			stage.helpers.push(this.#help(stage));
 	}
 
 	async #help(stage: Stage): Promise<void> {
-		const { operation, inputs } = this.#request;
 		try {
 			let outcome: unknown;
-			do outcome = await this.#runHelp(operation, inputs, stage.claimed++);
+			do outcome = await this.#runHelp(stage.claimed++);
 			while (outcome === WAITING && stage.hasMore && stage === this.#stage);
 		} catch {
 			// The leader makes up for its part.

@@ -119,6 +119,7 @@ impl Lesson<'_> {
         {
             *chance = weight * (*chance - label);
         }
+        net.begin_step(&mut desk.batch);
         net.learn(&[], &desk.inputs, &mut desk.batch, &desk.errors, gradient);
         loss
     }

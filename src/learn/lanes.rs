@@ -5,7 +5,7 @@ use wide::{CmpGt, f32x4};
 
 pub const LANES: usize = 16;
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Lanes([f32x4; 4]);
 

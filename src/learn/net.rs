@@ -59,6 +59,8 @@ pub(super) struct Batch {
     first: Vec<Layer>,
     second: Vec<Lanes>,
     pub margins: Vec<f32>,
+    /// The second layer's weights by its own units, for the way back.
+    turned: [Layer; LANES],
 }
 
 impl Batch {
@@ -260,20 +262,24 @@ impl Net {
         }
     }
 
-    /// Turns the first layer's activity in `batch` into its errors, and returns their sum.
+    /// Call this whenever the weights have changed, before [`Self::learn`].
     #[inline(never)]
-    fn propagate(&self, batch: &mut Batch) -> Layer {
-        let mut turned = [NO_SUMS; LANES];
-        let cells: &mut [[f32; UNITS]; LANES] = bytemuck::cast_mut(&mut turned);
+    pub(super) fn begin_step(&self, batch: &mut Batch) {
+        let cells: &mut [[f32; UNITS]; LANES] = bytemuck::cast_mut(&mut batch.turned);
         for (unit, weights) in self.second[..UNITS].iter().enumerate() {
             let weights: &[f32; LANES] = bytemuck::cast_ref(weights);
             for (cells, &weight) in cells.iter_mut().zip(weights) {
                 cells[unit] = weight;
             }
         }
+    }
+
+    /// Turns the first layer's activity in `batch` into its errors, and returns their sum.
+    #[inline(never)]
+    fn propagate(&self, batch: &mut Batch) -> Layer {
         for (first, second) in batch.first.iter_mut().zip(&batch.second) {
             let errors: &[f32; LANES] = bytemuck::cast_ref(second);
-            let [low, high] = weigh::<false>(NO_SUMS, &turned, Strided::row(errors));
+            let [low, high] = weigh::<false>(NO_SUMS, &batch.turned, Strided::row(errors));
             *first = [low.where_active(&first[0]), high.where_active(&first[1])];
         }
         let ones = Strided {

@@ -4,8 +4,10 @@ use super::net::{Adam, Batch, Net, Schedule, Strided};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
+use crate::vectors::splat;
 use rand::seq::SliceRandom;
 use std::ops::Range;
+use wide::i32x4;
 
 const GROUPS_PER_STEP: usize = 8;
 /// Training passes over the groups until it has seen about this many, within these bounds.
@@ -46,10 +48,17 @@ impl Groups {
     fn rows_of(&self, group: usize) -> Vec<f32> {
         let span = &self.spans[group];
         let steps = &self.rows[span.start * self.width..span.end * self.width];
-        steps
-            .iter()
-            .map(|&steps| f32::from(steps) * PRECISION)
-            .collect()
+        let mut values = vec![0.0; steps.len()];
+        let (fours, rest) = values.as_chunks_mut::<4>();
+        let (step_fours, step_rest) = steps.as_chunks::<4>();
+        for (four, &[a, b, c, d]) in fours.iter_mut().zip(step_fours) {
+            let steps = i32x4::new([a.into(), b.into(), c.into(), d.into()]);
+            *four = (steps.round_float() * splat(PRECISION)).to_array();
+        }
+        for (value, &steps) in rest.iter_mut().zip(step_rest) {
+            *value = f32::from(steps) * PRECISION;
+        }
+        values
     }
 
     /// Whether an input, counted from the context's first, is ever other than 0.
@@ -91,8 +100,10 @@ fn learn_group(
     let total: f32 = odds.iter().sum();
 
     // The errors that are used must add up to 0, or all margins would drift together without end.
-    let mut taught = vec![0];
-    let mut errors = vec![0.0];
+    let mut taught = Vec::with_capacity(odds.len());
+    let mut errors = Vec::with_capacity(odds.len());
+    taught.push(0);
+    errors.push(0.0);
     for (row, odds) in odds.iter().enumerate().skip(1) {
         if odds / total >= SETTLED {
             rows.copy_within(row * width..(row + 1) * width, taught.len() * width);
@@ -135,6 +146,7 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
         let mut loss = 0.0;
         for batch in order.chunks(GROUPS_PER_STEP) {
             progress.report(adam.step, steps)?;
+            ranker.begin_step(&mut scratch);
             for &group in batch {
                 loss += f64::from(learn_group(
                     &ranker,
