@@ -1,5 +1,5 @@
 //! The most memory that features take while a model is trained or applied, as measured on networks
-//! of several shapes.
+//! of several shapes. `LEAN` was measured on one generated network of 20 million events.
 
 use crate::network::{Footprint, Graph};
 

@@ -47,7 +47,7 @@ pub(crate) fn of_all(graph: &Graph) -> Vec<f64> {
 
 /// What [`of_some`] costs for one node, as a share of what [`of_all`] does.
 pub(crate) fn share_of_work(graph: &Graph, x: Node) -> f64 {
-    /// Both measured, in steps along a list of neighbours.
+    /// Both estimated from a profile, in steps along a list of neighbours.
     const STEPS_TO_FIND_A_LIST: usize = 60;
     const STEPS_PER_LINK_FOR_ALL: f64 = 150.0;
     let steps = |&z: &Node| (STEPS_TO_FIND_A_LIST + graph.degree(z)) as f64;
