@@ -8,7 +8,7 @@ export const WAITING = Symbol("waiting");
 /** What makes a job one run of a shared call. */
 export interface Role {
 	crew: Crew;
-	part: number | undefined;
+	part: number;
 	/** Help gives way to any other call. */
 	isHelp: boolean;
 	onSharing?: (parts: number) => void;
@@ -31,7 +31,7 @@ export class Crew {
 		this.#parcels.push({ bytes, holders: new WeakSet([maker]) });
 	}
 
-	seat(worker: object, part: number | undefined): Seat {
+	seat(worker: object, part: number): Seat {
 		const lacking = this.#parcels.filter(({ holders }) => !holders.has(worker));
 		for (const { holders } of lacking) holders.add(worker);
 		const parcels = lacking.map(({ bytes }) => bytes);

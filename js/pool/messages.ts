@@ -17,8 +17,8 @@ export interface Seat {
 	crew: number;
 	/** The most members that any run has. */
 	size: number;
-	/** Of the first unfinished loop. Without one, it does all that is left by itself. */
-	part: number | undefined;
+	/** Of the first unfinished loop. */
+	part: number;
 	/** The parcels of other workers that this one has not had yet. */
 	parcels: Uint8Array[];
 }

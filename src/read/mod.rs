@@ -33,6 +33,9 @@ use crate::network::Dataset;
 use crate::progress::Progress;
 use options::ReadOptions;
 
+/// A float holds every number of so many digits exactly.
+const EXACT_DIGITS: usize = 15;
+
 pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> Result<Dataset> {
     progress.report(0, 1)?;
     let unpacked = source::Unpacked::of(input, options)?;

@@ -116,7 +116,7 @@ impl Place {
 pub(super) type Visitor<'v> = dyn FnMut(Place, Result<&[&str]>) -> Result<ControlFlow<()>> + 'v;
 
 /// A float holds every whole number below this exactly.
-pub(super) const WHOLE_LIMIT: u64 = 1_000_000_000_000_000;
+pub(super) const WHOLE_LIMIT: u64 = 10u64.pow(super::EXACT_DIGITS as u32);
 /// How many rows of whole numbers are handed over at a time.
 pub(super) const BLOCK_ROWS: usize = 512;
 

@@ -4,6 +4,7 @@ use super::dates;
 use super::numbers::{self, MarkEvidence};
 use crate::error::{Result, quoted};
 use crate::network::{Clock, DateOrder, Instant, Note, TimeUnit};
+use crate::read::EXACT_DIGITS;
 use crate::read::options::{Decimal, Delimiter, ReadOptions};
 use serde_json::json;
 
@@ -164,8 +165,6 @@ impl TimeReader {
     /// The time in a cell of a few digits, if the column is of numbers.
     #[inline(always)]
     pub fn read_whole(self, cell: &str) -> Option<Instant> {
-        /// A float holds every number of so many digits exactly.
-        const EXACT_DIGITS: usize = 15;
         if !matches!(self, Self::Numbers(_)) || !(1..=EXACT_DIGITS).contains(&cell.len()) {
             return None;
         }

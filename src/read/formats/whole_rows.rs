@@ -1,5 +1,6 @@
 //! Reads lines that hold only whole numbers, eight digits at a time.
 
+use crate::read::EXACT_DIGITS;
 use crate::read::table::BLOCK_ROWS;
 use wide::{CmpGt, CmpLt, i8x16};
 
@@ -12,8 +13,6 @@ const POWERS_OF_TEN: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 
 
 /// How many bytes are searched for the ends of cells at once.
 const WINDOW: usize = 32;
-/// A float holds every number of so many digits exactly.
-const MOST_DIGITS: usize = 15;
 
 /// A bit for each byte that is no digit.
 #[inline(always)]
@@ -47,7 +46,7 @@ fn read_line(text: &[u8], mut at: usize, separator: u8, row: &mut [u64]) -> Opti
         }
         let length = ends.trailing_zeros() as usize;
         let is_padded = (bytes[0] == b'0') & (length > 1);
-        if (mark != separator) | is_padded | !(1..=MOST_DIGITS).contains(&length) {
+        if (mark != separator) | is_padded | !(1..=EXACT_DIGITS).contains(&length) {
             return None;
         }
         let (eights, _) = bytes.as_chunks::<8>();
