@@ -1,4 +1,4 @@
-/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,seal,future,attributes,recommenders,repeated,next,dyglib,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
+/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,heads,seal,future,attributes,recommenders,repeated,next,dyglib,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
 
 import { gunzipSync } from "node:zlib";
 import {
@@ -19,6 +19,7 @@ import {
 
 import { attributeSection } from "./attributes.js";
 import { FORECAST_HEADER, forecastRows } from "./forecasts.js";
+import { headTables } from "./heads.js";
 import { dyglibTable, nextTables } from "./next.js";
 import { recommenderTable } from "./recommenders.js";
 import { type DataSet, FILES } from "./sets.js";
@@ -104,6 +105,8 @@ if (wanted("missing")) {
 	);
 	publish(PAGE, "missing", table(HEADER, rows));
 }
+
+if (wanted("heads")) publish(PAGE, "heads", await headTables(pool));
 
 interface PublishedSplits {
 	nodes: number;

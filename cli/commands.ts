@@ -148,12 +148,18 @@ const predict: Command = {
 		const rows = await (isEach
 			? network.predictEach({ ...options, nodes })
 			: network.predict({ ...options, node: nodes?.[0] }));
-		if (method.seed !== "random")
+		sayNotes(flags, rows.notes ?? []);
+		if (method.seed !== "random") {
+			const { notes } = await network.fit({
+				...method,
+				candidates: options.candidates,
+			});
+			// The list has its own note on those of its nodes that are unknown.
 			sayNotes(
 				flags,
-				(await network.fit({ ...method, candidates: options.candidates }))
-					.notes,
+				notes.filter(({ code }) => !nodes || code !== "unknown-nodes"),
 			);
+		}
 		return render(flags, rows, predictionRows(rows));
 	},
 };

@@ -15,6 +15,7 @@ import { evaluateOwn } from "./own.js";
 import {
 	compareRequest,
 	fileRequest,
+	finished,
 	linksRequest,
 	type NetworkRequest,
 	request,
@@ -37,7 +38,8 @@ export class Network extends NetworkMethods<"direct"> {
 		const handle = (): glue.Handle =>
 			this.#handle ??
 			fail("disposed", "This network has been disposed of. Read it again.");
-		if (!request.ownMethods?.length) return call(handle(), request);
+		if (!request.ownMethods?.length)
+			return finished(request, call(handle(), request));
 		return evaluateOwn(
 			handle,
 			request,

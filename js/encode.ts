@@ -3,20 +3,18 @@
 import { fail, LinkcastError, type LinkcastErrorCode } from "./errors.js";
 import type { FileContent, Name } from "./types.js";
 
-/** `adapt` may replace a value before it is checked. */
 export function toJson(
 	value: unknown,
 	what: string,
 	code: LinkcastErrorCode = "invalid-option",
-	adapt?: (key: string, item: unknown) => unknown,
 ): string {
 	// JSON.stringify would turn these into null or drop them, and a default would take their place.
 	function check(
 		this: Record<string, unknown>,
 		key: string,
-		given: unknown,
+		item: unknown,
 	): unknown {
-		const [original, item] = [this[key], adapt ? adapt(key, given) : given];
+		const original = this[key];
 		const broken =
 			(typeof item === "number" && !Number.isFinite(item)) ||
 			(original instanceof Date && item === null) ||
@@ -60,7 +58,16 @@ export function checkOptions<T extends object>(
 	return options;
 }
 
+export function isUnsafeInteger(value: unknown): boolean {
+	return Number.isInteger(value) && !Number.isSafeInteger(value);
+}
+
 export function toName(name: Name): string {
+	if (isUnsafeInteger(name))
+		fail(
+			"invalid-option",
+			`The node ${name} is a number past 2^53, where JavaScript rounds different ids to one. Pass such ids as text or as a BigInt.`,
+		);
 	const valid =
 		typeof name === "string" ||
 		typeof name === "bigint" ||

@@ -14,6 +14,7 @@ export { init } from "./load.js";
 export type {
 	EvaluateOptions,
 	FeatureTableOptions,
+	List,
 	SweepOptions,
 } from "./network.js";
 export type { OwnMethod } from "./own.js";

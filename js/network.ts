@@ -5,7 +5,7 @@ import type * as Core from "./generated/types.js";
 import { linksToJson } from "./links.js";
 import { nodesRequest } from "./nodes.js";
 import type { OwnMethod } from "./own.js";
-import { type NetworkRequest, request } from "./requests.js";
+import { listRequest, type NetworkRequest, request } from "./requests.js";
 import type {
 	Controls,
 	Links,
@@ -16,6 +16,9 @@ import type {
 	Returned,
 	TimedPair,
 } from "./types.js";
+
+/** Rows, with any notes on the list as a whole, such as why it is empty. */
+export type List<Row> = Row[] & { readonly notes?: readonly Core.Note[] };
 
 /** Options of `evaluate`. */
 export interface EvaluateOptions extends Omit<Core.EvaluateOptions, "scores"> {
@@ -119,8 +122,8 @@ export abstract class NetworkMethods<M extends Mode> {
 	 */
 	predict(
 		options?: Omit<Core.PredictOptions, "nodes"> & Controls<M>,
-	): Returned<M, Core.Prediction[]> {
-		return this.run(() => request("predict", options));
+	): Returned<M, List<Core.Prediction>> {
+		return this.run(() => listRequest("predict", options));
 	}
 
 	/**
@@ -129,8 +132,8 @@ export abstract class NetworkMethods<M extends Mode> {
 	 */
 	predictEach(
 		options?: Omit<Core.PredictOptions, "node"> & Controls<M>,
-	): Returned<M, Core.Prediction[]> {
-		return this.run(() => request("predictEach", options));
+	): Returned<M, List<Core.Prediction>> {
+		return this.run(() => listRequest("predictEach", options));
 	}
 
 	/**
@@ -166,8 +169,8 @@ export abstract class NetworkMethods<M extends Mode> {
 	 */
 	predictNext(
 		options: Core.PredictNextOptions & Controls<M>,
-	): Returned<M, Core.Prediction[]> {
-		return this.run(() => request("predictNext", options));
+	): Returned<M, List<Core.Prediction>> {
+		return this.run(() => listRequest("predictNext", options));
 	}
 
 	/**
@@ -200,8 +203,8 @@ export abstract class NetworkMethods<M extends Mode> {
 	similar(
 		node: Name,
 		options?: Core.SimilarOptions & Controls<M>,
-	): Returned<M, Core.Similar[]> {
-		return this.run(() => request("similar", options, toName(node)));
+	): Returned<M, List<Core.Similar>> {
+		return this.run(() => listRequest("similar", options, toName(node)));
 	}
 
 	/**

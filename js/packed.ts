@@ -1,5 +1,6 @@
 /** Many plain links as numbers, which cross into the core several times faster than JSON text. */
 
+import { isUnsafeInteger } from "./encode.js";
 import { type Fields, isRecord } from "./links.js";
 
 /** Fewer rows than this go as JSON, which takes every shape and words every error. */
@@ -53,6 +54,8 @@ class Packer {
 			return code;
 		}
 		if (value === null || value === undefined) return this.#codeOf("");
+		// Only the JSON route can tell whether such a number is a name, which it may not be.
+		if (isUnsafeInteger(value)) return undefined;
 		if (typeof value === "bigint" || Number.isFinite(value))
 			return this.#newCode(String(value));
 		const date = value instanceof Date ? value.toJSON() : null;

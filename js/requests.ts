@@ -23,6 +23,8 @@ export interface Request<Operation extends string = string> {
 	ownMethods?: OwnMethod[];
 	/** Whether it changes the network. */
 	changes?: boolean;
+	/** Turns what the core gives into the result. It runs on the caller's thread. */
+	finish?: (outcome: unknown) => unknown;
 	onProgress?: ((progress: Progress) => void) | undefined;
 	signal?: AbortSignal | undefined;
 }
@@ -38,10 +40,11 @@ export interface AnyControls {
 }
 
 /** The core knows a model that it has seen by its text, and then does not parse it again. */
-function modelAsText(key: string, item: unknown): unknown {
-	return key === "model" && typeof item === "object" && item !== null
-		? JSON.stringify(item)
-		: item;
+function withModelAsText(options: object): object {
+	const { model } = options as { model?: unknown };
+	return typeof model === "object" && model !== null
+		? { ...options, model: JSON.stringify(model) }
+		: options;
 }
 
 export function compareRequest(contest: Contest): Request {
@@ -63,10 +66,7 @@ export function request<Operation extends string>(
 	}
 	return {
 		operation,
-		inputs: [
-			...inputs,
-			toJson(rest, "The options", "invalid-option", modelAsText),
-		],
+		inputs: [...inputs, toJson(withModelAsText(rest), "The options")],
 		onProgress,
 		signal,
 	};
@@ -94,4 +94,22 @@ export function linksRequest(
 	return packed
 		? request("fromPacked", options, ...packed)
 		: request("fromLinks", options, linksToJson(links));
+}
+
+/** A request for a list, which gets its notes as a property that loops and JSON do not see. */
+export function listRequest<Operation extends string>(
+	operation: Operation,
+	options: object | undefined,
+	...inputs: Request["inputs"]
+): Request<Operation> {
+	function finish(outcome: unknown): unknown {
+		const [rows, notes] = outcome as [unknown[], unknown[]];
+		return Object.defineProperty(rows, "notes", { value: notes });
+	}
+	return { ...request(operation, options, ...inputs), finish };
+}
+
+/** The result of a request, from what the core gave. */
+export function finished<T>({ finish }: Request, outcome: unknown): T {
+	return (finish ? finish(outcome) : outcome) as T;
 }

@@ -2,7 +2,12 @@
 
 import { checkOptions } from "./encode.js";
 import { fail } from "./errors.js";
-import type { Metrics, NextReport, Report } from "./generated/types.js";
+import type {
+	Metrics,
+	NextReport,
+	PerNode,
+	Report,
+} from "./generated/types.js";
 import { isReport } from "./write.js";
 
 type AnyReport = Report | NextReport;
@@ -12,9 +17,14 @@ type Figures = Partial<Metrics>;
 export interface TableOptions {
 	/** Default: `"markdown"`. */
 	format?: "markdown" | "latex";
-	/** The columns, by their headings, such as `["AUC", "Hits@20"]`. Default: all that were measured. */
+	/**
+	 * The columns, by their headings or the report's fields, such as `["AUC", "Hits@20", "averagePrecision"]`.
+	 * Default: the usual ones, as far as they were measured.
+	 */
 	metrics?: readonly string[];
 }
+
+const LOWER_IS_BETTER = "Ranking score";
 
 interface Format {
 	text(plain: string): string;
@@ -70,25 +80,54 @@ const FORMATS: Record<string, Format> = {
 	},
 };
 
-/** The figures that a table shows, by heading. */
-function headed(
-	{ auc, averagePrecision, mrr, hits, perNode }: Figures,
-	k: number,
-): Map<string, number | undefined> {
-	return new Map([
-		["AUC", auc],
-		["AP", averagePrecision],
-		["MRR", mrr],
-		...Object.entries(hits ?? {}).map(
-			([rank, share]) => [`Hits@${rank}`, share] as const,
-		),
-		[`Recall@${k}`, perNode?.recall],
-		[`NDCG@${k}`, perNode?.ndcg],
-	]);
+interface Figure {
+	value: number | undefined;
+	/** The other names that `metrics` knows it by. */
+	fields: string[];
+	/** Whether it is shown only on request. */
+	isExtra?: boolean;
+}
+
+/** The figures that a table can show, by heading. */
+function headed(figures: Figures, k: number): Map<string, Figure> {
+	const all = new Map<string, Figure>();
+	const own = (
+		heading: string,
+		field: Exclude<keyof Figures, "hits" | "perNode">,
+		isExtra = false,
+	): void => {
+		all.set(heading, { value: figures[field], fields: [field], isExtra });
+	};
+	const perNode = (
+		heading: string,
+		field: keyof PerNode,
+		isExtra = false,
+	): void => {
+		const fields = [
+			"perNode",
+			`perNode.${field}`,
+			...(field === "mrr" ? [] : [field]),
+		];
+		all.set(heading, { value: figures.perNode?.[field], fields, isExtra });
+	};
+	own("AUC", "auc");
+	own("AP", "averagePrecision");
+	own(LOWER_IS_BETTER, "rankingScore", true);
+	own("Precision@k", "precisionAtK", true);
+	own("Recall@k", "recallAtK", true);
+	own("MRR", "mrr");
+	for (const [rank, value] of Object.entries(figures.hits ?? {}))
+		all.set(`Hits@${rank}`, { value, fields: ["hits", `hits.${rank}`] });
+	perNode(`Recall@${k}`, "recall");
+	perNode(`NDCG@${k}`, "ndcg");
+	perNode(`Precision@${k}`, "precision", true);
+	perNode(`Hit rate@${k}`, "hitRate", true);
+	perNode("MRR by node", "mrr", true);
+	return all;
 }
 
 /** A heading, and a cell for each method's label. */
-type Column = [heading: string, cells: Map<string, string>];
+type Column = [heading: string, cells: Map<string, string>, figure: Figure];
 
 /** Two results of one report may share a label. */
 function labelsOf({ results }: AnyReport): string[] {
@@ -107,11 +146,14 @@ function columnsOf(report: AnyReport, format: Format): Column[] {
 	for (const heading of new Set(
 		means.flatMap((figures) => [...figures.keys()]),
 	)) {
-		const shown = means.map((figures) => figures.get(heading)?.toFixed(3));
-		const best = Math.max(...shown.map((text) => Number(text ?? -1)));
+		const shown = means.map((figures) =>
+			figures.get(heading)?.value?.toFixed(3),
+		);
+		const values = shown.flatMap((text) => (text ? Number(text) : []));
+		const best = (heading === LOWER_IS_BETTER ? Math.min : Math.max)(...values);
 		const cells = new Map<string, string>();
 		for (const [at, label] of labelsOf(report).entries()) {
-			const [text, sd] = [shown[at], deviations[at]?.get(heading)];
+			const [text, sd] = [shown[at], deviations[at]?.get(heading)?.value];
 			if (text === undefined) continue;
 			const mean =
 				Number(text) === best && results.length > 1 ? format.bold(text) : text;
@@ -122,7 +164,8 @@ function columnsOf(report: AnyReport, format: Format): Column[] {
 					: `${mean} ${format.plusMinus} ${sd.toFixed(3)}`,
 			);
 		}
-		if (cells.size > 0) columns.push([heading, cells]);
+		const figure = means.find((figures) => figures.has(heading))?.get(heading);
+		if (cells.size > 0) columns.push([heading, cells, figure as Figure]);
 	}
 	return columns;
 }
@@ -149,7 +192,7 @@ export function toTable(
 	)
 		fail(
 			"invalid-option",
-			'toTable takes the options format ("markdown" or "latex") and metrics (a list of headings).',
+			'toTable takes the options format ("markdown" or "latex") and metrics (a list of headings or fields).',
 		);
 	const all: object = isReport(reports) ? [reports] : (reports ?? []);
 	const entries: [string, AnyReport][] = Object.entries(all);
@@ -164,12 +207,14 @@ export function toTable(
 	const offered = new Set<string>();
 	for (const [key, report] of entries) {
 		const place = entries.length > 1 ? `#${Number(key) + 1} ` : "";
-		for (const [heading, cells] of columnsOf(report, format)) {
-			offered.add(heading);
-			if (metrics?.includes(heading) ?? true)
+		for (const [heading, cells, figure] of columnsOf(report, format)) {
+			const names = [heading, ...figure.fields];
+			for (const name of names) offered.add(name);
+			if (metrics?.some((name) => names.includes(name)) ?? !figure.isExtra)
 				columns.push([
 					(Array.isArray(all) ? place : `${key} `) + heading,
 					cells,
+					figure,
 				]);
 		}
 	}

@@ -17,12 +17,16 @@ function cell(value: unknown): string {
 		: text;
 }
 
-/** A record's scalars, with those of nested records under dotted names. Lists are left out. */
+/** A record's scalars, with those of nested records under dotted names. Reasons share a cell, and other lists are left out. */
 function flatten(record: object, prefix = ""): [string, unknown][] {
 	return Object.entries(record).flatMap(
 		([name, value]): [string, unknown][] => {
 			if (typeof value !== "object" || value === null)
 				return [[prefix + name, value]];
+			if (name === "reasons" && Array.isArray(value))
+				return [
+					[prefix + name, value.map((reason) => reason?.text).join("; ")],
+				];
 			return Array.isArray(value) ? [] : flatten(value, `${prefix}${name}.`);
 		},
 	);

@@ -172,16 +172,6 @@ impl Progress {
         }
     }
 
-    /// Takes a copy out of the crew if its answers could differ from the others'. The leader goes on alone.
-    pub(crate) fn withdraw(&self) -> Result<()> {
-        match self.crew() {
-            Some(crew) if crew.claim.take().is_some_and(|number| number > 0) => {
-                crew.stop(Vec::new())
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// The parcel of each part of a loop, in order.
     #[track_caller]
     pub(crate) fn share(&self, task: Loop, part: &mut Part) -> Result<Vec<Rc<Parcel>>> {

@@ -15,6 +15,7 @@ import { makeDisposable, NetworkMethods } from "../network.js";
 import {
 	compareRequest,
 	fileRequest,
+	finished,
 	linksRequest,
 	type NetworkRequest,
 	type ReadRequest,
@@ -57,7 +58,8 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 			);
 		if (request.changes)
 			return this.#turns.change(() => this.#change<T>(request), request.signal);
-		return this.#turns.ask(() => this.#ask<T>(request), request.signal);
+		const ask = (): Promise<unknown> => this.#ask(request);
+		return finished(request, await this.#turns.ask(ask, request.signal));
 	}
 
 	#ask<T>(request: NetworkRequest): Promise<T> {

@@ -69,7 +69,7 @@ impl Network {
             .iter()
             .any(|column| dataset.attributes().column(&column.name).is_none());
         let shelf = self.shelf.get_mut();
-        shelf.drop_heavy();
+
         if has_new_columns || has_first_newcomers {
             shelf.count_changes(dataset.size().events + 1);
         }

@@ -1,43 +1,85 @@
 //! `add`, `remove` and `save`.
 
-use super::{Name, Network, Summary};
+use super::{Name, Network, Summary, Time};
 use crate::error::{Result, quoted};
 use crate::network::{
     Clock, Dataset, Instant, Side, TimeUnit, check_event_count, check_node_count,
 };
 use crate::online::Cursor;
-use crate::progress::Progress;
-use crate::read::options::{ReadOptions, Zeros};
-use crate::read::{self, Input};
-use serde::Deserialize;
 
-/// A link, as a pair or as a row of a result.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a pair of names, or an object with a source and a target"
-)]
-pub enum LinkName {
-    Pair(Name, Name),
-    Record { source: Name, target: Name },
-}
+use crate::read;
+use crate::read::options::{ReadOptions, Zeros};
+use serde::Deserialize;
+use serde_json::Value;
 
 /// What `remove` takes away.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Removal {
-    /// Each goes with all its events. A pair that is no link is ignored.
-    #[cfg_attr(
-        target_arch = "wasm32",
-        tsify(type = "readonly (Pair | { source: Name; target: Name })[]")
-    )]
-    pub links: Vec<LinkName>,
+    /// Tuples or records, as for `add`. One with a time takes the pair's events at that time, and one
+    /// without takes them all. What the network lacks is ignored.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Link[]"))]
+    pub links: Vec<Value>,
     /// Each goes with all its links.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
     pub nodes: Vec<Name>,
     /// In a bipartite network, the side of `nodes`. Default: the source side if it has the name.
     pub side: Option<Side>,
+}
+
+/// A link to remove, or only its events at one time.
+struct RemovedLink {
+    source: Name,
+    target: Name,
+    time: Option<Instant>,
+}
+
+impl RemovedLink {
+    fn of(link: &Value, dataset: &Dataset) -> Result<Self> {
+        let known = dataset
+            .shape
+            .columns
+            .as_ref()
+            .filter(|known| known.tuple_width.is_none());
+        // A record's fields are called as the network's columns were, or as those of results are.
+        let own = known.filter(|known| {
+            link.get(&known.source)
+                .and(link.get(&known.target))
+                .is_some()
+        });
+        let [source, target, time] = match (link, own) {
+            (Value::Array(_), _) => [0, 1, 2].map(|place| &link[place]),
+            (_, Some(own)) if link.get("score").is_none() => {
+                let time = own.time.as_ref().and_then(|name| link.get(name));
+                [
+                    &link[&own.source],
+                    &link[&own.target],
+                    time.unwrap_or(&link["time"]),
+                ]
+            }
+            _ => ["source", "target", "time"].map(|field| &link[field]),
+        };
+        let invalid = |cause: String| {
+            error!(
+                InvalidOption,
+                "Option links takes pairs, or records with a source and a target: {cause}."
+            )
+        };
+        let clock = &dataset.last_graph().clock;
+        let time = match time {
+            Value::Null => None,
+            _ if matches!(clock, Clock::None { .. }) => None,
+            time => Some(Time::try_from(time.clone()).map_err(invalid)?),
+        };
+        Ok(Self {
+            source: Name::try_from(source.clone()).map_err(invalid)?,
+            target: Name::try_from(target.clone()).map_err(invalid)?,
+            time: time
+                .map(|Time(text)| read::time_like("A link's time", &text, clock))
+                .transpose()?,
+        })
+    }
 }
 
 /// What turns the times of added links into those of the network.
@@ -128,7 +170,7 @@ impl Network {
             Clock::Numbers { unit } => options.time_unit = unit.or(Some(TimeUnit::Second)),
             Clock::None { .. } => {}
         }
-        read::read(Input::Links(json), &options, &Progress::default())
+        read::read_added(json, &options, &dataset.shape)
     }
 
     /// Adds links, given as for [`Self::from_links`], wholly or not at all.
@@ -215,17 +257,31 @@ impl Network {
             };
             nodes.push((name.as_str(), side));
         }
+        let links = removal
+            .links
+            .iter()
+            .map(|link| RemovedLink::of(link, dataset));
+        let links = links.collect::<Result<Vec<_>>>()?;
         self.cursor.take();
         Ok(self.change(|dataset| {
-            for LinkName::Pair(source, target) | LinkName::Record { source, target } in
-                &removal.links
+            let mut events = Vec::new();
+            for RemovedLink {
+                source,
+                target,
+                time,
+            } in &links
             {
-                dataset.remove_link(&source.0, &target.0);
+                match time {
+                    Some(time) => events.push((&source.0[..], &target.0[..], *time)),
+                    None => dataset.remove_link(&source.0, &target.0),
+                }
             }
+            dataset.remove_events(&events);
             dataset.forget(&nodes);
             for (name, side) in nodes {
                 dataset.remove_node(name, side);
             }
+            dataset.drop_idle_weights();
             // These quote the file, and so might keep the name of a node that has gone.
             dataset
                 .notes

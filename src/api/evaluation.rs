@@ -229,14 +229,11 @@ impl Evaluation<'_> {
         let (labels, graph) = (self.network.labels(), &fold.observed.graph);
         let mut pairs = Vec::new();
         for (Name(source), Name(target)) in names {
-            if labels
+            let ends = labels
                 .get(source, Side::Source)
-                .and(labels.get(target, Side::Target))
-                .is_none()
-            {
-                continue;
-            }
-            let Some(pair) = fold.observed.inner_pair(labels.find_pair(source, target)?) else {
+                .zip(labels.get(target, Side::Target));
+            let observed = ends.and_then(|ends| fold.observed.inner_pair(ends));
+            let Some(pair) = observed.filter(|(x, y)| x != y) else {
                 continue;
             };
             let pair = graph.orient(pair);

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::method::Method;
 use crate::model::Model;
+use crate::read::{UNSAFE_INTEGER, is_unsafe_integer};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -89,15 +90,51 @@ impl From<&str> for Name {
     }
 }
 
-impl TryFrom<Value> for Name {
-    type Error = &'static str;
+/// A string, or a number as JavaScript spells it.
+fn spelled(value: Value) -> std::result::Result<String, String> {
+    /// JavaScript writes smaller numbers with an exponent.
+    const SMALLEST_PLAIN: f64 = 1e-6;
+    match value {
+        Value::String(text) => Ok(text),
+        Value::Number(number) => Ok(match number.as_f64().filter(|_| number.is_f64()) {
+            Some(float) if float != 0.0 && float.abs() < SMALLEST_PLAIN => format!("{float:e}"),
+            Some(float) => float.to_string(),
+            None => number.to_string(),
+        }),
+        _ => Err("expected a string or a number".into()),
+    }
+}
 
-    fn try_from(value: Value) -> std::result::Result<Self, Self::Error> {
-        match value {
-            Value::String(name) => Ok(Self(name)),
-            Value::Number(number) => Ok(Self(number.to_string())),
-            _ => Err("expected a string or a number"),
+impl TryFrom<Value> for Name {
+    type Error = String;
+
+    fn try_from(value: Value) -> std::result::Result<Self, String> {
+        let is_number = value.is_number();
+        match spelled(value)? {
+            name if is_number && is_unsafe_integer(&name) => {
+                Err(format!("the node {name} {UNSAFE_INTEGER}"))
+            }
+            name => Ok(Self(name)),
         }
+    }
+}
+
+/// A time: a number, or a date as text.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Time(pub String);
+
+impl From<&str> for Time {
+    fn from(time: &str) -> Self {
+        Self(time.into())
+    }
+}
+
+impl TryFrom<Value> for Time {
+    type Error = String;
+
+    fn try_from(value: Value) -> std::result::Result<Self, String> {
+        spelled(value).map(Self)
     }
 }
 

@@ -21,7 +21,7 @@ pub use changes::*;
 pub use describe::*;
 pub use evaluation::*;
 pub use export::*;
-pub use input::{Name, options};
+pub use input::{Name, Time, options};
 pub use learning::*;
 pub use next::*;
 pub use next_evaluation::*;

@@ -1,7 +1,7 @@
 //! `predictNext` and `scoreNext`.
 
 use super::prediction::{USUAL_TOP_OF_EACH, chosen};
-use super::{Excluded, Name, Network, Prediction};
+use super::{Excluded, Name, Network, Prediction, Time};
 use crate::error::{Result, quoted};
 use crate::limits::{check_result, check_work};
 use crate::method::Method;
@@ -45,7 +45,7 @@ pub struct PredictNextOptions {
     /// When it acts. Default: just after the last event.
     #[serde(default)]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | Date"))]
-    pub time: Option<Name>,
+    pub time: Option<Time>,
     /// Default: `"next"`, trained on the events before `time`.
     #[serde(default)]
     pub method: Option<Method>,
@@ -71,22 +71,6 @@ pub struct PredictNextOptions {
     pub reasons: usize,
     #[serde(default)]
     pub seed: Seed,
-}
-
-/// The nodes that the source could know of: not those that only later events bring.
-fn known_destinations(view: &View) -> Vec<Option<Node>> {
-    let graph = view.cast.graph();
-    let is_known = |&y: &Node| {
-        let is_described = || {
-            graph
-                .attributes
-                .as_ref()
-                .is_some_and(|described| described.row(y).is_some())
-        };
-        view.state.has_seen(view.id(Some(y))) || graph.degree(y) == 0 || is_described()
-    };
-    let others = view.cast.destinations().filter(|&y| Some(y) != view.source);
-    others.filter(is_known).map(Some).collect()
 }
 
 impl Network {
@@ -188,7 +172,7 @@ impl Network {
         let mut scratch = Scratch::default();
         let view = View::new(&cursor.state, &cast, source, time, &mut scratch);
 
-        let destinations = known_destinations(&view);
+        let destinations = view.known_destinations();
         let scores = picker.scores(&view, &destinations);
         let filter = self.filter(
             options.among.as_deref(),
@@ -250,7 +234,7 @@ impl Network {
     /// ```
     pub fn score_next(
         &self,
-        events: &[(Name, Name, Name)],
+        events: &[(Name, Name, Time)],
         options: &ScoreNextOptions,
         progress: &Progress,
     ) -> Result<Vec<f64>> {
@@ -306,7 +290,7 @@ impl Network {
             let targets: Vec<Option<Node>> = act.iter().map(|event| event.target).collect();
             let mut own = picker.scores(&view, &targets);
             if picker.is_learned() {
-                own = picker.shares(&picker.scores(&view, &known_destinations(&view)), &own);
+                own = picker.shares(&picker.scores(&view, &view.known_destinations()), &own);
             }
             for (event, score) in act.iter().zip(own) {
                 scores[event.place] = score;

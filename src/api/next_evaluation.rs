@@ -2,7 +2,7 @@
 
 use super::evaluation::without_defaults;
 use super::next::DESTINATION_WORK;
-use super::{Name, Network};
+use super::{Name, Network, Time};
 use crate::crew::Loop;
 use crate::error::{Result, quoted};
 use crate::evaluate::Negatives;
@@ -34,7 +34,7 @@ pub struct GivenNegatives {
     pub source: Name,
     pub target: Name,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | Date"))]
-    pub time: Name,
+    pub time: Time,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
     pub against: Vec<Name>,
 }
@@ -54,7 +54,7 @@ pub struct EvaluateNextOptions {
     pub fraction: Option<f64>,
     /// In place of `fraction`: test the events later than this.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | Date"))]
-    pub at: Option<Name>,
+    pub at: Option<Time>,
     /// Rank a sample of this many destinations, or insist on `"all"`. Default: all, unless that is too much work.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | \"all\""))]
     pub sample: Negatives,

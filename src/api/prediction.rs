@@ -1,12 +1,12 @@
 //! `predict` and `predictEach`.
 
 use super::{Name, Network, Split};
-use crate::error::Result;
+use crate::error::{Result, quoted};
 use crate::evaluate::Trial;
 use crate::limits::check_result;
 use crate::method::Method;
 use crate::model::{Model, Predictor, Question};
-use crate::network::{Node, Portion, Side};
+use crate::network::{Node, Note, Portion, Side};
 use crate::progress::Progress;
 use crate::random::Seed;
 use crate::rank::{self, Entry};
@@ -160,6 +160,37 @@ impl Network {
         filter
     }
 
+    /// A note if `among` has names and the network has none of them on the side `other_end`.
+    pub fn filter_note(&self, among: Option<&[Name]>, other_end: Side) -> Option<Note> {
+        let among = among?;
+        let first = quoted(&among.first()?.0);
+        let has_any = |side: Side| {
+            among
+                .iter()
+                .any(|name| self.labels().get(&name.0, side).is_some())
+        };
+        let cause = match has_any(other_end) {
+            true => return None,
+            false if has_any(other_end.opposite()) => "is on the side that the list is taken from",
+            false => "is a node of the network",
+        };
+        let message =
+            format!("The list is empty because no name in among, such as {first}, {cause}.");
+        Some(Note::new("empty-filter", message))
+    }
+
+    /// What there is to say about the list that [`Self::predict`] or [`Self::predict_each`] gives.
+    pub fn list_notes(&self, options: &PredictOptions) -> Vec<Note> {
+        let asked = options.node.iter().chain(options.nodes.iter().flatten());
+        let asked = asked.filter_map(|name| self.labels().get(&name.0, options.side));
+        let filter = self.filter_note(options.among.as_deref(), options.side.opposite());
+        let blank = options
+            .method
+            .offers_popular_partners()
+            .then(|| self.blank_note(asked));
+        filter.into_iter().chain(blank.flatten()).collect()
+    }
+
     /// Any training is the first half of `progress`.
     fn ranking(
         &self,
@@ -222,7 +253,7 @@ impl Network {
             )?,
         };
         Ok(Ranking {
-            falls_back: is_by_node && matches!(method.id(), "auto" | "attributes"),
+            falls_back: is_by_node && method.offers_popular_partners(),
             trial: trial.map(|(trial, _)| trial),
             observed,
             predictor,

@@ -11,7 +11,7 @@ use crate::network::{Node, Pair};
 use crate::progress::Progress;
 use crate::random::Seed;
 use crate::rank::{Entry, Leaders};
-use crate::reasons::{self, Narrator};
+use crate::reasons::{self, Narrator, Steps};
 use crate::score::explanation::{CommonNeighbour, Explanation};
 use crate::split::Candidates;
 use serde::Deserialize;
@@ -57,6 +57,7 @@ impl Network {
         let dataset = self.dataset.borrow();
         Narrator {
             context,
+            last_times: Default::default(),
             sources_are_people: dataset
                 .shape
                 .sides
@@ -144,7 +145,7 @@ impl Network {
         let name = |x: Node| self.labels().name(x).to_owned();
         let common = reasons::common_neighbours(graph, pair);
         if common.is_empty() && !explanation.linked {
-            let paths = reasons::shortest_paths(graph, pair, PATHS_SHOWN, u32::MAX);
+            let paths = Steps::along_links(graph).shortest_paths(pair, PATHS_SHOWN, u32::MAX);
             explanation.paths = paths
                 .into_iter()
                 .map(|path| path.into_iter().map(name).collect())

@@ -35,6 +35,17 @@ pub struct Similar<'a> {
 }
 
 impl Network {
+    /// The side that [`Self::similar`] takes a node to be on.
+    pub fn side_of(&self, node: &str, options: &SimilarOptions) -> Side {
+        let has = |side: Side| self.labels().get(node, side).is_some();
+        let is_only_a_target = !has(Side::Source) && has(Side::Target);
+        options.side.unwrap_or(if is_only_a_target {
+            Side::Target
+        } else {
+            Side::Source
+        })
+    }
+
     /// The nodes on the same side that are most like this one, best first.
     ///
     /// ```
@@ -44,13 +55,7 @@ impl Network {
     /// ```
     pub fn similar(&self, node: &str, options: &SimilarOptions) -> Result<Vec<Similar<'_>>> {
         let labels = self.labels();
-        let is_only_a_target =
-            labels.get(node, Side::Source).is_none() && labels.get(node, Side::Target).is_some();
-        let side = options.side.unwrap_or(if is_only_a_target {
-            Side::Target
-        } else {
-            Side::Source
-        });
+        let side = self.side_of(node, options);
         self.check_side(side)?;
         let x = labels.find(node, side)?;
         let own_side = self.graph().side(side);

@@ -1,6 +1,6 @@
 //! The splits that a caller can ask for, and the trials that they give.
 
-use super::{LastTrial, Name, Network};
+use super::{LastTrial, Name, Network, Time};
 use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::model::Question;
@@ -48,7 +48,7 @@ pub enum Split {
     Time {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | Date"))]
-        at: Option<Name>,
+        at: Option<Time>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         fraction: Option<f64>,
         /// Cut that stretch (by default half of the events) this many times, and test each cut on
@@ -149,12 +149,11 @@ impl Network {
         let mut pairs = Vec::new();
         let mut unknown = foldhash::HashSet::default();
         for (Name(source), Name(target)) in links {
-            if labels
+            let ends = labels
                 .get(source, Side::Source)
-                .and(labels.get(target, Side::Target))
-                .is_some()
-            {
-                pairs.push(self.graph().orient(labels.find_pair(source, target)?));
+                .zip(labels.get(target, Side::Target));
+            if let Some(pair) = ends.filter(|(x, y)| x != y) {
+                pairs.push(self.graph().orient(pair));
             } else if self.graph().kind == Kind::Undirected && target < source {
                 unknown.insert((target, source));
             } else {
@@ -171,7 +170,7 @@ impl Network {
     }
 
     /// A caller's time as the graph has it. `what` names it in an error.
-    pub(super) fn time(&self, what: &str, Name(text): &Name) -> Result<f64> {
+    pub(super) fn time(&self, what: &str, Time(text): &Time) -> Result<f64> {
         let time = read::time_like(what, text, &self.graph().clock)?;
         Ok(self.dataset.borrow().float(time))
     }
@@ -180,7 +179,7 @@ impl Network {
     pub(super) fn cut(
         &self,
         prefix: &str,
-        at: Option<&Name>,
+        at: Option<&Time>,
         fraction: Option<f64>,
         usual: f64,
     ) -> Result<f64> {
@@ -198,7 +197,7 @@ impl Network {
     /// `count` distinct cuts, from the first on, with about as many events in each window.
     fn rolling_cuts(
         &self,
-        at: Option<&Name>,
+        at: Option<&Time>,
         fraction: Option<f64>,
         count: usize,
     ) -> Result<Vec<f64>> {

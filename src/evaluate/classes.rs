@@ -1,8 +1,10 @@
 //! Sorts a fold's candidates into positives and negatives.
 
+use super::rivals::MISSED;
 use crate::error::Result;
-use crate::network::Pair;
+use crate::network::{Node, Pair};
 use crate::split::{CandidateSet, Candidates, Fold};
+use std::rc::Rc;
 
 /// The candidates, sorted into classes.
 pub(super) struct Classes {
@@ -17,9 +19,13 @@ pub(super) struct Classes {
     pub lapsed: Vec<Pair>,
     /// Hidden links that are neither observed nor candidates, so no method can find them.
     pub lost: usize,
+    pub candidates: Candidates,
+    /// If whole nodes were hidden: those.
+    pub newcomers: Option<Rc<[Node]>>,
 }
 
 /// A method's scores for the pairs that [`Classes`] lists.
+#[derive(Clone)]
 pub(super) struct Listed {
     pub new: Vec<f64>,
     pub repeated: Vec<f64>,
@@ -27,6 +33,18 @@ pub(super) struct Listed {
 }
 
 impl Listed {
+    /// The same, with [`MISSED`] for each hidden link that is not shortlisted.
+    pub fn marking_missed(&self, is_shortlisted: &[bool]) -> Self {
+        let mut marked = self.clone();
+        let scores = marked.new.iter_mut().chain(&mut marked.repeated);
+        for (score, &is_shortlisted) in scores.zip(is_shortlisted) {
+            if !is_shortlisted {
+                *score = MISSED;
+            }
+        }
+        marked
+    }
+
     /// In the order of [`Classes::links`].
     pub fn links(&self) -> impl Iterator<Item = f64> + Clone {
         self.new.iter().chain(&self.repeated).copied()
@@ -64,6 +82,8 @@ impl Classes {
             counts: never_linked.counts()?,
             never_linked,
             lost: unlinked - new.len(),
+            candidates,
+            newcomers: fold.newcomers.clone(),
             new,
             repeated,
             lapsed,

@@ -25,7 +25,7 @@ pub struct Standing {
 pub struct Contest {
     pub results: Vec<Standing>,
     pub positives: f64,
-    /// The AUC of guessing on this split, if it was measured. Default: 0.5.
+    /// The AUC of guessing on this split, as a report has it. Default: 0.5.
     #[serde(default)]
     pub chance: Option<f64>,
     /// As a report has it. Default: a ninth.
@@ -81,7 +81,7 @@ pub fn compare(contest: &Contest) -> Comparison {
     let Contest {
         results, positives, ..
     } = contest;
-    let chance = contest.chance.unwrap_or(0.5).max(0.5);
+    let chance = contest.chance.unwrap_or(0.5);
     let mut order: Vec<usize> = (0..results.len()).collect();
     order.arrange_by(|&a, &b| results[b].auc.total_cmp(&results[a].auc));
     let mut lead = None;

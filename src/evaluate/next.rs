@@ -71,8 +71,8 @@ pub struct NextReport {
     pub cut: f64,
     /// The events after the cut, or those that `negatives` names.
     pub events: usize,
-    /// Those of them whose destination had had no event yet. They are ranked like the rest, but no
-    /// history can lead to them.
+    /// Those of them whose destination had had no event yet. No list could have held it, so it
+    /// counts as a miss, unless it has attributes or `negatives` names its rivals.
     pub unreachable: usize,
     /// Whether only a sample of the events was ranked.
     pub sampled: bool,

@@ -25,8 +25,14 @@ pub struct Report {
     pub candidates: f64,
     /// Hidden links among the candidates.
     pub positives: f64,
-    /// Hidden links that `candidates: "two-hop"` leaves out.
+    /// Hidden links that `candidates: "two-hop"` leaves out, or that hard negatives count as misses.
     pub lost: f64,
+    /// With hard negatives: the AUC of guessing. Under every other protocol it is 0.5.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chance: Option<f64>,
+    /// With hard negatives: the MRR of guessing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chance_mrr: Option<f64>,
     /// Hidden links with an end that is not in what the split leaves. They are not scored.
     pub unreachable: f64,
     /// Hidden links for each observed one, plus for each non-link. Runs share those, so intervals widen with it.

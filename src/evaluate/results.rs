@@ -161,7 +161,7 @@ pub(super) fn notes(fold: &Fold, results: &[MethodResult], protocol: &Protocol) 
     } = protocol.rivalry
     {
         let message = format!(
-            "Of the given negatives, {} with an end that the split does not leave could not be scored.",
+            "Of the given negatives, {} could not be scored: an end is not in what the split leaves, or both ends are one node.",
             counted(count, "pair")
         );
         notes.push(Note::new("negatives-left-out", message));

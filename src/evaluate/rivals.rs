@@ -1,5 +1,9 @@
 //! Hard negatives: for each hidden link, non-links that share an end with it and that simple indices
 //! rank high, after HeaRT (Li et al. 2023).
+//!
+//! The rivals are picked for their high scores, so a method could win by turning an index upside
+//! down. A hidden link must therefore pass the same test as its rivals: if it is on the shortlist of
+//! neither end, it is a miss for every method. Those that pass look like their rivals by chance.
 
 use super::classes::Classes;
 use crate::error::Result;
@@ -9,15 +13,18 @@ use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
 use crate::random::{Rng, mix, sorted_sample, stream};
 use crate::score::Scorer;
+use crate::score::itemised::of_links;
 use crate::score::local::NeighbourSum;
 use crate::score::three_step::ThreeStep;
-use crate::split::CandidateSet;
+use crate::split::{CandidateSet, Candidates};
 use rand::seq::SliceRandom;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// Half are taken at each end, unless one end has too few.
 const RIVALS: usize = 500;
+/// The score of a hidden link that is on no shortlist. It is below any that a method gives.
+pub(super) const MISSED: f64 = -1.0;
 
 pub(super) struct HardRivals {
     /// Sorted and distinct.
@@ -26,6 +33,8 @@ pub(super) struct HardRivals {
     lists: Vec<u32>,
     /// For each hidden link, its rivals at either end, in `lists`.
     spans: Vec<[Range<usize>; 2]>,
+    /// For each hidden link, whether it would itself have been picked as a rival.
+    pub is_shortlisted: Vec<bool>,
 }
 
 /// Picks rivals that keep one end of a link.
@@ -38,7 +47,7 @@ struct Chooser {
 }
 
 impl Chooser {
-    fn new(graph: &Rc<Graph>, is_reversed: bool) -> Result<Self> {
+    fn new(graph: &Rc<Graph>, classes: &Classes, is_reversed: bool) -> Result<Self> {
         let mut indices = vec![ThreeStep::normalised(graph)];
         if !graph.is_bipartite() {
             indices.insert(
@@ -46,15 +55,19 @@ impl Chooser {
                 Scorer::new(graph, NeighbourSum::new(graph, None, |kz| 1.0 / kz)),
             );
         }
+        if classes.candidates == Candidates::All {
+            indices.push(of_links(graph, "linked", graph.per_link(|_| 1.0)));
+        }
         Ok(Self {
             indices,
-            candidates: CandidateSet::new(graph, crate::split::Candidates::Unlinked)?,
+            candidates: CandidateSet::new(graph, classes.candidates)?
+                .around(classes.newcomers.clone()),
             is_reversed,
         })
     }
 
-    /// Up to [`RIVALS`] oriented non-links of `x`: each index's best in turn, then any.
-    fn choose(&self, x: Node, hidden: &[Pair], rng: &mut Rng) -> Vec<Pair> {
+    /// Up to `count` oriented candidates of `x`, hidden links too: each index's best in turn, then any.
+    fn shortlist(&self, x: Node, count: usize, rng: &mut Rng) -> Vec<Pair> {
         let graph = &self.candidates.graph;
         let pair = |y: Node| {
             if self.is_reversed {
@@ -66,7 +79,7 @@ impl Chooser {
         let range = graph.partners(x);
         let mut ranked: Vec<Vec<(Node, f64)>> = Vec::new();
         self.candidates.visit(x, range.clone(), |targets| {
-            let is_rival = |y: Node| targets.contains(y) && hidden.binary_search(&pair(y)).is_err();
+            let is_rival = |y: Node| targets.contains(y);
             for index in &self.indices {
                 let mut entries: Vec<(Node, f64)> = index
                     .row(x, 0)
@@ -79,29 +92,36 @@ impl Chooser {
                     b.1.total_cmp(&a.1)
                         .then_with(|| scattered(a.0).cmp(&scattered(b.0)))
                 };
-                if entries.len() > RIVALS {
-                    entries.select_nth_unstable_by(RIVALS, order);
-                    entries.truncate(RIVALS);
+                if entries.len() > count {
+                    entries.select_nth_unstable_by(count, order);
+                    entries.truncate(count);
                 }
                 entries.sort_unstable_by(order);
                 ranked.push(entries);
             }
-            let in_turn = (0..RIVALS).flat_map(|place| {
+            let in_turn = (0..count).flat_map(|place| {
                 ranked
                     .iter()
                     .filter_map(move |list| Some(list.get(place)?.0))
             });
-            let mut any = sorted_sample(rng, range.len() as u64, 3 * RIVALS + 2 * graph.degree(x));
+            let is_few = self.candidates.has_list(x);
+            let mut any = if is_few {
+                targets.list()
+            } else {
+                let places =
+                    sorted_sample(rng, range.len() as u64, 3 * count + 2 * graph.degree(x));
+                places
+                    .iter()
+                    .map(|&place| range.start + place as Node)
+                    .collect()
+            };
             any.shuffle(rng);
-            let any = any
-                .into_iter()
-                .map(|place| range.start + place as Node)
-                .filter(|&y| is_rival(y));
+            let any = any.into_iter().filter(|&y| is_rival(y));
             let mut taken = foldhash::HashSet::default();
             in_turn
                 .chain(any)
                 .filter(|&y| taken.insert(y))
-                .take(RIVALS)
+                .take(count)
                 .map(pair)
                 .collect()
         })
@@ -111,15 +131,16 @@ impl Chooser {
 impl HardRivals {
     pub fn new(classes: &Classes, seed: u32, progress: &Progress) -> Result<Self> {
         let graph = &classes.never_linked.graph;
-        let forward = Chooser::new(graph, false)?;
+        let forward = Chooser::new(graph, classes, false)?;
         let backward = graph
             .is_directed()
-            .then(|| Chooser::new(&Rc::new(graph.reversed()), true))
+            .then(|| Chooser::new(&Rc::new(graph.reversed()), classes, true))
             .transpose()?;
         // An end is a node, and whether it is the target of a directed link.
         let ends_of = |(x, y): Pair| [(x, false), (y, graph.is_directed())];
         let mut ends: Vec<(Node, bool)> = classes.links().flat_map(ends_of).collect();
         ends.sort_unstable();
+        let links_by_end: Vec<usize> = ends.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
         ends.dedup();
         if ends.len() > limits::SAMPLE / RIVALS {
             fail!(
@@ -135,16 +156,26 @@ impl HardRivals {
                 .sum(),
         )?;
         let rng = &mut stream(seed.into(), "hard");
+        let hidden: foldhash::HashSet<Pair> = classes.links().collect();
+        // For a hidden link and one of its ends: how many rivals came before it on that end's shortlist.
+        let mut places = foldhash::HashMap::default();
         let mut chosen = Vec::new();
         let mut starts = vec![0];
         for (done, &(x, is_target)) in ends.iter().enumerate() {
             progress.report(done, ends.len())?;
             let chooser = backward.as_ref().filter(|_| is_target).unwrap_or(&forward);
-            chosen.extend(chooser.choose(x, &classes.new, rng));
+            for pair in chooser.shortlist(x, RIVALS + links_by_end[done], rng) {
+                if hidden.contains(&pair) {
+                    places.insert((pair, (x, is_target)), chosen.len());
+                } else {
+                    chosen.push(pair);
+                }
+            }
             starts.push(chosen.len());
         }
         let mut is_used = vec![false; chosen.len()];
         let mut spans = Vec::new();
+        let mut is_shortlisted = Vec::new();
         for link in classes.links() {
             let [first, second] = ends_of(link).map(|end| {
                 let place = ends.partition_point(|other| *other < end);
@@ -159,6 +190,12 @@ impl HardRivals {
             for span in own.clone() {
                 is_used[span].fill(true);
             }
+            let is_within = |(end, span): (_, &Range<usize>)| {
+                places
+                    .get(&(link, end))
+                    .is_some_and(|&place| place <= span.end)
+            };
+            is_shortlisted.push(ends_of(link).into_iter().zip(&own).any(is_within));
             spans.push(own);
         }
         let mut pairs: Vec<Pair> = chosen
@@ -183,12 +220,33 @@ impl HardRivals {
             pairs,
             lists,
             spans,
+            is_shortlisted,
         })
+    }
+
+    pub fn missed(&self) -> usize {
+        self.is_shortlisted.iter().filter(|&&is| !is).count()
+    }
+
+    /// The AUC and the MRR that guessing is expected to get.
+    pub fn chance(&self) -> (f64, f64) {
+        let links = self.spans.len() as f64;
+        let mut mrr = 0.0;
+        for (spans, &is_shortlisted) in self.spans.iter().zip(&self.is_shortlisted) {
+            let places = 1 + spans[0].len() + spans[1].len();
+            if is_shortlisted {
+                mrr += (1..=places).map(|rank| 1.0 / rank as f64).sum::<f64>() / places as f64;
+            }
+        }
+        (0.5 * (1.0 - self.missed() as f64 / links), mrr / links)
     }
 
     /// Each hidden link's rank among its own rivals. `scores` are those of `pairs`.
     pub fn ranks(&self, links: impl Iterator<Item = f64>, scores: &[f64]) -> Vec<f64> {
         let rank = |(score, spans): (f64, &[Range<usize>; 2])| {
+            if score == MISSED {
+                return f64::INFINITY;
+            }
             let places = spans.iter().flat_map(|span| &self.lists[span.clone()]);
             middle_rank(
                 score,

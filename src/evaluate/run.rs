@@ -165,6 +165,7 @@ impl Trial {
         entrant: &Entrant,
         classes: &Classes,
         protocol: &Protocol,
+        hard: Option<&HardRivals>,
         progress: &Progress,
     ) -> Result<(Contender, Listed)> {
         let predictor = match entrant {
@@ -199,6 +200,7 @@ impl Trial {
         let landmarks = listed
             .links()
             .chain([THRESHOLD])
+            .chain(hard.map(|_| 0.0))
             .chain(steps.into_iter().flatten());
         let contender = Contender {
             buckets: Buckets::new(landmarks),
@@ -223,7 +225,8 @@ impl Trial {
         let mut scores = Vec::new();
         for (step, entrant) in entrants.iter().enumerate() {
             let progress = progress.between(CHOSEN, BUILT).step(step, entrants.len());
-            let (contender, listed) = self.enter(entrant, &classes, protocol, &progress)?;
+            let (contender, listed) =
+                self.enter(entrant, &classes, protocol, hard.as_ref(), &progress)?;
             contenders.push(contender);
             scores.push(listed);
         }
@@ -248,12 +251,16 @@ impl Trial {
         for (at, (contender, mut tally)) in contenders.iter_mut().zip(tallies).enumerate() {
             let progress = progress.between(tallied, 1.0).step(at, entrants.len());
             let listed = &scores[at];
+            let shortlisted = hard
+                .as_ref()
+                .map(|hard| listed.marking_missed(&hard.is_shortlisted));
+            let ranked = shortlisted.as_ref().unwrap_or(listed);
             let mut ranks = None;
             if let Some(pairs) = rivals {
                 let scores = contender.predictor.scorer.pairs(pairs, &progress)?;
                 ranks = hard
                     .as_ref()
-                    .map(|hard| hard.ranks(listed.links(), &scores));
+                    .map(|hard| hard.ranks(ranked.links(), &scores));
                 tally = Strata::exact(contender.buckets.tally(&scores));
             }
             let mut watch = contender.watch.take().map(RefCell::into_inner);
@@ -267,7 +274,7 @@ impl Trial {
             }
             let tallied = Tallied {
                 contender,
-                listed,
+                listed: ranked,
                 tally: &tally,
                 ranks,
                 per_node: watch.map(|watch| watch.finish(&classes)),
@@ -279,14 +286,23 @@ impl Trial {
             let message = "For some methods perNode is the mean over a random sample of the nodes; its nodes field counts them.";
             notes.push(Note::new("sampled-nodes", message));
         }
+        let chance = hard.as_ref().map(HardRivals::chance);
+        let missed = hard.as_ref().map_or(0, HardRivals::missed);
+        if missed > 0 {
+            let message = "A hidden link that the simple indices would not have picked as a hard negative counts as a miss for every method; \
+        lost counts those. Guessing gets the report's chance and chanceMrr, so compare with these and not with 0.5.";
+            notes.push(Note::new("hard-negatives", message));
+        }
         Ok(Report {
             seed,
+            chance: chance.map(|(auc, _)| auc),
+            chance_mrr: chance.map(|(_, mrr)| mrr),
             version: env!("CARGO_PKG_VERSION").into(),
             fingerprint: String::new(),
             options: serde_json::Value::Null,
             candidates,
             positives,
-            lost: classes.lost as f64,
+            lost: (classes.lost + missed) as f64,
             unreachable: self.fold.unreachable as f64,
             // Runs share their non-links too, which matters where those are few.
             overlap: positives / self.context.graph().links().len() as f64

@@ -87,8 +87,7 @@ pub(super) fn definitions() -> Vec<Definition> {
         definition.nominates = steps == 1;
         definitions.push(definition);
     }
-    let when_described =
-        |definition: Definition| definition.when(|situation| situation.attributes).heavy();
+    let when_described = |definition: Definition| definition.when(|situation| situation.attributes);
     definitions.into_iter().map(when_described).collect()
 }
 

@@ -1,17 +1,14 @@
 //! Walks between the ends of a pair, from which many features are a line of arithmetic.
 
 use super::distances::Distances;
-use super::inputs::{Carried, Inputs, Kept};
-use super::per_node::PerNode;
+use super::inputs::Inputs;
+
 use super::walks::{LANES, LONGEST, Walks};
 use crate::network::{Graph, Node};
 use crate::score::Scorer;
 use crate::score::three_step::ThreeStep;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-
-/// The names under which the norms are kept.
-const NORMS: [&str; 2] = ["near norms", "far norms"];
 
 /// The distance between two components.
 const NO_PATH: f32 = 255.0;
@@ -52,31 +49,23 @@ struct LongWalks {
     components: Rc<Vec<Node>>,
     distances: Option<RefCell<Distances>>,
     /// Per node, one over the fourth root of its walks of length 2, and of length 4, back to itself.
-    norms: [Rc<PerNode>; 2],
+    norms: [Vec<f32>; 2],
 }
 
 impl LongWalks {
-    fn new(inputs: &Inputs, depth: Depth, carried: Option<&Carried>, kept: &mut Kept) -> Self {
+    fn new(inputs: &Inputs, depth: Depth) -> Self {
         let graph = &inputs.graph;
         let walks = Walks::new(graph, depth as usize);
-        let norms = match NORMS.map(|name| carried?.per_node(name)) {
-            [Some(near), Some(far)] => [near, far],
-            _ => {
-                let norm = |sum: f32| {
-                    if sum > 0.0 {
-                        1.0 / sum.sqrt().sqrt()
-                    } else {
-                        0.0
-                    }
-                };
-                walks
-                    .returns()
-                    .map(|sums| PerNode::known(sums.into_iter().map(norm).collect()))
+        let norm = |sum: f32| {
+            if sum > 0.0 {
+                1.0 / sum.sqrt().sqrt()
+            } else {
+                0.0
             }
         };
-        for (name, values) in NORMS.into_iter().zip(&norms) {
-            kept.per_node.insert(name.into(), values.clone());
-        }
+        let norms = walks
+            .returns()
+            .map(|sums| sums.into_iter().map(norm).collect());
         Self {
             work: Walks::work(graph, depth as usize),
             depth,
@@ -100,18 +89,13 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn new(
-        inputs: &Inputs,
-        depth: Depth,
-        carried: Option<&Carried>,
-        kept: &mut Kept,
-    ) -> Self {
+    pub(super) fn new(inputs: &Inputs, depth: Depth) -> Self {
         Self {
             graph: inputs.graph.clone(),
             common: inputs.common_neighbours(),
             allocation: inputs.resource_allocation(),
             three_steps: ThreeStep::normalised(&inputs.graph),
-            long: (depth > Depth::Three).then(|| LongWalks::new(inputs, depth, carried, kept)),
+            long: (depth > Depth::Three).then(|| LongWalks::new(inputs, depth)),
             random_steps: OnceCell::new(),
         }
     }
@@ -250,10 +234,7 @@ impl Walker {
             );
         }
         let lane = walks.lane(x).unwrap_or_default();
-        let [near, far] = long
-            .norms
-            .each_ref()
-            .map(|norms| norms.covering(&[&[x], targets]));
+        let [near, far] = &long.norms;
         let beyond = f32::from(long.depth as u8 + 1);
         walks.each(lane, targets, |at, weights| {
             let (pair, y) = (&mut pairs[at], targets[at]);

@@ -38,7 +38,7 @@ pub(super) fn definitions() -> Vec<Definition> {
         definitions.extend(
             family
                 .into_iter()
-                .map(|definition| definition.when(condition).heavy()),
+                .map(|definition| definition.when(condition)),
         );
     };
     add(

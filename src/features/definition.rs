@@ -49,15 +49,6 @@ pub(crate) enum Topic {
     Attributes,
 }
 
-/// What it takes to bring a feature up to date after the network changes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cost {
-    /// A pass over the nodes or the links, so it is done after every change.
-    Light,
-    /// A pass over all events or all two-step paths, so a large network does it now and then.
-    Heavy,
-}
-
 /// A network and a question, as far as they decide which features `auto` uses.
 #[derive(Clone, Copy)]
 pub(crate) struct Situation {
@@ -141,7 +132,7 @@ pub(super) struct Definition {
     pub sentence: String,
     pub topic: Topic,
     pub group: FeatureGroup,
-    pub cost: Cost,
+
     /// `auto` uses it where all of these hold.
     pub conditions: Vec<fn(&Situation) -> bool>,
     /// Whether its best pairs go on the shortlist of a large network.
@@ -162,7 +153,7 @@ impl Definition {
                 Topic::Attributes => FeatureGroup::Attributes,
                 _ => FeatureGroup::Structure,
             },
-            cost: Cost::Light,
+
             conditions: Vec::new(),
             nominates: false,
             is_bulky: false,
@@ -228,13 +219,6 @@ impl Definition {
     /// For learners that name it. `auto` does not use it.
     pub fn only_by_name(self) -> Self {
         self.when(|_| false)
-    }
-
-    pub fn heavy(self) -> Self {
-        Self {
-            cost: Cost::Heavy,
-            ..self
-        }
     }
 
     /// `auto` does without it where memory is short.

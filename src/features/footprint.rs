@@ -19,19 +19,12 @@ const LEAN: Footprint = Footprint {
     link: 40.0,
     event: 16.0,
 };
-/// A model whose heavy features are carried over needs only the light ones.
-const CARRYING: Footprint = Footprint {
-    node: 400.0,
-    link: 40.0,
-    event: 0.0,
-};
 
 /// Which features are to be made.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
     Any,
     Lean,
-    Carried,
 }
 
 impl Extent {
@@ -40,7 +33,6 @@ impl Extent {
             Self::Any if graph.is_temporal() => WITH_TIME,
             Self::Any => WITHOUT_TIME,
             Self::Lean => LEAN,
-            Self::Carried => CARRYING,
         })
     }
 

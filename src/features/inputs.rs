@@ -1,6 +1,5 @@
 //! What features are computed from: one graph, and results that several of them share.
 
-use super::per_node::PerNode;
 use crate::network::{Graph, Node};
 use crate::score::Scorer;
 use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index};
@@ -10,27 +9,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 type ByName<T> = foldhash::HashMap<String, T>;
-
-/// The heavy parts of a feature set, by name, for use after the network has changed a little.
-#[derive(Default)]
-pub(crate) struct Kept {
-    pub(super) per_node: ByName<Rc<PerNode>>,
-    pub(super) scorers: ByName<Rc<Scorer>>,
-}
-
-/// Heavy parts from an earlier state of the network.
-pub(crate) struct Carried {
-    pub kept: Rc<Kept>,
-    /// The number that each node had then, if it was there.
-    pub earlier: Rc<[Option<Node>]>,
-}
-
-impl Carried {
-    /// Values that were kept under `name`, for today's nodes. A newcomer has 0.
-    pub(super) fn per_node(&self, name: &str) -> Option<Rc<PerNode>> {
-        Some(self.kept.per_node.get(name)?.renumbered(&self.earlier))
-    }
-}
 
 pub(super) struct Inputs {
     pub graph: Rc<Graph>,

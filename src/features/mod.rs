@@ -21,7 +21,7 @@ pub(crate) use closeness::Walker;
 pub use definition::Feature;
 pub(crate) use definition::{Situation, Topic};
 pub(crate) use footprint::Extent;
-pub(crate) use inputs::{Carried, Kept};
+
 pub(crate) use name::{Chosen, View};
 pub(crate) use set::{FeatureSet, Snapshots};
 pub(crate) use walks::LANES;

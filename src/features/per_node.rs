@@ -17,23 +17,16 @@ pub(super) struct Routes {
     pub share_of_work: fn(&Graph, Node) -> f64,
 }
 
-/// Where unknown values come from.
-enum Source {
-    Graph(Rc<Graph>, Routes),
-    /// Those of an earlier state of the network, and the number that each node had then.
-    Earlier(Rc<PerNode>, Rc<[Option<Node>]>),
-}
-
 pub(super) struct PerNode {
     values: RefCell<Vec<f32>>,
     /// While some values are unknown.
-    source: RefCell<Option<Source>>,
+    source: RefCell<Option<(Rc<Graph>, Routes)>>,
     /// As a share of what all nodes at once would cost.
     spent: Cell<f64>,
 }
 
 impl PerNode {
-    fn new(values: Vec<f32>, source: Option<Source>) -> Rc<Self> {
+    fn new(values: Vec<f32>, source: Option<(Rc<Graph>, Routes)>) -> Rc<Self> {
         Rc::new(Self {
             values: values.into(),
             source: source.into(),
@@ -46,17 +39,7 @@ impl PerNode {
     }
 
     pub fn on_demand(graph: &Rc<Graph>, routes: Routes) -> Rc<Self> {
-        let source = Source::Graph(graph.clone(), routes);
-        Self::new(vec![UNKNOWN; graph.nodes], Some(source))
-    }
-
-    /// The same values for today's nodes, given the number that each had here. A newcomer has 0.
-    pub fn renumbered(self: &Rc<Self>, earlier: &Rc<[Option<Node>]>) -> Rc<Self> {
-        let values = self.values.borrow();
-        let value = |x: &Option<Node>| x.map_or(0.0, |x| values[x as usize]);
-        let is_partial = self.source.borrow().is_some();
-        let source = is_partial.then(|| Source::Earlier(self.clone(), earlier.clone()));
-        Self::new(earlier.iter().map(value).collect(), source)
+        Self::new(vec![UNKNOWN; graph.nodes], Some((graph.clone(), routes)))
     }
 
     /// Values by node, among which those of the `wanted` nodes are known.
@@ -72,32 +55,21 @@ impl PerNode {
     }
 
     /// Returns whether all values are known now.
-    fn work_out(&self, source: &Source, nodes: &[Node]) -> bool {
+    fn work_out(&self, (graph, routes): &(Rc<Graph>, Routes), nodes: &[Node]) -> bool {
         /// Questions that have cost this share of the whole are seldom the last.
         const MOST_SPENT: f64 = 0.5;
         let mut values = self.values.borrow_mut();
-        match source {
-            Source::Earlier(then, earlier) => {
-                let old = |&x: &Node| earlier[x as usize].unwrap_or_default();
-                let old_values = then.covering(&[&nodes.iter().map(old).collect::<Vec<_>>()]);
-                for x in nodes {
-                    values[*x as usize] = old_values[old(x) as usize];
-                }
+        for &x in nodes {
+            self.spent
+                .set(self.spent.get() + (routes.share_of_work)(graph, x));
+            if self.spent.get() > MOST_SPENT {
+                let all = (routes.all)(graph);
+                *values = all.into_iter().map(|value| value as f32).collect();
+                return true;
             }
-            Source::Graph(graph, routes) => {
-                for &x in nodes {
-                    self.spent
-                        .set(self.spent.get() + (routes.share_of_work)(graph, x));
-                    if self.spent.get() > MOST_SPENT {
-                        let all = (routes.all)(graph);
-                        *values = all.into_iter().map(|value| value as f32).collect();
-                        return true;
-                    }
-                }
-                for (&x, value) in nodes.iter().zip((routes.some)(graph, nodes)) {
-                    values[x as usize] = value as f32;
-                }
-            }
+        }
+        for (&x, value) in nodes.iter().zip((routes.some)(graph, nodes)) {
+            values[x as usize] = value as f32;
         }
         false
     }
@@ -112,7 +84,6 @@ fn many_questions_bring_all_the_answers() {
     };
     let values = PerNode::on_demand(&Graph::of(&[(0, 3)]), routes);
     assert_eq!(*values.covering(&[&[1]]), [UNKNOWN, 1.0, UNKNOWN, UNKNOWN]);
-    let later = values.renumbered(&[None, Some(3), Some(0)].into());
-    assert_eq!(*later.covering(&[&[1]]), [0.0, 3.0, UNKNOWN]);
+    assert_eq!(*values.covering(&[&[3]]), [UNKNOWN, 1.0, UNKNOWN, 3.0]);
     assert_eq!(*values.covering(&[&[2]]), [0.0, 1.0, 2.0, 3.0]);
 }

@@ -1,8 +1,8 @@
 //! Some features on one graph: turns pairs into rows of numbers.
 
 use super::closeness::Walker;
-use super::definition::{Cost, Formula, Measure, Topic};
-use super::inputs::{Carried, Inputs, Kept};
+use super::definition::{Formula, Measure, Topic};
+use super::inputs::Inputs;
 use super::name::{Chosen, End, View};
 use super::per_node::PerNode;
 use super::walks::LANES;
@@ -55,8 +55,6 @@ impl Snapshots<'_> {
 enum Column {
     End(Rc<PerNode>, End),
     Pair(Rc<Scorer>),
-    /// A scorer of an earlier state of the network, and the number that each node had then.
-    EarlierPair(Rc<Scorer>, Rc<[Option<Node>]>),
     Closeness(&'static Formula),
 }
 
@@ -65,8 +63,6 @@ pub(crate) struct FeatureSet {
     pub chosen: Vec<Chosen>,
     /// If any feature is made from walks.
     pub walker: Option<Walker>,
-    /// To be carried over a change of the network, unless this set was itself made from carried parts.
-    pub kept: Rc<Kept>,
     columns: Vec<Column>,
 }
 
@@ -82,9 +78,8 @@ fn single(value: f64) -> f32 {
 struct Maker<'a> {
     graph: &'a Rc<Graph>,
     snapshots: Option<&'a Snapshots<'a>>,
-    carried: Option<&'a Carried>,
+
     views: Vec<(View, Inputs)>,
-    kept: Kept,
     /// The two columns of a node's number share it.
     last_ends: Option<(&'a str, Rc<PerNode>)>,
 }
@@ -108,63 +103,38 @@ impl Maker<'_> {
 
     fn column(&mut self, chosen: &Chosen) -> Column {
         let definition = chosen.definition;
-        let is_heavy = definition.cost == Cost::Heavy || chosen.view != View::Whole;
+
         match &definition.measure {
             Measure::Closeness { formula, .. } => Column::Closeness(formula),
-            Measure::Pair(make) => {
-                if let Some(carried) = self.carried
-                    && let Some(scorer) = carried.kept.scorers.get(&chosen.name())
-                {
-                    return Column::EarlierPair(scorer.clone(), carried.earlier.clone());
-                }
-                let scorer = make(self.inputs(chosen.view));
-                if is_heavy {
-                    self.kept.scorers.insert(chosen.name(), scorer.clone());
-                }
-                Column::Pair(scorer)
-            }
-            Measure::Ends(make) => self.ends(chosen, is_heavy, &|inputs| {
+            Measure::Pair(make) => Column::Pair(make(self.inputs(chosen.view))),
+            Measure::Ends(make) => self.ends(chosen, &|inputs| {
                 PerNode::known(make(inputs).into_iter().map(single).collect())
             }),
-            Measure::CostlyEnds(routes) => self.ends(chosen, is_heavy, &|inputs| {
-                PerNode::on_demand(&inputs.graph, *routes)
-            }),
+            Measure::CostlyEnds(routes) => {
+                self.ends(chosen, &|inputs| PerNode::on_demand(&inputs.graph, *routes))
+            }
         }
     }
 
-    fn ends(
-        &mut self,
-        chosen: &Chosen,
-        is_heavy: bool,
-        make: &dyn Fn(&Inputs) -> Rc<PerNode>,
-    ) -> Column {
+    fn ends(&mut self, chosen: &Chosen, make: &dyn Fn(&Inputs) -> Rc<PerNode>) -> Column {
         let name = &chosen.definition.name[..];
         let shared = self.last_ends.take().filter(|last| last.0 == name);
         let values = shared
             .map(|last| last.1)
-            .or_else(|| self.carried?.per_node(name))
             .unwrap_or_else(|| make(self.inputs(chosen.view)));
-        if is_heavy {
-            self.kept.per_node.insert(name.into(), values.clone());
-        }
+
         self.last_ends = Some((name, values.clone()));
         Column::End(values, chosen.end.unwrap_or(End::Source))
     }
 }
 
 impl FeatureSet {
-    pub fn new(
-        graph: &Rc<Graph>,
-        chosen: &[Chosen],
-        snapshots: Option<&Snapshots>,
-        carried: Option<&Carried>,
-    ) -> Self {
+    pub fn new(graph: &Rc<Graph>, chosen: &[Chosen], snapshots: Option<&Snapshots>) -> Self {
         let mut maker = Maker {
             graph,
             snapshots,
-            carried,
             views: Vec::new(),
-            kept: Kept::default(),
+
             last_ends: None,
         };
         let columns = chosen.iter().map(|chosen| maker.column(chosen)).collect();
@@ -174,15 +144,15 @@ impl FeatureSet {
                 Measure::Closeness { depth, .. } => Some(depth),
                 _ => None,
             });
-        let mut kept = std::mem::take(&mut maker.kept);
+
         let walker = depths
             .max()
-            .map(|depth| Walker::new(maker.inputs(View::Whole), depth, carried, &mut kept));
+            .map(|depth| Walker::new(maker.inputs(View::Whole), depth));
         Self {
             graph: graph.clone(),
             chosen: chosen.to_vec(),
             walker,
-            kept: Rc::new(kept),
+
             columns,
         }
     }
@@ -209,6 +179,21 @@ impl FeatureSet {
         nominators
     }
 
+    /// The scorers of those features, and of three-step paths.
+    pub fn nominating_indices(&self) -> Vec<Rc<Scorer>> {
+        let mut indices: Vec<Rc<Scorer>> = self
+            .nominators()
+            .into_iter()
+            .map(|(index, _)| index)
+            .collect();
+        indices.extend(
+            self.walker
+                .as_ref()
+                .map(|walker| walker.three_steps.clone()),
+        );
+        indices
+    }
+
     #[inline(never)]
     fn fill_end(&self, values: &[f32], end: End, x: Node, targets: &[Node], out: &mut [f32]) {
         let own = values[x as usize];
@@ -226,27 +211,6 @@ impl FeatureSet {
                 .max(lowest.to_bits())
                 .min(highest.to_bits());
             *cell = f32::from_bits(bits);
-        }
-    }
-
-    fn fill_earlier(
-        scorer: &Scorer,
-        earlier: &[Option<Node>],
-        x: Node,
-        targets: &[Node],
-        out: &mut [f32],
-    ) {
-        let Some(x) = earlier[x as usize] else { return };
-        let known: Vec<Node> = targets
-            .iter()
-            .filter_map(|&y| earlier[y as usize])
-            .collect();
-        let cells = out
-            .iter_mut()
-            .zip(targets)
-            .filter(|(_, y)| earlier[**y as usize].is_some());
-        for ((cell, _), &value) in cells.zip(&*scorer.gather(x, &known)) {
-            *cell = single(value);
         }
     }
 
@@ -269,9 +233,6 @@ impl FeatureSet {
             match column {
                 Column::End(values, end) => {
                     self.fill_end(&values.covering(&[&[x], targets]), *end, x, targets, out)
-                }
-                Column::EarlierPair(scorer, earlier) => {
-                    Self::fill_earlier(scorer, earlier, x, targets, out)
                 }
                 Column::Pair(scorer) => {
                     for (cell, &value) in out.iter_mut().zip(&*scorer.gather(x, targets)) {
@@ -350,19 +311,13 @@ mod tests {
             &kite(),
             &names.map(|name| Chosen::named(name).unwrap()),
             None,
-            None,
         );
         assert_eq!(row(&set, (0, 3)), [2.0, 1.0, 2.0, 3.0, 2.0, 3.0, 0.25]);
     }
 
     #[test]
     fn every_feature_is_sound_and_the_same_from_either_end() {
-        let set = FeatureSet::new(
-            &kite(),
-            &Chosen::for_auto(&Situation::fullest(false)),
-            None,
-            None,
-        );
+        let set = FeatureSet::new(&kite(), &Chosen::for_auto(&Situation::fullest(false)), None);
         for pair in [(0, 3), (0, 1), (2, 5)] {
             let back = row(&set, (pair.1, pair.0));
             for ((there, back), chosen) in row(&set, pair).into_iter().zip(back).zip(&set.chosen) {
@@ -373,17 +328,5 @@ mod tests {
                 );
             }
         }
-    }
-
-    #[test]
-    fn carried_features_follow_their_nodes() {
-        let chosen = Chosen::for_auto(&Situation::fullest(false));
-        let before = FeatureSet::new(&kite(), &chosen, None, None);
-        let carried = Carried {
-            kept: before.kept.clone(),
-            earlier: (0..6).map(Some).collect(),
-        };
-        let after = FeatureSet::new(&kite(), &chosen, None, Some(&carried));
-        assert_eq!(row(&after, (0, 4)), row(&before, (0, 4)));
     }
 }

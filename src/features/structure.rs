@@ -207,8 +207,7 @@ fn ends() -> Vec<Definition> {
                 share_of_work: clustering::share_of_work,
             },
         )
-        .when(has_one_side)
-        .heavy(),
+        .when(has_one_side),
         Definition::of_costly_ends(
             "neighbourDegree",
             "How many links neighbours have on average",
@@ -263,7 +262,6 @@ fn patterns() -> Vec<Definition> {
     let when_apt = |definition: Definition| {
         definition
             .when(|situation| situation.bipartite && situation.affords_factors)
-            .heavy()
             .bulky()
     };
     definitions.into_iter().map(when_apt).collect()

@@ -60,6 +60,12 @@ impl Report {
         merged.candidates = average(|run| run.candidates);
         merged.positives = average(|run| run.positives);
         merged.lost = average(|run| run.lost);
+        merged.chance = merged
+            .chance
+            .map(|_| average(|run| run.chance.unwrap_or_default()));
+        merged.chance_mrr = merged
+            .chance_mrr
+            .map(|_| average(|run| run.chance_mrr.unwrap_or_default()));
         merged.unreachable = average(|run| run.unreachable);
         merged.overlap = average(|run| run.overlap);
         merged.cuts = runs.iter().map(|run| run.cut).collect();

@@ -1,8 +1,8 @@
 //! How far to lean from a model that fits the past best towards one that holds when routines change.
 
+use super::backtest::Period;
 use super::samples::Samples;
 use crate::radix;
-use std::ops::Range;
 
 /// The steady model's share is one of these. The past often fails to foretell a change of routine,
 /// so even the least is large.
@@ -31,12 +31,12 @@ fn auc(labels: &[bool], weights: &[f64], margins: impl Iterator<Item = f64>) -> 
 /// The share of `steady` whose worst period falls least short of that period's best share.
 pub(super) fn steady_share(
     samples: &Samples,
-    periods: &[Range<usize>],
+    periods: &[Period],
     keen: &[f64],
     steady: &[f64],
 ) -> f64 {
     let mut regrets = [0.0f64; SHARES.len()];
-    for rows in periods {
+    for Period { rows, .. } in periods {
         if samples.labels[rows.clone()]
             .iter()
             .filter(|&&label| label)
@@ -99,11 +99,21 @@ fn one_period_that_misleads_raises_the_steady_share() {
         ..Samples::default()
     };
     assert_eq!(
-        steady_share(&samples, &[0..200, 200..400], &keen, &steady),
+        steady_share(
+            &samples,
+            &[0..200, 200..400].map(Period::plain),
+            &keen,
+            &steady
+        ),
         0.7
     );
     assert_eq!(
-        steady_share(&samples, &[0..100, 100..200], &keen, &steady),
+        steady_share(
+            &samples,
+            &[0..100, 100..200].map(Period::plain),
+            &keen,
+            &steady
+        ),
         0.4
     );
 }

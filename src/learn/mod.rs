@@ -1,11 +1,12 @@
 //! Classifiers and the stages around them. They take rows of numbers and know nothing of graphs.
 
 pub mod attribution;
+pub mod backtest;
 pub mod balance;
 mod bayes;
 mod bins;
 mod boost;
-pub mod chance;
+mod chance;
 mod classifier;
 mod corrector;
 mod ensemble;

@@ -4,8 +4,9 @@
 //! The network counts only as far as it helps on held-out rows.
 
 use super::attribution;
+use super::backtest::{self, Period};
 use super::chance::Calibration;
-use super::classifier::{Arrays, Classifier, Trained, confidence};
+use super::classifier::{Arrays, Classifier, Trained};
 use super::corrector::Lesson;
 use super::hedge;
 use super::linear::{self, Care, Loss};
@@ -23,11 +24,14 @@ use wide::f32x4;
 
 /// The regression is fitted on about this many rows at most.
 const LINEAR_ROWS: usize = 30_000;
+/// The same for the regression of a backtest, which only has to show how far chances are off.
+const BACKTEST_ROWS: usize = 10_000;
 /// One group of rows in this many is held out, to choose how much the network counts and to calibrate.
 const HELD_OUT: u64 = 7;
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// The correction is divided by 1 + `CAUTION` × the regression's odds. The likeliest "non-links" in
-/// training are the very links to be found, and the network would learn to demote them.
+/// A correction that raises a score is divided by 1 + `CAUTION` × the regression's odds, as the
+/// regression orders the likeliest pairs more smoothly than the network does. One that lowers a score
+/// counts in full: it is what keeps the regression from being sure where it only extrapolates.
 const CAUTION: f64 = 1.5;
 /// No correction adds more than this, as a pair unlike any in training could get any.
 const LARGEST_LIFT: f64 = 3.0;
@@ -47,24 +51,24 @@ pub struct Stacked {
     net_share: f64,
     /// The most that the network is expected to add.
     largest_correction: f64,
+    /// As [`CAUTION`], for corrections that lower a score. It is 0 except in models of format version 1.
+    lowering_caution: f64,
     calibration: Calibration,
 }
 
-/// The share of the correction that counts at a margin of the regression.
-fn trust(margin: f64) -> f64 {
-    1.0 / (1.0 + CAUTION * libm::exp(margin))
-}
-
-fn joined((margin, correction): (f64, f64)) -> f64 {
-    margin + correction.min(LARGEST_LIFT) * trust(margin)
+/// The share of a correction that counts at a margin of the regression.
+fn trust(margin: f64, caution: f64) -> f64 {
+    1.0 / (1.0 + caution * libm::exp(margin))
 }
 
 impl Stacked {
     pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
         let [largest_correction] = arrays.fixed("largestCorrection")?;
         let [net_share] = arrays.fixed("netShare")?;
+        let [lowering_caution] = arrays.fixed("loweringCaution").unwrap_or([CAUTION]);
         Some(Self {
             net_share,
+            lowering_caution,
             logarithms: Logarithms {
                 floors: arrays.singles_of("floors", width)?,
                 ceilings: arrays.singles_of("ceilings", width)?,
@@ -135,12 +139,24 @@ impl Stacked {
         })
     }
 
+    fn joined(&self, (margin, correction): (f64, f64)) -> f64 {
+        let caution = if correction < 0.0 {
+            self.lowering_caution
+        } else {
+            CAUTION
+        };
+        margin + correction.min(LARGEST_LIFT) * trust(margin, caution)
+    }
+
     fn margins(&self, rows: &[f32]) -> Vec<f64> {
-        self.halves_of_rows(rows).into_iter().map(joined).collect()
+        self.halves_of_rows(rows)
+            .into_iter()
+            .map(|halves| self.joined(halves))
+            .collect()
     }
 
     fn chance(&self, halves: (f64, f64)) -> f64 {
-        confidence(self.calibration.apply(joined(halves)))
+        self.calibration.chance(self.joined(halves))
     }
 
     /// The regression's margins in single precision, four rows at a time.
@@ -199,12 +215,11 @@ impl Classifier for Stacked {
     fn screen(&self, block: &Columns, bar: f64) -> Vec<usize> {
         /// Covers the difference between single and double precision.
         const ROUNDING: f64 = 0.01;
-        let bar = bar.clamp(0.0, 1.0 - f64::EPSILON);
-        let needed = self.calibration.undo(libm::log(bar / (1.0 - bar)));
+        let needed = self.calibration.margin_for(bar);
         // The higher a row must start, the less the network counts, and so the higher it must start.
         let mut lowest = f64::NEG_INFINITY;
         for _ in 0..4 {
-            lowest = needed - self.largest_correction * trust(lowest);
+            lowest = needed - self.largest_correction * trust(lowest, CAUTION);
         }
         let margins = self.rough_margins(block);
         let margins: &[f32] = bytemuck::cast_slice(&margins);
@@ -223,6 +238,7 @@ impl Classifier for Stacked {
             .save(&(0..self.width()).collect::<Vec<_>>(), arrays);
         arrays.put_doubles("largestCorrection", &[self.largest_correction]);
         arrays.put_doubles("netShare", &[self.net_share]);
+        arrays.put_doubles("loweringCaution", &[self.lowering_caution]);
         self.calibration.save(arrays);
         "stacked"
     }
@@ -235,7 +251,7 @@ pub struct Steady<'a> {
     pub columns: &'a [usize],
     pub c: f64,
     /// The model's own rows, period by period.
-    pub periods: &'a [Range<usize>],
+    pub periods: &'a [Period],
 }
 
 impl Stacked {
@@ -276,6 +292,15 @@ impl Stacked {
     }
 }
 
+/// What the scores are to be the chance of.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    /// Training hid the share `hidden` of a network that lacks the share `missing` of its true links.
+    MissingLinks { hidden: f64, missing: f64 },
+    /// The rows come from these periods, the latest first.
+    Forecast(&'a [Period]),
+}
+
 /// What training needs beside its rows.
 pub struct Settings<'a> {
     /// By row. Rows with equal groups are held out together.
@@ -285,8 +310,8 @@ pub struct Settings<'a> {
     /// As for logistic regression.
     pub c: f64,
     pub steady: Option<Steady<'a>>,
-    /// Takes held-out rows and their margins.
-    pub calibrate: &'a dyn Fn(&Samples, &[f64]) -> Calibration,
+
+    pub target: Target<'a>,
 }
 
 fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Vec<f64>)> {
@@ -338,7 +363,8 @@ pub fn train(
         net,
         net_share: 1.0,
         largest_correction: 0.0,
-        calibration: Calibration::shift(0.0),
+        lowering_caution: 0.0,
+        calibration: Calibration::identity(),
     };
     let unseen = samples.pick(&held_out);
     let halves = model.halves_of_rows(&unseen.values);
@@ -351,7 +377,31 @@ pub fn train(
     model.largest_correction =
         SPARE_CORRECTION + model.net_share * corrections.into_iter().fold(0.0, f64::max);
     model.largest_correction = model.largest_correction.min(LARGEST_LIFT);
-    model.calibration = (settings.calibrate)(&unseen, &model.margins(&unseen.values));
+    model.calibration = match settings.target {
+        Target::MissingLinks { hidden, missing } => {
+            Calibration::for_missing_links(&unseen, &model.margins(&unseen.values), hidden, missing)
+        }
+        Target::Forecast(periods) => {
+            let margins = |rows: Range<usize>| {
+                model.margins(&samples.values[rows.start * samples.width..rows.end * samples.width])
+            };
+            let refit = |rows: Range<usize>| {
+                let mut earlier = samples
+                    .pick(&rows.collect::<Vec<_>>())
+                    .thinned(BACKTEST_ROWS);
+                earlier.values = model.logarithms.of_rows(&earlier.values);
+                let (weights, _) = linear::fit(
+                    &earlier,
+                    Loss::Logistic,
+                    settings.c,
+                    Care::Rough,
+                    &Progress::default(),
+                )?;
+                Ok(linear::margins(&weights, &inputs))
+            };
+            backtest::calibration(samples, periods, &margins, &refit)?
+        }
+    };
     let importances =
         attribution::importances(&|rows| model.margins(rows), samples, settings.families, rng);
     Ok(Trained {

@@ -1,9 +1,10 @@
 //! The catalogue's entry for `auto`.
 
+use super::indices::{summed_weights, weighted_ids};
 use super::parameters::layering;
 use super::{Build, Learning, Method, MethodInfo, PairLearning, Parameter};
 use crate::error::Result;
-use crate::features::{Carried, FeatureSet};
+use crate::features::FeatureSet;
 use crate::model::auto::{Prepared, Settings, prepare};
 use crate::model::fit::Fit;
 use crate::model::{Applied, Body, Learned, Model, Question, Reach, Scope, TrainingTable};
@@ -42,6 +43,7 @@ fn prepared(build: &Build) -> Result<Prepared> {
         question: build.question,
         weighted: is_weighted(build),
         attributes: has_attributes(build),
+        features: build.method.model().and_then(Model::pair_features),
         horizon: horizon
             .map(|period| period.duration(&build.graph.clock))
             .transpose()?,
@@ -66,15 +68,28 @@ fn assumption(question: Question, horizon: &Value) -> String {
     format!("A score is the chance that the pair {event}.")
 }
 
-/// A model that is only an index, for a network that is too small to learn from.
-fn stand_in(build: &Build) -> Result<Fit> {
-    let index = if build.question.recurring {
-        Method::named("frequency")?
+/// A model that is only an index, for a network that is too small to learn from. It is the usual
+/// index for the question, unless another does clearly better on the few training rows.
+fn stand_in(build: &Build, rows: &TrainingTable) -> Result<Fit> {
+    /// Each index by its id, and the feature that holds its score. The usual one comes first.
+    const FOR_REPEATS: &[(&str, &str)] =
+        &[("frequency", "pair:contacts"), ("recency", "pair:recency")];
+    const FOR_TWO_SIDES: &[(&str, &str)] = &[("l3", "l3"), ("pa", "pa")];
+    const FOR_ONE_SIDE: &[(&str, &str)] = &[("ra", "ra"), ("l3", "l3"), ("pa", "pa")];
+
+    let indices = if build.question.recurring {
+        FOR_REPEATS
     } else if build.graph.is_bipartite() {
-        Method::named("l3")?
+        FOR_TWO_SIDES
     } else {
-        Method::named("ra")?.with("weighted", build.method.flag("weighted"))?
+        FOR_ONE_SIDE
     };
+    let features: Vec<&str> = indices.iter().map(|&(_, feature)| feature).collect();
+    let (id, _) = indices[rows.best_feature(&features)];
+    let mut index = Method::named(id)?;
+    if is_weighted(build) && weighted_ids().contains(&id) && summed_weights(build.graph).is_ok() {
+        index = index.with("weighted", true)?;
+    }
     let scope = Scope::new(build.graph, build.question, false);
     let model = Model::new(
         build.method.given().clone(),
@@ -88,7 +103,7 @@ fn stand_in(build: &Build) -> Result<Fit> {
 fn train(build: &Build) -> Result<Fit> {
     let prepared = prepared(build)?;
     if !prepared.suffices() {
-        return stand_in(build);
+        return stand_in(build, &prepared.into_table());
     }
     let question = prepared.question;
     let (learned, fit) = prepared.train(&build.progress.between(PREPARING, 1.0))?;
@@ -113,17 +128,12 @@ fn train(build: &Build) -> Result<Fit> {
     })
 }
 
-fn apply(
-    build: &Build,
-    learned: &Rc<Learned>,
-    _: &Scope,
-    carried: Option<&Carried>,
-) -> Result<Applied> {
-    if has_attributes(build) && carried.is_none() {
+fn apply(build: &Build, learned: &Rc<Learned>, _: &Scope) -> Result<Applied> {
+    if has_attributes(build) {
         make_room_for_attributes(build.graph)?;
     }
     Ok(Applied {
-        features: FeatureSet::new(build.graph, &learned.features, None, carried),
+        features: FeatureSet::new(build.graph, &learned.features, None),
         reach: Reach::All {
             shortlist: build.method.flag("shortlist"),
         },
@@ -137,7 +147,7 @@ fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
         return Ok(training);
     };
     TrainingTable::unlabelled(
-        &FeatureSet::new(build.graph, &training.features, None, None),
+        &FeatureSet::new(build.graph, &training.features, None),
         pairs,
         build.progress,
     )

@@ -5,7 +5,7 @@ use super::{
     temporal,
 };
 use crate::error::Result;
-use crate::features::Carried;
+
 use crate::model::fit::Fit;
 use crate::model::{Applied, Learned, Scope, TrainingTable};
 use crate::network::Graph;
@@ -47,7 +47,7 @@ pub(super) struct PairLearning {
     pub table: fn(&Build, Option<&[Pair]>) -> Result<TrainingTable>,
 }
 
-type Apply = fn(&Build, &Rc<Learned>, &Scope, Option<&Carried>) -> Result<Applied>;
+type Apply = fn(&Build, &Rc<Learned>, &Scope) -> Result<Applied>;
 
 /// A method's entry in the catalogue.
 #[derive(Debug, Serialize)]

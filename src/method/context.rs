@@ -3,7 +3,7 @@
 
 use super::{Learning, Method};
 use crate::error::Result;
-use crate::features::{Carried, Chosen, Extent};
+use crate::features::{Chosen, Extent};
 use crate::memory::{self, Cache};
 use crate::model::fit::Fit;
 use crate::model::{Body, Model, Predictor, Question, TrainingTable};
@@ -20,8 +20,6 @@ const INDEX: Footprint = Footprint {
     link: 16.0,
     event: 0.0,
 };
-/// Gives heavy features from before the last changes. It is called only if they are needed.
-pub(crate) type Carry<'a> = Option<&'a dyn Fn() -> Option<Carried>>;
 
 pub(crate) struct Context {
     /// The graph, and where its nodes are in the whole network.
@@ -132,9 +130,8 @@ impl Context {
     }
 
     /// Puts a model to work here.
-    pub fn apply(&self, model: &Model, asked: Question, carry: Carry) -> Result<Rc<Predictor>> {
+    pub fn apply(&self, model: &Model, asked: Question) -> Result<Rc<Predictor>> {
         let extent = match &model.0.body {
-            _ if carry.is_some() => Extent::Carried,
             Body::Learned(learned) if learned.features.iter().all(Chosen::is_lean) => Extent::Lean,
             Body::Index(_) => Extent::Lean,
             _ => Extent::Any,
@@ -173,12 +170,7 @@ impl Context {
                         let apply = self
                             .learning(&build, |learning| learning.pairs.as_ref())?
                             .apply;
-                        Predictor::of_model(apply(
-                            &build,
-                            learned,
-                            &model.0.scope,
-                            carry.and_then(|carry| carry()).as_ref(),
-                        )?)
+                        Predictor::of_model(apply(&build, learned, &model.0.scope)?)
                     }
                 }))
             },
@@ -202,15 +194,16 @@ impl Context {
                 ));
             }
         };
-        self.fitted(fit, asked, None)
+        self.fitted(fit, asked)
     }
 
     /// The predictor of a fit's model.
-    pub fn fitted(&self, fit: Rc<Fit>, asked: Question, carry: Carry) -> Result<Predictor> {
+    pub fn fitted(&self, fit: Rc<Fit>, asked: Question) -> Result<Predictor> {
         let Some(model) = &fit.model else {
             fail!(NotApplicable, "\"{}\" has no model.", fit.method)
         };
-        let applied = self.apply(model, asked, carry)?;
+        model.check_answers(Method::of_model(model)?.question(asked))?;
+        let applied = self.apply(model, asked)?;
         Ok(Predictor {
             fit: Some(fit),
             ..Predictor::clone(&applied)
@@ -224,6 +217,12 @@ impl Context {
         asked: Question,
         progress: &Progress,
     ) -> Result<TrainingTable> {
+        let mut asked = asked;
+        if let Some(model) = method.model() {
+            model.check_suits(self.graph())?;
+            asked.forecast = model.0.scope.forecast;
+            asked.recurring = model.0.scope.recurring;
+        }
         let build = self.build(method, asked, progress)?;
         let table = self
             .learning(&build, |learning| learning.pairs.as_ref())?

@@ -4,7 +4,7 @@ use super::learners::{Entry, LEARNERS};
 use super::parameters::layering;
 use super::{Build, Learning, Method, MethodInfo, Needs, PairLearning, Parameter};
 use crate::error::Result;
-use crate::features::Carried;
+use crate::features::Chosen;
 use crate::learn::Learner;
 use crate::model::fit::Fit;
 use crate::model::lsdn::{self, Resampling, Stages, Windows};
@@ -56,6 +56,7 @@ fn train(build: &Build) -> Result<Fit> {
         .shared(format!("table {windows:?} {question:?}"), || {
             lsdn::training_table(
                 graph,
+                &lsdn::features(windows, question.recurring),
                 question,
                 windows,
                 &build.progress.between(0.0, PREPARING),
@@ -93,17 +94,11 @@ fn train(build: &Build) -> Result<Fit> {
     })
 }
 
-fn apply(
-    build: &Build,
-    learned: &Rc<Learned>,
-    scope: &Scope,
-    carried: Option<&Carried>,
-) -> Result<Applied> {
+fn apply(build: &Build, learned: &Rc<Learned>, scope: &Scope) -> Result<Applied> {
     let (features, reach) = lsdn::latest(
         build.graph,
         &learned.features,
         windows(build.method, scope.forecast),
-        carried,
     )?;
     Ok(Applied {
         features,
@@ -114,15 +109,21 @@ fn apply(
 
 fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
     let windows = windows(build.method, build.question.forecast);
+    let of_model = build.method.model().and_then(Model::pair_features);
+    let chosen = of_model.map_or_else(
+        || lsdn::features(windows, build.question.recurring),
+        <[Chosen]>::to_vec,
+    );
     let Some(pairs) = pairs else {
-        return lsdn::training_table(build.graph, build.question, windows, build.progress);
+        return lsdn::training_table(
+            build.graph,
+            &chosen,
+            build.question,
+            windows,
+            build.progress,
+        );
     };
-    let (features, _) = lsdn::latest(
-        build.graph,
-        &lsdn::features(windows, build.question.recurring),
-        windows,
-        None,
-    )?;
+    let (features, _) = lsdn::latest(build.graph, &chosen, windows)?;
     TrainingTable::unlabelled(&features, pairs, build.progress)
 }
 

@@ -94,6 +94,11 @@ impl Method {
         self.info.learned
     }
 
+    /// Whether a node of which nothing is known is offered the best-linked partners.
+    pub(crate) fn offers_popular_partners(&self) -> bool {
+        matches!(self.id(), "auto" | "attributes")
+    }
+
     /// What it asks of the data. A blend asks for what its index does.
     fn needs(&self) -> Needs {
         let index = list_methods()

@@ -27,8 +27,8 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             id: "ease",
             name: "EASE",
             family: FAMILY,
-            description: "Learns, by ridge regression, how much having one item speaks for having another.",
-            formula: r"(AB)_{xy}, \quad B_{iy} = -\frac{P_{iy}}{P_{yy}}, \quad B_{yy} = 0, \quad P = (A^\top A + \lambda I)^{-1}",
+            description: "Learns, by ridge regression, how much having one item speaks for having another. A pair that the items speak against scores 0.",
+            formula: r"\max\big(0, (AB)_{xy}\big), \quad B_{iy} = -\frac{P_{iy}}{P_{yy}}, \quad B_{yy} = 0, \quad P = (A^\top A + \lambda I)^{-1}",
             source: "Steck 2019",
             parameters: vec![
                 Parameter::between(
@@ -58,7 +58,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             name: "Low rank",
             family: FAMILY,
             description: "Rebuilds the links from their strongest patterns, with the pull of hubs taken out first.",
-            formula: r"D^{1/2} \, \big[D^{-1/2} A \, D^{-1/2}\big]_{\text{rank}} \, D^{1/2}, \quad D_{xx} = k_x + 2",
+            formula: r"\max\Big(0, D^{1/2} \, \big[D^{-1/2} A \, D^{-1/2}\big]_{\text{rank}} \, D^{1/2}\Big), \quad D_{xx} = k_x + 2",
             source: "Cremonesi, Koren and Turrin 2010; Shen et al. 2021",
             parameters: vec![Parameter::integer(
                 "rank",

@@ -7,8 +7,7 @@ use super::value::{Learned, Question};
 use crate::crew::Loop;
 use crate::error::Result;
 use crate::features::{Chosen, Extent, Situation};
-use crate::learn::chance::Calibration;
-use crate::learn::{Samples, stacked};
+use crate::learn::stacked::{self, Target};
 use crate::network::{Graph, Note};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
@@ -27,10 +26,12 @@ const STEADY_EFFORT: f64 = 0.25;
 /// Roughly how many steps all rounds take for each link of a small network.
 const WORK_PER_LINK: f64 = 1e4;
 
-pub(crate) struct Settings {
+pub(crate) struct Settings<'a> {
     pub question: Question,
     pub weighted: bool,
     pub attributes: bool,
+    /// In place of all those that suit the network.
+    pub features: Option<&'a [Chosen]>,
     /// In the network's own units of time.
     pub horizon: Option<f64>,
 }
@@ -53,7 +54,10 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
             attributes: settings.attributes,
             ..Situation::of(graph, settings.weighted)
         };
-        let own = Exam::new(graph, situation, settings.horizon, question.seed, 1.0);
+        let mut own = Exam::new(graph, situation, settings.horizon, question.seed, 1.0);
+        if let Some(features) = settings.features {
+            own.features = features.to_vec();
+        }
         let missing = Situation {
             forecast: false,
             ..situation
@@ -112,12 +116,7 @@ impl Prepared {
         let Self {
             question,
             notes,
-            rounds:
-                Rounds {
-                    table,
-                    horizon_shift,
-                    spans,
-                },
+            rounds: Rounds { table, periods },
             steady,
         } = self;
         let names: Vec<String> = table.features.iter().map(Chosen::name).collect();
@@ -138,18 +137,6 @@ impl Prepared {
             .iter()
             .map(|chosen| chosen.describe().group as usize)
             .collect();
-        let calibrate = |unseen: &Samples, margins: &[f64]| {
-            if question.forecast {
-                Calibration::shift(horizon_shift)
-            } else {
-                Calibration::for_missing_links(
-                    unseen,
-                    margins,
-                    1.0 / HANDS as f64,
-                    question.missing,
-                )
-            }
-        };
         let settings = stacked::Settings {
             groups: &groups,
             families: &families,
@@ -162,9 +149,16 @@ impl Prepared {
                 samples: &steady.samples,
                 columns: &steady_columns,
                 c: C_FOR_MISSING_LINKS,
-                periods: &spans,
+                periods: &periods,
             }),
-            calibrate: &calibrate,
+            target: if question.forecast {
+                Target::Forecast(&periods)
+            } else {
+                Target::MissingLinks {
+                    hidden: 1.0 / HANDS as f64,
+                    missing: question.missing,
+                }
+            },
         };
         let trained = stacked::train(
             &table.samples,

@@ -5,7 +5,7 @@ use super::fit::{Balance, ClassCounts, Fit, Merit, Selection};
 use super::table::TrainingTable;
 use super::value::{Learned, Question};
 use crate::error::Result;
-use crate::features::{Carried, Chosen, FeatureSet, Snapshots, View};
+use crate::features::{Chosen, FeatureSet, Snapshots, View};
 use crate::learn::{Learner, Samples, balance, project, select};
 use crate::network::{Graph, Layering, Layers, Pair};
 use crate::progress::Progress;
@@ -69,9 +69,8 @@ pub(crate) fn latest(
     graph: &Rc<Graph>,
     chosen: &[Chosen],
     windows: Option<Windows>,
-    carried: Option<&Carried>,
 ) -> Result<(FeatureSet, Reach)> {
-    let features = match windows.filter(|_| carried.is_none()) {
+    let features = match windows {
         Some(windows) => {
             let layers = windows.layers(graph)?;
             let snapshots = Snapshots {
@@ -79,9 +78,9 @@ pub(crate) fn latest(
                 next: layers.len(),
                 window: windows.window,
             };
-            FeatureSet::new(graph, chosen, Some(&snapshots), None)
+            FeatureSet::new(graph, chosen, Some(&snapshots))
         }
-        None => FeatureSet::new(graph, chosen, None, carried),
+        None => FeatureSet::new(graph, chosen, None),
     };
     Ok((features, Reach::TwoHops(common_neighbours(graph))))
 }
@@ -166,13 +165,13 @@ impl Rounds {
 /// Labels come from links held out before the features are computed, or from the next snapshot.
 pub(crate) fn training_table(
     graph: &Rc<Graph>,
+    chosen: &[Chosen],
     question: Question,
     windows: Option<Windows>,
     progress: &Progress,
 ) -> Result<TrainingTable> {
-    let chosen = features(windows, question.recurring);
     let mut rounds = Rounds {
-        table: TrainingTable::new(chosen.clone()),
+        table: TrainingTable::new(chosen.to_vec()),
         count: (ENOUGH_POSITIVES * HANDS)
             .div_ceil(graph.links().len().max(1))
             .min(HANDS),
@@ -186,7 +185,7 @@ pub(crate) fn training_table(
             let rest = &fold.observed.graph;
             rounds.add(
                 rest,
-                &FeatureSet::new(rest, &chosen, None, None),
+                &FeatureSet::new(rest, chosen, None),
                 &fold.hidden,
                 &progress.step(round, rounds.count),
             )?;
@@ -216,7 +215,7 @@ pub(crate) fn training_table(
         };
         rounds.add(
             &snapshots.between(graph, 0, next),
-            &FeatureSet::new(graph, &chosen, Some(&snapshots), None),
+            &FeatureSet::new(graph, chosen, Some(&snapshots)),
             snapshots.between(graph, next, next + 1).links(),
             &progress.step(round, rounds.count),
         )?;

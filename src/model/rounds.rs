@@ -5,12 +5,13 @@ use super::table::TrainingTable;
 use crate::crew::Parcel;
 use crate::error::Result;
 use crate::features::{Chosen, FeatureSet, Situation};
+use crate::learn::backtest::Period;
 use crate::metrics::mean;
 use crate::network::{Graph, Node, Pair, Portion};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
 use crate::split::{Deal, Isolated};
-use std::ops::Range;
+
 use std::rc::Rc;
 
 /// For missing links, each round hides one of this many hands.
@@ -36,6 +37,11 @@ const NEGATIVES: f64 = 30_000.0;
 const FEWEST_NEGATIVES_PER_LINK: f64 = 4.0;
 const MOST_NEGATIVES_PER_LINK: f64 = 15.0;
 
+/// Each index has about this many of its best pairs put among the rows of all rounds, and in one round
+/// no more than so many for each link. Tuned on the tuning half of the benchmark's wide networks.
+const EXTREMES: f64 = 500.0;
+const EXTREMES_PER_LINK: f64 = 0.02;
+
 /// What a round leaves, and what it asks for.
 struct Test {
     observed: Portion,
@@ -56,7 +62,8 @@ impl Cut {
     fn end(self, graph: &Graph) -> f64 {
         let seen = 1.0 - self.hidden;
         let beyond_horizon = self.hidden - USUAL_HORIZON * seen;
-        if beyond_horizon <= 0.0 {
+        // Rounding must not leave out the last event.
+        if beyond_horizon <= f64::EPSILON {
             return f64::INFINITY;
         }
         let next_stamp = || {
@@ -119,17 +126,15 @@ impl Cut {
 /// The rows of all rounds.
 pub(super) struct Rounds {
     pub table: TrainingTable,
-    /// What turns the log odds that the rounds teach into those of linking within the horizon.
-    pub horizon_shift: f64,
-    /// The rows of each round.
-    pub spans: Vec<Range<usize>>,
+    /// The rows of each round that had any.
+    pub periods: Vec<Period>,
 }
 
 /// The rounds for one question. Each depends only on its number, so they can be shared out.
 pub(super) struct Exam<'a> {
     graph: &'a Graph,
     situation: Situation,
-    features: Vec<Chosen>,
+    pub features: Vec<Chosen>,
     horizon: Option<f64>,
     seed: u32,
     /// Empty for missing links.
@@ -178,6 +183,9 @@ impl<'a> Exam<'a> {
             negatives_per_positive: (NEGATIVES / links / sittings as f64)
                 .clamp(FEWEST_NEGATIVES_PER_LINK, MOST_NEGATIVES_PER_LINK),
             work: effort * TRAINING_WORK / rounds as f64,
+            extremes: (effort * EXTREMES / rounds as f64)
+                .min(links * EXTREMES_PER_LINK)
+                .ceil() as usize,
         };
         Self {
             graph,
@@ -229,7 +237,7 @@ impl<'a> Exam<'a> {
         let mut table = TrainingTable::new(Vec::new());
         let population = Round {
             observed: &test.observed,
-            features: &FeatureSet::new(&test.observed.graph, &self.features, None, None),
+            features: &FeatureSet::new(&test.observed.graph, &self.features, None),
             links: &test.links,
             recurring: self.situation.recurring,
         }
@@ -252,10 +260,8 @@ impl<'a> Exam<'a> {
         let mut table = TrainingTable::new(self.features);
         let values = parcels.iter().map(|parcel| parcel.singles.len());
         table.samples.values.reserve_exact(values.sum());
-        let mut spans: Vec<Range<usize>> = Vec::new();
-        let mut log_odds = Vec::new();
-        let mut log_reaches = Vec::new();
-        for parcel in parcels {
+        let mut periods = Vec::new();
+        for (number, parcel) in parcels.iter().enumerate() {
             let Some((offsets, totals)) = parcel.doubles.split_last_chunk::<TOTALS>() else {
                 continue;
             };
@@ -269,21 +275,30 @@ impl<'a> Exam<'a> {
             table.samples.offsets.extend_from_slice(offsets);
             table.population.positives += positives;
             table.population.negatives += negatives;
-            spans.push(first_row..table.samples.len());
-            log_odds.push(libm::log(positives.max(1.0) / negatives.max(1.0)));
-            log_reaches.push(libm::log(reach));
+            periods.push(Period {
+                rows: first_row..table.samples.len(),
+                level: libm::log(positives.max(1.0) / negatives.max(1.0)),
+                horizon_ratio: reach,
+                is_latest: self
+                    .cuts
+                    .get(number)
+                    .is_some_and(|cut| cut.end(self.graph).is_infinite()),
+            });
         }
+
         // Links are commoner in some rounds than in others. That is no feature's doing, so it is offset too.
-        let usual = mean(&log_odds);
-        for (span, own) in spans.iter().cloned().zip(log_odds) {
-            for offset in &mut table.samples.offsets[span] {
-                *offset += own - usual;
+        let usual = mean(
+            &periods
+                .iter()
+                .map(|period| period.level)
+                .collect::<Vec<_>>(),
+        );
+        for period in &mut periods {
+            period.level -= usual;
+            for offset in &mut table.samples.offsets[period.rows.clone()] {
+                *offset += period.level;
             }
         }
-        Rounds {
-            table,
-            spans,
-            horizon_shift: mean(&log_reaches),
-        }
+        Rounds { table, periods }
     }
 }

@@ -3,6 +3,9 @@
 //! Every hidden link of a chosen source is kept, but a non-link only with some chance q that is
 //! higher for close pairs, which compete for the top of the list and which short random walks find. Sampling multiplies a
 //! row's odds by 1 / q, so −ln q goes to the learner as an offset and the model stays unbiased.
+//!
+//! A sample seldom holds the few pairs at the extremes of a feature, such as two hubs, or two leaves of
+//! a tiny component. Those are the pairs that a model puts first, so each index's best are always taken.
 
 use super::fit::ClassCounts;
 use super::table::TrainingTable;
@@ -11,6 +14,7 @@ use crate::features::{FeatureSet, LANES};
 use crate::network::{Adjacency, Graph, Node, Pair, Portion, Rows};
 use crate::progress::Progress;
 use crate::random::{Rng, sorted_sample};
+use crate::split::{CandidateSet, Candidates};
 use rand::RngExt;
 use std::ops::Range;
 
@@ -19,12 +23,17 @@ const UNIFORM_SHARE: f64 = 0.6;
 /// …and by closeness. They pass 1 together because a close draw often meets a link or an earlier draw.
 const CLOSE_SHARE: f64 = 0.6;
 
+/// Steps that an index may take to find each of its best pairs.
+const WORK_PER_EXTREME: f64 = 5e3;
+
 /// What one round may spend.
 #[derive(Clone, Copy)]
 pub(super) struct Quota {
     pub positives: f64,
     pub negatives_per_positive: f64,
     pub work: f64,
+    /// How many of its best pairs each index adds.
+    pub extremes: usize,
 }
 
 /// One graph to take features from, and the links to find.
@@ -176,6 +185,36 @@ impl Round<'_> {
         (targets, chances)
     }
 
+    /// The candidates that some index ranks highest, oriented and sorted. Labels play no part in it.
+    fn extremes(&self, quota: Quota) -> Result<Vec<Pair>> {
+        let kind = if self.recurring {
+            Candidates::All
+        } else {
+            Candidates::Unlinked
+        };
+        let candidates = CandidateSet::new(&self.observed.graph, kind)?;
+        let mut pairs = Vec::new();
+
+        for index in self.features.nominating_indices() {
+            let allowance = Some(WORK_PER_EXTREME * quota.extremes as f64);
+            let best = crate::rank::within(
+                &index,
+                &candidates,
+                quota.extremes,
+                allowance,
+                &Progress::default(),
+            )?;
+            pairs.extend(
+                best.iter()
+                    .filter(|entry| entry.score > 0.0)
+                    .map(|entry| entry.pair),
+            );
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(pairs)
+    }
+
     /// The links to find, from each end that can be their source.
     fn links_by_source(&self) -> Adjacency {
         let backward = self
@@ -226,19 +265,37 @@ impl Round<'_> {
         let uniform = UNIFORM_SHARE * negatives / all_targets.max(1.0);
         let close_per_pull = CLOSE_SHARE * negatives / all_pull.max(1.0);
 
-        for (done, block) in sources.chunks(LANES).enumerate() {
-            progress.report(done * LANES, sources.len())?;
+        let extremes = self.extremes(quota)?;
+        let extremes_by_source: Adjacency = Rows::group(graph.nodes, extremes.iter().copied());
+        let is_drawn = |x: Node| takes_all || sources.binary_search(&x).is_ok();
+        let visited: Vec<Node> = graph
+            .all_nodes()
+            .filter(|&x| is_drawn(x) || extremes_by_source.size(x) > 0)
+            .collect();
+        for (done, block) in visited.chunks(LANES).enumerate() {
+            progress.report(done * LANES, visited.len())?;
             self.features.prepare(block);
             for &x in block {
-                let rates = Rates {
-                    uniform,
-                    close: close_per_pull * graph.degree(x) as f64,
-                };
-                let (targets, chances) = self.targets(x, range(x), &links[x], rates, rng);
+                let mut rows: Vec<(Node, f64)> =
+                    extremes_by_source[x].iter().map(|&y| (y, 1.0)).collect();
+                if is_drawn(x) {
+                    let rates = Rates {
+                        uniform,
+                        close: close_per_pull * graph.degree(x) as f64,
+                    };
+                    let (targets, chances) = self.targets(x, range(x), &links[x], rates, rng);
+                    for (y, chance) in targets.into_iter().zip(chances) {
+                        let (source, target) = graph.orient((x, y));
+                        if extremes_by_source[source].binary_search(&target).is_err() {
+                            rows.push((y, chance));
+                        }
+                    }
+                }
+                let targets: Vec<Node> = rows.iter().map(|row| row.0).collect();
                 self.features.fill(x, &targets, &mut table.samples.values);
-                for (&y, chance) in targets.iter().zip(chances) {
+                for (y, chance) in rows {
                     let is_link = links[x].binary_search(&y).is_ok();
-                    if !is_link {
+                    if !is_link && is_drawn(x) {
                         population.negatives += 1.0 / chance;
                     }
                     table

@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::rc::Rc;
 
 const FORMAT: &str = "linkcast-model";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The learner of a model for the next event.
 const RANKER: &str = "ranker";
 /// Far above any method's own, and low enough that a row of them is small.

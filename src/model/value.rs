@@ -206,6 +206,26 @@ impl Model {
         Ok(())
     }
 
+    /// Refuses to rank links that repeat if it has never seen one.
+    pub(crate) fn check_answers(&self, question: Question) -> Result<()> {
+        if question.recurring && !self.0.scope.recurring {
+            fail!(
+                NotApplicable,
+                "The model was trained to find pairs that are not linked yet, and candidates: \"all\" also ranks links that repeat. \
+                 Train it with candidates: \"all\", or leave out candidates."
+            );
+        }
+        Ok(())
+    }
+
+    /// The features of pairs that it uses, if it uses any.
+    pub(crate) fn pair_features(&self) -> Option<&[Chosen]> {
+        match &self.0.body {
+            Body::Learned(learned) => Some(&learned.features),
+            _ => None,
+        }
+    }
+
     /// Refuses a test whose hidden links the model may have been trained on.
     pub(crate) fn check_precedes(&self, graph: &Graph, cut: Option<f64>) -> Result<()> {
         match (self.0.scope.last_event, cut) {

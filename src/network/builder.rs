@@ -13,6 +13,23 @@ pub(crate) struct Shape {
     pub directed: bool,
     /// What the source and the target side are called, if they are separate name spaces.
     pub sides: Option<[String; 2]>,
+    /// Absent if the columns had no names.
+    pub columns: Option<ColumnRoles>,
+    /// Whether the rows had weights. If not, the network is weighted only while an added row makes it so.
+    pub has_weights: bool,
+}
+
+/// What each column of the rows was, by its name, so that later rows are read the same way.
+#[derive(Clone, Default)]
+pub(crate) struct ColumnRoles {
+    pub source: String,
+    pub target: String,
+    pub time: Option<String>,
+    pub weight: Option<String>,
+    /// The columns that had values and no role.
+    pub unused: Vec<String>,
+    /// If the rows were tuples whose columns the caller chose: how many values they had.
+    pub tuple_width: Option<usize>,
 }
 
 /// Rows as they were given. Whether a name is one node or two is left until all are known.
@@ -137,7 +154,12 @@ impl Builder {
         presences
     }
 
-    pub fn finish(mut self, shape: Shape, clock: Clock, mut notes: Vec<Note>) -> Result<Dataset> {
+    pub fn finish(
+        mut self,
+        mut shape: Shape,
+        clock: Clock,
+        mut notes: Vec<Note>,
+    ) -> Result<Dataset> {
         if self.names.len() == 0 {
             fail!(
                 EmptyInput,
@@ -146,6 +168,7 @@ impl Builder {
         }
         self.log.ends.shrink_to_fit();
         self.log.times.shrink_to_fit();
+        shape.has_weights = !self.log.weights.is_empty();
         let has_sides = shape.sides.is_some();
         if !has_sides {
             let looping = self.log.drop_self_loops();

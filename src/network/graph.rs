@@ -222,13 +222,15 @@ impl Graph {
         self.neighbours().size(x)
     }
 
+    pub fn has_attributes(&self, x: Node) -> bool {
+        self.attributes
+            .as_ref()
+            .is_some_and(|described| described.row(x).is_some())
+    }
+
     /// Whether a node has neither a link nor an attribute.
     pub fn is_blank(&self, x: Node) -> bool {
-        let row = self
-            .attributes
-            .as_ref()
-            .and_then(|described| described.row(x));
-        self.degree(x) == 0 && row.is_none()
+        self.degree(x) == 0 && !self.has_attributes(x)
     }
 
     /// The one way a pair is stored: as given if directed, else smaller node first.

@@ -19,6 +19,12 @@ fn unsigned_zero(time: f64) -> f64 {
     time + 0.0
 }
 
+fn is_live(struck: &foldhash::HashMap<Ends, usize>, position: usize, ends: Ends) -> bool {
+    struck
+        .get(&ends)
+        .is_none_or(|&struck_at| position >= struck_at)
+}
+
 /// Events by column. Appending and striking out take constant time, and leave the work of
 /// restoring time order to [`Self::put_in_order`].
 #[derive(Clone, Default)]
@@ -99,6 +105,14 @@ impl Log {
         }
     }
 
+    /// The events that have not been struck.
+    pub fn live_events(&self) -> impl Iterator<Item = Event> {
+        let is_live = |&position: &usize| is_live(&self.struck, position, self.ends[position]);
+        (0..self.len())
+            .filter(is_live)
+            .map(|position| self.event(position))
+    }
+
     /// Voids every event of a link so far.
     pub fn strike(&mut self, ends: Ends) {
         self.struck.insert(ends, self.len());
@@ -150,11 +164,7 @@ impl Log {
             return;
         }
         let struck = std::mem::take(&mut self.struck);
-        self.keep(&|position, ends| {
-            struck
-                .get(&ends)
-                .is_none_or(|&struck_at| position >= struck_at)
-        });
+        self.keep(&|position, ends| is_live(&struck, position, ends));
     }
 
     /// Sweeps, and sorts by time, then by `numbers[id]` of the ends, then by weight. The result is

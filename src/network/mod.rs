@@ -29,7 +29,9 @@ mod wedges;
 pub(crate) use adjacency::{Adjacency, Rows};
 pub use attributes::AttributeKind;
 pub(crate) use attributes::{Attribute, Attributes, Datum, Described, NodeKey};
-pub(crate) use builder::{Builder, Shape, check_event_count, check_node_count, look_alikes};
+pub(crate) use builder::{
+    Builder, ColumnRoles, Shape, check_event_count, check_node_count, look_alikes,
+};
 pub(crate) use census::{Census, Use};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};

@@ -22,6 +22,15 @@ pub enum Side {
     Target,
 }
 
+impl Side {
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Source => Self::Target,
+            Self::Target => Self::Source,
+        }
+    }
+}
+
 /// The name and id of each node of a graph.
 #[derive(Clone, Default)]
 pub(crate) struct Labels {

@@ -14,7 +14,7 @@ pub(crate) struct Test {
     pub act: Act,
     /// Those of its destinations that are asked for.
     pub asked: Vec<Node>,
-    /// By default, every destination that the act does not have.
+    /// By default, every destination that is known by then and that the act does not have.
     pub rivals: Option<Vec<Option<Node>>>,
 }
 
@@ -40,7 +40,7 @@ impl Test {
 #[derive(Clone, Copy)]
 pub(crate) struct Placing {
     pub time: f64,
-    /// A tie takes its middle rank.
+    /// A tie takes its middle rank. It is infinite for a destination that no list could have held.
     pub rank: f64,
     pub is_new: bool,
 }
@@ -86,9 +86,12 @@ pub(crate) fn replay(
             act.time,
             &mut scratch,
         );
-        let is_rival = |y: &Node| *y != act.source && act.targets.binary_search(y).is_err();
-        let rivals =
-            rivals.unwrap_or_else(|| cast.destinations().filter(is_rival).map(Some).collect());
+        let is_given = rivals.is_some();
+        let rivals = rivals.unwrap_or_else(|| {
+            let mut known = view.known_destinations();
+            known.retain(|y| y.is_some_and(|y| act.targets.binary_search(&y).is_err()));
+            known
+        });
         let truths: Vec<Option<Node>> = asked.into_iter().map(Some).collect();
         let mut ranks: Vec<Vec<f64>> = Vec::new();
         for picker in pickers {
@@ -100,7 +103,12 @@ pub(crate) fn replay(
             let ways = view.state.ways(view.id(view.source), view.id(truth));
             parcel.wholes.push(ways.is_none().into());
             parcel.doubles.push(act.time);
-            parcel.doubles.extend(ranks.iter().map(|ranks| ranks[at]));
+            let is_listed = is_given || truth.is_some_and(|y| view.knows(y));
+            for ranks in &ranks {
+                parcel
+                    .doubles
+                    .push(if is_listed { ranks[at] } else { f64::INFINITY });
+            }
         }
     }
     Ok(parcel)

@@ -101,6 +101,18 @@ impl<'a> View<'a> {
         node.map_or(NOBODY, |x| self.cast.ids[x as usize])
     }
 
+    /// Whether a node could be known of by now. One that only later events bring could not.
+    pub fn knows(&self, y: Node) -> bool {
+        let graph = self.cast.graph();
+        self.state.has_seen(self.id(Some(y))) || graph.degree(y) == 0 || graph.has_attributes(y)
+    }
+
+    /// The nodes that the source could turn to.
+    pub fn known_destinations(&self) -> Vec<Option<Node>> {
+        let is_open = |&y: &Node| Some(y) != self.source && self.knows(y);
+        self.cast.destinations().filter(is_open).map(Some).collect()
+    }
+
     /// In how many of the last 64 instants both the source and `target` were active.
     pub fn shared_instants(&self, target: Id) -> usize {
         let instants = |actor: &Actor| actor.periods_until(self.state.stamp(), 0);

@@ -7,7 +7,7 @@ mod sweep;
 mod top;
 
 pub(crate) use leaders::{Entry, Leaders};
-pub(crate) use top::maximum;
+pub(crate) use top::{maximum, within};
 
 use crate::crew::{Loop, Parcel};
 use crate::error::Result;

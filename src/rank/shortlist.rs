@@ -92,18 +92,7 @@ impl Search<'_> {
 
     /// Lets each of the model's cheap indices nominate its best `count` pairs.
     fn nominate_overall(&mut self, count: usize, progress: &Progress) -> Result<()> {
-        let features = &self.applied.features;
-        let mut indices: Vec<_> = features
-            .nominators()
-            .into_iter()
-            .map(|(index, _)| index)
-            .collect();
-        indices.extend(
-            features
-                .walker
-                .as_ref()
-                .map(|walker| walker.three_steps.clone()),
-        );
+        let indices = self.applied.features.nominating_indices();
         let allowance = WORK_PER_NOMINATION * count as f64;
         let task = Loop {
             inputs: &[],

@@ -76,7 +76,7 @@ pub(super) fn best(
 /// The `count` best candidates: exactly, or the best found in `allowance` steps.
 ///
 /// Sources are taken in order of their bounds, so the bar rises early and most are skipped.
-pub(super) fn within(
+pub(crate) fn within(
     scorer: &Scorer,
     candidates: &CandidateSet,
     count: usize,

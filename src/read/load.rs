@@ -278,6 +278,8 @@ pub(super) fn load(
         shape: Shape {
             directed: options.directed,
             sides,
+            columns: reading.named_roles.clone(),
+            ..Shape::default()
         },
         clock,
         notes,

@@ -29,7 +29,7 @@ pub use source::Input;
 pub use table::Format;
 
 use crate::error::Result;
-use crate::network::Dataset;
+use crate::network::{Dataset, Shape, Side};
 use crate::progress::Progress;
 use options::ReadOptions;
 
@@ -67,6 +67,61 @@ pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> 
             dataset
         }
     };
+    check_numbers_as_names(input, &|name| has_node(&dataset, name))?;
     progress.finish()?;
     Ok(dataset)
+}
+
+/// Reads links that are to be added to a network of the given shape.
+pub(crate) fn read_added(json: &str, options: &ReadOptions, shape: &Shape) -> Result<Dataset> {
+    let mut load = |table: &table::Table| {
+        let mut options = options.clone();
+        if options.columns.is_none() {
+            let guess = || Ok(load::study(table, &options)?.roles);
+            options.columns = meaning::remembered::columns(table, shape, &guess)?;
+        }
+        load::load(
+            table,
+            &load::study(table, &options)?,
+            &options,
+            &Progress::default(),
+        )
+    };
+    let added = source::Unpacked::Links(json)
+        .with_table(options, &mut load)?
+        .finish()?;
+    check_numbers_as_names(Input::Links(json), &|name| has_node(&added, name))?;
+    Ok(added)
+}
+
+fn has_node(dataset: &Dataset, name: &str) -> bool {
+    dataset
+        .find(name, Side::Source)
+        .or(dataset.find(name, Side::Target))
+        .is_some()
+}
+
+/// Refuses a program's own data if a node is named by a number that JavaScript may have rounded.
+fn check_numbers_as_names(input: Input, is_node: &dyn Fn(&str) -> bool) -> Result<()> {
+    let (Input::Links(json) | Input::Records(json)) = input else {
+        return Ok(());
+    };
+    match formats::json::bare_values(json).find(|value| is_unsafe_integer(value) && is_node(value))
+    {
+        Some(number) => fail!(InvalidInput, "The node {number} {UNSAFE_INTEGER}."),
+        None => Ok(()),
+    }
+}
+
+/// Follows a number in a message.
+pub(crate) const UNSAFE_INTEGER: &str = "is a number past 2^53, where JavaScript rounds different ids to one. Pass such ids as text or as a BigInt";
+
+/// Whether a number is past JavaScript's `Number.MAX_SAFE_INTEGER`.
+pub(crate) fn is_unsafe_integer(number: &str) -> bool {
+    const FIRST_UNSAFE: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    let may_be = number.len() > EXACT_DIGITS || number.contains('e');
+    may_be
+        && number
+            .parse::<f64>()
+            .is_ok_and(|value| value.abs() >= FIRST_UNSAFE)
 }

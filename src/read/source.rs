@@ -128,6 +128,7 @@ pub(super) fn open_saved(bytes: &[u8], options: &ReadOptions) -> Result<Dataset>
 fn with_tuple_names(mut table: Table) -> Table {
     if table.header.is_none() {
         table.name_columns(&["source", "target", "time", "weight"]);
+        table.declared.is_tuples = true;
     }
     table
 }
@@ -144,7 +145,9 @@ pub(super) enum Unpacked<'a> {
 impl<'a> Unpacked<'a> {
     pub fn of(input: Input<'a>, options: &ReadOptions) -> Result<Self> {
         Ok(match input {
-            Input::Bytes(bytes) if !HAS_READERS => Self::File(Content::Text(bytes.into())),
+            Input::Bytes(bytes) if !HAS_READERS => {
+                Self::File(Content::Text(unpack::without_gzip(bytes)?))
+            }
             Input::Bytes(bytes) => Self::File(unpack::content(bytes, options.file.as_deref())?),
             Input::Text(text) => Self::Text(text),
             Input::Links(json) => Self::Links(json),

@@ -78,6 +78,8 @@ pub(super) struct Declared {
     pub negatives_remove: bool,
     /// Whether it quotes its text as R does, so that a bare NA is no name.
     pub quotes_text: bool,
+    /// Whether its rows are a program's tuples, whose header is only the usual order of their values.
+    pub is_tuples: bool,
 }
 
 impl Declared {

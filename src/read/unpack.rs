@@ -191,23 +191,33 @@ fn check_container(bytes: &[u8]) -> Result<()> {
     )
 }
 
+fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    // A gzip file ends with its unpacked size. It is only a hint: the file may be damaged.
+    let expected = bytes
+        .last_chunk()
+        .map_or(0, |&size| u32::from_le_bytes(size) as usize);
+    inflate(
+        &mut flate2::bufread::MultiGzDecoder::new(bytes),
+        expected.min(bytes.len().saturating_mul(TRUSTED_RATIO)),
+        "gzip",
+    )
+}
+
+/// For the build that opens only saved networks, which may be gzipped.
+pub(super) fn without_gzip(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    Ok(match bytes {
+        [0x1f, 0x8b, ..] => gunzip(bytes)?.into(),
+        _ => bytes.into(),
+    })
+}
+
 /// `file` is the caller's choice among the files of a zip.
 pub(super) fn content<'a>(bytes: &'a [u8], mut file: Option<&str>) -> Result<Content<'a>> {
     check_size(bytes.len())?;
     let mut bytes = Cow::Borrowed(bytes);
     for _ in 0..=MOST_WRAPPINGS {
         bytes = Cow::Owned(match *bytes {
-            [0x1f, 0x8b, ..] => {
-                // A gzip file ends with its unpacked size. It is only a hint: the file may be damaged.
-                let expected = bytes
-                    .last_chunk()
-                    .map_or(0, |&size| u32::from_le_bytes(size) as usize);
-                inflate(
-                    &mut flate2::bufread::MultiGzDecoder::new(&*bytes),
-                    expected.min(bytes.len().saturating_mul(TRUSTED_RATIO)),
-                    "gzip",
-                )?
-            }
+            [0x1f, 0x8b, ..] => gunzip(&bytes)?,
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
                 let zip = Zip::open(&bytes)?;
                 if zip.has(XLSX_PART) || zip.has(ODS_PART) && zip.has("mimetype") {

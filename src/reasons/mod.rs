@@ -8,7 +8,7 @@ mod next;
 mod structure;
 mod timing;
 
-pub(crate) use structure::{common_neighbours, shortest_paths};
+pub(crate) use structure::{Steps, common_neighbours};
 
 use crate::features::Topic;
 use crate::method::{Context, Method};
@@ -16,6 +16,7 @@ use crate::model::Predictor;
 use crate::network::{Graph, Node, Pair};
 use crate::score::explanation::{Explanation, Reason, ReasonKind};
 use crate::sort::Arrange;
+use std::cell::OnceCell;
 
 /// A topic with less than this share of the evidence is not worth a sentence.
 const LEAST_SHARE: f64 = 0.02;
@@ -25,6 +26,8 @@ pub(crate) struct Narrator<'a> {
     pub context: &'a Context,
     /// Whether the source side of a bipartite network is people, as far as anyone knows.
     pub sources_are_people: bool,
+    /// Made for the first reason about recent activity.
+    pub last_times: OnceCell<[Vec<f64>; 2]>,
 }
 
 fn reason(
@@ -112,6 +115,7 @@ impl Narrator<'_> {
         match topic {
             Topic::CommonNeighbours => self.shared_contacts(pair).or_else(|| self.paths(pair)),
             Topic::Paths => self.paths(pair),
+            Topic::Popularity if is_learned && !self.has_popular_end(pair) => None,
             Topic::Popularity => self.popularity(pair),
             Topic::Reciprocity => self.link_back(pair),
             Topic::Synchrony => self.synchrony(pair),

@@ -122,10 +122,15 @@ impl Pair<'_> {
                 "{} of three steps over recent contacts",
                 counted(steps, "path")
             );
+            let direction = if view.cast.graph().is_directed() {
+                ", if their direction is ignored"
+            } else {
+                ""
+            };
             return (steps > 0).then(|| {
                 reason(
                     ReasonKind::Paths,
-                    format!("Joined by {text}"),
+                    format!("Joined by {text}{direction}"),
                     &[],
                     &[("count", steps as f64)],
                 )

@@ -2,7 +2,7 @@
 
 use super::{Narrator, listed, reason};
 use crate::network::statistics::Search;
-use crate::network::{Adjacency, Graph, Node, Pair, counted};
+use crate::network::{Adjacency, Graph, Kind, Node, Pair, Side, counted};
 use crate::score::explanation::{Reason, ReasonKind};
 use crate::sort::Arrange;
 
@@ -22,31 +22,60 @@ pub(crate) fn common_neighbours(graph: &Graph, (x, y): Pair) -> Vec<Node> {
     shared(&graph.successors()[x], &graph.predecessors()[y])
 }
 
-/// Up to `most` of the shortest paths between two nodes, ends included, with direction ignored. Each
-/// starts with a different step.
-pub(crate) fn shortest_paths(
-    graph: &Graph,
-    (x, y): Pair,
-    most: usize,
-    hops: u32,
-) -> Vec<Vec<Node>> {
-    let mut search = Search::new(graph.nodes);
-    search.run(graph.neighbours(), &[y], hops);
-    let distance = |node: Node| search.distances[node as usize];
-    let nearer = |from: Node| {
-        graph.neighbours()[from]
-            .iter()
-            .copied()
-            .filter(move |&next| distance(next) < distance(from) && distance(from) != u32::MAX)
-    };
-    let mut paths = Vec::new();
-    for first in nearer(x).take(most) {
-        let onward = std::iter::successors(Some(first), |&node| {
-            nearer(node).min_by_key(|&next| graph.degree(next))
-        });
-        paths.push([x].into_iter().chain(onward).collect());
+/// The lists of neighbours that paths go along.
+#[derive(Clone, Copy)]
+pub(crate) struct Steps<'a> {
+    forward: &'a Adjacency,
+    backward: &'a Adjacency,
+    /// Whether a step may go against the direction of its link.
+    ignores_direction: bool,
+}
+
+impl<'a> Steps<'a> {
+    pub fn along_links(graph: &'a Graph) -> Self {
+        Self {
+            forward: graph.successors(),
+            backward: graph.predecessors(),
+            ignores_direction: false,
+        }
     }
-    paths
+
+    fn either_way(graph: &'a Graph) -> Self {
+        Self {
+            forward: graph.neighbours(),
+            backward: graph.neighbours(),
+            ignores_direction: graph.is_directed(),
+        }
+    }
+
+    /// Up to `most` of the shortest paths between two nodes, ends included. Each starts with a different step.
+    pub fn shortest_paths(self, (x, y): Pair, most: usize, hops: u32) -> Vec<Vec<Node>> {
+        let mut search = Search::new(self.forward.rows());
+        search.run(self.backward, &[y], hops);
+        let distance = |node: Node| search.distances[node as usize];
+        let nearer = |from: Node| {
+            let is_nearer =
+                move |&next: &Node| distance(next) < distance(from) && distance(from) != u32::MAX;
+            self.forward[from].iter().copied().filter(is_nearer)
+        };
+        let mut paths = Vec::new();
+        for first in nearer(x).take(most) {
+            let onward = std::iter::successors(Some(first), |&node| {
+                nearer(node).min_by_key(|&next| self.forward.size(next))
+            });
+            paths.push([x].into_iter().chain(onward).collect());
+        }
+        paths
+    }
+
+    /// A reason about such paths, which says so if they ignore direction.
+    fn qualified(self, mut reason: Reason) -> Reason {
+        if self.ignores_direction {
+            reason.text += ", if the direction of links is ignored";
+            reason.numbers.insert("ignoresDirection", 1.0);
+        }
+        reason
+    }
 }
 
 impl Narrator<'_> {
@@ -133,12 +162,12 @@ impl Narrator<'_> {
         ))
     }
 
-    fn three_step_paths(&self, (x, y): Pair) -> Option<Reason> {
+    fn three_step_paths(&self, (x, y): Pair, steps: Steps) -> Option<Reason> {
         let neighbours = self.graph().neighbours();
         let mut count = 0;
         let mut best: Option<(usize, [Node; 2])> = None;
-        for &first in neighbours[x].iter().filter(|&&first| first != y) {
-            for second in shared(&neighbours[first], &neighbours[y])
+        for &first in steps.forward[x].iter().filter(|&&first| first != y) {
+            for second in shared(&steps.forward[first], &steps.backward[y])
                 .into_iter()
                 .filter(|&second| second != x)
             {
@@ -158,35 +187,53 @@ impl Narrator<'_> {
             counted(count, "three-step path"),
             listed(&names)
         );
-        Some(reason(
-            ReasonKind::Paths,
-            text,
-            &names,
-            &[("count", count as f64), ("steps", 3.0)],
-        ))
+        let numbers = [("count", count as f64), ("steps", 3.0)];
+        Some(steps.qualified(reason(ReasonKind::Paths, text, &names, &numbers)))
     }
 
+    fn shortest_path(&self, pair: Pair, steps: Steps) -> Option<Reason> {
+        let path = steps
+            .shortest_paths(pair, 1, LONGEST_PATH)
+            .pop()
+            .filter(|path| path.len() > 2)?;
+        let names = self.names(&path[1..path.len() - 1]);
+        let length = path.len() - 1;
+        let text = format!("Connected in {length} steps, through {}", listed(&names));
+        let numbers = [("steps", length as f64)];
+        Some(steps.qualified(reason(ReasonKind::ShortestPath, text, &names, &numbers)))
+    }
+
+    /// Paths that can be followed come before those that ignore direction.
     pub(super) fn paths(&self, pair: Pair) -> Option<Reason> {
-        let near = if self.graph().is_bipartite() {
-            self.also_chosen(pair)
-        } else {
-            self.three_step_paths(pair)
-                .or_else(|| self.shared_contacts(pair))
+        let graph = self.graph();
+        let (along_links, either_way) = (Steps::along_links(graph), Steps::either_way(graph));
+        if graph.is_bipartite() {
+            return self
+                .also_chosen(pair)
+                .or_else(|| self.shortest_path(pair, along_links));
+        }
+        let followed = self
+            .three_step_paths(pair, along_links)
+            .or_else(|| self.shared_contacts(pair))
+            .or_else(|| self.shortest_path(pair, along_links));
+        if followed.is_some() || !graph.is_directed() {
+            return followed;
+        }
+        self.three_step_paths(pair, either_way)
+            .or_else(|| self.shortest_path(pair, either_way))
+    }
+
+    /// Whether an end has more links than is usual on its side.
+    pub(super) fn has_popular_end(&self, (x, y): Pair) -> bool {
+        let graph = self.graph();
+        let ends_per_link = if graph.kind == Kind::Undirected { 2 } else { 1 };
+        let is_above_mean = |links: usize, side: Side| {
+            links as u64 * graph.side(side).len() as u64
+                > (ends_per_link * graph.links().len()) as u64
         };
-        near.or_else(|| {
-            let path = shortest_paths(self.graph(), pair, 1, LONGEST_PATH)
-                .pop()
-                .filter(|path| path.len() > 2)?;
-            let names = self.names(&path[1..path.len() - 1]);
-            let steps = path.len() - 1;
-            let text = format!("Connected in {steps} steps, through {}", listed(&names));
-            Some(reason(
-                ReasonKind::ShortestPath,
-                text,
-                &names,
-                &[("steps", steps as f64)],
-            ))
-        })
+        // The sentence for two sides may speak of the target alone.
+        is_above_mean(graph.predecessors().size(y), Side::Target)
+            || !graph.is_bipartite() && is_above_mean(graph.successors().size(x), Side::Source)
     }
 
     pub(super) fn popularity(&self, (x, y): Pair) -> Option<Reason> {

@@ -18,7 +18,7 @@ pub struct Explanation {
     pub notes: Vec<crate::network::Note>,
     /// Why, in plain words, best first.
     pub reasons: Vec<Reason>,
-    /// Where there is no common neighbour: up to three shortest paths, with direction ignored.
+    /// Where there is no common neighbour: up to three shortest paths, along the direction of any links that have one.
     pub paths: Vec<Vec<String>>,
     /// Named amounts that add up to the score.
     pub terms: Vec<Term>,

@@ -163,7 +163,8 @@ impl CandidateSet {
             .filter(|newcomers| newcomers.binary_search(&x).is_err())
     }
 
-    fn has_list(&self, x: Node) -> bool {
+    /// Whether the candidates of `x` are a list, and not nearly all of its partners.
+    pub fn has_list(&self, x: Node) -> bool {
         self.kind == Candidates::TwoHop || self.only_partners(x).is_some()
     }
 

@@ -3,18 +3,20 @@
 //! The structs here are the format, and are kept apart from the live ones so that those can change.
 
 mod attributes;
+mod meaning;
 
 use crate::error::{Error, Result};
 use crate::network::{
     Attribute, Clock, Dataset, DateOrder, Event, Log, Note, Parts, Shape, TimeUnit,
 };
 use attributes::SavedAttributes;
+use meaning::SavedMeaning;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
 
 /// No text starts so, and a transfer that rewrites line ends or drops the eighth bit spoils it.
 const MAGIC: &[u8; 12] = b"\x89Linkcast\r\n\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The numbers that stand for units and date orders are their places here.
 const UNITS: [TimeUnit; 8] = [
@@ -36,6 +38,7 @@ enum SavedClock {
     Dates { order: Option<u8> },
 }
 
+/// All of version 1, and the start of version 2.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     directed: bool,
@@ -148,7 +151,7 @@ pub(crate) fn save(dataset: &mut Dataset) -> Result<Vec<u8>> {
         saved.weights.extend(weight);
     }
     let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    let mut bytes = postcard::to_extend(&saved, start)
+    let mut bytes = postcard::to_extend(&(saved, SavedMeaning::of(&dataset.shape)), start)
         .map_err(|_| error!(LimitExceeded, "The network is too large to save."))?;
     bytes.extend(checksum(&bytes));
     crate::limits::check_size(bytes.len())?;
@@ -209,9 +212,14 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
         return Err(damaged());
     }
     crate::memory::make_room((MOST_GROWTH * bytes.len() as f64).min(crate::limits::MEMORY))?;
-    let (mut saved, []) = postcard::take_from_bytes::<Saved>(body).map_err(|_| damaged())? else {
-        return Err(damaged());
+    let (mut saved, rest) = postcard::take_from_bytes::<Saved>(body).map_err(|_| damaged())?;
+    let (meaning, rest) = match version {
+        1 => (SavedMeaning::of_version_1(!saved.weights.is_empty()), rest),
+        _ => postcard::take_from_bytes(rest).map_err(|_| damaged())?,
     };
+    if !rest.is_empty() {
+        return Err(damaged());
+    }
     let log = saved.take_log().ok_or_else(damaged)?;
     let parts = Parts {
         names: saved.names.into_iter().map(Into::into).collect(),
@@ -220,6 +228,7 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
         shape: Shape {
             directed: saved.directed,
             sides: saved.sides.map(|(source, target, _)| [source, target]),
+            ..meaning.restore()
         },
         clock: saved.clock.restore(),
         log,

@@ -4,7 +4,8 @@
 mod crew;
 
 use crate::{
-    EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Progress, Result, options,
+    EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Note, PredictNextOptions,
+    Progress, Result, Side, SimilarOptions, Time, options,
 };
 use js_sys::Function;
 use serde::Serialize;
@@ -15,7 +16,7 @@ type Outcome<T = JsValue> = std::result::Result<T, JsValue>;
 #[wasm_bindgen(typescript_custom_section)]
 const SHARED_TYPES: &str = r#"
 import type { Method, MethodId } from "./methods.js";
-import type { Cell, Column, Model, Name, Names, Pair, Seed } from "../types.js";
+import type { Cell, Column, Link, Model, Name, Names, Pair, Seed } from "../types.js";
 "#;
 
 #[wasm_bindgen(start)]
@@ -25,6 +26,11 @@ fn start() {
 
 fn plain(value: &impl Serialize) -> Outcome {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// A list and its notes, which the JavaScript side joins.
+fn listed(rows: &impl Serialize, notes: &[Note]) -> Outcome {
+    Ok(js_sys::Array::of2(&plain(rows)?, &plain(&notes)?).into())
 }
 
 fn json(value: &impl Serialize) -> Outcome<String> {
@@ -189,7 +195,11 @@ impl Handle {
     }
 
     pub fn similar(&self, node: &str, json: &str) -> Outcome {
-        plain(&self.0.similar(node, &options(json)?)?)
+        let options: SimilarOptions = options(json)?;
+        let note = self
+            .0
+            .filter_note(options.among.as_deref(), self.0.side_of(node, &options));
+        listed(&self.0.similar(node, &options)?, note.as_slice())
     }
 
     #[wasm_bindgen(js_name = onTrained)]
@@ -228,12 +238,20 @@ impl Handle {
     }
 
     pub fn predict(&self, json: &str, callback: Option<Function>) -> Outcome {
-        plain(&self.0.predict(&options(json)?, &progress(callback))?)
+        let options = options(json)?;
+        listed(
+            &self.0.predict(&options, &progress(callback))?,
+            &self.0.list_notes(&options),
+        )
     }
 
     #[wasm_bindgen(js_name = predictEach)]
     pub fn predict_each(&self, json: &str, callback: Option<Function>) -> Outcome {
-        plain(&self.0.predict_each(&options(json)?, &progress(callback))?)
+        let options = options(json)?;
+        listed(
+            &self.0.predict_each(&options, &progress(callback))?,
+            &self.0.list_notes(&options),
+        )
     }
 
     pub fn score(&self, pairs: &str, json: &str, callback: Option<Function>) -> Outcome<Vec<f64>> {
@@ -246,7 +264,12 @@ impl Handle {
 
     #[wasm_bindgen(js_name = predictNext)]
     pub fn predict_next(&self, json: &str, callback: Option<Function>) -> Outcome {
-        plain(&self.0.predict_next(&options(json)?, &progress(callback))?)
+        let options: PredictNextOptions = options(json)?;
+        let note = self.0.filter_note(options.among.as_deref(), Side::Target);
+        listed(
+            &self.0.predict_next(&options, &progress(callback))?,
+            note.as_slice(),
+        )
     }
 
     #[wasm_bindgen(js_name = scoreNext)]
@@ -256,7 +279,7 @@ impl Handle {
         json: &str,
         callback: Option<Function>,
     ) -> Outcome<Vec<f64>> {
-        let events: Vec<(Name, Name, Name)> = options(events)?;
+        let events: Vec<(Name, Name, Time)> = options(events)?;
         Ok(self
             .0
             .score_next(&events, &options(json)?, &progress(callback))?)

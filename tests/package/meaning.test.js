@@ -292,3 +292,12 @@ test("a cell of separators alone is no example of a list", () => {
 	const text = "from\tto\nann\t,\nbob\tcy,dee\ncy\tann\ndee\tbob";
 	expect(inspect(text).error?.code).toBe("ambiguous-input");
 });
+
+test("where takes a column that is called model", () => {
+	const cars = "owner,garage,model\nann,north,Ka\nbob,south,Up\ncy,north,Uno";
+	const options = {
+		columns: { source: "owner", target: "garage" },
+		where: { model: ["Ka", "Uno"] },
+	};
+	expect(readNetwork(cars, options).summary().links).toBe(2);
+});

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { createPool, fromLinks, listMethods, readNetwork } from "linkcast";
+import { createPool, fromLinks, listMethods } from "linkcast";
 import { describe, expect, test } from "vitest";
 import { describeBoth, expectFailure, lines } from "../support/apis.js";
 import { communities, withoutTime } from "../support/networks.js";
@@ -76,6 +76,37 @@ describe("a model", () => {
 		);
 	});
 
+	test("of new links is refused for links that repeat", async () => {
+		const network = fromLinks(communities());
+		for (const method of ["auto", "lsdn"]) {
+			const { model } = network.fit({ method });
+			await expectFailure(
+				() => network.predict({ model, candidates: "all" }),
+				"not-applicable",
+				/candidates: "all"/,
+			);
+		}
+		const { model } = network.fit({ candidates: "all" });
+		expect(network.predict({ model, candidates: "all" })).toEqual(
+			network.predict({ candidates: "all" }),
+		);
+	});
+
+	test.each(["auto", "lsdn"])(
+		"of %s gives the feature table its own features",
+		(method) => {
+			const { model } = fromLinks(withoutTime(communities())).fit({ method });
+			const network = fromLinks(communities());
+			for (const pairs of [undefined, [["n1", "n2"]]]) {
+				const { features, rows } = network.featureTable({ model, pairs });
+				expect([features, rows[0].length]).toEqual([
+					model.features,
+					model.features.length,
+				]);
+			}
+		},
+	);
+
 	test("is tested only on what came after it", async () => {
 		const links = communities();
 		const { model } = fromLinks(links.filter((link) => link[2] <= 1000)).fit();
@@ -130,6 +161,22 @@ describeBoth("a changing network", (api) => {
 		]);
 	});
 
+	test("a filter that matches no node says so", async () => {
+		const network = await api.readNetwork(SHOP, { bipartite: true });
+		const message = async (list) =>
+			(await list).notes.map((note) => note.message).join();
+		expect(await message(network.predict({ among: ["D"] }))).toMatch(
+			/"D", is a node/,
+		);
+		expect(await message(network.predictEach({ among: ["u2"] }))).toMatch(
+			/"u2", is on the side/,
+		);
+		expect(await message(network.similar("u1", { among: ["a"] }))).toMatch(
+			/"a", is on the side/,
+		);
+		expect(await message(network.predict({ among: ["D", "d"] }))).toBe("");
+	});
+
 	test.each(["ra", "auto", "lsdn"])(
 		"a filtered list by %s is the whole list, filtered",
 		async (method) => {
@@ -164,18 +211,18 @@ describeBoth("a changing network", (api) => {
 		expect(targets(await network.predict({ model, node: "u9" }))[0]).toBe("a");
 	});
 
-	test("a model answers as on a rebuilt network, and is trained again only after many changes", async () => {
+	test("a model answers as on a rebuilt network, and is trained again once the events have grown by half a percent", async () => {
 		const links = communities();
 		const network = await api.fromLinks(links.slice(0, 1000));
 		const { model } = await network.fit();
-		await network.add(links.slice(1000, 1100));
+		await network.add(links.slice(1000, 1005));
 		expect(await trainingReports((controls) => network.predict(controls))).toBe(
 			0,
 		);
 		expect(await network.predict()).toEqual(
-			fromLinks(links.slice(0, 1100)).predict({ model }),
+			fromLinks(links.slice(0, 1005)).predict({ model }),
 		);
-		await network.add(links.slice(1100));
+		await network.add(links.slice(1005, 1010));
 		expect(
 			await trainingReports((controls) => network.predict(controls)),
 		).toBeGreaterThan(0);
@@ -272,24 +319,4 @@ test("a replaced worker comes back with every change and every model", async () 
 		direct.predict(),
 	]);
 	pool.dispose();
-});
-
-test("a large network carries its heavy features over a change", () => {
-	const links = communities({ nodes: 2000, events: 110_000, group: 100 });
-	const network = fromLinks(links);
-	const { model } = network.fit();
-	network.predict({ model, node: "n5" });
-	const more = [
-		["a newcomer", "n6", 110_000],
-		["n5", "n1500", 110_001],
-	];
-	network.add(more);
-	const pairs = network
-		.predict({ model, node: "n5", top: 50, exclude: ["a newcomer"] })
-		.map(({ source, target }) => [source, target]);
-	const rebuilt = fromLinks([...links, ...more]).score(pairs, { model });
-	for (const [at, score] of network.score(pairs, { model }).entries())
-		expect(Math.abs(score / rebuilt[at] - 1)).toBeLessThan(0.2);
-	expect(network.predict({ model, node: "a newcomer" })).toHaveLength(100);
-	expect(readNetwork(network.save()).score(pairs, { model })).toEqual(rebuilt);
 });

@@ -42,7 +42,7 @@ describeBoth("the next event", (api) => {
 		expect([...scores]).toEqual([0, 1, 0]);
 	});
 
-	test("ranks are among all nodes but the source and its other destinations", async () => {
+	test("ranks are among the nodes seen so far, but the source and its other destinations", async () => {
 		const past = [
 			["a", "b", 1],
 			["a", "c", 2],
@@ -53,12 +53,12 @@ describeBoth("the next event", (api) => {
 			DIRECTED,
 		);
 		const report = await network.evaluateNext({ methods: ["recency"], at: 3 });
-		// b comes after c. f ties with d and e, after c.
+		// b comes after c. No list could have held f.
 		expect(report).toMatchObject({ events: 2, unreachable: 1, sampled: false });
 		expect(report.results[0]).toMatchObject({
-			hits: { 1: 0, 3: 1 },
+			hits: { 1: 0, 3: 0.5 },
 			repeated: { mrr: 1 / 2 },
-			new: { mrr: 1 / 3 },
+			new: { mrr: 0 },
 		});
 
 		const negatives = [

@@ -256,3 +256,27 @@ test.each([
 		);
 	},
 );
+
+test("one short embedding is an error, and does not turn the column into text", async () => {
+	const network = readNetwork("a,b\nb,c");
+	const rows = [
+		["a", [0.1, 0.2, 0.3]],
+		["b", [0.4, 0.5]],
+		["c", [0.7, 0.8, 0.9]],
+	];
+	const asText = `id;embedding\n${rows.map(([id, vector]) => `${id};${vector.join(" ")}`).join("\n")}`;
+	for (const table of [
+		rows.map(([id, embedding]) => ({ id, embedding })),
+		asText,
+	])
+		await expectFailure(
+			() => network.addNodes(table),
+			"invalid-input",
+			/"embedding" differ in length/,
+		);
+	const tags = [
+		{ id: "a", tags: [1, 2, 3] },
+		{ id: "b", tags: [2, 5] },
+	];
+	expect(network.addNodes(tags).attributes[0].kind).toBe("text");
+});

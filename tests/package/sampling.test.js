@@ -9,13 +9,8 @@ import {
 
 await init();
 
-const METRICS = [
-	"auc",
-	"averagePrecision",
-	"rankingScore",
-	"precisionAtK",
-	"recallAtK",
-];
+const OF_THE_HEAD = ["averagePrecision", "precisionAtK", "recallAtK"];
+const METRICS = ["auc", "rankingScore", ...OF_THE_HEAD];
 
 /** Checks each sampled metric against the exact one, and returns how many were left out. */
 function compare(network, options, negatives) {
@@ -26,7 +21,8 @@ function compare(network, options, negatives) {
 		expect(result.sampled).toBe(true);
 		for (const metric of METRICS) {
 			const wanted = exact.results[at][metric];
-			if (result[metric] === undefined) leftOut++;
+			if (result[metric] === undefined && OF_THE_HEAD.includes(metric))
+				leftOut++;
 			else
 				expect(
 					Math.abs(result[metric] - wanted),
@@ -50,6 +46,8 @@ test.each([1, 2, 3])(
 			compare(network, { methods: ["ra", "cn", "l3"], k: 100, seed }, 20_000),
 		).toBe(0);
 		compare(network, { methods: ["pa", "random"], seed }, 5000);
+		// A larger sample leaves out none, also of the default method.
+		expect(compare(network, { methods: ["auto"], seed }, 50_000)).toBe(0);
 	},
 );
 

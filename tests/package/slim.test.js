@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import * as full from "linkcast";
 import * as slim from "linkcast/slim";
 import { beforeAll, expect, test } from "vitest";
@@ -28,7 +29,7 @@ test("links and records give what the full build gives", () => {
 	expect(own).toEqual(other);
 });
 
-test("it opens what the full build saved, on a pool too", async () => {
+test("it opens what the full build saved, gzipped or not, on a pool too", async () => {
 	const network = full.fromLinks(links);
 	const { model } = network.fit();
 	const expected = network.predict({ model, top: 10 });
@@ -36,7 +37,7 @@ test("it opens what the full build saved, on a pool too", async () => {
 		expected,
 	);
 	const pool = slim.createPool({ workers: 1 });
-	const pooled = await pool.readNetwork(network.save());
+	const pooled = await pool.readNetwork(gzipSync(network.save()));
 	expect(await pooled.predict({ model, top: 10 })).toEqual(expected);
 	pool.dispose();
 });

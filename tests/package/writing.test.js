@@ -1,4 +1,12 @@
-import { fromLinks, init, inspect, readNetwork, toCsv, toJson } from "linkcast";
+import {
+	fromLinks,
+	init,
+	inspect,
+	readNetwork,
+	toCsv,
+	toJson,
+	toTable,
+} from "linkcast";
 import { describe, expect, test } from "vitest";
 import { communities } from "../support/networks.js";
 
@@ -43,4 +51,25 @@ describe("writing", () => {
 			"lstv(index: cn, alpha: 1)",
 		]);
 	});
+});
+
+test("toCsv keeps the reasons", () => {
+	const network = readNetwork("a,b\nb,c");
+	expect(toCsv(network.predict({ method: "cn", reasons: 2 }))).toBe(
+		'source,target,score,reasons\r\na,c,1,"Shares 1 contact, b"\r\n',
+	);
+});
+
+test("toTable takes the report's own names for its metrics", () => {
+	const report = readNetwork("a,b\nb,c\nc,d").evaluate({
+		methods: ["cn", "pa"],
+		split: { kind: "given", links: [["a", "c"]] },
+		hits: [1],
+	});
+	const heading = (metrics) => toTable(report, { metrics }).split("\n")[0];
+	expect(heading(["auc", "rankingScore", "hits"])).toBe(
+		"| Method | AUC | Ranking score | Hits@1 |",
+	);
+	expect(heading(["averagePrecision"])).toBe(heading(["AP"]));
+	expect(heading(undefined)).toBe("| Method | AUC | AP | Hits@1 |");
 });

@@ -253,6 +253,12 @@ impl Dataset {
             self.nodes.id_or_new(source, Side::Source),
             self.nodes.id_or_new(target, Side::Target),
         );
+        self.add_event(Event { ends, time, weight });
+        ends
+    }
+
+    fn add_event(&mut self, event: Event) {
+        let ends = event.ends;
         let mut contacts = self.take_contacts(ends);
         if contacts.is_empty() {
             self.size.links += 1;
@@ -264,7 +270,7 @@ impl Dataset {
             }
         }
         self.size.events += 1;
-        self.log.push(Event { ends, time, weight });
+        self.log.push(event);
 
         let contact = self.log.event(self.log.len() - 1);
         let time = contact.time.map(|time| time.nearest);
@@ -277,7 +283,6 @@ impl Dataset {
             weight: contact.weight,
         });
         self.pending.links.insert(ends, contacts);
-        ends
     }
 
     fn remove_ends(&mut self, ends: Ends) {
@@ -307,17 +312,61 @@ impl Dataset {
         pair.is_some_and(|pair| self.graph.has_link(pair))
     }
 
+    /// The ids of a link's ends, if the network has both nodes.
+    fn find_ends(&self, source: &str, target: &str) -> Option<Ends> {
+        if self.is_reversed(source, target) {
+            return self.find_ends(target, source);
+        }
+        self.find(source, Side::Source)
+            .zip(self.find(target, Side::Target))
+    }
+
     /// Removes a link with all its events, if there is one. An end that was known only from its
     /// links goes with the last of them.
     pub fn remove_link(&mut self, source: &str, target: &str) {
-        if self.is_reversed(source, target) {
-            return self.remove_link(target, source);
-        }
-        if let Some(ends) = self
-            .find(source, Side::Source)
-            .zip(self.find(target, Side::Target))
-        {
+        if let Some(ends) = self.find_ends(source, target) {
             self.remove_ends(ends);
+        }
+    }
+
+    /// Removes the events that some pairs had at some times. It takes one pass over the log.
+    pub fn remove_events(&mut self, events: &[(&str, &str, Instant)]) {
+        let mut times: foldhash::HashMap<Ends, Vec<Instant>> = Default::default();
+        for &(source, target, time) in events {
+            if let Some(ends) = self.find_ends(source, target) {
+                times.entry(ends).or_default().push(time);
+            }
+        }
+        if times.is_empty() {
+            return;
+        }
+        let mut staying = Vec::new();
+        for event in self.log.live_events() {
+            let is_other = |own: &Vec<Instant>| event.time.is_some_and(|time| !own.contains(&time));
+            if times.get(&event.ends).is_some_and(is_other) {
+                staying.push(event);
+            }
+        }
+        for &ends in times.keys() {
+            self.remove_ends(ends);
+        }
+        for event in staying {
+            self.add_event(event);
+        }
+    }
+
+    /// Makes the network unweighted again if the added rows that gave it weights have gone.
+    pub fn drop_idle_weights(&mut self) {
+        let may_be_idle = self.is_weighted() && !self.shape.has_weights;
+        if may_be_idle
+            && self
+                .log
+                .live_events()
+                .all(|event| event.weight == Some(1.0))
+        {
+            self.log.weights = Vec::new();
+            self.pending.is_drastic = true;
+            self.pending.count += 1;
         }
     }
 

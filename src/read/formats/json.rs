@@ -42,13 +42,7 @@ pub(in crate::read) fn without_nan(text: &str) -> Cow<'_, str> {
     for piece in text.split_inclusive('"') {
         if in_string {
             mended += piece;
-            let backslashes = piece
-                .bytes()
-                .rev()
-                .skip(1)
-                .take_while(|&byte| byte == b'\\')
-                .count();
-            in_string = backslashes % 2 == 1;
+            in_string = ends_escaped(piece);
         } else {
             mended += &WORDS
                 .iter()
@@ -57,6 +51,27 @@ pub(in crate::read) fn without_nan(text: &str) -> Cow<'_, str> {
         }
     }
     mended.into()
+}
+
+/// The numbers and other words of valid JSON that stand outside its strings.
+pub(in crate::read) fn bare_values(text: &str) -> impl Iterator<Item = &str> {
+    let mut in_string = false;
+    let outside = text.split_inclusive('"').filter(move |piece| {
+        let is_outside = !in_string;
+        in_string = is_outside || ends_escaped(piece);
+        is_outside
+    });
+    outside.flat_map(|piece| piece.split(['[', ']', '{', '}', ',', ':', '"', ' ']))
+}
+
+/// Whether the quote that ends a piece of a string has a backslash before it.
+fn ends_escaped(piece: &str) -> bool {
+    let backslashes = piece
+        .bytes()
+        .rev()
+        .skip(1)
+        .take_while(|&byte| byte == b'\\');
+    backslashes.count() % 2 == 1
 }
 
 /// Refuses deep nesting and overlong lists before anything is built from them.

@@ -7,6 +7,7 @@ mod ends;
 pub mod lists;
 mod not_links;
 mod profile;
+pub mod remembered;
 pub mod roles;
 pub mod rows;
 pub mod sides;

@@ -2,9 +2,9 @@
 
 use super::profile::Study;
 use super::spare::Spare;
-use super::{ends, lists, not_links, rows};
+use super::{ends, lists, not_links, remembered, rows};
 use crate::error::{Result, quoted};
-use crate::network::{Note, counted};
+use crate::network::{ColumnRoles, Note, counted};
 use crate::read::options::{Column, Columns, ReadOptions};
 use crate::read::table::Table;
 use serde::Serialize;
@@ -25,6 +25,8 @@ pub struct Roles {
 /// How to turn a table's rows into links.
 pub struct Reading {
     pub roles: Roles,
+    /// The same by name, if the columns have names.
+    pub named_roles: Option<ColumnRoles>,
     /// Further columns of the time: a month and a day, or a time of day.
     pub rest_of_time: Vec<usize>,
     /// For the source and the target: the separator, if its cells are lists.
@@ -231,6 +233,7 @@ pub fn decide(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Resul
     };
     let mut reading = Reading {
         roles,
+        named_roles: remembered::of(study, roles, options),
         rest_of_time: roles
             .time
             .map(|time| spare.rest_of_time(time))

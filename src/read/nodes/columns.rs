@@ -113,9 +113,9 @@ struct Survey {
     numbers: usize,
     gaps: usize,
     dates: usize,
-    /// Cells that are lists of numbers as long as the first such.
-    vectors: usize,
-    vector_width: Option<usize>,
+    /// How many cells are lists of numbers, by their length, and whether any of those has a fraction.
+    vectors: foldhash::HashMap<usize, usize>,
+    has_fractions: bool,
     lists: usize,
     phrases: usize,
     distinct: foldhash::HashSet<Box<str>>,
@@ -138,8 +138,8 @@ impl Survey {
             self.dates += 1;
         }
         if let Some(values) = listed_numbers(cell) {
-            self.vectors +=
-                usize::from(*self.vector_width.get_or_insert(values.len()) == values.len());
+            *self.vectors.entry(values.len()).or_default() += 1;
+            self.has_fractions |= values.iter().any(|value| value.fract() != 0.0);
         }
         self.lists += usize::from(
             cell.contains(['|', ';', '[']) || cell.contains(',') && !cell.contains(' '),
@@ -152,6 +152,17 @@ impl Survey {
 
     fn is_numeric(&self) -> bool {
         self.numbers + self.gaps == self.filled && self.numbers > 0
+    }
+
+    /// Lists of whole numbers that vary in length are tags. An odd length among vectors is a slip,
+    /// and is reported when the column is read.
+    fn is_vectors(&self) -> bool {
+        let of_usual_length = self.vectors.values().copied().max().unwrap_or(0);
+        let odd = self.filled - of_usual_length;
+        let are_all_numbers = self.vectors.values().sum::<usize>() + self.numbers == self.filled;
+        are_all_numbers
+            && of_usual_length > 0
+            && (self.has_fractions || of_usual_length >= NUMBERS_PER_SLIP * odd)
     }
 
     fn kind(&self, name: &str) -> AttributeKind {
@@ -169,7 +180,7 @@ impl Survey {
             && self.numbers > 0;
         if is_nearly_numeric && !is_code || self.dates == self.filled {
             AttributeKind::Number
-        } else if self.vectors == self.filled {
+        } else if self.is_vectors() {
             AttributeKind::Vector
         } else if self.lists > 0 || self.phrases > 0 && !repeats && !is_code {
             AttributeKind::Text

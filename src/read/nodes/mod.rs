@@ -200,7 +200,7 @@ fn check_fit(table: &Attributes, known: &Attributes) -> Result<()> {
         {
             fail!(
                 InvalidInput,
-                "The vectors in {name} differ in length. Give each {} numbers.",
+                "The vectors in {name} differ in length. Give each {} numbers or, if they are lists of tags, make the column \"text\" in columns.",
                 width.unwrap_or(0)
             );
         }
@@ -372,6 +372,15 @@ pub(crate) fn read(
                 outcome = own;
             }
         }
+    }
+    if let Ok(table) = &outcome {
+        let is_node = |name: &str| {
+            table
+                .nodes
+                .binary_search_by(|key| (*key.1).cmp(name))
+                .is_ok()
+        };
+        super::check_numbers_as_names(input, &is_node)?;
     }
     outcome.map_err(|failure| match failure.code {
         ErrorCode::EmptyInput => {

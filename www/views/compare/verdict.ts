@@ -10,13 +10,14 @@ export async function verdict({
 	results: all,
 	positives,
 	overlap,
+	chance,
 }: Report): Promise<string> {
 	const results = all.slice(0, -1);
 	const comparison = await pool.compare({
 		results,
 		positives,
 		overlap,
-		chance: all.at(-1)?.auc ?? 0.5,
+		chance: chance ?? Math.max(0.5, all.at(-1)?.auc ?? 0.5),
 	});
 	const entrants = results.map((result, at) => ({
 		name: nameOf(result.method),

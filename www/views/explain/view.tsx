@@ -86,6 +86,10 @@ function Terms({
 	);
 }
 
+/** Training speaks of every node that nothing is known of, and an explanation only of its pair. */
+const isOfNodes = ({ code }: { code: string }): boolean =>
+	code === "unknown-nodes";
+
 /** `assumption` says what the score is the chance of, if it is one. */
 function Reasons({
 	why,
@@ -208,7 +212,13 @@ export function ExplainView({ data }: { data: Dataset }): JSX.Element {
 			});
 			return {
 				method,
-				why: { ...why, notes: fit.notes },
+				why: {
+					...why,
+					notes: [
+						...fit.notes.filter((note) => !isOfNodes(note)),
+						...why.notes.filter(isOfNodes),
+					],
+				},
 				assumption: fit.assumption,
 			};
 		},

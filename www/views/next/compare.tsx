@@ -89,7 +89,8 @@ function Results({
 			</Scroller>
 			<p class="muted">
 				{counted(report.events, "event")} after {moment(report.cut, span)}. MRR
-				is the mean of 1 over the true destination's place among all nodes.
+				is the mean of 1 over the true destination's place among the nodes seen
+				so far.
 			</p>
 			<RunningChart results={report.results} span={span} />
 		</>
