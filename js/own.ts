@@ -1,10 +1,10 @@
 /** Evaluates a caller's own methods: hands each the observed network, and then the pairs to score. */
 
-import { call, glue } from "./core.js";
+import { call, type glue } from "./core.js";
 import type { Network } from "./direct.js";
 import { fail } from "./errors.js";
 import type { Report } from "./generated/types.js";
-import type { Request } from "./requests.js";
+import type { Plan, Request } from "./requests.js";
 import type { Progress } from "./types.js";
 
 const BATCH = 65_536;
@@ -66,14 +66,15 @@ export function evaluateOwn(
 	{ inputs, onProgress, signal, ownMethods = [] }: Request,
 	wrap: (handle: glue.Handle) => Network,
 ): Report {
-	const plan = call<{ parts: number }>(handle(), {
+	const plan = call<Plan>(handle(), {
 		operation: "plan",
-		inputs,
+		inputs: ["evaluate", ...inputs, 1],
 		signal,
 	});
-	const outcomes: string[] = [];
+	const planned = [...inputs, JSON.stringify(plan)];
+	const parts: Uint8Array[] = [];
 	for (let part = 0; part < plan.parts; part++) {
-		const own = [JSON.stringify(plan), part, ...inputs];
+		const own = [...planned, part];
 		const ends = call<Uint32Array>(handle(), {
 			operation: "pairsToScore",
 			inputs: own,
@@ -98,13 +99,16 @@ export function evaluateOwn(
 		}
 		const report = ({ done, total }: Progress): void =>
 			onProgress?.({ done: part * total + done, total: plan.parts * total });
-		outcomes.push(
+		parts.push(
 			call(handle(), {
 				operation: "runPart",
-				inputs: [...own, scores],
+				inputs: ["evaluate", ...own, scores],
 				onProgress: report,
 			}),
 		);
 	}
-	return call(glue, { operation: "merge", inputs: [`[${outcomes.join()}]`] });
+	return call(handle(), {
+		operation: "merge",
+		inputs: ["evaluate", ...planned, parts],
+	});
 }

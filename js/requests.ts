@@ -15,6 +15,7 @@ export interface Request<Operation extends string = string> {
 		| string
 		| number
 		| Uint8Array
+		| Uint8Array[]
 		| Float32Array
 		| Float64Array
 		| undefined
@@ -27,6 +28,14 @@ export interface Request<Operation extends string = string> {
 	finish?: (outcome: unknown) => unknown;
 	onProgress?: ((progress: Progress) => void) | undefined;
 	signal?: AbortSignal | undefined;
+}
+
+/** What the core decides about a job before its parts run. */
+export interface Plan {
+	seed: number;
+	parts: number;
+	/** Whether the parts are slices of one loop, cut only because workers were idle. */
+	isSliced: boolean;
 }
 
 export type NetworkRequest = Request<Exclude<keyof Handle & string, "free">>;

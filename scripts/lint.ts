@@ -22,5 +22,6 @@ run("cargo", ["doc", "--locked", "--no-deps"], {
 	...process.env,
 	RUSTDOCFLAGS: "-D warnings",
 });
+runTool("tsx scripts/layers.ts");
 runTool("biome ci --error-on-warnings .");
 runTool("tsc");

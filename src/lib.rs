@@ -16,7 +16,7 @@
 mod error;
 
 mod api;
-mod crew;
+
 mod evaluate;
 mod features;
 mod jobs;
@@ -44,13 +44,13 @@ mod wasm;
 mod write;
 
 pub use api::*;
-pub use crew::Crew;
+
 pub use error::{Choice, Error, ErrorCode, Result};
 pub use evaluate::compare::{Comparison, Contest, Standing, compare};
 pub use evaluate::next::{NextMetrics, NextReport, NextResult, RunningMrr};
 pub use evaluate::{Breakdown, LinkGroup, Negatives, report::*};
 pub use features::Feature;
-pub use jobs::{Job, Plan};
+
 pub use method::{
     Method, MethodInfo, Needs, Parameter, ParameterKind, list_methods, list_next_methods,
 };

@@ -1,8 +1,7 @@
-//! Progress reports from long jobs, which are also the points where a job can be stopped or shared.
+//! Progress reports from long jobs, which are also the points where a job can be stopped.
 
-use crate::crew::Crew;
 use crate::error::Result;
-use crate::random::mix;
+
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -15,11 +14,9 @@ struct Listener {
 #[derive(Clone)]
 pub struct Progress {
     listener: Option<Rc<Listener>>,
-    crew: Option<Rc<Crew>>,
+
     start: f64,
     width: f64,
-    /// A hash of how this stretch was cut from the whole bar. Stretches of no width have their own too.
-    pub(crate) path: u64,
 }
 
 /// The bar has this many marks, and the listener hears of each at most once.
@@ -29,10 +26,8 @@ impl Default for Progress {
     fn default() -> Self {
         Self {
             listener: None,
-            crew: None,
             start: 0.0,
             width: 1.0,
-            path: 0,
         }
     }
 }
@@ -50,30 +45,11 @@ impl Progress {
         }
     }
 
-    /// For a job whose long loops are shared with other copies of the network.
-    pub fn with_crew(self, crew: Rc<Crew>) -> Self {
-        let crew = Some(crew);
-        Self { crew, ..self }
-    }
-
-    pub(crate) fn crew(&self) -> Option<&Crew> {
-        self.crew.as_deref()
-    }
-
-    /// For work that is not to be shared further.
-    pub(crate) fn alone(&self) -> Self {
-        Self {
-            crew: None,
-            ..self.clone()
-        }
-    }
-
     /// The stretch of this job between two fractions of it.
     pub(crate) fn between(&self, from: f64, to: f64) -> Self {
         Self {
             start: self.start + from * self.width,
             width: (to - from) * self.width,
-            path: mix(mix(self.path ^ from.to_bits()) ^ to.to_bits()),
             ..self.clone()
         }
     }

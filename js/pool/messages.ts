@@ -12,19 +12,7 @@ export interface Update {
 	calls: Call[];
 }
 
-/** A worker's place in one run of a call that several share. The core's `Crew` explains how. */
-export interface Seat {
-	crew: number;
-	/** The most members that any run has. */
-	size: number;
-	/** Of the first unfinished loop. */
-	part: number;
-	/** The parcels of other workers that this one has not had yet. */
-	parcels: Uint8Array[];
-}
-
 export type ToWorker =
-	| { kind: "disband"; crew: number }
 	| { kind: "start"; module: WebAssembly.Module }
 	| { kind: "forget"; network: number }
 	/** Without `network`, a function of the module. */
@@ -34,15 +22,11 @@ export type ToWorker =
 			progress: boolean;
 			network?: number | undefined;
 			update?: Update | undefined;
-			seat?: Seat | undefined;
 	  };
 
 export type FromWorker =
 	| { kind: "updated" }
 	| { kind: "trained"; key: string; text: string }
 	| { kind: "progress"; progress: Progress }
-	| { kind: "sharing"; parts: number }
-	/** The call has stopped until the other members have done their parts. */
-	| { kind: "parcel"; parcel: Uint8Array }
 	| { kind: "result"; result: unknown }
 	| { kind: "failure"; failure: Failure };

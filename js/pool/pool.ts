@@ -22,10 +22,10 @@ import {
 	request,
 } from "../requests.js";
 import type { Controls, FileContent, Links, WasmSource } from "../types.js";
-import { runInParts } from "./job.js";
+import { JOBS, runJob } from "./job.js";
 import { NetworkRecord } from "./record.js";
 import { Scheduler } from "./scheduler.js";
-import { runShared, SHARED_OPERATIONS } from "./sharing.js";
+
 import { Turns } from "./turns.js";
 
 export interface PoolOptions {
@@ -63,10 +63,8 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 	}
 
 	#ask<T>(request: NetworkRequest): Promise<T> {
-		if (request.operation === "evaluate")
-			return runInParts(this.#scheduler, this.#record, request);
-		if (SHARED_OPERATIONS.has(request.operation))
-			return runShared(this.#scheduler, this.#record, request);
+		if (JOBS.has(request.operation))
+			return runJob(this.#scheduler, this.#record, request);
 		return this.#scheduler.run(request, this.#record);
 	}
 

@@ -4,14 +4,12 @@ import { call, glue, instantiate } from "../core.js";
 import { LinkcastError } from "../errors.js";
 import type { Request } from "../requests.js";
 import type { Progress } from "../types.js";
-import type { FromWorker, Seat, ToWorker, Update } from "./messages.js";
+import type { FromWorker, ToWorker, Update } from "./messages.js";
 
 const port = globalThis.process?.getBuiltinModule?.(
 	"node:worker_threads",
 ).parentPort;
 const handles = new Map<number, glue.Handle>();
-
-const crews = new Map<number, glue.CrewHandle>();
 
 function post(message: FromWorker): void {
 	(port ?? self).postMessage(message);
@@ -39,36 +37,10 @@ function bringUpToDate(
 	if (source || calls.length > 0) post({ kind: "updated" });
 }
 
-function runSeated(seat: Seat, run: () => unknown): FromWorker {
-	const crew =
-		crews.get(seat.crew) ??
-		new glue.CrewHandle(seat.size, (parts: number) =>
-			post({ kind: "sharing", parts }),
-		);
-	crews.set(seat.crew, crew);
-	for (const parcel of seat.parcels) crew.receive(parcel);
-	crew.seat(seat.part);
-	try {
-		const result = run();
-		crew.leave();
-		return { kind: "result", result };
-	} catch (error) {
-		const parcel = crew.leave();
-		if (!parcel) throw error;
-		return { kind: "parcel", parcel };
-	}
-}
-
-function disband(crew: number): void {
-	crews.get(crew)?.free();
-	crews.delete(crew);
-}
-
 async function obey(message: ToWorker): Promise<void> {
-	if (message.kind === "disband") return disband(message.crew);
 	if (message.kind === "start") return instantiate(message.module);
 	if (message.kind === "forget") return forget(message.network);
-	const { network, update, seat } = message;
+	const { network, update } = message;
 	const onProgress = message.progress
 		? (progress: Progress) => post({ kind: "progress", progress })
 		: undefined;
@@ -81,8 +53,10 @@ async function obey(message: ToWorker): Promise<void> {
 		);
 	}
 	const target = network === undefined ? glue : (handles.get(network) ?? {});
-	const run = (): unknown => call(target, { ...message.call, onProgress });
-	post(seat ? runSeated(seat, run) : { kind: "result", result: run() });
+	post({
+		kind: "result",
+		result: call(target, { ...message.call, onProgress }),
+	});
 }
 
 function report(error: unknown): void {

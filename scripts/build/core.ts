@@ -12,6 +12,8 @@ import { TARGET, wasmEnvironment } from "./toolchain.js";
 export interface Variant {
 	profile: string;
 	features: string;
+	/** Further passes of `wasm-opt`. */
+	passes: string;
 	/** Where its generated files go. */
 	folder: string;
 }
@@ -19,11 +21,14 @@ export interface Variant {
 export const FULL: Variant = {
 	profile: "release",
 	features: "readers",
+	passes: "",
 	folder: "js/generated",
 };
 export const SLIM: Variant = {
 	profile: "slim",
 	features: "",
+	// This saves bytes at the price of some indirect calls.
+	passes: "--merge-similar-functions",
 	folder: "js/generated-slim",
 };
 
@@ -82,7 +87,7 @@ function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
 	// Nothing lies at the lowest addresses but the far end of the stack, so offsets can go into loads.
 	const folding = "--low-memory-unused --optimize-added-constants";
 	runTool(
-		`wasm-opt ${folding} -O1 --reorder-functions-by-name --strip-debug --strip-producers ${folder}/linkcast_bg.wasm -o ${binaryOf(variant)}`,
+		`wasm-opt ${folding} -O1 ${variant.passes} --reorder-functions-by-name --strip-debug --strip-producers ${folder}/linkcast_bg.wasm -o ${binaryOf(variant)}`,
 	);
 	writeFileSync(stamp, "");
 }

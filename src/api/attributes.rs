@@ -68,12 +68,10 @@ impl Network {
             .columns()
             .iter()
             .any(|column| dataset.attributes().column(&column.name).is_none());
-        let shelf = self.shelf.get_mut();
-
         if has_new_columns || has_first_newcomers {
-            shelf.count_changes(dataset.size().events + 1);
+            self.models.invalidate();
         }
-        shelf.count_changes(nodes.len() - newcomers);
+        self.models.count_changes(nodes.len() - newcomers);
 
         Ok(self.change(|dataset| {
             for (side, name) in &nodes {

@@ -149,8 +149,7 @@ impl Network {
         dataset.finish_changes();
         let after = dataset.size();
         let nodes = (before.sources + before.targets).abs_diff(after.sources + after.targets);
-        self.shelf
-            .get_mut()
+        self.models
             .count_changes(before.events.abs_diff(after.events).max(nodes));
         self.summary()
     }

@@ -3,12 +3,12 @@
 use super::{Name, Network, OwnScores, Split};
 use crate::error::{Result, quoted};
 use crate::evaluate::report::Report;
-use crate::evaluate::{Entrant, Negatives, Protocol, Rivalry, Trial};
-use crate::jobs::{Job, Plan};
+use crate::evaluate::{Counts, Entrant, Negatives, Protocol, Rivalry, Trial};
+use crate::jobs::{Job, Plan, Slice};
 use crate::method::Method;
 use crate::network::Side;
 use crate::progress::Progress;
-use crate::random::Seed;
+use crate::random::{Seed, mix};
 use crate::split::{Candidates, Fold};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -143,12 +143,12 @@ impl Network {
     }
 }
 
-/// An evaluation as a [`Job`], with a part for each repeat.
-pub struct Evaluation<'a> {
+/// An evaluation as a [`Job`]. A part is a repeat or, if there is only one, a slice of its non-links.
+pub(crate) struct Evaluation<'a> {
     pub network: &'a Network,
     pub options: &'a EvaluateOptions,
     /// For the entries of `scores` that have no pairs, one after another: their scores for
-    /// [`Self::pairs_to_score`] of the part that is run.
+    /// the pairs that the part lists.
     pub listed: &'a [f64],
 }
 
@@ -266,11 +266,11 @@ impl Evaluation<'_> {
             network, options, ..
         } = self;
         let split = network.split_or_default(&options.split);
-        // Rolling cuts differ by themselves, and each is then as it would be alone.
-        let seed = if matches!(split, Split::Time { .. }) {
+        // The first repeat has the caller's own seed. So has each rolling cut, which is then as it would be alone.
+        let seed = if part == 0 || matches!(split, Split::Time { .. }) {
             plan.seed
         } else {
-            plan.seed_of(part)
+            mix(u64::from(part) << 32 | u64::from(plan.seed)) as u32
         };
         let trial = network.trial(&split, part, seed, options.known_activity)?;
         let protocol = Protocol {
@@ -291,6 +291,12 @@ impl Evaluation<'_> {
             known_activity: options.known_activity,
         };
         Ok((trial, protocol))
+    }
+
+    fn entrants(&self, trial: &Trial, protocol: &Protocol) -> Result<Vec<Entrant>> {
+        let mut entrants: Vec<Entrant> = self.methods().into_iter().map(Entrant::Method).collect();
+        entrants.extend(self.own_entrants(trial, protocol)?);
+        Ok(entrants)
     }
 
     /// The options that repeat it, less the caller's own scores.
@@ -326,32 +332,92 @@ pub(super) fn without_defaults(mut options: Value) -> Value {
     options
 }
 
+#[derive(Serialize, Deserialize)]
+pub(crate) enum EvaluationPart {
+    Repeat(#[serde(with = "as_json")] Box<Report>),
+    /// By method.
+    Slice(Vec<Counts>),
+}
+
+/// A report leaves out its empty fields, so it needs a format that names them.
+mod as_json {
+    use super::Report;
+    use serde::{Deserialize, Deserializer, Serializer, de, ser};
+
+    pub fn serialize<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(report).map_err(ser::Error::custom)?)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Box<Report>, D::Error> {
+        serde_json::from_str(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
 impl Job for Evaluation<'_> {
+    type Part = EvaluationPart;
     type Outcome = Report;
 
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self, workers: u32) -> Result<Plan> {
         self.check()?;
+        let options = self.options;
+        let (seed, repeats) = (options.seed.unwrap_or_default().draw()?, options.repeats()?);
+        // Each slice would choose the same hard negatives, which is most of their work.
+        let can_slice = repeats == 1
+            && options.per_node.is_none()
+            && matches!(options.negatives, NonLinks::Any(_));
+        if can_slice {
+            return Ok(Plan::sliced(
+                seed,
+                self.network.whole().cost(&self.methods()),
+                workers,
+            ));
+        }
         Ok(Plan {
-            seed: self.options.seed.unwrap_or_default().draw()?,
-            parts: self.options.repeats()?,
+            seed,
+            parts: repeats,
+            is_sliced: false,
         })
     }
 
-    fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Report> {
-        let (trial, protocol) = self.trial(plan, part)?;
-        let mut entrants: Vec<Entrant> = self.methods().into_iter().map(Entrant::Method).collect();
-        entrants.extend(self.own_entrants(&trial, &protocol)?);
-        let mut report = trial.run(&entrants, &protocol, progress)?;
-        if part == 0 {
-            report.options = self.record(plan);
-            report.fingerprint = self.network.whole().fingerprint()?;
+    fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<EvaluationPart> {
+        let repeat = if plan.is_sliced { 0 } else { part };
+        let (trial, protocol) = self.trial(plan, repeat)?;
+        let run = trial.prepare(self.entrants(&trial, &protocol)?, &protocol, progress)?;
+        if plan.is_sliced {
+            return run
+                .count(plan.slice(part), progress)
+                .map(EvaluationPart::Slice);
         }
+        let counts = run.count(Slice::WHOLE, progress)?;
+        let report = run.report(vec![counts], progress)?;
         progress.finish()?;
-        Ok(report)
+        Ok(EvaluationPart::Repeat(report.into()))
     }
 
-    fn merge(reports: Vec<Report>) -> Result<Report> {
-        Report::merge(&reports)
-            .ok_or_else(|| error!(InvalidOption, "There are no reports to merge."))
+    fn merge(&self, plan: Plan, parts: Vec<EvaluationPart>, progress: &Progress) -> Result<Report> {
+        let mut reports = Vec::new();
+        let mut slices = Vec::new();
+        for part in parts {
+            match part {
+                EvaluationPart::Repeat(report) => reports.push(*report),
+                EvaluationPart::Slice(counts) => slices.push(counts),
+            }
+        }
+        if plan.is_sliced {
+            let (trial, protocol) = self.trial(plan, 0)?;
+            let run = trial.prepare(self.entrants(&trial, &protocol)?, &protocol, progress)?;
+            reports.push(run.report(slices, progress)?);
+        }
+        let Some(report) = Report::merge(&reports) else {
+            fail!(InvalidOption, "There are no reports to merge.");
+        };
+        progress.finish()?;
+        Ok(Report {
+            options: self.record(plan),
+            fingerprint: self.network.whole().fingerprint()?,
+            ..report
+        })
     }
 }

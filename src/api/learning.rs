@@ -62,11 +62,11 @@ impl Network {
         let method = chosen(&options.method, options.model.as_ref())?;
         let question = self.question(options.candidates, options.seed)?;
         let mut fit = if method.is_learned() {
-            Fit::clone(&*self.trained(&method, question, progress)?)
+            Fit::clone(&*self.whole().trained(&method, question, progress)?)
         } else {
             // There is nothing to learn, but the method may not suit the network.
             if method.check_scores_links().is_ok() {
-                self.predictor(&method, question, progress)?;
+                self.whole().predictor(&method, question, progress)?;
             }
             Fit {
                 method: method.id().into(),
@@ -74,7 +74,7 @@ impl Network {
                 ..Fit::default()
             }
         };
-        if method.id() == "auto" {
+        if method.is_learned() && method.offers_popular_partners() {
             fit.notes.extend(self.blank_note(self.graph().all_nodes()));
         }
         progress.finish()?;

@@ -3,6 +3,7 @@
 mod attributes;
 mod changes;
 mod describe;
+mod each;
 mod evaluation;
 mod export;
 mod input;
@@ -12,13 +13,15 @@ mod next_evaluation;
 mod prediction;
 mod protocol;
 mod scoring;
-mod shelf;
+
 mod similar;
 mod splits;
 
 pub use attributes::*;
 pub use changes::*;
 pub use describe::*;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use each::PredictionOfEach;
 pub use evaluation::*;
 pub use export::*;
 pub use input::{Name, Time, options};
@@ -34,12 +37,12 @@ pub use splits::*;
 use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::method::Context;
+use crate::model::ModelStore;
 use crate::network::{Dataset, Graph, Labels, Pair, Portion};
 use crate::online::Cursor;
 use crate::progress::Progress;
 use crate::read::{self, Input, options::ReadOptions};
 use crate::split::Hide;
-use shelf::Shelf;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -56,7 +59,7 @@ pub struct Network {
     /// Made by the first question after a change.
     whole: OnceCell<Context>,
     last_trial: RefCell<Option<LastTrial>>,
-    shelf: RefCell<Shelf>,
+    pub(crate) models: Rc<ModelStore>,
     /// Where the last question about the next event stopped.
     cursor: RefCell<Option<Cursor>>,
 }
@@ -97,7 +100,7 @@ impl Network {
             dataset: RefCell::new(dataset),
             whole: OnceCell::new(),
             last_trial: RefCell::default(),
-            shelf: RefCell::default(),
+            models: Rc::default(),
             cursor: RefCell::default(),
         }
     }
@@ -109,6 +112,7 @@ impl Network {
             Context::new(
                 Portion::with_all_nodes(graph),
                 dataset.nodes().labels.clone(),
+                self.models.clone(),
             )
         })
     }

@@ -89,13 +89,13 @@ impl Network {
         let (first, last) = self.dataset.borrow().stamps().1.unwrap_or((cut, cut));
         let question = self.question(Candidates::default(), seed)?;
         let fit = if method.model().is_some() || last <= cut {
-            self.trained(method, question, progress)?
+            self.whole().trained(method, question, progress)?
         } else if cut < first {
             return self.picker(&Method::named("recency")?, cut, seed, progress);
         } else {
             self.hiding(Hide::Between(cut, f64::INFINITY), false)?
                 .context
-                .train(method, question, progress)?
+                .trained(method, question, progress)?
         };
         Ok((self.whole().picker(method, fit.model.as_ref())?, Some(fit)))
     }

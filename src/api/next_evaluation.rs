@@ -3,20 +3,21 @@
 use super::evaluation::without_defaults;
 use super::next::DESTINATION_WORK;
 use super::{Name, Network, Time};
-use crate::crew::Loop;
 use crate::error::{Result, quoted};
 use crate::evaluate::Negatives;
 use crate::evaluate::next::{self, NextReport, NextResult};
+use crate::jobs::{Cost, Job, Plan};
 use crate::limits::check_work;
 use crate::method::Method;
 use crate::model::fit::Fit;
 use crate::network::{Note, Side};
-use crate::online::{self, Act, Cursor, Event, Placing, Test};
+use crate::online::{self, Act, Cursor, Event, Picker, Placing, Test};
 use crate::progress::Progress;
 use crate::random::{Seed, sorted_sample, stream};
 use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use std::rc::Rc;
 
 const USUAL_METHODS: [&str; 5] = ["next", "recency", "frequency", "edgebank", "popularity"];
 const USUAL_FRACTION: f64 = 0.15;
@@ -148,7 +149,29 @@ impl Network {
         options: &EvaluateNextOptions,
         progress: &Progress,
     ) -> Result<NextReport> {
-        self.graph().require_time("evaluateNext")?;
+        NextEvaluation::new(self, options)?.run(progress)
+    }
+}
+
+/// `evaluateNext` as a [`Job`]. A part is each method's ranks for a slice of the tested destinations.
+pub(crate) struct NextEvaluation<'a> {
+    network: &'a Network,
+    options: &'a EvaluateNextOptions,
+    methods: Vec<Method>,
+    /// The tests that `negatives` names.
+    given: Option<Vec<Test>>,
+    cut: f64,
+    tested: Vec<Event>,
+    /// How many true destinations the tested events have, and how many of them are ranked.
+    asks: usize,
+    count: usize,
+    /// Roughly how many steps the ranking takes.
+    work: f64,
+}
+
+impl<'a> NextEvaluation<'a> {
+    pub fn new(network: &'a Network, options: &'a EvaluateNextOptions) -> Result<Self> {
+        network.graph().require_time("evaluateNext")?;
         let methods = match &options.methods {
             Some(methods) if methods.is_empty() => fail!(
                 InvalidOption,
@@ -163,11 +186,11 @@ impl Network {
         let given = options
             .negatives
             .as_ref()
-            .map(|given| self.given_tests(given))
+            .map(|given| network.given_tests(given))
             .transpose()?;
-        let cut = self.next_cut(options, given.as_deref())?;
-        let seed = options.seed.draw()?;
-        let (cast, events) = (self.whole().cast()?, self.whole().stream()?);
+        let cut = network.next_cut(options, given.as_deref())?;
+
+        let (cast, events) = (network.whole().cast()?, network.whole().stream()?);
         let first = events.count_until(cut);
         if first == 0 || first == events.events.len() {
             fail!(
@@ -178,7 +201,7 @@ impl Network {
         for method in &methods {
             method.check_answers_next()?;
             if let Some(model) = method.model() {
-                model.check_precedes(self.graph(), Some(cut))?;
+                model.check_precedes(network.graph(), Some(cut))?;
             }
         }
 
@@ -194,38 +217,90 @@ impl Network {
             Negatives::Automatic if !is_given => (MOST_PAIRS / destinations).max(FEWEST_SAMPLED),
             _ => asks,
         });
-        if !is_given {
-            check_work(count as f64 * destinations as f64 * DESTINATION_WORK)?;
-        }
-
-        let mut pickers = Vec::new();
-        let mut fits = Vec::new();
-        for (step, method) in methods.iter().enumerate() {
-            let progress = progress.between(0.0, TRAINING).step(step, methods.len());
-            let (picker, fit) = self.picker(method, cut, Seed::Fixed(seed), &progress)?;
-            pickers.push(picker);
-            fits.push(fit);
-        }
-        let drawn = sorted_sample(&mut stream(seed.into(), "events"), asks as u64, count);
-        let progress_of_ranking = progress.between(TRAINING, 1.0);
-        let parts: Vec<&[u64]> = drawn
-            .chunks(count.div_ceil(progress.parts()).max(1))
-            .collect();
-        let task = Loop {
-            inputs: &[seed],
-            parts: parts.len(),
-            work: count as f64 * destinations as f64 * DESTINATION_WORK,
+        let work = if is_given {
+            0.0
+        } else {
+            count as f64 * destinations as f64 * DESTINATION_WORK
         };
-        let parcels = progress_of_ranking.share(task, &mut |part, progress| {
-            let all: Box<dyn Iterator<Item = Test>> = match &given {
-                Some(tests) => Box::new(tests.iter().cloned()),
-                None => Box::new(events.acts(first).map(Test::of_all)),
-            };
-            let tests = &mut next::sampled(all, parts[part].to_vec());
-            let cursor = &mut Cursor::new(events.clone());
-            online::replay(&cast, cursor, &pickers, tests, parts[part].len(), progress)
-        })?;
+        check_work(work)?;
+        Ok(Self {
+            network,
+            options,
+            methods,
+            given,
+            cut,
+            tested,
+            asks,
+            count,
+            work,
+        })
+    }
 
+    /// Each method as trained on the events up to the cut.
+    fn train(&self, plan: Plan, progress: &Progress) -> Result<Vec<(Picker, Option<Rc<Fit>>)>> {
+        let mut trained = Vec::new();
+        for (step, method) in self.methods.iter().enumerate() {
+            let progress = progress
+                .between(0.0, TRAINING)
+                .step(step, self.methods.len());
+            trained.push(self.network.picker(
+                method,
+                self.cut,
+                Seed::Fixed(plan.seed),
+                &progress,
+            )?);
+        }
+        Ok(trained)
+    }
+}
+
+impl Job for NextEvaluation<'_> {
+    type Part = Vec<Vec<Placing>>;
+    type Outcome = NextReport;
+
+    fn plan(&self, workers: u32) -> Result<Plan> {
+        let cost = Cost {
+            work: self.work,
+            ..self.network.whole().cost(&self.methods)
+        };
+        Ok(Plan::sliced(self.options.seed.draw()?, cost, workers))
+    }
+
+    fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Self::Part> {
+        let (pickers, _): (Vec<_>, Vec<_>) = self.train(plan, progress)?.into_iter().unzip();
+        let (cast, events) = (self.network.whole().cast()?, self.network.whole().stream()?);
+        let rng = &mut stream(plan.seed.into(), "events");
+        let drawn = sorted_sample(rng, self.asks as u64, self.count);
+        let drawn = plan.slice(part).of(&drawn);
+        let all: Box<dyn Iterator<Item = Test>> = match &self.given {
+            Some(tests) => Box::new(tests.iter().cloned()),
+            None => Box::new(events.acts(events.count_until(self.cut)).map(Test::of_all)),
+        };
+        let tests = &mut next::sampled(all, drawn.to_vec());
+        let cursor = &mut Cursor::new(events.clone());
+        online::replay(
+            &cast,
+            cursor,
+            &pickers,
+            tests,
+            drawn.len(),
+            &progress.between(TRAINING, 1.0),
+        )
+    }
+
+    fn merge(&self, plan: Plan, parts: Vec<Self::Part>, progress: &Progress) -> Result<NextReport> {
+        let Self {
+            network,
+            options,
+            ref methods,
+            ref tested,
+            cut,
+            asks,
+            count,
+            ..
+        } = *self;
+        let seed = plan.seed;
+        let (_, fits): (Vec<_>, Vec<_>) = self.train(plan, progress)?.into_iter().unzip();
         let mut notes: Vec<Note> = fits
             .iter()
             .flatten()
@@ -239,7 +314,7 @@ impl Network {
         }
         let mut results = Vec::new();
         for (at, (method, fit)) in methods.iter().zip(fits).enumerate() {
-            let placings = Placing::all_of(&parcels, at, methods.len());
+            let placings: Vec<Placing> = parts.iter().flat_map(|part| &part[at]).copied().collect();
             results.push(NextResult {
                 method: method.given().clone(),
                 label: method.label(),
@@ -255,7 +330,7 @@ impl Network {
         Ok(NextReport {
             seed,
             version: env!("CARGO_PKG_VERSION"),
-            fingerprint: self.whole().fingerprint()?,
+            fingerprint: network.whole().fingerprint()?,
             options: without_defaults(json!({
                 "methods": methods,
                 "fraction": options.fraction,
@@ -267,7 +342,10 @@ impl Network {
             })),
             cut,
             events: tested.len(),
-            unreachable: events.count_to_strangers(&tested, self.graph().nodes),
+            unreachable: network
+                .whole()
+                .stream()?
+                .count_to_strangers(tested, network.graph().nodes),
             sampled: count < asks,
             notes,
             results,

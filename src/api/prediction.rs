@@ -3,6 +3,7 @@
 use super::{Name, Network, Split};
 use crate::error::{Result, quoted};
 use crate::evaluate::Trial;
+use crate::jobs::Slice;
 use crate::limits::check_result;
 use crate::method::Method;
 use crate::model::{Model, Predictor, Question};
@@ -94,7 +95,7 @@ pub(super) fn chosen(method: &Method, model: Option<&Model>) -> Result<Method> {
 }
 
 /// A method, and the candidates that it is to rank: of the whole network, or of what a split leaves.
-struct Ranking {
+pub(super) struct Ranking {
     trial: Option<Rc<Trial>>,
     observed: Portion,
     predictor: Predictor,
@@ -192,7 +193,7 @@ impl Network {
     }
 
     /// Any training is the first half of `progress`.
-    fn ranking(
+    pub(super) fn ranking(
         &self,
         options: &PredictOptions,
         is_by_node: bool,
@@ -246,7 +247,7 @@ impl Network {
         let progress = progress.between(0.0, 0.5);
         let predictor = match &trial {
             Some((trial, question)) => trial.predictor(&method, *question, &progress)?,
-            None => self.predictor(
+            None => self.whole().predictor(
                 &method,
                 self.question(options.candidates, options.seed)?,
                 &progress,
@@ -276,7 +277,7 @@ impl Network {
         }
     }
 
-    fn predictions(
+    pub(super) fn predictions(
         &self,
         ranking: &Ranking,
         entries: Vec<Entry>,
@@ -334,7 +335,8 @@ impl Network {
         if let Some(name) = &options.node {
             self.check_side(options.side)?;
             let x = self.labels().find(&name.0, options.side)?;
-            return self.predict_for(&[x], top, options, progress);
+            let (ranking, entries) = self.lists(&[x], Slice::WHOLE, top, options, progress)?;
+            return self.predictions(&ranking, entries, options, progress);
         }
         let count = check_result(top.min(self.graph().pair_count()))?;
         let ranking = self.ranking(options, false, progress)?;
@@ -347,49 +349,15 @@ impl Network {
         self.predictions(&ranking, entries, options, progress)
     }
 
-    /// Every node's most likely links, node by node. A pair can appear once from each end.
-    ///
-    /// ```
-    /// # let network = linkcast::Network::read(b"ann bob\nbob cy\ncy dee", &Default::default())?;
-    /// let options = linkcast::options(r#"{ "method": "ra", "nodes": ["dee", "ann"], "top": 1 }"#)?;
-    /// let best = network.predict_each(&options, &Default::default())?;
-    /// assert_eq!([best[0].target, best[1].target], ["bob", "cy"]);
-    /// # Ok::<(), linkcast::Error>(())
-    /// ```
-    pub fn predict_each(
-        &self,
-        options: &PredictOptions,
-        progress: &Progress,
-    ) -> Result<Vec<Prediction<'_>>> {
-        if options.node.is_some() {
-            fail!(
-                InvalidOption,
-                "predictEach takes nodes, not node. For one node, call predict."
-            );
-        }
-        self.check_side(options.side)?;
-        let nodes: Vec<Node> = match &options.nodes {
-            Some(names) => names
-                .iter()
-                .map(|name| self.labels().find(&name.0, options.side))
-                .collect::<Result<_>>()?,
-            None => self.graph().side(options.side).collect(),
-        };
-        self.predict_for(
-            &nodes,
-            options.top.unwrap_or(USUAL_TOP_OF_EACH),
-            options,
-            progress,
-        )
-    }
-
-    fn predict_for(
+    /// The `top` best candidates of each node in a slice of `nodes`.
+    pub(super) fn lists(
         &self,
         nodes: &[Node],
+        slice: Slice,
         top: u64,
         options: &PredictOptions,
         progress: &Progress,
-    ) -> Result<Vec<Prediction<'_>>> {
+    ) -> Result<(Ranking, Vec<Entry>)> {
         let partners: Range<Node> = nodes.first().map_or(0..0, |&x| self.graph().partners(x));
         let most = options.among.as_ref().map_or(partners.len(), Vec::len);
         let count = top.min(most as u64);
@@ -409,10 +377,11 @@ impl Network {
             predictor,
             candidates,
             &nodes,
+            slice,
             &|x| ranking.is_unknown(x),
             count as usize,
             &progress.between(0.5, RANKED),
         )?;
-        self.predictions(&ranking, entries, options, progress)
+        Ok((ranking, entries))
     }
 }

@@ -3,6 +3,7 @@
 use super::{Evaluation, Name, Network, Split};
 use crate::error::{Result, quoted};
 use crate::evaluate::{Entrant, Protocol, Trial};
+#[cfg(target_arch = "wasm32")]
 use crate::jobs::Plan;
 use crate::network::{Pair, Portion, Rows};
 use crate::random::Seed;
@@ -101,6 +102,7 @@ fn scorer_of(observed: &Portion, pairs: &[Pair], scores: &[f64]) -> Rc<Scorer> {
 
 impl Evaluation<'_> {
     /// What one part's split leaves, as a network of its own.
+    #[cfg(target_arch = "wasm32")]
     pub fn observed(&self, plan: Plan, part: u32) -> Result<Network> {
         let (trial, _) = self.trial(plan, part)?;
         let dataset = self.network.dataset.borrow();
@@ -109,6 +111,7 @@ impl Evaluation<'_> {
 
     /// The pairs that a caller's own method must score in one part, by place in the nodes of
     /// [`Self::observed`]. They are in order, which does not tell the hidden links from the rest.
+    #[cfg(target_arch = "wasm32")]
     pub fn pairs_to_score(&self, plan: Plan, part: u32) -> Result<Vec<(u32, u32)>> {
         let (trial, protocol) = self.trial(plan, part)?;
         Ok(trial.listing(&protocol)?.pairs)

@@ -69,7 +69,7 @@ impl Network {
     /// Any training is the first half of `progress`.
     fn predictor_for(&self, options: &ScoreOptions, progress: &Progress) -> Result<Predictor> {
         let method = chosen(&options.method, options.model.as_ref())?;
-        self.predictor(
+        self.whole().predictor(
             &method,
             self.question(options.candidates, options.seed)?,
             &progress.between(0.0, 0.5),

@@ -7,10 +7,11 @@ use super::per_node::{self, Watch};
 use super::report::Report;
 use super::results::{self, Tallied};
 use super::rivals::HardRivals;
-use super::tally::{self, Contender, Route};
+use super::tally::{self, Contender, Counts, Route};
 use crate::error::Result;
+use crate::jobs::Slice;
 use crate::method::{Context, Method};
-use crate::metrics::{Buckets, Strata, THRESHOLD, calibration};
+use crate::metrics::{Buckets, THRESHOLD, calibration};
 use crate::model::{Predictor, Question};
 use crate::network::{Note, Pair};
 use crate::progress::Progress;
@@ -24,7 +25,7 @@ const MOST_LISTED: f64 = 1e7;
 /// How far along the progress bar hard negatives are chosen, methods are built, and all pairs are tallied.
 const CHOSEN: f64 = 0.05;
 const BUILT: f64 = 0.5;
-const TALLIED: f64 = 0.9;
+const TALLIED: f64 = 0.85;
 
 /// A fold, and what methods have computed from its observed part.
 pub(crate) struct Trial {
@@ -211,16 +212,15 @@ impl Trial {
         Ok((contender, listed))
     }
 
-    pub fn run(
-        &self,
-        entrants: &[Entrant],
-        protocol: &Protocol,
+    /// Builds each method from the observed part, and scores the hidden links.
+    pub fn prepare<'a>(
+        &'a self,
+        entrants: Vec<Entrant>,
+        protocol: &'a Protocol,
         progress: &Progress,
-    ) -> Result<Report> {
-        let seed = protocol.question.seed;
+    ) -> Result<Run<'a>> {
         let classes = Classes::new(&self.fold, protocol.candidates)?;
         let hard = protocol.hard_rivals(&classes, &progress.between(0.0, CHOSEN))?;
-        let rivals = protocol.listed(&hard);
         let mut contenders = Vec::new();
         let mut scores = Vec::new();
         for (step, entrant) in entrants.iter().enumerate() {
@@ -230,14 +230,73 @@ impl Trial {
             contenders.push(contender);
             scores.push(listed);
         }
-        let tallied = if rivals.is_some() { BUILT } else { TALLIED };
-        let tallies = tally::negatives(
-            &contenders,
-            &classes,
-            protocol.negatives(),
-            seed,
-            &progress.between(BUILT, tallied),
-        )?;
+        let is_sampled =
+            |contender: &Contender| matches!(contender.route, Route::Sample | Route::Drawn);
+        let mut drawn = Vec::new();
+        if contenders.iter().any(is_sampled) {
+            drawn = tally::drawn(&classes, protocol.negatives(), protocol.question.seed);
+        }
+        Ok(Run {
+            trial: self,
+            protocol,
+            entrants,
+            classes,
+            hard,
+            drawn,
+            contenders,
+            scores,
+        })
+    }
+}
+
+/// A run whose methods are ready to score the non-links.
+pub(crate) struct Run<'a> {
+    trial: &'a Trial,
+    protocol: &'a Protocol,
+    entrants: Vec<Entrant>,
+    classes: Classes,
+    hard: Option<HardRivals>,
+    /// The sample of non-links, if any method needs one.
+    drawn: Vec<Pair>,
+    /// By entrant.
+    contenders: Vec<Contender>,
+    scores: Vec<Listed>,
+}
+
+impl Run<'_> {
+    /// What each method makes of a slice of the non-links. The metrics for each node are counted in
+    /// the run itself, so with those the slice must be the whole.
+    pub fn count(&self, slice: Slice, progress: &Progress) -> Result<Vec<Counts>> {
+        let listed = self.protocol.listed(&self.hard).unwrap_or(&self.drawn);
+        tally::count(
+            &self.contenders,
+            &self.classes,
+            listed,
+            slice,
+            &progress.between(BUILT, TALLIED),
+        )
+    }
+
+    /// Takes what [`Self::count`] gave for each slice, in order.
+    pub fn report(self, slices: Vec<Vec<Counts>>, progress: &Progress) -> Result<Report> {
+        let Self {
+            trial,
+            protocol,
+            entrants,
+            classes,
+            hard,
+            drawn,
+            mut contenders,
+            scores,
+        } = self;
+        let seed = protocol.question.seed;
+        let rivals = protocol.listed(&hard);
+        let mut counts: Vec<Counts> = contenders.iter().map(|_| Counts::default()).collect();
+        for slice in slices {
+            for (total, own) in counts.iter_mut().zip(slice) {
+                total.add(own);
+            }
+        }
 
         let positives = classes.positives();
         let candidates = positives + rivals.map_or(classes.negatives(), |pairs| pairs.len() as f64);
@@ -245,24 +304,20 @@ impl Trial {
         let links: Vec<Pair> = classes.links().collect();
         let grouping = protocol
             .breakdown
-            .then(|| Grouping::new(self.context.graph(), &links));
+            .then(|| Grouping::new(trial.context.graph(), &links));
         let mut results = Vec::new();
         let mut sampled_nodes = false;
-        for (at, (contender, mut tally)) in contenders.iter_mut().zip(tallies).enumerate() {
-            let progress = progress.between(tallied, 1.0).step(at, entrants.len());
+        for (at, (contender, counts)) in contenders.iter_mut().zip(counts).enumerate() {
+            let progress = progress.between(TALLIED, 1.0).step(at, entrants.len());
+            let tally = tally::strata(contender, &counts, &classes, &drawn, &progress)?;
             let listed = &scores[at];
             let shortlisted = hard
                 .as_ref()
                 .map(|hard| listed.marking_missed(&hard.is_shortlisted));
             let ranked = shortlisted.as_ref().unwrap_or(listed);
-            let mut ranks = None;
-            if let Some(pairs) = rivals {
-                let scores = contender.predictor.scorer.pairs(pairs, &progress)?;
-                ranks = hard
-                    .as_ref()
-                    .map(|hard| hard.ranks(ranked.links(), &scores));
-                tally = Strata::exact(contender.buckets.tally(&scores));
-            }
+            let ranks = hard
+                .as_ref()
+                .map(|hard| hard.ranks(ranked.links(), &counts.scores));
             let mut watch = contender.watch.take().map(RefCell::into_inner);
             if let (None, Some(k)) = (&watch, protocol.per_node) {
                 let watch = watch.insert(Watch::new(&classes, listed, k));
@@ -281,7 +336,7 @@ impl Trial {
             };
             results.push(tallied.result(&entrants[at], protocol, grouping.as_ref(), k));
         }
-        let mut notes = results::notes(&self.fold, &results, protocol);
+        let mut notes = results::notes(&trial.fold, &results, protocol);
         if sampled_nodes {
             let message = "For some methods perNode is the mean over a random sample of the nodes; its nodes field counts them.";
             notes.push(Note::new("sampled-nodes", message));
@@ -303,14 +358,14 @@ impl Trial {
             candidates,
             positives,
             lost: (classes.lost + missed) as f64,
-            unreachable: self.fold.unreachable as f64,
+            unreachable: trial.fold.unreachable as f64,
             // Runs share their non-links too, which matters where those are few.
-            overlap: positives / self.context.graph().links().len() as f64
+            overlap: positives / trial.context.graph().links().len() as f64
                 + positives / (candidates - positives),
             k,
             sampled: results.iter().any(|result| result.sampled),
             known_activity: protocol.known_activity,
-            cut: self.fold.cut,
+            cut: trial.fold.cut,
             cuts: None,
             notes,
             results,

@@ -20,8 +20,7 @@ const LARGEST_HEAD: usize = 500_000;
 /// Steps that the search for the head may take.
 const SEARCH_WORK: f64 = 1e9;
 
-/// How far along the progress bar the draws are scored, and the head is found.
-const DRAWS_SCORED: f64 = 0.4;
+/// How far along the progress bar the head is found.
 const HEAD_FOUND: f64 = 0.9;
 
 /// What is to be ranked.
@@ -50,17 +49,17 @@ pub(super) fn strata(
     predictor: &Predictor,
     buckets: &Buckets,
     population: &Population,
+    drawn_scores: &[f64],
     progress: &Progress,
 ) -> Result<Strata> {
     let scorer = &predictor.scorer;
-    let drawn_scores = scorer.pairs(population.drawn, &progress.between(0.0, DRAWS_SCORED))?;
-    let size = head_size(&drawn_scores, population);
+    let size = head_size(drawn_scores, population);
     let head = rank::many(
         predictor,
         population.candidates,
         size,
         SEARCH_WORK,
-        &progress.between(DRAWS_SCORED, HEAD_FOUND),
+        &progress.between(0.0, HEAD_FOUND),
     )?;
     let head = crate::radix::sorted_by_pair(&head, |entry| entry.pair);
     let in_head = |pair: &Pair| head.binary_search_by_key(pair, |entry| entry.pair).is_ok();
@@ -76,7 +75,7 @@ pub(super) fn strata(
         .iter()
         .zip(drawn_scores)
         .filter(|(pair, _)| !in_head(pair));
-    let tail_scores: Vec<f64> = outside.map(|(_, score)| score).collect();
+    let tail_scores: Vec<f64> = outside.map(|(_, &score)| score).collect();
     let missed: Vec<Pair> = population
         .positives
         .iter()

@@ -5,9 +5,9 @@ use super::counter::Counter;
 use super::negatives::Negatives;
 use super::per_node::Watch;
 use super::sample::{self, Population};
-use crate::crew::{Loop, Parcel};
 use crate::error::Result;
 use crate::features::LANES;
+use crate::jobs::Slice;
 use crate::limits;
 use crate::limits::check_work;
 use crate::metrics::{Buckets, Strata};
@@ -17,6 +17,7 @@ use crate::progress::Progress;
 use crate::random::stream;
 use crate::score::Scorer;
 use crate::split::CandidateSet;
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
 const DEFAULT_SAMPLE: usize = 1_000_000;
@@ -49,8 +50,28 @@ pub(super) enum Route {
     Sample,
     /// A sample with no search for the head, for scores that exist only for the pairs drawn.
     Drawn,
-    /// The non-links are hard or given, so none is tallied here.
+    /// The non-links are hard or given.
     Listed,
+}
+
+/// What one method made of a slice of the non-links.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    /// On the sweep's route: how many fell in each bucket.
+    swept: Vec<f64>,
+    /// On the routes that score a list of pairs: their scores.
+    pub(super) scores: Vec<f64>,
+}
+
+impl Counts {
+    /// Takes in the next slice.
+    pub(super) fn add(&mut self, next: Self) {
+        self.swept.resize(next.swept.len(), 0.0);
+        for (total, count) in self.swept.iter_mut().zip(next.swept) {
+            *total += count;
+        }
+        self.scores.extend(next.scores);
+    }
 }
 
 /// The non-links that the sampled routes score, sorted.
@@ -139,14 +160,23 @@ fn by_histogram(contender: &Contender, set: &CandidateSet, factors: [&[f64]; 2])
     tally
 }
 
-/// One pass over some sources serves all methods, so those that share a part compute its row once.
-/// The parcel holds one tally after another.
-fn sweep_sources(
+/// Counts the rows of a slice of the sources. One pass serves all methods, so those that share a part
+/// compute its row once. Pairs that score 0 are not visited.
+fn sweep(
     contenders: &[&Contender],
-    set: &CandidateSet,
-    sources: &[Node],
+    classes: &Classes,
+    slice: Slice,
     progress: &Progress,
-) -> Result<Parcel> {
+) -> Result<Vec<Vec<f64>>> {
+    if contenders.is_empty() {
+        return Ok(Vec::new());
+    }
+    let set = &classes.never_linked;
+    // Blocks of sources are dealt in turn, as early sources have longer rows. A block shares its walks.
+    let is_own = |&x: &Node| {
+        classes.counts[x as usize] > 0 && x as usize / LANES % slice.count == slice.index
+    };
+    let sources: Vec<Node> = set.graph.all_nodes().filter(is_own).collect();
     let mut counters: Vec<Counter> = contenders
         .iter()
         .map(|contender| Counter::new(&contender.buckets))
@@ -163,130 +193,84 @@ fn sweep_sources(
             }
         });
     }
-    Ok(Parcel {
-        doubles: counters.into_iter().flat_map(Counter::finish).collect(),
-        ..Parcel::default()
-    })
+    Ok(counters.into_iter().map(Counter::finish).collect())
 }
 
-/// Pairs that score 0 are not visited: they are what is left of the population.
-fn by_sweep(
-    contenders: &[&Contender],
-    set: &CandidateSet,
-    counts: &[u64],
-    progress: &Progress,
-) -> Result<Vec<Vec<f64>>> {
-    if contenders.is_empty() {
-        return Ok(Vec::new());
-    }
-    // What a watch counts stays where it was counted.
-    let is_watched = contenders.iter().any(|contender| contender.watch.is_some());
-    let progress = if is_watched {
-        &progress.alone()
-    } else {
-        progress
-    };
-    let parts = progress.parts();
-    let task = Loop {
-        inputs: &[],
-        parts,
-        work: match progress.crew() {
-            Some(_) => contenders
-                .iter()
-                .map(|own| own.predictor.scorer.total_work())
-                .sum(),
-            None => 0.0,
-        },
-    };
-    let parcels = progress.share(task, &mut |part, progress| {
-        // Sources that share their walks stay together.
-        let is_own = |&x: &Node| counts[x as usize] > 0 && x as usize / LANES % parts == part;
-        let sources: Vec<Node> = set.graph.all_nodes().filter(is_own).collect();
-        sweep_sources(contenders, set, &sources, progress)
-    })?;
-    let empty = |contender: &&Contender| contender.buckets.tally(&[]);
-    let mut tallies: Vec<Vec<f64>> = contenders.iter().map(empty).collect();
-    for parcel in parcels {
-        for (total, count) in tallies.iter_mut().flatten().zip(&parcel.doubles) {
-            *total += count;
-        }
-    }
-    let population = counts.iter().sum::<u64>() as f64;
-    for (contender, tally) in contenders.iter().zip(&mut tallies) {
-        tally[contender.buckets.find(0.0)] += population - tally.iter().sum::<f64>();
-    }
-    Ok(tallies)
-}
-
-/// Tallies the pairs that are never linked.
-pub(super) fn negatives(
+/// Scores a slice of the non-links by each method. `listed` are the pairs that were drawn or given.
+pub(super) fn count(
     contenders: &[Contender],
     classes: &Classes,
-    wanted: Negatives,
-    seed: u32,
+    listed: &[Pair],
+    slice: Slice,
     progress: &Progress,
-) -> Result<Vec<Strata>> {
-    let Classes {
-        never_linked: set,
-        counts,
-        new: positives,
-        ..
-    } = classes;
-    let population: u64 = counts.iter().sum();
+) -> Result<Vec<Counts>> {
     let is_swept =
         |contender: &&Contender| contender.route == Route::Sweep || contender.watch.is_some();
     let swept: Vec<&Contender> = contenders.iter().filter(is_swept).collect();
     let sweep_share = swept.len() as f64 / contenders.len() as f64;
-    let mut swept = by_sweep(&swept, set, counts, &progress.between(0.0, sweep_share))?.into_iter();
+    let mut tallies =
+        sweep(&swept, classes, slice, &progress.between(0.0, sweep_share))?.into_iter();
 
-    let is_sampled =
-        |contender: &Contender| matches!(contender.route, Route::Sample | Route::Drawn);
-    let sample = if contenders.iter().any(is_sampled) {
-        drawn(classes, wanted, seed)
-    } else {
-        Default::default()
-    };
-    let mut tallies = Vec::new();
+    let mut all = Vec::new();
     for (step, contender) in contenders.iter().enumerate() {
-        let route = contender.route;
-        let own_sweep = is_swept(&contender).then(|| swept.next()).flatten();
-        let progress = progress
-            .between(sweep_share, 1.0)
-            .step(step, contenders.len());
-        tallies.push(match (route, contender.predictor.scorer.signal.factors()) {
-            (Route::Histogram, Some(factors)) => {
-                Strata::exact(by_histogram(contender, set, factors))
-            }
-            (Route::Sample, _) => {
-                let candidates = &set.restored();
-                let population = Population {
-                    candidates,
-                    positives,
-                    negatives: population,
-                    drawn: &sample,
-                };
-                sample::strata(
-                    &contender.predictor,
-                    &contender.buckets,
-                    &population,
-                    &progress,
-                )?
-            }
-            (Route::Drawn, _) => {
-                let tally = |pairs: &[Pair]| {
-                    Ok(contender
-                        .buckets
-                        .tally(&contender.predictor.scorer.pairs(pairs, &progress)?))
-                };
-                Strata {
-                    head: contender.buckets.tally(&[]),
-                    tail: tally(&sample)?,
-                    weight: population as f64 / sample.len() as f64,
-                    missed: tally(positives)?,
-                }
-            }
-            _ => Strata::exact(own_sweep.unwrap_or_default()),
-        });
+        let mut counts = Counts::default();
+        if is_swept(&contender) {
+            counts.swept = tallies.next().unwrap_or_default();
+        }
+        if matches!(
+            contender.route,
+            Route::Sample | Route::Drawn | Route::Listed
+        ) {
+            let progress = progress
+                .between(sweep_share, 1.0)
+                .step(step, contenders.len());
+            counts.scores = contender
+                .predictor
+                .scorer
+                .pairs(slice.of(listed), &progress)?;
+        }
+        all.push(counts);
     }
-    Ok(tallies)
+    Ok(all)
+}
+
+/// A method's tally of the pairs that are never linked, from the counts of all slices.
+pub(super) fn strata(
+    contender: &Contender,
+    counts: &Counts,
+    classes: &Classes,
+    drawn: &[Pair],
+    progress: &Progress,
+) -> Result<Strata> {
+    let Contender {
+        predictor, buckets, ..
+    } = contender;
+    let negatives: u64 = classes.counts.iter().sum();
+    Ok(match (contender.route, predictor.scorer.signal.factors()) {
+        (Route::Histogram, Some(factors)) => {
+            Strata::exact(by_histogram(contender, &classes.never_linked, factors))
+        }
+        (Route::Listed, _) => Strata::exact(buckets.tally(&counts.scores)),
+        (Route::Sample, _) => {
+            let population = Population {
+                candidates: &classes.never_linked.restored(),
+                positives: &classes.new,
+                negatives,
+                drawn,
+            };
+            sample::strata(predictor, buckets, &population, &counts.scores, progress)?
+        }
+        (Route::Drawn, _) => Strata {
+            head: buckets.tally(&[]),
+            tail: buckets.tally(&counts.scores),
+            weight: negatives as f64 / drawn.len() as f64,
+            missed: buckets.tally(&predictor.scorer.pairs(&classes.new, progress)?),
+        },
+        _ => {
+            let mut tally = counts.swept.clone();
+            // The pairs that the sweep did not visit score 0.
+            tally[buckets.find(0.0)] += negatives as f64 - tally.iter().sum::<f64>();
+            Strata::exact(tally)
+        }
+    })
 }

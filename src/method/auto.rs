@@ -4,7 +4,7 @@ use super::indices::{summed_weights, weighted_ids};
 use super::parameters::layering;
 use super::{Build, Learning, Method, MethodInfo, PairLearning, Parameter};
 use crate::error::Result;
-use crate::features::FeatureSet;
+use crate::features::{Extent, FeatureSet};
 use crate::model::auto::{Prepared, Settings, prepare};
 use crate::model::fit::Fit;
 use crate::model::{Applied, Body, Learned, Model, Question, Reach, Scope, TrainingTable};
@@ -192,8 +192,10 @@ pub(super) fn entry() -> MethodInfo {
             ),
         ],
         learned: true,
+        offers_popular_partners: true,
         learning: Some(Learning {
             train,
+            extent: Extent::affordable,
             pairs: Some(PairLearning { apply, table }),
         }),
         ..MethodInfo::blank()

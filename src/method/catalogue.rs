@@ -6,10 +6,12 @@ use super::{
 };
 use crate::error::Result;
 
+use crate::features::{Extent, Topic};
 use crate::model::fit::Fit;
 use crate::model::{Applied, Learned, Scope, TrainingTable};
 use crate::network::Graph;
 use crate::network::Pair;
+use crate::online::Baseline;
 use crate::score::Scorer;
 use crate::sort::Arrange;
 use serde::Serialize;
@@ -36,6 +38,8 @@ pub struct Needs {
 pub(super) struct Learning {
     /// The result has a model.
     pub train: fn(&Build) -> Result<Fit>,
+    /// Which features it computes on a graph, and so how much memory it needs.
+    pub extent: fn(&Graph) -> Extent,
     /// Absent if it does not score links.
     pub pairs: Option<PairLearning>,
 }
@@ -67,6 +71,15 @@ pub struct MethodInfo {
     pub needs: Needs,
     /// Whether it is trained on the network in hand.
     pub learned: bool,
+    /// What its score is evidence of, for the reasons. A learned method's features say that instead.
+    #[serde(skip)]
+    pub(super) topic: Option<Topic>,
+    /// Whether a node of which nothing is known is offered the best-linked partners.
+    #[serde(skip)]
+    pub(super) offers_popular_partners: bool,
+    /// How it ranks the destinations of the next event, if it does so without learning.
+    #[serde(skip)]
+    pub(super) baseline: Option<fn(&Method) -> Baseline>,
     #[serde(skip)]
     pub(super) build: fn(&Build) -> Result<Rc<Scorer>>,
     #[serde(skip)]
@@ -130,6 +143,9 @@ impl MethodInfo {
             parameters: Vec::new(),
             needs: Needs::NOTHING,
             learned: false,
+            topic: None,
+            offers_popular_partners: false,
+            baseline: None,
             build,
             learning: None,
         }

@@ -3,6 +3,7 @@
 
 use super::{Build, MethodInfo, Needs, Parameter, indices};
 use crate::error::{Result, quoted};
+use crate::features::Topic;
 use crate::network::{Adjacency, Node, communities::louvain};
 use crate::random::stream;
 use crate::score::itemised::{Emit, Itemised, Pairwise};
@@ -171,6 +172,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
     };
     let base = || MethodInfo {
         family: "Community indices",
+        topic: Some(Topic::CommonNeighbours),
         parameters: vec![given()],
         needs,
         ..MethodInfo::blank()
@@ -178,6 +180,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
     vec![
         MethodInfo {
             id: "tn",
+            topic: Some(Topic::Popularity),
             name: "Total neighbours",
             family: indices::FAMILY,
             description: "Counts the nodes linked to either of the two.",

@@ -3,10 +3,11 @@
 
 use super::{Learning, Method};
 use crate::error::Result;
-use crate::features::{Chosen, Extent};
+use crate::features::{Chosen, Extent, Topic};
+use crate::jobs::Cost;
 use crate::memory::{self, Cache};
 use crate::model::fit::Fit;
-use crate::model::{Body, Model, Predictor, Question, TrainingTable};
+use crate::model::{Body, Model, ModelStore, Predictor, Question, TrainingTable};
 use crate::network::{Footprint, Graph, Labels, Node, Pair, Portion};
 use crate::progress::Progress;
 use crate::score::Scorer;
@@ -29,6 +30,8 @@ pub(crate) struct Context {
     /// The synchrony paper's leak: the whole network, for activity vectors alone.
     pub(super) known_activity: Option<Rc<Graph>>,
     pub(super) cache: Cache,
+    /// For the whole network, these outlast the context.
+    models: Rc<ModelStore>,
 }
 
 /// Everything a catalogue entry is given to build its scorer, or to train.
@@ -42,12 +45,13 @@ pub(crate) struct Build<'a> {
 }
 
 impl Context {
-    pub fn new(observed: Portion, labels: Rc<Labels>) -> Self {
+    pub fn new(observed: Portion, labels: Rc<Labels>, models: Rc<ModelStore>) -> Self {
         Self {
             observed,
             labels,
             known_activity: None,
             cache: Cache::new(),
+            models,
         }
     }
 
@@ -55,7 +59,7 @@ impl Context {
     pub fn narrowed(&self, observed: Portion, known_activity: bool) -> Self {
         Self {
             known_activity: known_activity.then(|| self.graph().clone()),
-            ..Self::new(observed, self.labels.clone())
+            ..Self::new(observed, self.labels.clone(), Rc::default())
         }
     }
 
@@ -90,17 +94,43 @@ impl Context {
         if method.info.family == super::temporal::FAMILY {
             return (method.info.build)(&build);
         }
-        self.shared(format!("formula {}", method.key(asked)), || {
+        self.shared(format!("formula {:?}", method.key(asked)), || {
             (method.info.build)(&build)
         })
     }
 
     fn learning_bytes(&self, method: &Method) -> f64 {
-        let extent = match method.id() {
-            "auto" => Extent::affordable(self.graph()),
-            _ => Extent::Any,
+        let learning = method.info.learning.as_ref();
+        learning.map_or(0.0, |learning| {
+            (learning.extent)(self.graph()).bytes(self.graph())
+        })
+    }
+
+    /// A rough cost of scoring every pair by some methods, found without building them.
+    pub fn cost(&self, methods: &[Method]) -> Cost {
+        /// Steps for a model to find and weigh the features of one pair.
+        const MODEL_WORK: f64 = 200.0;
+        let graph = self.graph();
+        let (nodes, links) = (graph.nodes as f64, graph.links().len() as f64);
+        let mut cost = Cost {
+            work: 0.0,
+            bytes: 0.0,
+            events: graph.event_count(),
         };
-        extent.bytes(self.graph())
+        for method in methods {
+            cost.bytes = cost.bytes.max(self.learning_bytes(method));
+            // What a score is evidence of tells how far from a node the method looks.
+            cost.work += match method.topic() {
+                _ if method.is_learned() => MODEL_WORK * graph.pair_count() as f64,
+                None | Some(Topic::Popularity | Topic::History) => 0.0,
+                Some(Topic::CommonNeighbours) => graph
+                    .all_nodes()
+                    .map(|x| (graph.degree(x) as f64).powi(2))
+                    .sum(),
+                Some(_) => nodes * (nodes + links),
+            };
+        }
+        cost
     }
 
     /// A part of what a learned method does.
@@ -118,19 +148,30 @@ impl Context {
         Ok(part)
     }
 
-    /// Trains a learned method, or finds it already trained. The result has a model.
-    pub fn train(&self, method: &Method, asked: Question, progress: &Progress) -> Result<Rc<Fit>> {
+    /// A learned method's model: the one it was given, the one in the store, or a new one.
+    pub fn trained(
+        &self,
+        method: &Method,
+        asked: Question,
+        progress: &Progress,
+    ) -> Result<Rc<Fit>> {
+        if let Some(model) = method.model() {
+            return Ok(Rc::new(Fit::of_model(method.id(), model)));
+        }
+        let key = method.key(asked);
+        if let Some(fit) = self.models.find(&key, self.graph()) {
+            return Ok(fit);
+        }
         let build = self.build(method, asked, progress)?;
         let train = self.learning(&build, |learning| Some(learning.train))?;
-        self.cache.get(
-            format!("fit {}", method.key(asked)),
-            self.learning_bytes(method),
-            || train(&build).map(Rc::new),
-        )
+        memory::make_room(self.learning_bytes(method))?;
+        let fit = Rc::new(train(&build)?);
+        self.models.add_trained(key, fit.clone(), self.graph());
+        Ok(fit)
     }
 
     /// Puts a model to work here.
-    pub fn apply(&self, model: &Model, asked: Question) -> Result<Rc<Predictor>> {
+    fn apply(&self, model: &Model, asked: Question) -> Result<Rc<Predictor>> {
         let extent = match &model.0.body {
             Body::Learned(learned) if learned.features.iter().all(Chosen::is_lean) => Extent::Lean,
             Body::Index(_) => Extent::Lean,
@@ -185,20 +226,12 @@ impl Context {
         progress: &Progress,
     ) -> Result<Predictor> {
         method.check_scores_links()?;
-        let fit = match method.model() {
-            Some(model) => Rc::new(Fit::of_model(method.id(), model)),
-            None if method.is_learned() => self.train(method, asked, progress)?,
-            None => {
-                return Ok(Predictor::of_formula(
-                    self.formula(method, asked, progress)?,
-                ));
-            }
-        };
-        self.fitted(fit, asked)
-    }
-
-    /// The predictor of a fit's model.
-    pub fn fitted(&self, fit: Rc<Fit>, asked: Question) -> Result<Predictor> {
+        if !method.is_learned() {
+            return self
+                .formula(method, asked, progress)
+                .map(Predictor::of_formula);
+        }
+        let fit = self.trained(method, asked, progress)?;
         let Some(model) = &fit.model else {
             fail!(NotApplicable, "\"{}\" has no model.", fit.method)
         };

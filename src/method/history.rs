@@ -2,7 +2,9 @@
 //! `candidates: "all"`.
 
 use super::{Build, MethodInfo, Needs, Parameter};
+use crate::features::Topic;
 use crate::network::Graph;
+use crate::online::Baseline;
 use crate::score::Scorer;
 use crate::score::itemised;
 use std::rc::Rc;
@@ -46,12 +48,16 @@ fn frequency(build: &Build) -> Rc<Scorer> {
 pub(super) fn entries() -> Vec<MethodInfo> {
     let base = || MethodInfo {
         family: "Repeated links",
+        topic: Some(Topic::History),
         source: "Poursafaei, Huang, Pelrine and Rabbany 2022",
         ..MethodInfo::blank()
     };
     vec![
         MethodInfo {
             id: "edgebank",
+            baseline: Some(|method| Baseline::EdgeBank {
+                memory: method.number("memory"),
+            }),
             name: "EdgeBank",
             description: "1 for a pair that has met before, else 0. For `candidates: \"all\"`.",
             formula: r"[\,m_{xy} > 0\,]",
@@ -66,6 +72,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "recency",
+            baseline: Some(|_| Baseline::Recency),
             name: "Recency",
             description: "The later a pair last met, the higher. For `candidates: \"all\"`.",
             formula: r"\frac{\text{the pair's last layer}}{\text{the number of layers}}",
@@ -76,6 +83,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "frequency",
+            baseline: Some(|_| Baseline::Frequency),
             name: "Frequency",
             description: "How many times a pair has met. For `candidates: \"all\"`.",
             formula: r"m_{xy}",

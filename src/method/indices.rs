@@ -2,6 +2,7 @@
 
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
+use crate::features::Topic;
 use crate::network::Graph;
 use crate::score::Scorer;
 use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index, Shape};
@@ -129,8 +130,11 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             .map(|_| weighted_parameter())
             .collect(),
         needs: index.needs(),
-        learned: false,
-        learning: None,
+        topic: Some(if index.needs().common_neighbours {
+            Topic::CommonNeighbours
+        } else {
+            Topic::Popularity
+        }),
         build: |build| {
             scorer(
                 build,
@@ -138,6 +142,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
                 Weighting::requested(build)?.as_ref(),
             )
         },
+        ..MethodInfo::blank()
     };
     INDICES.iter().map(entry).collect()
 }

@@ -4,7 +4,7 @@ use super::learners::{Entry, LEARNERS};
 use super::parameters::layering;
 use super::{Build, Learning, Method, MethodInfo, Needs, PairLearning, Parameter};
 use crate::error::Result;
-use crate::features::Chosen;
+use crate::features::{Chosen, Extent};
 use crate::learn::Learner;
 use crate::model::fit::Fit;
 use crate::model::lsdn::{self, Resampling, Stages, Windows};
@@ -180,6 +180,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         learned: true,
         learning: Some(Learning {
             train,
+            extent: |_| Extent::Any,
             pairs: Some(PairLearning { apply, table }),
         }),
         ..MethodInfo::blank()

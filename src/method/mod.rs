@@ -20,7 +20,8 @@ pub(crate) use context::{Build, Context};
 pub use parameters::{Parameter, ParameterKind};
 
 use crate::error::{Result, quoted};
-use crate::model::{Model, Question};
+use crate::features::Topic;
+use crate::model::{MethodKey, Model, Question};
 use serde_json::{Map, Value};
 
 /// A method from the catalogue with checked parameters.
@@ -75,15 +76,14 @@ impl Method {
         }
     }
 
-    /// Equal for two calls that would build or train the same thing.
-    pub(crate) fn key(&self, asked: Question) -> String {
-        let mut key = format!("{} {:?}", self.id(), self.question(asked));
-        for parameter in &self.info.parameters {
-            if !matches!(parameter.name, "forecast" | "missing") {
-                key += &format!(" {}", self.value(parameter.name));
-            }
+    pub(crate) fn key(&self, asked: Question) -> MethodKey {
+        let names = self.info.parameters.iter().map(|parameter| parameter.name);
+        let own = names.filter(|name| !matches!(*name, "forecast" | "missing"));
+        MethodKey {
+            id: self.id().into(),
+            parameters: own.map(|name| self.value(name).clone()).collect(),
+            question: self.question(asked),
         }
-        key
     }
 
     pub fn id(&self) -> &'static str {
@@ -96,15 +96,25 @@ impl Method {
 
     /// Whether a node of which nothing is known is offered the best-linked partners.
     pub(crate) fn offers_popular_partners(&self) -> bool {
-        matches!(self.id(), "auto" | "attributes")
+        self.info.offers_popular_partners
+    }
+
+    /// What its score is evidence of. For a blend, that of its index.
+    pub(crate) fn topic(&self) -> Option<Topic> {
+        self.index_info().topic
+    }
+
+    /// The catalogue's entry for the index inside a blend, or else its own.
+    fn index_info(&self) -> &'static MethodInfo {
+        let index = list_methods()
+            .iter()
+            .find(|info| Some(info.id) == self.index());
+        index.unwrap_or(self.info)
     }
 
     /// What it asks of the data. A blend asks for what its index does.
     fn needs(&self) -> Needs {
-        let index = list_methods()
-            .iter()
-            .find(|info| info.id == self.text("index"));
-        let common_neighbours = index.unwrap_or(self.info).needs.common_neighbours;
+        let common_neighbours = self.index_info().needs.common_neighbours;
         Needs {
             common_neighbours,
             ..self.info.needs

@@ -2,6 +2,7 @@
 
 use super::{Build, Context, Learning, Method, MethodInfo, Needs, Parameter};
 use crate::error::Result;
+use crate::features::Extent;
 use crate::model::fit::Fit;
 use crate::model::{Body, Model, Scope};
 use crate::online::{self, Baseline, Cast, Cursor, Picker, Settings, Stream, Test};
@@ -14,15 +15,7 @@ const FALLBACKS: [&str; 4] = ["recency", "frequency", "popularity", "edgebank"];
 
 impl Method {
     fn baseline(&self) -> Option<Baseline> {
-        Some(match self.id() {
-            "recency" => Baseline::Recency,
-            "frequency" => Baseline::Frequency,
-            "popularity" => Baseline::Popularity,
-            "edgebank" => Baseline::EdgeBank {
-                memory: self.number("memory"),
-            },
-            _ => return None,
-        })
+        self.info.baseline.map(|baseline| baseline(self))
     }
 
     pub(crate) fn answers_next(&self) -> bool {
@@ -107,9 +100,9 @@ fn best_baseline(context: &Context) -> Result<&'static str> {
         JUDGED_EVENTS,
         &Progress::default(),
     )?;
-    let parcels = [Rc::new(ranks)];
+
     let mrr = |place: usize| {
-        online::Placing::all_of(&parcels, place, pickers.len())
+        ranks[place]
             .iter()
             .map(|placing| 1.0 / placing.rank)
             .sum::<f64>()
@@ -188,11 +181,16 @@ pub(super) fn entries() -> Vec<MethodInfo> {
                 ),
             ],
             learned: true,
-            learning: Some(Learning { train, pairs: None }),
+            learning: Some(Learning {
+                train,
+                extent: |_| Extent::Any,
+                pairs: None,
+            }),
             ..base()
         },
         MethodInfo {
             id: "popularity",
+            baseline: Some(|_| Baseline::Popularity),
             name: "Popularity",
             description: "How often the target has been a destination lately, whoever acted. An event fades by a factor e over the next 2,048.",
             formula: r"\sum_{\text{events to } y} e^{-\text{age} / 2048}",

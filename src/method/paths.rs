@@ -2,6 +2,7 @@
 
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
+use crate::features::Topic;
 use crate::network::Node;
 use crate::network::statistics::{Search, ratio};
 use crate::random::mix;
@@ -166,6 +167,7 @@ fn random(build: &Build) -> Result<Rc<Scorer>> {
 pub(super) fn entries() -> Vec<MethodInfo> {
     let base = || MethodInfo {
         family: "Paths and walks",
+        topic: Some(Topic::Paths),
         ..MethodInfo::blank()
     };
     vec![
@@ -180,6 +182,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "ccpa",
+            topic: Some(Topic::CommonNeighbours),
             name: "Common-neighbour centrality",
             description: "Blends common neighbours with closeness, so that farther pairs are ranked too.",
             formula: r"\alpha \, |\Gamma_x \cap \Gamma_y| + (1 - \alpha) \frac{n}{d_{xy}}",
@@ -202,6 +205,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "lp",
+            topic: Some(Topic::CommonNeighbours),
             name: "Local path",
             description: "Common neighbours, with three-step walks to break the ties.",
             formula: r"(A^2 + \varepsilon A^3)_{xy}",
@@ -272,6 +276,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "random",
+            topic: None,
             name: "Chance",
             family: "Baseline",
             description: "A seeded random number for each pair: the result that any method must beat.",

@@ -2,6 +2,7 @@
 
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
+use crate::features::Topic;
 use crate::score::attributes;
 use crate::score::low_rank::{LinkFactors, ease, rebuilt};
 
@@ -25,6 +26,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
     vec![
         MethodInfo {
             id: "ease",
+            topic: Some(Topic::Paths),
             name: "EASE",
             family: FAMILY,
             description: "Learns, by ridge regression, how much having one item speaks for having another. A pair that the items speak against scores 0.",
@@ -55,6 +57,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "svd",
+            topic: Some(Topic::Paths),
             name: "Low rank",
             family: FAMILY,
             description: "Rebuilds the links from their strongest patterns, with the pull of hubs taken out first.",
@@ -78,6 +81,8 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         },
         MethodInfo {
             id: "attributes",
+            offers_popular_partners: true,
+            topic: Some(Topic::Attributes),
             name: "Like attributes",
             family: "Attributes",
             description: "How alike the two nodes' attributes are, as a mean over the columns. With two sides, also how like each is to the other's partners.",

@@ -3,6 +3,7 @@
 use super::indices::{self, Weighting};
 use super::{Build, MethodInfo, Needs, Parameter, parameters};
 use crate::error::Result;
+use crate::features::Topic;
 use crate::network::{Footprint, Graph, Layering, Layers};
 use crate::rank::maximum;
 use crate::score::Scorer;
@@ -114,9 +115,9 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             common_neighbours: id != "synchrony",
             ..Needs::TIME
         },
-        learned: false,
-        learning: None,
+        topic: (id == "synchrony").then_some(Topic::Synchrony),
         build,
+        ..MethodInfo::blank()
     };
     vec![
         entry(

@@ -2,7 +2,7 @@
 
 use super::fit::Fit;
 use super::value::Learned;
-use crate::crew::{Loop, Parcel};
+
 use crate::error::Result;
 use crate::features::{Chosen, FeatureSet, Topic};
 use crate::learn::attribution;
@@ -127,36 +127,9 @@ impl Applied {
     }
 
     /// Roughly how many steps so many pairs from `x` take.
-    pub fn work_for(&self, x: Node, pairs: f64) -> f64 {
+    fn work_for(&self, x: Node, pairs: f64) -> f64 {
         let features = FEATURE_WORK * self.features.width() as f64;
         self.setup_work(x) + pairs * (self.learned.classifier.work() + features)
-    }
-
-    fn share_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
-        let size = pairs.len().div_ceil(progress.parts()).max(1);
-        let runs = pairs.chunk_by(|a, b| a.0 == b.0);
-        let task = Loop {
-            inputs: &pairs
-                .iter()
-                .map(|&(x, y)| x.rotate_left(16) ^ y)
-                .collect::<Vec<_>>(),
-            parts: pairs.len().div_ceil(size),
-            work: runs
-                .map(|run| self.work_for(run[0].0, run.len() as f64))
-                .sum(),
-        };
-        let parcels = progress.share(task, &mut |part, progress| {
-            let own = pairs.chunks(size).nth(part).unwrap_or_default();
-            Ok(Parcel {
-                doubles: self.score_pairs(own, progress)?,
-                ..Parcel::default()
-            })
-        })?;
-        Ok(parcels
-            .iter()
-            .flat_map(|parcel| &parcel.doubles)
-            .copied()
-            .collect())
     }
 
     fn score_pairs(&self, pairs: &[Pair], progress: &Progress) -> Result<Vec<f64>> {
@@ -282,7 +255,7 @@ impl Scores for Applied {
     }
 
     fn pairs(&self, pairs: &[Pair], progress: &Progress) -> Option<Result<Vec<f64>>> {
-        Some(self.share_pairs(pairs, progress))
+        Some(self.score_pairs(pairs, progress))
     }
 }
 

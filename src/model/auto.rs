@@ -4,9 +4,9 @@ use super::fit::{Balance, ClassCounts, Fit};
 use super::rounds::{Exam, HANDS, Rounds};
 use super::table::TrainingTable;
 use super::value::{Learned, Question};
-use crate::crew::Loop;
+
 use crate::error::Result;
-use crate::features::{Chosen, Extent, Situation};
+use crate::features::{Chosen, Situation};
 use crate::learn::stacked::{self, Target};
 use crate::network::{Graph, Note};
 use crate::progress::Progress;
@@ -22,9 +22,6 @@ const C_FOR_FORECASTS: f64 = 0.02;
 /// A forecast leans towards a model of missing links, which gets this share of the usual effort.
 /// Who is active just now does not carry across a night or a break; who is close to whom does.
 const STEADY_EFFORT: f64 = 0.25;
-
-/// Roughly how many steps all rounds take for each link of a small network.
-const WORK_PER_LINK: f64 = 1e4;
 
 pub(crate) struct Settings<'a> {
     pub question: Question,
@@ -65,21 +62,13 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
         let steady = (question.forecast && !question.recurring)
             .then(|| Exam::new(graph, missing, None, question.seed, STEADY_EFFORT));
         let steady_rounds = steady.as_ref().map_or(0, |steady| steady.rounds);
-        let task = Loop {
-            inputs: &[question.forecast.into(), question.seed],
-            parts: steady_rounds + own.rounds,
-            work: WORK_PER_LINK * graph.links().len() as f64,
-        };
-        let progress = progress.needing(Extent::Any.bytes(graph));
-        // The steady rounds are the longest, and so go first.
-        let parcels = progress.share(task, &mut |part, progress| match &steady {
-            Some(steady) if part < steady_rounds => steady.sit(part, progress),
-            _ => own.sit(part - steady_rounds, progress),
-        })?;
-        let (steady_parcels, own_parcels) = parcels.split_at(steady_rounds);
-        let rounds = own.collect(own_parcels);
+        let split = steady_rounds as f64 / (steady_rounds + own.rounds).max(1) as f64;
         let steady = steady
-            .map(|steady| steady.collect(steady_parcels).table)
+            .map(|steady| steady.run(&progress.between(0.0, split)))
+            .transpose()?;
+        let rounds = own.run(&progress.between(split, 1.0))?;
+        let steady = steady
+            .map(|rounds| rounds.table)
             .filter(|table| ClassCounts::of(&table.samples).rarer() >= FEWEST_OF_A_CLASS);
         Ok(Prepared {
             question,

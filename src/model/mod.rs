@@ -8,11 +8,13 @@ pub mod fit;
 pub(crate) mod lsdn;
 mod rounds;
 mod sampling;
+pub(crate) mod store;
 mod stored;
 mod table;
 mod value;
 
 pub(crate) use applied::{Applied, Predictor, Reach};
+pub(crate) use store::{MethodKey, ModelStore};
 pub(crate) use table::TrainingTable;
 pub use value::Model;
 pub(crate) use value::{Body, Learned, Question, Scope};

@@ -2,7 +2,7 @@
 
 use super::sampling::{Quota, Round};
 use super::table::TrainingTable;
-use crate::crew::Parcel;
+
 use crate::error::Result;
 use crate::features::{Chosen, FeatureSet, Situation};
 use crate::learn::backtest::Period;
@@ -11,8 +11,6 @@ use crate::network::{Graph, Node, Pair, Portion};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
 use crate::split::{Deal, Isolated};
-
-use std::rc::Rc;
 
 /// For missing links, each round hides one of this many hands.
 pub(super) const HANDS: usize = 10;
@@ -130,7 +128,7 @@ pub(super) struct Rounds {
     pub periods: Vec<Period>,
 }
 
-/// The rounds for one question. Each depends only on its number, so they can be shared out.
+/// How the training rows for one question are made: the cuts or folds, and how many rows each gives.
 pub(super) struct Exam<'a> {
     graph: &'a Graph,
     situation: Situation,
@@ -142,9 +140,6 @@ pub(super) struct Exam<'a> {
     pub rounds: usize,
     quota: Quota,
 }
-
-/// The numbers that follow the offsets in a round's parcel.
-const TOTALS: usize = 3;
 
 impl<'a> Exam<'a> {
     /// `effort` is the share of the usual rows and work to spend.
@@ -221,68 +216,43 @@ impl<'a> Exam<'a> {
         }
     }
 
-    /// One round's rows. The parcel is empty if there was nothing to find.
-    pub fn sit(&self, round: usize, progress: &Progress) -> Result<Parcel> {
-        let test = match self.cuts.get(round) {
-            Some(cut) => cut.test(self.graph, self.situation.recurring, self.horizon),
-            None => self.hide_hand(round),
-        };
-        if test.links.is_empty() {
-            return Ok(Parcel::default());
-        }
-        let rng = &mut stream(
-            self.seed.into(),
-            &format!("round {round} of {}", self.rounds),
-        );
-        let mut table = TrainingTable::new(Vec::new());
-        let population = Round {
-            observed: &test.observed,
-            features: &FeatureSet::new(&test.observed.graph, &self.features, None),
-            links: &test.links,
-            recurring: self.situation.recurring,
-        }
-        .draw(&mut table, self.quota, rng, progress)?;
-        let mut wholes = Vec::with_capacity(3 * table.pairs.len());
-        for (&(x, y), &label) in table.pairs.iter().zip(&table.samples.labels) {
-            wholes.extend([x, y, label.into()]);
-        }
-        let totals: [f64; TOTALS] = [population.positives, population.negatives, test.reach];
-        table.samples.offsets.extend(totals);
-        Ok(Parcel {
-            wholes,
-            singles: table.samples.values,
-            doubles: table.samples.offsets,
-        })
-    }
-
-    /// Joins what [`Self::sit`] gave for each round.
-    pub fn collect(self, parcels: &[Rc<Parcel>]) -> Rounds {
-        let mut table = TrainingTable::new(self.features);
-        let values = parcels.iter().map(|parcel| parcel.singles.len());
-        table.samples.values.reserve_exact(values.sum());
+    /// Makes the rows of every round.
+    pub fn run(self, progress: &Progress) -> Result<Rounds> {
+        let mut table = TrainingTable::new(self.features.clone());
         let mut periods = Vec::new();
-        for (number, parcel) in parcels.iter().enumerate() {
-            let Some((offsets, totals)) = parcel.doubles.split_last_chunk::<TOTALS>() else {
-                continue;
+        for round in 0..self.rounds {
+            let cut = self.cuts.get(round);
+            let test = match cut {
+                Some(cut) => cut.test(self.graph, self.situation.recurring, self.horizon),
+                None => self.hide_hand(round),
             };
-            let [positives, negatives, reach] = *totals;
-            let first_row = table.samples.len();
-            for &[x, y, label] in parcel.wholes.as_chunks().0 {
-                table.pairs.push((x, y));
-                table.samples.labels.push(label == 1);
+            if test.links.is_empty() {
+                continue;
             }
-            table.samples.values.extend_from_slice(&parcel.singles);
-            table.samples.offsets.extend_from_slice(offsets);
-            table.population.positives += positives;
-            table.population.negatives += negatives;
+            let rng = &mut stream(
+                self.seed.into(),
+                &format!("round {round} of {}", self.rounds),
+            );
+            let first_row = table.samples.len();
+            let population = Round {
+                observed: &test.observed,
+                features: &FeatureSet::new(&test.observed.graph, &self.features, None),
+                links: &test.links,
+                recurring: self.situation.recurring,
+            }
+            .draw(
+                &mut table,
+                self.quota,
+                rng,
+                &progress.step(round, self.rounds),
+            )?;
+            table.population.positives += population.positives;
+            table.population.negatives += population.negatives;
             periods.push(Period {
                 rows: first_row..table.samples.len(),
-                level: libm::log(positives.max(1.0) / negatives.max(1.0)),
-                horizon_ratio: reach,
-                is_latest: self
-                    .cuts
-                    .get(number)
-                    .is_some_and(|cut| cut.end(self.graph).is_infinite()),
+                level: libm::log(population.positives.max(1.0) / population.negatives.max(1.0)),
+                horizon_ratio: test.reach,
+                is_latest: cut.is_some_and(|cut| cut.end(self.graph).is_infinite()),
             });
         }
 
@@ -299,6 +269,6 @@ impl<'a> Exam<'a> {
                 *offset += period.level;
             }
         }
-        Rounds { table, periods }
+        Ok(Rounds { table, periods })
     }
 }

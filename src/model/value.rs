@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 const BACKGROUND_ROWS: usize = 64;
 
 /// What a learned method trains for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Question {
     pub seed: u32,
     /// Future links, not missing ones.

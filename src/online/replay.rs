@@ -1,12 +1,11 @@
 //! Walks through events, and ranks each true destination from what came before it.
 
 use super::{Act, Cast, Cursor, Event, Picker, Scratch, View};
-use crate::crew::Parcel;
+
 use crate::error::Result;
 use crate::metrics::middle_rank;
 use crate::network::Node;
 use crate::progress::Progress;
-use std::rc::Rc;
 
 /// An act whose destinations are to be ranked.
 #[derive(Clone)]
@@ -37,7 +36,7 @@ impl Test {
 }
 
 /// Where one true destination came.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Placing {
     pub time: f64,
     /// A tie takes its middle rank. It is infinite for a destination that no list could have held.
@@ -45,24 +44,7 @@ pub(crate) struct Placing {
     pub is_new: bool,
 }
 
-impl Placing {
-    /// One picker's, from what [`replay`] gave for some runs of tests in turn.
-    pub fn all_of(parcels: &[Rc<Parcel>], picker: usize, pickers: usize) -> Vec<Self> {
-        let mut placings = Vec::new();
-        for parcel in parcels {
-            for (numbers, &is_new) in parcel.doubles.chunks_exact(1 + pickers).zip(&parcel.wholes) {
-                placings.push(Self {
-                    time: numbers[0],
-                    rank: numbers[1 + picker],
-                    is_new: is_new == 1,
-                });
-            }
-        }
-        placings
-    }
-}
-
-/// For each true destination: whether it is new, its time, and its rank by each picker. There are
+/// For each picker, where it ranked each true destination. There are
 /// about `count` tests, in time order, and the cursor is before them.
 pub(crate) fn replay(
     cast: &Cast,
@@ -71,8 +53,8 @@ pub(crate) fn replay(
     tests: &mut dyn Iterator<Item = Test>,
     count: usize,
     progress: &Progress,
-) -> Result<Parcel> {
-    let mut parcel = Parcel::default();
+) -> Result<Vec<Vec<Placing>>> {
+    let mut placings = vec![Vec::new(); pickers.len()];
     let mut scratch = Scratch::default();
     let mut done = 0;
     for Test { act, asked, rivals } in tests {
@@ -93,23 +75,22 @@ pub(crate) fn replay(
             known
         });
         let truths: Vec<Option<Node>> = asked.into_iter().map(Some).collect();
-        let mut ranks: Vec<Vec<f64>> = Vec::new();
-        for picker in pickers {
+        for (picker, placings) in pickers.iter().zip(&mut placings) {
             let others = picker.scores(&view, &rivals);
-            let own = picker.scores(&view, &truths).into_iter();
-            ranks.push(own.map(|score| middle_rank(score, &others)).collect());
-        }
-        for (at, &truth) in truths.iter().enumerate() {
-            let ways = view.state.ways(view.id(view.source), view.id(truth));
-            parcel.wholes.push(ways.is_none().into());
-            parcel.doubles.push(act.time);
-            let is_listed = is_given || truth.is_some_and(|y| view.knows(y));
-            for ranks in &ranks {
-                parcel
-                    .doubles
-                    .push(if is_listed { ranks[at] } else { f64::INFINITY });
+            for (&truth, score) in truths.iter().zip(picker.scores(&view, &truths)) {
+                let is_listed = is_given || truth.is_some_and(|y| view.knows(y));
+                let ways = view.state.ways(view.id(view.source), view.id(truth));
+                placings.push(Placing {
+                    time: act.time,
+                    rank: if is_listed {
+                        middle_rank(score, &others)
+                    } else {
+                        f64::INFINITY
+                    },
+                    is_new: ways.is_none(),
+                });
             }
         }
     }
-    Ok(parcel)
+    Ok(placings)
 }

@@ -1,6 +1,5 @@
 //! Keeps the best few of many scored pairs.
 
-use crate::crew::Parcel;
 use crate::metrics::tied;
 use crate::network::Pair;
 use std::cmp::Ordering;
@@ -9,7 +8,7 @@ use std::collections::BinaryHeap;
 /// The floor lies this share below the worst score kept, so that a tie with it is still looked at.
 const TIE_MARGIN: f64 = 1e-11;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Entry {
     pub pair: Pair,
     pub score: f64,
@@ -40,22 +39,6 @@ impl PartialEq for Entry {
 }
 
 impl Eq for Entry {}
-
-impl Parcel {
-    pub(super) fn push_entry(&mut self, Entry { pair, score }: Entry) {
-        self.wholes.extend([pair.0, pair.1]);
-        self.doubles.push(score);
-    }
-
-    pub(super) fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.wholes.as_chunks().0.iter().map(|&[x, y]| (x, y))
-    }
-
-    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
-        let entry = |(pair, &score): (Pair, &f64)| Entry { pair, score };
-        self.pairs().zip(&self.doubles).map(entry)
-    }
-}
 
 pub(super) fn sort_exactly(entries: &mut [Entry]) {
     entries.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.pair.cmp(&b.pair)));

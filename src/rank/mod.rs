@@ -9,9 +9,9 @@ mod top;
 pub(crate) use leaders::{Entry, Leaders};
 pub(crate) use top::{maximum, within};
 
-use crate::crew::{Loop, Parcel};
 use crate::error::Result;
 use crate::features::LANES;
+use crate::jobs::Slice;
 use crate::limits::check_work;
 use crate::model::{Applied, Predictor, Reach};
 use crate::network::Node;
@@ -64,12 +64,13 @@ fn most_popular(candidates: &CandidateSet, x: Node, count: usize) -> Vec<Entry> 
     leaders.into_sorted()
 }
 
-/// The `count` best candidates of each node in turn, with that node as their source. Nodes for which
+/// The `count` best candidates of each node in a slice, with that node as their source. Nodes for which
 /// `is_unknown` holds get the most popular ones.
 pub(crate) fn best_of_each(
     predictor: &Predictor,
     candidates: &CandidateSet,
     nodes: &[Node],
+    slice: Slice,
     is_unknown: &dyn Fn(Node) -> bool,
     count: usize,
     progress: &Progress,
@@ -93,42 +94,26 @@ pub(crate) fn best_of_each(
             signal.work(x)
         }
     };
-    let work = nodes.iter().map(work).sum();
-    check_work(work)?;
+    check_work(nodes.iter().map(work).sum())?;
     let blocks: Vec<&[Node]> = nodes.chunks(LANES).collect();
-    let parts: Vec<&[&[Node]]> = blocks
-        .chunks(blocks.len().div_ceil(progress.parts()).max(1))
-        .collect();
-    let task = Loop {
-        inputs: nodes,
-        parts: parts.len(),
-        work,
-    };
-    let parcels = progress.share(task, &mut |part, progress| {
-        let mut parcel = Parcel::default();
-        for (done, block) in parts[part].iter().enumerate() {
-            progress.report(done, parts[part].len())?;
-            if let Some(applied) = &predictor.applied {
-                applied.features.prepare(block);
-            }
-            for &x in *block {
-                let best = if is_unknown(x) {
-                    most_popular(candidates, x, count)
-                } else {
-                    let found = searcher(x)
-                        .and_then(|applied| partners::best(applied, candidates, x, count));
-                    found.unwrap_or_else(|| {
-                        top::best_of_node(&predictor.scorer, candidates, x, count)
-                    })
-                };
-                for entry in best {
-                    parcel.push_entry(entry);
-                }
-            }
+    let blocks = slice.of(&blocks);
+    let mut entries = Vec::new();
+    for (done, block) in blocks.iter().enumerate() {
+        progress.report(done, blocks.len())?;
+        if let Some(applied) = &predictor.applied {
+            applied.features.prepare(block);
         }
-        Ok(parcel)
-    })?;
-    Ok(parcels.iter().flat_map(|parcel| parcel.entries()).collect())
+        for &x in *block {
+            entries.extend(if is_unknown(x) {
+                most_popular(candidates, x, count)
+            } else {
+                let found =
+                    searcher(x).and_then(|applied| partners::best(applied, candidates, x, count));
+                found.unwrap_or_else(|| top::best_of_node(&predictor.scorer, candidates, x, count))
+            });
+        }
+    }
+    Ok(entries)
 }
 
 /// About `count` high-scoring candidates, in no order, found in about `allowance` steps.

@@ -5,7 +5,7 @@
 
 use super::leaders::{Entry, Leaders};
 use super::{partners, top};
-use crate::crew::{Loop, Parcel};
+
 use crate::error::Result;
 use crate::features::LANES;
 use crate::model::Applied;
@@ -94,26 +94,10 @@ impl Search<'_> {
     fn nominate_overall(&mut self, count: usize, progress: &Progress) -> Result<()> {
         let indices = self.applied.features.nominating_indices();
         let allowance = WORK_PER_NOMINATION * count as f64;
-        let task = Loop {
-            inputs: &[],
-            parts: indices.len(),
-            work: allowance * indices.len() as f64,
-        };
-        let parcels = progress.share(task, &mut |part, progress| {
-            let mut parcel = Parcel::default();
-            for entry in top::within(
-                &indices[part],
-                self.candidates,
-                count,
-                Some(allowance),
-                progress,
-            )? {
-                parcel.push_entry(entry);
-            }
-            Ok(parcel)
-        })?;
-        for parcel in parcels {
-            self.nominated.extend(parcel.pairs());
+        for (step, index) in indices.iter().enumerate() {
+            let progress = progress.step(step, indices.len());
+            let best = top::within(index, self.candidates, count, Some(allowance), &progress)?;
+            self.nominated.extend(best.iter().map(|entry| entry.pair));
         }
         Ok(())
     }
@@ -164,38 +148,19 @@ impl Search<'_> {
     fn score(&mut self, visits: &[Visit], progress: &Progress) -> Result<()> {
         let bar = self.kept.map_or(0.0, |kept| self.bar(kept));
         let applied = self.applied;
-        let parts = progress.parts();
-        // A few long visits are still shared, though their walks are then taken twice.
-        let size = LANES.min(visits.len().div_ceil(parts)).max(1);
-        let mut inputs = Vec::new();
-        let mut work = 0.0;
-        for visit in visits {
-            inputs.extend([visit.source, visit.targets.iter().fold(0, |all, y| all ^ y)]);
-            work += applied.work_for(visit.source, (visit.targets.len() + visit.closest) as f64);
-        }
-        let task = Loop {
-            inputs: &inputs,
-            parts,
-            work,
-        };
-        let parcels = progress.share(task, &mut |part, progress| {
-            let mut parcel = Parcel::default();
-            for (done, block) in visits.chunks(size).enumerate().skip(part).step_by(parts) {
-                progress.report(done * size, visits.len())?;
-                let sources: Vec<Node> = block.iter().map(|visit| visit.source).collect();
-                applied.features.prepare(&sources);
-                for visit in block {
-                    for (target, score) in applied.above(visit.source, &self.targets_of(visit), bar)
-                    {
-                        let pair = (visit.source, target);
-                        parcel.push_entry(Entry { pair, score });
-                    }
+        let mut entries = Vec::new();
+        for (done, block) in visits.chunks(LANES).enumerate() {
+            progress.report(done * LANES, visits.len())?;
+            let sources: Vec<Node> = block.iter().map(|visit| visit.source).collect();
+            applied.features.prepare(&sources);
+            for visit in block {
+                for (target, score) in applied.above(visit.source, &self.targets_of(visit), bar) {
+                    let pair = (visit.source, target);
+                    entries.push(Entry { pair, score });
                 }
             }
-            Ok(parcel)
-        })?;
-        // A pair may have been scored from both ends. Which counts must not depend on the parts.
-        let entries: Vec<Entry> = parcels.iter().flat_map(|parcel| parcel.entries()).collect();
+        }
+        // A pair may have been scored from both ends, and the score from the lower one counts.
         for Entry { pair, score } in sorted_by_pair(&entries, |entry| entry.pair) {
             let pair = self.graph().orient(pair);
             if self.seen.insert(pair) {

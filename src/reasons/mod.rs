@@ -55,19 +55,6 @@ fn listed(names: &[&str]) -> String {
     }
 }
 
-/// What a formula is evidence of.
-fn topic_of(id: &str) -> Option<Topic> {
-    Some(match id {
-        "random" => return None,
-        "pa" | "tn" => Topic::Popularity,
-        "l3" | "path" | "katz" | "pagerank" | "simrank" | "ease" | "svd" => Topic::Paths,
-        "attributes" => Topic::Attributes,
-        "edgebank" | "recency" | "frequency" => Topic::History,
-        "synchrony" => Topic::Synchrony,
-        _ => Topic::CommonNeighbours,
-    })
-}
-
 /// What a formula's score rests on, and how much. A blend has two halves.
 fn formula_evidence(
     method: &Method,
@@ -87,7 +74,10 @@ fn formula_evidence(
             .map_or(0.0, |blend| blend.synchrony.contribution);
     }
     let stand_in = predictor.fit.as_ref().map(|fit| &fit.learner[..]);
-    let own = topic_of(stand_in.or(method.index()).unwrap_or(method.id()));
+    let own = match stand_in {
+        Some(id) => Method::named(id).ok().and_then(|index| index.topic()),
+        None => method.topic(),
+    };
     let graph = context.graph();
     let is_newcomer =
         graph.attributes.is_some() && graph.degree(pair.0).min(graph.degree(pair.1)) == 0;

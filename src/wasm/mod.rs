@@ -1,11 +1,12 @@
 //! The JavaScript boundary. Options arrive as JSON, which lets serde reject unknown keys; results
 //! leave as plain objects. Each binding is one call and a repackaging.
 
-mod crew;
+mod jobs;
+mod models;
 
 use crate::{
-    EvaluateOptions, Evaluation, Input, Inspection, Job, Name, Network, Note, PredictNextOptions,
-    Progress, Result, Side, SimilarOptions, Time, options,
+    EvaluateOptions, Input, Inspection, Name, Network, Note, PredictNextOptions, Progress, Result,
+    Side, SimilarOptions, Time, options,
 };
 use js_sys::Function;
 use serde::Serialize;
@@ -52,14 +53,14 @@ impl From<crate::Error> for JsValue {
 /// The callback returns false to stop the job.
 fn progress(callback: Option<Function>) -> Progress {
     let Some(callback) = callback else {
-        return crew::with_seated(Progress::default());
+        return Progress::default();
     };
-    crew::with_seated(Progress::new(move |done, total| -> Result<()> {
+    Progress::new(move |done, total| -> Result<()> {
         match callback.call2(&JsValue::NULL, &done.into(), &total.into()) {
             Ok(go_on) if go_on.is_truthy() => Ok(()),
             _ => fail!(Cancelled, "The progress callback stopped the job."),
         }
-    }))
+    })
 }
 
 #[wasm_bindgen(js_name = listMethods)]
@@ -80,14 +81,6 @@ pub fn inspect_text(text: &str, json: &str) -> Outcome {
 #[wasm_bindgen]
 pub fn compare(contest: &str) -> Outcome {
     plain(&crate::compare(&options(contest)?))
-}
-
-/// Joins what [`Handle::run_part`] gave for each part.
-#[wasm_bindgen]
-pub fn merge(parts: &str) -> Outcome {
-    parsed(&Evaluation::merge(
-        serde_json::from_str(parts).map_err(JsError::from)?,
-    )?)
 }
 
 /// With `alphas`, each method is taken at each α.
@@ -200,25 +193,6 @@ impl Handle {
             .0
             .filter_note(options.among.as_deref(), self.0.side_of(node, &options));
         listed(&self.0.similar(node, &options)?, note.as_slice())
-    }
-
-    #[wasm_bindgen(js_name = onTrained)]
-    pub fn on_trained(&mut self, callback: Function) {
-        self.0.on_trained(move |key, text| {
-            _ = callback.call2(&JsValue::NULL, &key.into(), &text.into())
-        });
-    }
-
-    pub fn adopt(&mut self, text: &str) -> Outcome<()> {
-        Ok(self.0.adopt(text)?)
-    }
-
-    pub fn changes(&self) -> f64 {
-        self.0.changes()
-    }
-
-    pub fn resume(&mut self, changes: f64) {
-        self.0.resume(changes);
     }
 
     pub fn suitability(&self) -> Outcome {
@@ -358,67 +332,6 @@ impl Handle {
                 .0
                 .evaluate(&evaluation(json, alphas)?, &progress(callback))?,
         )
-    }
-
-    fn job<T>(
-        &self,
-        alphas: Option<String>,
-        json: &str,
-        listed: &[f64],
-        work: impl FnOnce(&Evaluation) -> Result<T>,
-    ) -> Result<T> {
-        work(&Evaluation {
-            network: &self.0,
-            options: &evaluation(json, alphas)?,
-            listed,
-        })
-    }
-
-    /// Takes the inputs of `evaluate`.
-    pub fn plan(&self, alphas: Option<String>, json: &str) -> Outcome {
-        plain(&self.job(alphas, json, &[], |job| job.plan())?)
-    }
-
-    pub fn observed(
-        &self,
-        plan: &str,
-        part: u32,
-        alphas: Option<String>,
-        json: &str,
-    ) -> Outcome<Self> {
-        Ok(Self(self.job(alphas, json, &[], |job| {
-            job.observed(options(plan)?, part)
-        })?))
-    }
-
-    /// Sources and targets in turn.
-    #[wasm_bindgen(js_name = pairsToScore)]
-    pub fn pairs_to_score(
-        &self,
-        plan: &str,
-        part: u32,
-        alphas: Option<String>,
-        json: &str,
-    ) -> Outcome<Vec<u32>> {
-        let pairs = self.job(alphas, json, &[], |job| {
-            job.pairs_to_score(options(plan)?, part)
-        })?;
-        Ok(pairs.into_iter().flat_map(|(x, y)| [x, y]).collect())
-    }
-
-    /// The outcome is text that only [`merge`] needs to understand.
-    #[wasm_bindgen(js_name = runPart)]
-    pub fn run_part(
-        &self,
-        plan: &str,
-        part: u32,
-        alphas: Option<String>,
-        settings: &str,
-        listed: Option<Vec<f64>>,
-        callback: Option<Function>,
-    ) -> Outcome<String> {
-        let run = |job: &Evaluation| job.run_part(options(plan)?, part, &progress(callback));
-        json(&self.job(alphas, settings, &listed.unwrap_or_default(), run)?)
     }
 
     pub fn events(&self) -> Outcome {

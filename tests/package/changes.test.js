@@ -59,15 +59,20 @@ describe("the model that a call trained", () => {
 			const start = 40_000;
 			for (const growth of [0.0009, 0.004, 0.2]) {
 				const end = Math.round(start * (1 + growth));
-				const live = fromLinks(rows.slice(0, start));
-				top(live, 1);
-				live.add(rows.slice(start, end));
 				const fresh = fromLinks(rows.slice(0, end));
-				const [own, ...others] = [1, 2, 3, 4].map((seed) => top(fresh, seed));
-				const betweenSeeds = others.map((other) => shared(other, own));
-				expect(shared(top(live, 1), own)).toBeGreaterThanOrEqual(
-					Math.min(...betweenSeeds),
-				);
+				const seeds = [1, 2, 3, 4];
+				const lists = seeds.map((seed) => top(fresh, seed));
+				const betweenSeeds = lists
+					.slice(1)
+					.map((other) => shared(other, lists[0]));
+				let meanShared = 0;
+				for (const [at, seed] of seeds.entries()) {
+					const live = fromLinks(rows.slice(0, start));
+					top(live, seed);
+					live.add(rows.slice(start, end));
+					meanShared += shared(top(live, seed), lists[at]) / seeds.length;
+				}
+				expect(meanShared).toBeGreaterThanOrEqual(Math.min(...betweenSeeds));
 			}
 		},
 	);

@@ -211,18 +211,18 @@ describeBoth("a changing network", (api) => {
 		expect(targets(await network.predict({ model, node: "u9" }))[0]).toBe("a");
 	});
 
-	test("a model answers as on a rebuilt network, and is trained again once the events have grown by half a percent", async () => {
+	test("a model answers as on a rebuilt network, and is trained again once the events have grown by a thousandth", async () => {
 		const links = communities();
 		const network = await api.fromLinks(links.slice(0, 1000));
 		const { model } = await network.fit();
-		await network.add(links.slice(1000, 1005));
+		await network.add(links.slice(1000, 1001));
 		expect(await trainingReports((controls) => network.predict(controls))).toBe(
 			0,
 		);
 		expect(await network.predict()).toEqual(
-			fromLinks(links.slice(0, 1005)).predict({ model }),
+			fromLinks(links.slice(0, 1001)).predict({ model }),
 		);
-		await network.add(links.slice(1005, 1010));
+		await network.add(links.slice(1001, 1002));
 		expect(
 			await trainingReports((controls) => network.predict(controls)),
 		).toBeGreaterThan(0);
@@ -308,8 +308,8 @@ test("a replaced worker comes back with every change and every model", async () 
 		"cancelled",
 	);
 	direct.fit();
-	await network.remove({ nodes: [long] });
-	direct.remove({ nodes: [long] });
+	await network.remove({ links: [[long, "n1"]] });
+	direct.remove({ links: [[long, "n1"]] });
 	const onBoth = [0, 1].map(() =>
 		trainingReports((controls) => network.predict(controls)),
 	);

@@ -11,9 +11,8 @@ const LINKS = communities({ nodes: 1000, events: 8000 });
 const parts = new Map();
 function watch(worker) {
 	parts.set(worker, 0);
-	worker.on("message", ({ kind, parcel }) => {
-		if (kind === "parcel" && parcel.length > 0)
-			parts.set(worker, parts.get(worker) + 1);
+	worker.on("message", ({ result }) => {
+		if (result instanceof Uint8Array) parts.set(worker, parts.get(worker) + 1);
 	});
 }
 process.on("worker", watch);
@@ -32,12 +31,23 @@ async function open(workers, links, options) {
 	return network;
 }
 
-/** Resolves when some worker other than the first has started on a part. */
-function helperAtWork() {
-	const [, helper] = parts.keys();
-	return new Promise((resolve) => {
-		helper.on("message", ({ kind }) => kind === "sharing" && resolve(helper));
-	});
+/** How many workers did a part of a call. */
+async function workersUsed(call) {
+	for (const worker of parts.keys()) parts.set(worker, 0);
+	await call();
+	return [...parts.values()].filter((count) => count > 0).length;
+}
+
+/** Resolves once both workers are at work on a call that reports progress. */
+async function bothAtWork() {
+	const reporting = (worker) =>
+		new Promise((resolve) => {
+			worker.on(
+				"message",
+				({ kind }) => kind === "progress" && resolve(worker),
+			);
+		});
+	return Promise.all([...parts.keys()].map(reporting));
 }
 
 test.each([
@@ -48,22 +58,31 @@ test.each([
 	const network = await open(workers, links, options);
 	const bar = [];
 	const onProgress = ({ done, total }) => bar.push(done / total);
-	expect(await network.predict({ onProgress })).toEqual(direct.predict());
-	expect([...parts.values()].filter((count) => count > 0)).toHaveLength(
-		workers,
-	);
+	const each = async () =>
+		expect(await network.predictEach({ onProgress })).toEqual(
+			direct.predictEach(),
+		);
+	expect(await workersUsed(each)).toBe(workers);
 	expect(bar).toEqual([...new Set(bar)].sort((a, b) => a - b));
 	expect(bar.at(-1)).toBe(1);
 
-	expect(await network.predictEach()).toEqual(direct.predictEach());
 	for (const negatives of ["all", 50_000]) {
 		const test = { methods: ["auto", "katz"], negatives };
-		expect(await network.evaluate(test)).toEqual(direct.evaluate(test));
+		const evaluate = async () =>
+			expect(await network.evaluate(test)).toEqual(direct.evaluate(test));
+		expect(await workersUsed(evaluate)).toBe(workers);
 	}
 });
 
+test("a short call stays on one worker", async () => {
+	const network = await open(2, LINKS);
+	expect(await workersUsed(() => network.predictEach({ method: "ra" }))).toBe(
+		0,
+	);
+});
+
 test("a random seed is drawn once, and the next event is shared too", async () => {
-	const links = communities({ nodes: 400, events: 3000 });
+	const links = LINKS;
 	const network = await open(2, links);
 	const direct = fromLinks(links);
 	const report = await network.evaluate({ seed: "random" });
@@ -71,7 +90,7 @@ test("a random seed is drawn once, and the next event is shared too", async () =
 	for (const worker of parts.keys()) parts.set(worker, 0);
 	const next = await network.evaluateNext({ seed: "random" });
 	expect(next).toEqual(direct.evaluateNext({ seed: next.seed }));
-	expect(Math.max(...parts.values())).toBeGreaterThan(0);
+	expect([...parts.values()]).toEqual([1, 1]);
 });
 
 test("two methods that score the same pairs keep their own scores", async () => {
@@ -87,20 +106,32 @@ test("two methods that score the same pairs keep their own scores", async () => 
 
 test("a helper that crashes costs the call nothing but time", async () => {
 	const network = await open(2, LINKS);
-	const crash = helperAtWork().then((helper) => helper.terminate());
-	const [best] = await Promise.all([network.predict(), crash]);
-	expect(best).toEqual(fromLinks(LINKS).predict());
+	// The first part goes to the worker that was used last.
+	let last;
+	for (const worker of parts.keys())
+		worker.on("message", ({ result }) => {
+			if (result?.isSliced) last = worker;
+		});
+	const crash = bothAtWork().then((both) =>
+		both.find((worker) => worker !== last).terminate(),
+	);
+	const [best] = await Promise.all([
+		network.predictEach({ onProgress() {} }),
+		crash,
+	]);
+	expect(best).toEqual(fromLinks(LINKS).predictEach());
 });
 
 test.each(["cancelled", "disposed"])(
 	"a helper gives way to another call, and stops when its own is %s",
 	async (code) => {
 		const network = await open(2, communities({ nodes: 3000, events: 30_000 }));
-		const helping = helperAtWork();
+		const helping = bothAtWork();
 		const controller = new AbortController();
 		const endless = network.predictEach({
 			method: { id: "pagerank", damping: 0.99 },
 			signal: controller.signal,
+			onProgress() {},
 		});
 		await helping;
 		expect((await network.summary()).nodes).toBe(3000);

@@ -4,6 +4,7 @@
 //! changes costs one update.
 
 mod described;
+#[cfg(target_arch = "wasm32")]
 mod portion;
 
 use super::links::{Contact, Links, sort_contacts};

@@ -1,7 +1,7 @@
 //! Joins the reports of an evaluation's repeats.
 
-use crate::evaluate::Breakdown;
-use crate::evaluate::report::{MethodResult, PartResult, Report};
+use super::Breakdown;
+use super::report::{MethodResult, PartResult, Report};
 use crate::metrics::{Fields, Metrics, calibration, mean, standard_deviation, versus_best};
 
 /// The mean of the runs that have the part.
@@ -51,7 +51,7 @@ impl MethodResult {
 impl Report {
     /// Joins the reports of single repeats, given in order. `None` if there are none. Curves and
     /// training evidence are those of the first.
-    pub fn merge(runs: &[Self]) -> Option<Self> {
+    pub(crate) fn merge(runs: &[Self]) -> Option<Self> {
         let mut merged = runs.first()?.clone();
         if runs.len() == 1 {
             return Some(merged);

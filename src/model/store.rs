@@ -1,0 +1,105 @@
+//! The models that calls have trained on a network. They outlast a small change of it.
+
+use super::fit::Fit;
+use super::value::Question;
+use crate::network::Graph;
+use serde::{Deserialize, Serialize};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+/// A model is trained again once the changes since outnumber this share of the events that it saw.
+/// Up to there, its top 100 was about as close to a fresh model's as two seeds' are to each other, on
+/// CollegeMsg, Hypertext and Bitcoin Alpha. A forecast ages sooner, as it learns from the latest events.
+const RETRAINING_SHARE: f64 = 0.02;
+const FORECAST_RETRAINING_SHARE: f64 = 0.001;
+/// Past this many models, the oldest is dropped.
+const MOST_MODELS: usize = 32;
+
+/// Equal for two calls that would build or train the same thing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MethodKey {
+    pub id: String,
+    /// The values of its parameters, in the catalogue's order, except those that the question holds.
+    pub parameters: Vec<serde_json::Value>,
+    pub question: Question,
+}
+
+pub(crate) struct StoredFit {
+    pub key: MethodKey,
+    pub fit: Rc<Fit>,
+    /// The count of changes up to which it serves.
+    pub good_until: f64,
+}
+
+type TrainingListener = dyn Fn(&StoredFit);
+
+#[derive(Default)]
+pub(crate) struct ModelStore {
+    /// Oldest first.
+    fits: RefCell<Vec<StoredFit>>,
+    /// How many events and nodes have been added or removed so far.
+    pub changes: Cell<f64>,
+    /// Is told of each model that is trained here, so that a pool can pass it to its other workers.
+    pub listener: OnceCell<Box<TrainingListener>>,
+}
+
+impl ModelStore {
+    /// The model for a key, if the graph still has all that it needs, such as weights or attributes.
+    pub fn find(&self, key: &MethodKey, graph: &Graph) -> Option<Rc<Fit>> {
+        let fits = self.fits.borrow();
+        let fit = &fits.iter().find(|stored| stored.key == *key)?.fit;
+        fit.model.as_ref()?.check_suits(graph).ok()?;
+        Some(fit.clone())
+    }
+
+    /// Keeps a model that has just been trained on `graph`.
+    pub fn add_trained(&self, key: MethodKey, fit: Rc<Fit>, graph: &Graph) {
+        let share = if fit.forecast {
+            FORECAST_RETRAINING_SHARE
+        } else {
+            RETRAINING_SHARE
+        };
+        let good_until = self.changes.get() + share * graph.event_count() as f64;
+        let stored = StoredFit {
+            key,
+            fit,
+            good_until,
+        };
+        if let Some(listener) = self.listener.get() {
+            listener(&stored);
+        }
+        self.insert(stored);
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn holds(&self, key: &MethodKey, good_until: f64) -> bool {
+        let fits = self.fits.borrow();
+        fits.iter()
+            .any(|stored| stored.key == *key && stored.good_until == good_until)
+    }
+
+    pub fn insert(&self, stored: StoredFit) {
+        let mut fits = self.fits.borrow_mut();
+        fits.retain(|other| other.key != stored.key);
+        if fits.len() == MOST_MODELS {
+            fits.remove(0);
+        }
+        if self.changes.get() <= stored.good_until {
+            fits.push(stored);
+        }
+    }
+
+    /// Ages the models by so many events or nodes, and drops those that have become too old.
+    pub fn count_changes(&self, count: usize) {
+        let changes = self.changes.get() + count as f64;
+        self.changes.set(changes);
+        self.fits
+            .borrow_mut()
+            .retain(|stored| changes <= stored.good_until);
+    }
+
+    /// Drops every model, after a change that none of them could allow for.
+    pub fn invalidate(&self) {
+        self.fits.borrow_mut().clear();
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps the stores of models in step across the workers of a pool.
+
+use super::{Handle, Outcome, json};
+use crate::Model;
+use crate::model::fit::Fit;
+use crate::model::store::{MethodKey, StoredFit};
+use js_sys::Function;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+/// A [`StoredFit`] on its way to another worker.
+#[derive(Serialize, Deserialize)]
+struct FitMessage {
+    key: MethodKey,
+    fit: Fit,
+    model: String,
+    good_until: f64,
+}
+
+fn message(stored: &StoredFit) -> Outcome<String> {
+    json(&FitMessage {
+        key: stored.key.clone(),
+        fit: stored.fit.without_model(),
+        model: json(&stored.fit.model)?,
+        good_until: stored.good_until,
+    })
+}
+
+#[wasm_bindgen]
+impl Handle {
+    /// Calls `callback(key, text)` for each model that a call trains. A later one with the same key replaces it.
+    #[wasm_bindgen(js_name = onTrained)]
+    pub fn on_trained(&self, callback: Function) {
+        _ = self.0.models.listener.set(Box::new(move |stored| {
+            if let (Ok(key), Ok(text)) = (json(&stored.key), message(stored)) {
+                _ = callback.call2(&JsValue::NULL, &key.into(), &text.into());
+            }
+        }));
+    }
+
+    /// Takes a model that another worker trained, so that this one need not.
+    pub fn adopt(&self, text: &str) -> Outcome<()> {
+        let FitMessage {
+            key,
+            fit,
+            model,
+            good_until,
+        } = serde_json::from_str(text).map_err(JsError::from)?;
+        // A worker that trained the same model keeps its own, and what it has computed for it.
+        if !self.0.models.holds(&key, good_until) {
+            let fit = Fit {
+                model: Some(Model::from_json(&model)?),
+                ..fit
+            }
+            .into();
+            self.0.models.insert(StoredFit {
+                key,
+                fit,
+                good_until,
+            });
+        }
+        Ok(())
+    }
+
+    /// How many events and nodes have been added or removed. Models age by this count.
+    pub fn changes(&self) -> f64 {
+        self.0.models.changes.get()
+    }
+
+    /// Takes up the count of the network that this one was saved from.
+    pub fn resume(&self, changes: f64) {
+        self.0.models.changes.set(changes);
+    }
+}
