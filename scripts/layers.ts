@@ -3,6 +3,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { quit } from "./shell.js";
 
+/** Here files name each other by design: the catalogue and its families, and the parts of one public type. */
+const MAY_FORM_CIRCLES = ["method", "api", "read"];
+
 /** The table in this page lists the layers, lowest first. */
 const PAGE = "docs/architecture.md";
 
@@ -95,8 +98,22 @@ const layerOf = (module: string): number =>
 const faults: string[] = [];
 const finished = new Set<string>();
 
+/** A module and its own submodules count as one, unless that module is a whole folder. */
+function isAllowedCircle(circle: string[]): boolean {
+	const units = new Set(
+		circle.map((module) => module.split("::").slice(0, 2).join("::")),
+	);
+	return (
+		units.size === 1 ||
+		circle.every((module) => MAY_FORM_CIRCLES.includes(folderOf(module)))
+	);
+}
+
 function visit(module: string, chain: string[]): void {
-	if (chain.includes(module))
+	if (
+		chain.includes(module) &&
+		!isAllowedCircle(chain.slice(chain.indexOf(module)))
+	)
 		faults.push(
 			`A circle of imports: ${[...chain.slice(chain.indexOf(module)), module].join(" → ")}`,
 		);

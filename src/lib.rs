@@ -38,6 +38,7 @@ mod score;
 mod sort;
 mod split;
 mod store;
+mod top;
 mod vectors;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -7,7 +7,7 @@ use crate::jobs::{Job, Plan};
 use crate::network::Node;
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::rank::Entry;
+use crate::top::Entry;
 
 impl Network {
     /// Every node's most likely links, node by node. A pair can appear once from each end.

@@ -3,7 +3,7 @@
 use super::{Name, Network, OwnScores, Split};
 use crate::error::{Result, quoted};
 use crate::evaluate::report::Report;
-use crate::evaluate::{Counts, Entrant, Negatives, Protocol, Rivalry, Trial};
+use crate::evaluate::{NegativeSource, Negatives, Protocol, SliceCounts, TestedMethod, Trial};
 use crate::jobs::{Job, Plan, Slice};
 use crate::method::Method;
 use crate::network::Side;
@@ -225,7 +225,7 @@ impl Evaluation<'_> {
     }
 
     /// The given non-links whose ends the split leaves.
-    fn given(&self, names: &[(Name, Name)], fold: &Fold) -> Result<Rivalry> {
+    fn given(&self, names: &[(Name, Name)], fold: &Fold) -> Result<NegativeSource> {
         let (labels, graph) = (self.network.labels(), &fold.observed.graph);
         let mut pairs = Vec::new();
         for (Name(source), Name(target)) in names {
@@ -255,7 +255,7 @@ impl Evaluation<'_> {
             );
         }
         pairs.sort_unstable();
-        Ok(Rivalry::Given {
+        Ok(NegativeSource::Given {
             left_out: names.len() - pairs.len(),
             pairs,
         })
@@ -276,9 +276,9 @@ impl Evaluation<'_> {
         let protocol = Protocol {
             question: split.question(seed, options.candidates),
             candidates: options.candidates,
-            rivalry: match &options.negatives {
-                NonLinks::Any(negatives) => Rivalry::Any(*negatives),
-                NonLinks::Hard => Rivalry::Hard,
+            negative_source: match &options.negatives {
+                NonLinks::Any(negatives) => NegativeSource::Any(*negatives),
+                NonLinks::Hard => NegativeSource::Hard,
                 NonLinks::Pairs(names) => self.given(names, &trial.fold)?,
             },
             k: options.k,
@@ -293,10 +293,14 @@ impl Evaluation<'_> {
         Ok((trial, protocol))
     }
 
-    fn entrants(&self, trial: &Trial, protocol: &Protocol) -> Result<Vec<Entrant>> {
-        let mut entrants: Vec<Entrant> = self.methods().into_iter().map(Entrant::Method).collect();
-        entrants.extend(self.own_entrants(trial, protocol)?);
-        Ok(entrants)
+    fn tested_methods(&self, trial: &Trial, protocol: &Protocol) -> Result<Vec<TestedMethod>> {
+        let mut tested_methods: Vec<TestedMethod> = self
+            .methods()
+            .into_iter()
+            .map(TestedMethod::Method)
+            .collect();
+        tested_methods.extend(self.own_methods(trial, protocol)?);
+        Ok(tested_methods)
     }
 
     /// The options that repeat it, less the caller's own scores.
@@ -336,7 +340,7 @@ pub(super) fn without_defaults(mut options: Value) -> Value {
 pub(crate) enum EvaluationPart {
     Repeat(#[serde(with = "as_json")] Box<Report>),
     /// By method.
-    Slice(Vec<Counts>),
+    Slice(Vec<SliceCounts>),
 }
 
 /// A report leaves out its empty fields, so it needs a format that names them.
@@ -384,7 +388,7 @@ impl Job for Evaluation<'_> {
     fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<EvaluationPart> {
         let repeat = if plan.is_sliced { 0 } else { part };
         let (trial, protocol) = self.trial(plan, repeat)?;
-        let run = trial.prepare(self.entrants(&trial, &protocol)?, &protocol, progress)?;
+        let run = trial.prepare(self.tested_methods(&trial, &protocol)?, &protocol, progress)?;
         if plan.is_sliced {
             return run
                 .count(plan.slice(part), progress)
@@ -407,7 +411,8 @@ impl Job for Evaluation<'_> {
         }
         if plan.is_sliced {
             let (trial, protocol) = self.trial(plan, 0)?;
-            let run = trial.prepare(self.entrants(&trial, &protocol)?, &protocol, progress)?;
+            let run =
+                trial.prepare(self.tested_methods(&trial, &protocol)?, &protocol, progress)?;
             reports.push(run.report(slices, progress)?);
         }
         let Some(report) = Report::merge(&reports) else {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::model::fit::Fit;
 use crate::network::Node;
-use crate::network::statistics::Search;
+use crate::network::Search;
 use crate::progress::Progress;
 use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};

@@ -38,7 +38,7 @@ use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::method::Context;
 use crate::model::ModelStore;
-use crate::network::{Dataset, Graph, Labels, Pair, Portion};
+use crate::network::{Dataset, Graph, GraphPart, Labels, Pair};
 use crate::online::Cursor;
 use crate::progress::Progress;
 use crate::read::{self, Input, options::ReadOptions};
@@ -110,7 +110,7 @@ impl Network {
             let mut dataset = self.dataset.borrow_mut();
             let graph = dataset.graph().clone();
             Context::new(
-                Portion::with_all_nodes(graph),
+                GraphPart::with_all_nodes(graph),
                 dataset.nodes().labels.clone(),
                 self.models.clone(),
             )

@@ -8,12 +8,12 @@ use crate::method::Method;
 use crate::model::Model;
 use crate::model::fit::Fit;
 use crate::network::{Node, Side};
-use crate::online::{Cursor, Picker, Scratch, View};
+use crate::online::{Cursor, NextScorer, Scratch, View};
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::rank::{Entry, Leaders};
 use crate::sort::Arrange;
 use crate::split::{CandidateSet, Candidates, Hide};
+use crate::top::{Entry, TopK};
 use serde::Deserialize;
 use std::cell::RefMut;
 use std::rc::Rc;
@@ -75,38 +75,41 @@ pub struct PredictNextOptions {
 
 impl Network {
     /// A method, and what it learned from the events up to `cut` if it is learned and has no model.
-    pub(super) fn picker(
+    pub(super) fn next_scorer(
         &self,
         method: &Method,
         cut: f64,
         seed: Seed,
         progress: &Progress,
-    ) -> Result<(Picker, Option<Rc<Fit>>)> {
+    ) -> Result<(NextScorer, Option<Rc<Fit>>)> {
         method.check_answers_next()?;
         if !method.is_learned() {
-            return Ok((self.whole().picker(method, None)?, None));
+            return Ok((self.whole().next_scorer(method, None)?, None));
         }
         let (first, last) = self.dataset.borrow().stamps().1.unwrap_or((cut, cut));
         let question = self.question(Candidates::default(), seed)?;
         let fit = if method.model().is_some() || last <= cut {
             self.whole().trained(method, question, progress)?
         } else if cut < first {
-            return self.picker(&Method::named("recency")?, cut, seed, progress);
+            return self.next_scorer(&Method::named("recency")?, cut, seed, progress);
         } else {
             self.hiding(Hide::Between(cut, f64::INFINITY), false)?
                 .context
                 .trained(method, question, progress)?
         };
-        Ok((self.whole().picker(method, fit.model.as_ref())?, Some(fit)))
+        Ok((
+            self.whole().next_scorer(method, fit.model.as_ref())?,
+            Some(fit),
+        ))
     }
 
     /// The method that a call names, knowing nothing from `time` on unless it has a model.
-    fn picker_before(
+    fn next_scorer_before(
         &self,
         options: &ScoreNextOptions,
         time: f64,
         progress: &Progress,
-    ) -> Result<Picker> {
+    ) -> Result<NextScorer> {
         let method = match (&options.method, &options.model) {
             (None, None) => Method::named("next")?,
             (method, model) => chosen(&method.clone().unwrap_or_default(), model.as_ref())?,
@@ -124,7 +127,7 @@ impl Network {
             let earlier = &stamps[..stamps.partition_point(|&stamp| stamp < time)];
             cut = earlier.last().copied().unwrap_or(f64::NEG_INFINITY);
         }
-        Ok(self.picker(&method, cut, options.seed, progress)?.0)
+        Ok(self.next_scorer(&method, cut, options.seed, progress)?.0)
     }
 
     /// The state with every event before `time` and no other. Going forward costs only the events passed.
@@ -133,7 +136,7 @@ impl Network {
             Some(cursor) => cursor,
             None => Cursor::new(self.whole().stream()?),
         };
-        cursor.advance(time, &*self.whole().cast()?, progress)?;
+        cursor.advance(time, &*self.whole().directory()?, progress)?;
         Ok(RefMut::map(self.cursor.borrow_mut(), |kept| {
             kept.insert(cursor)
         }))
@@ -164,16 +167,17 @@ impl Network {
             model: options.model.clone(),
             seed: options.seed,
         };
-        let picker = self.picker_before(&scoring, limit, &progress.between(0.0, TRAINING))?;
-        let cast = self.whole().cast()?;
+        let next_scorer =
+            self.next_scorer_before(&scoring, limit, &progress.between(0.0, TRAINING))?;
+        let directory = self.whole().directory()?;
         let cursor = self.cursor_before(limit, &progress.between(TRAINING, 1.0))?;
         let time = asked.unwrap_or_else(|| cursor.state.just_after());
         let source = self.labels().get(&options.node.0, Side::Source);
         let mut scratch = Scratch::default();
-        let view = View::new(&cursor.state, &cast, source, time, &mut scratch);
+        let view = View::new(&cursor.state, &directory, source, time, &mut scratch);
 
         let destinations = view.known_destinations();
-        let scores = picker.scores(&view, &destinations);
+        let scores = next_scorer.scores(&view, &destinations);
         let filter = self.filter(
             options.among.as_deref(),
             &options.exclude,
@@ -185,18 +189,18 @@ impl Network {
             .top
             .unwrap_or(USUAL_TOP_OF_EACH)
             .min(destinations.len() as u64);
-        let mut leaders = Leaders::new(check_result(top)?);
-        let listed = source.map(|x| allowed.list(x, cast.destinations()));
+        let mut top_k = TopK::new(check_result(top)?);
+        let listed = source.map(|x| allowed.list(x, directory.destinations()));
         for (&y, score) in destinations
             .iter()
             .flatten()
-            .zip(picker.shares(&scores, &scores))
+            .zip(next_scorer.shares(&scores, &scores))
         {
             if listed.as_ref().map_or_else(
                 || allowed.allows(y),
                 |listed| listed.binary_search(&y).is_ok(),
             ) {
-                leaders.offer((y, y), score);
+                top_k.offer((y, y), score);
             }
         }
         let narrator = self.narrator(self.whole());
@@ -204,10 +208,10 @@ impl Network {
         for Entry {
             pair: (_, y),
             score,
-        } in leaders.into_sorted()
+        } in top_k.into_sorted()
         {
             let mut reasons =
-                (options.reasons > 0).then(|| narrator.next_reasons(&picker, &view, y));
+                (options.reasons > 0).then(|| narrator.next_reasons(&next_scorer, &view, y));
             if let Some(reasons) = &mut reasons {
                 reasons.truncate(options.reasons);
             }
@@ -265,14 +269,16 @@ impl Network {
         let Some(earliest) = asked.first() else {
             return Ok(Vec::new());
         };
-        let picker =
-            self.picker_before(options, earliest.time, &progress.between(0.0, TRAINING))?;
-        let cast = self.whole().cast()?;
+        let next_scorer =
+            self.next_scorer_before(options, earliest.time, &progress.between(0.0, TRAINING))?;
+        let directory = self.whole().directory()?;
         let acts: Vec<&[Asked]> = asked
             .chunk_by(|a, b| (a.time, a.source) == (b.time, b.source))
             .collect();
-        if picker.is_learned() {
-            check_work(acts.len() as f64 * cast.destinations().len() as f64 * DESTINATION_WORK)?;
+        if next_scorer.is_learned() {
+            check_work(
+                acts.len() as f64 * directory.destinations().len() as f64 * DESTINATION_WORK,
+            )?;
         }
         let mut scores = vec![0.0; events.len()];
         let mut scratch = Scratch::default();
@@ -282,15 +288,16 @@ impl Network {
             let cursor = self.cursor_before(act[0].time, &step)?;
             let view = View::new(
                 &cursor.state,
-                &cast,
+                &directory,
                 act[0].source,
                 act[0].time,
                 &mut scratch,
             );
             let targets: Vec<Option<Node>> = act.iter().map(|event| event.target).collect();
-            let mut own = picker.scores(&view, &targets);
-            if picker.is_learned() {
-                own = picker.shares(&picker.scores(&view, &view.known_destinations()), &own);
+            let mut own = next_scorer.scores(&view, &targets);
+            if next_scorer.is_learned() {
+                own = next_scorer
+                    .shares(&next_scorer.scores(&view, &view.known_destinations()), &own);
             }
             for (event, score) in act.iter().zip(own) {
                 scores[event.place] = score;

@@ -11,7 +11,7 @@ use crate::limits::check_work;
 use crate::method::Method;
 use crate::model::fit::Fit;
 use crate::network::{Note, Side};
-use crate::online::{self, Act, Cursor, Event, Picker, Placing, Test};
+use crate::online::{self, Cursor, EventGroup, NextScorer, NextTest, NodeEvent, RankedEvent};
 use crate::progress::Progress;
 use crate::random::{Seed, sorted_sample, stream};
 use crate::sort::Arrange;
@@ -71,7 +71,7 @@ pub struct EvaluateNextOptions {
 
 impl Network {
     /// In time order.
-    fn given_tests(&self, given: &[GivenNegatives]) -> Result<Vec<Test>> {
+    fn given_tests(&self, given: &[GivenNegatives]) -> Result<Vec<NextTest>> {
         let (graph, labels) = (self.graph(), self.labels());
         let mut tests = Vec::new();
         for event in given {
@@ -94,9 +94,9 @@ impl Network {
                 .against
                 .iter()
                 .map(|name| labels.get(&name.0, Side::Target));
-            tests.push(Test {
+            tests.push(NextTest {
                 rivals: Some(rivals.filter(|&rival| rival != Some(target)).collect()),
-                ..Test::of_all(Act {
+                ..NextTest::of_all(EventGroup {
                     time,
                     source,
                     targets: vec![target],
@@ -107,7 +107,7 @@ impl Network {
         Ok(tests)
     }
 
-    fn next_cut(&self, options: &EvaluateNextOptions, given: Option<&[Test]>) -> Result<f64> {
+    fn next_cut(&self, options: &EvaluateNextOptions, given: Option<&[NextTest]>) -> Result<f64> {
         let cut = || self.cut("", options.at.as_ref(), options.fraction, USUAL_FRACTION);
         let Some(given) = given else {
             return cut();
@@ -159,9 +159,9 @@ pub(crate) struct NextEvaluation<'a> {
     options: &'a EvaluateNextOptions,
     methods: Vec<Method>,
     /// The tests that `negatives` names.
-    given: Option<Vec<Test>>,
+    given: Option<Vec<NextTest>>,
     cut: f64,
-    tested: Vec<Event>,
+    tested: Vec<NodeEvent>,
     /// How many true destinations the tested events have, and how many of them are ranked.
     asks: usize,
     count: usize,
@@ -190,7 +190,7 @@ impl<'a> NextEvaluation<'a> {
             .transpose()?;
         let cut = network.next_cut(options, given.as_deref())?;
 
-        let (cast, events) = (network.whole().cast()?, network.whole().stream()?);
+        let (directory, events) = (network.whole().directory()?, network.whole().stream()?);
         let first = events.count_until(cut);
         if first == 0 || first == events.events.len() {
             fail!(
@@ -205,13 +205,13 @@ impl<'a> NextEvaluation<'a> {
             }
         }
 
-        let tested: Vec<Event> = match &given {
-            Some(tests) => tests.iter().map(Test::first_event).collect(),
+        let tested: Vec<NodeEvent> = match &given {
+            Some(tests) => tests.iter().map(NextTest::first_event).collect(),
             None => events.events[first..].to_vec(),
         };
         let is_given = given.is_some();
         let asks = tested.len() * if is_given { 1 } else { events.asks_per_event() };
-        let destinations = cast.destinations().len();
+        let destinations = directory.destinations().len();
         let count = asks.min(match options.sample {
             Negatives::Sample(size) => size,
             Negatives::Automatic if !is_given => (MOST_PAIRS / destinations).max(FEWEST_SAMPLED),
@@ -237,13 +237,13 @@ impl<'a> NextEvaluation<'a> {
     }
 
     /// Each method as trained on the events up to the cut.
-    fn train(&self, plan: Plan, progress: &Progress) -> Result<Vec<(Picker, Option<Rc<Fit>>)>> {
+    fn train(&self, plan: Plan, progress: &Progress) -> Result<Vec<(NextScorer, Option<Rc<Fit>>)>> {
         let mut trained = Vec::new();
         for (step, method) in self.methods.iter().enumerate() {
             let progress = progress
                 .between(0.0, TRAINING)
                 .step(step, self.methods.len());
-            trained.push(self.network.picker(
+            trained.push(self.network.next_scorer(
                 method,
                 self.cut,
                 Seed::Fixed(plan.seed),
@@ -255,7 +255,7 @@ impl<'a> NextEvaluation<'a> {
 }
 
 impl Job for NextEvaluation<'_> {
-    type Part = Vec<Vec<Placing>>;
+    type Part = Vec<Vec<RankedEvent>>;
     type Outcome = NextReport;
 
     fn plan(&self, workers: u32) -> Result<Plan> {
@@ -267,21 +267,28 @@ impl Job for NextEvaluation<'_> {
     }
 
     fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Self::Part> {
-        let (pickers, _): (Vec<_>, Vec<_>) = self.train(plan, progress)?.into_iter().unzip();
-        let (cast, events) = (self.network.whole().cast()?, self.network.whole().stream()?);
+        let (next_scorers, _): (Vec<_>, Vec<_>) = self.train(plan, progress)?.into_iter().unzip();
+        let (directory, events) = (
+            self.network.whole().directory()?,
+            self.network.whole().stream()?,
+        );
         let rng = &mut stream(plan.seed.into(), "events");
         let drawn = sorted_sample(rng, self.asks as u64, self.count);
         let drawn = plan.slice(part).of(&drawn);
-        let all: Box<dyn Iterator<Item = Test>> = match &self.given {
+        let all: Box<dyn Iterator<Item = NextTest>> = match &self.given {
             Some(tests) => Box::new(tests.iter().cloned()),
-            None => Box::new(events.acts(events.count_until(self.cut)).map(Test::of_all)),
+            None => Box::new(
+                events
+                    .acts(events.count_until(self.cut))
+                    .map(NextTest::of_all),
+            ),
         };
         let tests = &mut next::sampled(all, drawn.to_vec());
         let cursor = &mut Cursor::new(events.clone());
         online::replay(
-            &cast,
+            &directory,
             cursor,
-            &pickers,
+            &next_scorers,
             tests,
             drawn.len(),
             &progress.between(TRAINING, 1.0),
@@ -314,7 +321,8 @@ impl Job for NextEvaluation<'_> {
         }
         let mut results = Vec::new();
         for (at, (method, fit)) in methods.iter().zip(fits).enumerate() {
-            let placings: Vec<Placing> = parts.iter().flat_map(|part| &part[at]).copied().collect();
+            let ranked_events: Vec<RankedEvent> =
+                parts.iter().flat_map(|part| &part[at]).copied().collect();
             results.push(NextResult {
                 method: method.given().clone(),
                 label: method.label(),
@@ -323,7 +331,7 @@ impl Job for NextEvaluation<'_> {
                 } else {
                     Fit::without_model
                 }),
-                ..NextResult::of(&placings, options.curves)
+                ..NextResult::of(&ranked_events, options.curves)
             });
         }
         progress.finish()?;

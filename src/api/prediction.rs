@@ -7,12 +7,13 @@ use crate::jobs::Slice;
 use crate::limits::check_result;
 use crate::method::Method;
 use crate::model::{Model, Predictor, Question};
-use crate::network::{Node, Note, Portion, Side};
+use crate::network::{GraphPart, Node, Note, Side};
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::rank::{self, Entry};
+use crate::rank;
 use crate::score::explanation::Reason;
 use crate::split::{CandidateSet, Candidates, Filter, USUAL_MISSING};
+use crate::top::Entry;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::rc::Rc;
@@ -97,7 +98,7 @@ pub(super) fn chosen(method: &Method, model: Option<&Model>) -> Result<Method> {
 /// A method, and the candidates that it is to rank: of the whole network, or of what a split leaves.
 pub(super) struct Ranking {
     trial: Option<Rc<Trial>>,
-    observed: Portion,
+    observed: GraphPart,
     predictor: Predictor,
     candidates: CandidateSet,
     /// Whether a node of which nothing is known gets the most popular partners.
@@ -137,7 +138,7 @@ impl Network {
         among: Option<&[Name]>,
         exclude: &[Excluded],
         other_end: Side,
-        observed: &Portion,
+        observed: &GraphPart,
     ) -> Filter {
         let find = |name: &Name, side: Side| observed.inner_node(self.labels().get(&name.0, side)?);
         let mut filter = Filter::default();

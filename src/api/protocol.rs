@@ -2,10 +2,10 @@
 
 use super::{Evaluation, Name, Network, Split};
 use crate::error::{Result, quoted};
-use crate::evaluate::{Entrant, Protocol, Trial};
+use crate::evaluate::{Protocol, TestedMethod, Trial};
 #[cfg(target_arch = "wasm32")]
 use crate::jobs::Plan;
-use crate::network::{Pair, Portion, Rows};
+use crate::network::{GraphPart, Pair, Rows};
 use crate::random::Seed;
 use crate::score::Scorer;
 use crate::score::itemised::Itemised;
@@ -76,7 +76,7 @@ pub struct OwnScores {
 }
 
 /// A scorer that gives some sorted pairs their scores, and every other 0.
-fn scorer_of(observed: &Portion, pairs: &[Pair], scores: &[f64]) -> Rc<Scorer> {
+fn scorer_of(observed: &GraphPart, pairs: &[Pair], scores: &[f64]) -> Rc<Scorer> {
     let mut sorted = Vec::new();
     if scores.iter().any(|&score| score < 0.0) {
         // Only the order matters, and ranks are positive.
@@ -117,14 +117,18 @@ impl Evaluation<'_> {
         Ok(trial.listing(&protocol)?.pairs)
     }
 
-    pub(super) fn own_entrants(&self, trial: &Trial, protocol: &Protocol) -> Result<Vec<Entrant>> {
-        let mut entrants = Vec::new();
+    pub(super) fn own_methods(
+        &self,
+        trial: &Trial,
+        protocol: &Protocol,
+    ) -> Result<Vec<TestedMethod>> {
+        let mut tested_methods = Vec::new();
         let mut listed = self.listed;
         for own in &self.options.scores {
             let name = own.name.clone();
             if let Some(pairs) = &own.pairs {
                 let scorer = self.network.own_scorer(pairs, &trial.fold)?;
-                entrants.push(Entrant::Own {
+                tested_methods.push(TestedMethod::Own {
                     name,
                     scorer,
                     is_sample: false,
@@ -139,18 +143,18 @@ impl Evaluation<'_> {
                     quoted(&name)
                 );
             };
-            entrants.push(Entrant::Own {
+            tested_methods.push(TestedMethod::Own {
                 name,
                 scorer: scorer_of(&trial.fold.observed, &listing.pairs, scores),
                 is_sample: listing.is_sample,
             });
         }
-        Ok(entrants)
+        Ok(tested_methods)
     }
 }
 
 impl Network {
-    fn events_of(&self, portion: &Portion) -> Result<Vec<LinkEvent<'_>>> {
+    fn events_of(&self, portion: &GraphPart) -> Result<Vec<LinkEvent<'_>>> {
         let graph = &portion.graph;
         crate::limits::check_result(graph.event_count() as u64)?;
         let mut events = Vec::new();

@@ -10,10 +10,10 @@ use crate::model::{Model, Predictor};
 use crate::network::{Node, Pair};
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::rank::{Entry, Leaders};
 use crate::reasons::{self, Narrator, Steps};
 use crate::score::explanation::{CommonNeighbour, Explanation};
 use crate::split::Candidates;
+use crate::top::{Entry, TopK};
 use serde::Deserialize;
 
 const PATHS_SHOWN: usize = 3;
@@ -181,7 +181,7 @@ impl Network {
     ) -> Result<Vec<Prediction<'_>>> {
         let links = self.graph().links();
         let method = chosen(&options.method, options.model.as_ref())?;
-        let mut lowest = Leaders::new(check_result(
+        let mut lowest = TopK::new(check_result(
             options.top.unwrap_or(USUAL_TOP).min(links.len() as u64),
         )?);
         let scores = spurious::scores(self.whole(), &method, options.seed.draw()?, progress)?;

@@ -4,9 +4,9 @@ use super::{Excluded, Name, Network};
 use crate::error::Result;
 use crate::limits::check_result;
 use crate::network::{Node, Side};
-use crate::rank::Leaders;
 use crate::score::attributes::Profiles;
 use crate::split::{CandidateSet, Filter};
+use crate::top::TopK;
 use serde::{Deserialize, Serialize};
 
 /// Options of `similar`.
@@ -90,7 +90,7 @@ impl Network {
                 (_, count) => (row.get(y) + sum / count as f64) / 2.0,
             }
         };
-        let mut leaders = Leaders::new(count);
+        let mut top_k = TopK::new(count);
         CandidateSet::all(self.graph())
             .filtered(filter)
             .visit(x, own_side, |others| {
@@ -103,13 +103,13 @@ impl Network {
                         .collect(),
                 };
                 for (y, score) in scores.into_iter().filter(|entry| entry.1 > 0.0) {
-                    leaders.offer((x, y), score.min(1.0));
+                    top_k.offer((x, y), score.min(1.0));
                 }
             });
-        let named = |entry: crate::rank::Entry| Similar {
+        let named = |entry: crate::top::Entry| Similar {
             node: labels.name(entry.pair.1),
             score: entry.score,
         };
-        Ok(leaders.into_sorted().into_iter().map(named).collect())
+        Ok(top_k.into_sorted().into_iter().map(named).collect())
     }
 }

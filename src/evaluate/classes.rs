@@ -1,10 +1,12 @@
 //! Sorts a fold's candidates into positives and negatives.
 
-use super::rivals::MISSED;
 use crate::error::Result;
 use crate::network::{Node, Pair};
 use crate::split::{CandidateSet, Candidates, Fold};
 use std::rc::Rc;
+
+/// The score of a hidden link that is on no shortlist. It is below any that a method gives.
+pub(super) const MISSED: f64 = -1.0;
 
 /// The candidates, sorted into classes.
 pub(super) struct Classes {

@@ -9,7 +9,7 @@ const MOST_WAITING: usize = 4096;
 
 /// Targets reached through one neighbour lie together and score alike, so runs are counted whole.
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct EqualScores {
     score: f64,
     /// The candidates in it and in the waiting runs before it.
     counted: u32,
@@ -18,7 +18,7 @@ struct Run {
 pub(super) struct Counter<'a> {
     buckets: &'a Buckets,
     tally: Vec<f64>,
-    runs: Vec<Run>,
+    runs: Vec<EqualScores>,
     /// The place of the run that is still growing.
     open: usize,
 }
@@ -28,7 +28,7 @@ impl<'a> Counter<'a> {
         Self {
             buckets,
             tally: buckets.tally(&[]),
-            runs: vec![Run::default()],
+            runs: vec![EqualScores::default()],
             open: 0,
         }
     }
@@ -37,7 +37,7 @@ impl<'a> Counter<'a> {
     pub fn count_row(&mut self, row: &Row, targets: &Targets) {
         let room = self.open + row.len() + 1;
         if self.runs.len() < room {
-            self.runs.resize(room, Run::default());
+            self.runs.resize(room, EqualScores::default());
         }
         let runs = &mut self.runs[..];
         let mut open = self.open;
@@ -64,7 +64,7 @@ impl<'a> Counter<'a> {
             before = run.counted;
         }
         self.open = 0;
-        self.runs[0] = Run::default();
+        self.runs[0] = EqualScores::default();
     }
 
     /// How many candidates fell in each bucket.

@@ -3,7 +3,7 @@
 use crate::metrics::{Named, of_ranks};
 use crate::model::fit::Fit;
 use crate::network::Note;
-use crate::online::{Placing, Test};
+use crate::online::{NextTest, RankedEvent};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -81,8 +81,10 @@ pub struct NextReport {
     pub results: Vec<NextResult>,
 }
 
-fn metrics<'a>(placings: impl Iterator<Item = &'a Placing>) -> Option<NextMetrics> {
-    let ranks: Vec<f64> = placings.map(|placing| placing.rank).collect();
+fn metrics<'a>(ranked_events: impl Iterator<Item = &'a RankedEvent>) -> Option<NextMetrics> {
+    let ranks: Vec<f64> = ranked_events
+        .map(|ranked_event| ranked_event.rank)
+        .collect();
     let (mrr, hits) = of_ranks(&ranks, &HIT_RANKS);
     (!ranks.is_empty()).then_some(NextMetrics {
         ranked: ranks.len(),
@@ -91,14 +93,14 @@ fn metrics<'a>(placings: impl Iterator<Item = &'a Placing>) -> Option<NextMetric
     })
 }
 
-fn running(placings: &[Placing]) -> Vec<RunningMrr> {
+fn running(ranked_events: &[RankedEvent]) -> Vec<RunningMrr> {
     let mut curve = Vec::new();
     let mut sum = 0.0;
     let mut count = 0.0;
-    for stretch in placings.chunks(placings.len().div_ceil(CURVE_POINTS).max(1)) {
+    for stretch in ranked_events.chunks(ranked_events.len().div_ceil(CURVE_POINTS).max(1)) {
         sum += stretch
             .iter()
-            .map(|placing| 1.0 / placing.rank)
+            .map(|ranked_event| 1.0 / ranked_event.rank)
             .sum::<f64>();
         count += stretch.len() as f64;
         curve.push(RunningMrr {
@@ -111,16 +113,21 @@ fn running(placings: &[Placing]) -> Vec<RunningMrr> {
 
 impl NextResult {
     /// The figures alone.
-    pub(crate) fn of(placings: &[Placing], curves: bool) -> Self {
-        let part =
-            |is_new: bool| metrics(placings.iter().filter(|placing| placing.is_new == is_new));
+    pub(crate) fn of(ranked_events: &[RankedEvent], curves: bool) -> Self {
+        let part = |is_new: bool| {
+            metrics(
+                ranked_events
+                    .iter()
+                    .filter(|ranked_event| ranked_event.is_new == is_new),
+            )
+        };
         Self {
             method: Value::Null,
             label: String::new(),
-            metrics: metrics(placings.iter()).unwrap_or_default(),
+            metrics: metrics(ranked_events.iter()).unwrap_or_default(),
             new: part(true),
             repeated: part(false),
-            running: curves.then(|| running(placings)),
+            running: curves.then(|| running(ranked_events)),
             fit: None,
         }
     }
@@ -128,9 +135,9 @@ impl NextResult {
 
 /// Keeps the destinations whose places, counted through all tests, are `drawn`.
 pub(crate) fn sampled(
-    tests: impl Iterator<Item = Test>,
+    tests: impl Iterator<Item = NextTest>,
     drawn: Vec<u64>,
-) -> impl Iterator<Item = Test> {
+) -> impl Iterator<Item = NextTest> {
     let mut drawn = drawn.into_iter().peekable();
     let mut places = 0..;
     tests.filter_map(move |mut test| {

@@ -1,7 +1,6 @@
 //! Each node's own ranking, counted along the sweep over all pairs or, failing that, node by node.
 
 use super::classes::{Classes, Listed};
-use super::tally::histogram;
 use crate::error::Result;
 use crate::features::LANES;
 use crate::metrics::{NodeRanking, NodeSums, PerNode};
@@ -16,7 +15,17 @@ use crate::split::Targets;
 pub(super) const MOST_WORK: f64 = 3e10;
 const FEWEST_NODES: usize = 200;
 
-pub(super) struct Watch {
+/// The distinct values of `factor` over some nodes, with how often each occurs.
+pub(super) fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
+    let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
+    crate::network::sort_floats(&mut values);
+    values
+        .chunk_by(|a, b| a == b)
+        .map(|run| (run[0], run.len() as f64))
+        .collect()
+}
+
+pub(super) struct PerNodeCounter {
     /// Without direction or sides, a pair is a candidate of both its ends.
     is_mutual: bool,
     /// By node.
@@ -26,7 +35,7 @@ pub(super) struct Watch {
     pub is_sampled: bool,
 }
 
-impl Watch {
+impl PerNodeCounter {
     pub fn new(classes: &Classes, listed: &Listed, k: usize) -> Self {
         let graph = &classes.never_linked.graph;
         let is_mutual = graph.kind == Kind::Undirected;
@@ -41,19 +50,19 @@ impl Watch {
         let floor = |ranking: &Option<NodeRanking>| {
             ranking.as_ref().map_or(f64::INFINITY, NodeRanking::floor)
         };
-        let mut watch = Self {
+        let mut node_counter = Self {
             is_mutual,
             floors: rankings.iter().map(floor).collect(),
             rankings,
             is_sampled: false,
         };
         for (&(x, y), &score) in classes.lapsed.iter().zip(&listed.lapsed) {
-            watch.count(x, score);
+            node_counter.count(x, score);
             if is_mutual {
-                watch.count(y, score);
+                node_counter.count(y, score);
             }
         }
-        watch
+        node_counter
     }
 
     #[inline(always)]

@@ -2,9 +2,9 @@
 
 use super::breakdown::Grouping;
 use super::classes::Listed;
+use super::protocol::{NegativeSource, Protocol, TestedMethod};
 use super::report::{MethodResult, PartResult};
-use super::run::{Entrant, Protocol, Rivalry};
-use super::tally::{Contender, Route};
+use super::tally::{BuiltMethod, Route};
 use crate::metrics::{Counts, PerNode, Strata, THRESHOLD, calibration, of_ranks};
 use crate::model::Predictor;
 use crate::model::fit::Fit;
@@ -13,7 +13,7 @@ use crate::split::{Candidates, Fold};
 
 /// All that was counted of one method.
 pub(super) struct Tallied<'a> {
-    pub contender: &'a Contender,
+    pub method: &'a BuiltMethod,
     pub listed: &'a Listed,
     pub tally: &'a Strata,
     /// With hard negatives: each hidden link's rank among its own.
@@ -45,19 +45,19 @@ fn added(a: &[f64], b: &[f64]) -> Vec<f64> {
 impl Tallied<'_> {
     pub fn result(
         &self,
-        entrant: &Entrant,
+        tested: &TestedMethod,
         protocol: &Protocol,
         grouping: Option<&Grouping>,
         k: f64,
     ) -> MethodResult {
         let Self {
-            contender,
+            method,
             listed,
             tally,
             ..
         } = *self;
-        let buckets = &contender.buckets;
-        let is_listed = contender.route == Route::Listed;
+        let buckets = &method.buckets;
+        let is_listed = method.route == Route::Listed;
         let new = buckets.tally(&listed.new);
         let repeated = buckets.tally(&listed.repeated);
         let lapsed = buckets.tally(if is_listed { &[] } else { &listed.lapsed });
@@ -86,10 +86,10 @@ impl Tallied<'_> {
         metrics.per_node = self.per_node;
 
         let head_is_sure = metrics.average_precision.is_some();
-        let fit = contender.predictor.fit.as_deref();
-        let (method, label) = match entrant {
-            Entrant::Method(method) => (method.given().clone(), method.label()),
-            Entrant::Own { name, .. } => (name.as_str().into(), name.clone()),
+        let fit = method.predictor.fit.as_deref();
+        let (given, label) = match tested {
+            TestedMethod::Method(method) => (method.given().clone(), method.label()),
+            TestedMethod::Own { name, .. } => (name.as_str().into(), name.clone()),
         };
         let curves = || {
             let mut curves = counts.curves();
@@ -99,14 +99,14 @@ impl Tallied<'_> {
         let has_parts = protocol.candidates == Candidates::All && !is_listed;
         let is_classifier = head_is_sure && fit.is_some_and(|fit| fit.trained);
         MethodResult {
-            method,
+            method: given,
             label,
             metrics,
             sampled: tally.is_sampled(),
             sd: None,
             runs: None,
             versus_best: None,
-            calibration: (is_chance(&contender.predictor) && !is_listed)
+            calibration: (is_chance(&method.predictor) && !is_listed)
                 .then(|| calibration::bins(&counts, buckets)),
             breakdown: grouping.map(|grouping| {
                 grouping.breakdown(&listed.links().collect::<Vec<_>>(), &counts, buckets, k)
@@ -155,10 +155,10 @@ pub(super) fn notes(fold: &Fold, results: &[MethodResult], protocol: &Protocol) 
         );
         notes.push(Note::new("not-links", message));
     }
-    if let Rivalry::Given {
+    if let NegativeSource::Given {
         left_out: count @ 1..,
         ..
-    } = protocol.rivalry
+    } = protocol.negative_source
     {
         let message = format!(
             "Of the given negatives, {} could not be scored: an end is not in what the split leaves, or both ends are one node.",

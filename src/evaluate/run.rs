@@ -2,12 +2,13 @@
 
 use super::breakdown::Grouping;
 use super::classes::{Classes, Listed};
+use super::hard_negatives::HardNegatives;
 use super::negatives::Negatives;
-use super::per_node::{self, Watch};
+use super::per_node::{self, PerNodeCounter};
+use super::protocol::{NegativeSource, Protocol, TestedMethod};
 use super::report::Report;
 use super::results::{self, Tallied};
-use super::rivals::HardRivals;
-use super::tally::{self, Contender, Counts, Route};
+use super::tally::{self, BuiltMethod, Route, SliceCounts};
 use crate::error::Result;
 use crate::jobs::Slice;
 use crate::method::{Context, Method};
@@ -15,10 +16,8 @@ use crate::metrics::{Buckets, THRESHOLD, calibration};
 use crate::model::{Predictor, Question};
 use crate::network::{Note, Pair};
 use crate::progress::Progress;
-use crate::score::Scorer;
-use crate::split::{Candidates, Fold};
+use crate::split::Fold;
 use std::cell::RefCell;
-use std::rc::Rc;
 
 /// A caller's own method is handed every candidate up to this many, and past that a sample.
 const MOST_LISTED: f64 = 1e7;
@@ -33,69 +32,8 @@ pub(crate) struct Trial {
     pub context: Context,
 }
 
-/// What the hidden links are ranked against.
-pub(crate) enum Rivalry {
-    Any(Negatives),
-    Hard,
-    Given {
-        /// Sorted.
-        pairs: Vec<Pair>,
-        /// How many more were given, with an end that is not observed.
-        left_out: usize,
-    },
-}
-
-/// The rules of one run.
-pub(crate) struct Protocol {
-    pub question: Question,
-    pub candidates: Candidates,
-    pub rivalry: Rivalry,
-    pub k: Option<usize>,
-    /// The length of each node's list.
-    pub per_node: Option<usize>,
-    pub hits: Vec<usize>,
-    pub breakdown: bool,
-    pub curves: bool,
-    pub known_activity: bool,
-}
-
-impl Protocol {
-    fn negatives(&self) -> Negatives {
-        match self.rivalry {
-            Rivalry::Any(negatives) => negatives,
-            _ => Negatives::Automatic,
-        }
-    }
-
-    fn hard_rivals(&self, classes: &Classes, progress: &Progress) -> Result<Option<HardRivals>> {
-        let choose = || HardRivals::new(classes, self.question.seed, progress);
-        matches!(self.rivalry, Rivalry::Hard)
-            .then(choose)
-            .transpose()
-    }
-
-    /// The non-links, if they are a list.
-    fn listed<'a>(&'a self, hard: &'a Option<HardRivals>) -> Option<&'a [Pair]> {
-        match &self.rivalry {
-            Rivalry::Given { pairs, .. } => Some(pairs),
-            _ => hard.as_ref().map(|hard| &hard.pairs[..]),
-        }
-    }
-}
-
-/// A catalogue method, or scores that a caller made.
-pub(crate) enum Entrant {
-    Method(Method),
-    Own {
-        name: String,
-        scorer: Rc<Scorer>,
-        /// Whether it knows only the non-links of a sample.
-        is_sample: bool,
-    },
-}
-
 /// The pairs that a run needs scores for, sorted.
-pub(crate) struct Listing {
+pub(crate) struct PairsToScore {
     pub pairs: Vec<Pair>,
     pub is_sample: bool,
 }
@@ -114,9 +52,9 @@ impl Trial {
         self.context.predictor(method, question, progress)
     }
 
-    pub fn listing(&self, protocol: &Protocol) -> Result<Listing> {
+    pub fn listing(&self, protocol: &Protocol) -> Result<PairsToScore> {
         let classes = Classes::new(&self.fold, protocol.candidates)?;
-        let hard = protocol.hard_rivals(&classes, &Progress::default())?;
+        let hard = protocol.hard_negatives(&classes, &Progress::default())?;
         let listed = protocol.listed(&hard);
         let is_few = classes.negatives() <= MOST_LISTED;
         let needs_all = protocol.per_node.is_some() || protocol.negatives() == Negatives::All;
@@ -127,9 +65,9 @@ impl Trial {
                 classes.negatives()
             );
         }
-        let is_sample = match protocol.rivalry {
-            Rivalry::Any(Negatives::Sample(size)) => (size as f64) < classes.negatives(),
-            Rivalry::Any(_) => !is_few,
+        let is_sample = match protocol.negative_source {
+            NegativeSource::Any(Negatives::Sample(size)) => (size as f64) < classes.negatives(),
+            NegativeSource::Any(_) => !is_few,
             _ => false,
         };
         let mut pairs: Vec<Pair> = classes
@@ -155,7 +93,7 @@ impl Trial {
         }
         pairs.sort_unstable();
         pairs.dedup();
-        Ok(Listing {
+        Ok(PairsToScore {
             pairs,
             is_sample: is_sample && !needs_all,
         })
@@ -163,33 +101,35 @@ impl Trial {
 
     fn enter(
         &self,
-        entrant: &Entrant,
+        tested: &TestedMethod,
         classes: &Classes,
         protocol: &Protocol,
-        hard: Option<&HardRivals>,
+        hard: Option<&HardNegatives>,
         progress: &Progress,
-    ) -> Result<(Contender, Listed)> {
-        let predictor = match entrant {
-            Entrant::Method(method) => {
+    ) -> Result<(BuiltMethod, Listed)> {
+        let predictor = match tested {
+            TestedMethod::Method(method) => {
                 self.predictor(method, protocol.question, &progress.between(0.0, 0.8))?
             }
-            Entrant::Own { scorer, .. } => Predictor::of_formula(scorer.clone()),
+            TestedMethod::Own { scorer, .. } => Predictor::of_formula(scorer.clone()),
         };
         let needs_rows = tally::factors(&predictor.scorer, classes).is_none();
-        let watched = protocol
+        let counted_top = protocol
             .per_node
             .filter(|_| needs_rows && predictor.scorer.total_work() <= per_node::MOST_WORK);
-        let route = match (entrant, &protocol.rivalry) {
-            (_, Rivalry::Hard | Rivalry::Given { .. }) => Route::Listed,
+        let route = match (tested, &protocol.negative_source) {
+            (_, NegativeSource::Hard | NegativeSource::Given { .. }) => Route::Listed,
             (
-                Entrant::Own {
+                TestedMethod::Own {
                     is_sample: true, ..
                 },
                 _,
             ) => Route::Drawn,
             // Every pair is scored anyway, so nothing need be sampled.
-            (_, Rivalry::Any(Negatives::Automatic)) if watched.is_some() => Route::Sweep,
-            (_, Rivalry::Any(negatives)) => tally::route(&predictor.scorer, classes, *negatives)?,
+            (_, NegativeSource::Any(Negatives::Automatic)) if counted_top.is_some() => Route::Sweep,
+            (_, NegativeSource::Any(negatives)) => {
+                tally::route(&predictor.scorer, classes, *negatives)?
+            }
         };
         let score = |pairs: &[Pair]| predictor.scorer.pairs(pairs, &progress.between(0.8, 1.0));
         let listed = Listed {
@@ -203,47 +143,50 @@ impl Trial {
             .chain([THRESHOLD])
             .chain(hard.map(|_| 0.0))
             .chain(steps.into_iter().flatten());
-        let contender = Contender {
+        let method = BuiltMethod {
             buckets: Buckets::new(landmarks),
-            watch: watched.map(|k| RefCell::new(Watch::new(classes, &listed, k))),
+            node_counter: counted_top
+                .map(|k| RefCell::new(PerNodeCounter::new(classes, &listed, k))),
             predictor,
             route,
         };
-        Ok((contender, listed))
+        Ok((method, listed))
     }
 
     /// Builds each method from the observed part, and scores the hidden links.
     pub fn prepare<'a>(
         &'a self,
-        entrants: Vec<Entrant>,
+        tested_methods: Vec<TestedMethod>,
         protocol: &'a Protocol,
         progress: &Progress,
     ) -> Result<Run<'a>> {
         let classes = Classes::new(&self.fold, protocol.candidates)?;
-        let hard = protocol.hard_rivals(&classes, &progress.between(0.0, CHOSEN))?;
-        let mut contenders = Vec::new();
+        let hard = protocol.hard_negatives(&classes, &progress.between(0.0, CHOSEN))?;
+        let mut methods = Vec::new();
         let mut scores = Vec::new();
-        for (step, entrant) in entrants.iter().enumerate() {
-            let progress = progress.between(CHOSEN, BUILT).step(step, entrants.len());
-            let (contender, listed) =
-                self.enter(entrant, &classes, protocol, hard.as_ref(), &progress)?;
-            contenders.push(contender);
+        for (step, tested) in tested_methods.iter().enumerate() {
+            let progress = progress
+                .between(CHOSEN, BUILT)
+                .step(step, tested_methods.len());
+            let (method, listed) =
+                self.enter(tested, &classes, protocol, hard.as_ref(), &progress)?;
+            methods.push(method);
             scores.push(listed);
         }
         let is_sampled =
-            |contender: &Contender| matches!(contender.route, Route::Sample | Route::Drawn);
+            |method: &BuiltMethod| matches!(method.route, Route::Sample | Route::Drawn);
         let mut drawn = Vec::new();
-        if contenders.iter().any(is_sampled) {
+        if methods.iter().any(is_sampled) {
             drawn = tally::drawn(&classes, protocol.negatives(), protocol.question.seed);
         }
         Ok(Run {
             trial: self,
             protocol,
-            entrants,
+            tested_methods,
             classes,
             hard,
             drawn,
-            contenders,
+            methods,
             scores,
         })
     }
@@ -253,23 +196,23 @@ impl Trial {
 pub(crate) struct Run<'a> {
     trial: &'a Trial,
     protocol: &'a Protocol,
-    entrants: Vec<Entrant>,
+    tested_methods: Vec<TestedMethod>,
     classes: Classes,
-    hard: Option<HardRivals>,
+    hard: Option<HardNegatives>,
     /// The sample of non-links, if any method needs one.
     drawn: Vec<Pair>,
     /// By entrant.
-    contenders: Vec<Contender>,
+    methods: Vec<BuiltMethod>,
     scores: Vec<Listed>,
 }
 
 impl Run<'_> {
     /// What each method makes of a slice of the non-links. The metrics for each node are counted in
     /// the run itself, so with those the slice must be the whole.
-    pub fn count(&self, slice: Slice, progress: &Progress) -> Result<Vec<Counts>> {
+    pub fn count(&self, slice: Slice, progress: &Progress) -> Result<Vec<SliceCounts>> {
         let listed = self.protocol.listed(&self.hard).unwrap_or(&self.drawn);
         tally::count(
-            &self.contenders,
+            &self.methods,
             &self.classes,
             listed,
             slice,
@@ -278,20 +221,20 @@ impl Run<'_> {
     }
 
     /// Takes what [`Self::count`] gave for each slice, in order.
-    pub fn report(self, slices: Vec<Vec<Counts>>, progress: &Progress) -> Result<Report> {
+    pub fn report(self, slices: Vec<Vec<SliceCounts>>, progress: &Progress) -> Result<Report> {
         let Self {
             trial,
             protocol,
-            entrants,
+            tested_methods,
             classes,
             hard,
             drawn,
-            mut contenders,
+            mut methods,
             scores,
         } = self;
         let seed = protocol.question.seed;
         let rivals = protocol.listed(&hard);
-        let mut counts: Vec<Counts> = contenders.iter().map(|_| Counts::default()).collect();
+        let mut counts: Vec<SliceCounts> = methods.iter().map(|_| SliceCounts::default()).collect();
         for slice in slices {
             for (total, own) in counts.iter_mut().zip(slice) {
                 total.add(own);
@@ -307,9 +250,11 @@ impl Run<'_> {
             .then(|| Grouping::new(trial.context.graph(), &links));
         let mut results = Vec::new();
         let mut sampled_nodes = false;
-        for (at, (contender, counts)) in contenders.iter_mut().zip(counts).enumerate() {
-            let progress = progress.between(TALLIED, 1.0).step(at, entrants.len());
-            let tally = tally::strata(contender, &counts, &classes, &drawn, &progress)?;
+        for (at, (method, counts)) in methods.iter_mut().zip(counts).enumerate() {
+            let progress = progress
+                .between(TALLIED, 1.0)
+                .step(at, tested_methods.len());
+            let tally = tally::strata(method, &counts, &classes, &drawn, &progress)?;
             let listed = &scores[at];
             let shortlisted = hard
                 .as_ref()
@@ -318,31 +263,33 @@ impl Run<'_> {
             let ranks = hard
                 .as_ref()
                 .map(|hard| hard.ranks(ranked.links(), &counts.scores));
-            let mut watch = contender.watch.take().map(RefCell::into_inner);
-            if let (None, Some(k)) = (&watch, protocol.per_node) {
-                let watch = watch.insert(Watch::new(&classes, listed, k));
-                match tally::factors(&contender.predictor.scorer, &classes) {
-                    Some(factors) => watch.count_products(factors, &classes),
-                    None => watch.count_some(&contender.predictor, &classes, seed, &progress)?,
+            let mut node_counter = method.node_counter.take().map(RefCell::into_inner);
+            if let (None, Some(k)) = (&node_counter, protocol.per_node) {
+                let node_counter = node_counter.insert(PerNodeCounter::new(&classes, listed, k));
+                match tally::factors(&method.predictor.scorer, &classes) {
+                    Some(factors) => node_counter.count_products(factors, &classes),
+                    None => {
+                        node_counter.count_some(&method.predictor, &classes, seed, &progress)?
+                    }
                 }
-                sampled_nodes |= watch.is_sampled;
+                sampled_nodes |= node_counter.is_sampled;
             }
             let tallied = Tallied {
-                contender,
+                method,
                 listed: ranked,
                 tally: &tally,
                 ranks,
-                per_node: watch.map(|watch| watch.finish(&classes)),
+                per_node: node_counter.map(|node_counter| node_counter.finish(&classes)),
             };
-            results.push(tallied.result(&entrants[at], protocol, grouping.as_ref(), k));
+            results.push(tallied.result(&tested_methods[at], protocol, grouping.as_ref(), k));
         }
         let mut notes = results::notes(&trial.fold, &results, protocol);
         if sampled_nodes {
             let message = "For some methods perNode is the mean over a random sample of the nodes; its nodes field counts them.";
             notes.push(Note::new("sampled-nodes", message));
         }
-        let chance = hard.as_ref().map(HardRivals::chance);
-        let missed = hard.as_ref().map_or(0, HardRivals::missed);
+        let chance = hard.as_ref().map(HardNegatives::chance);
+        let missed = hard.as_ref().map_or(0, HardNegatives::missed);
         if missed > 0 {
             let message = "A hidden link that the simple indices would not have picked as a hard negative counts as a miss for every method; \
         lost counts those. Guessing gets the report's chance and chanceMrr, so compare with these and not with 0.5.";

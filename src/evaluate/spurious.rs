@@ -6,13 +6,13 @@ use crate::method::{Context, Method};
 use crate::model::Question;
 use crate::progress::Progress;
 use crate::random::stream;
-use crate::split::{Deal, Isolated, USUAL_MISSING};
+use crate::split::{Isolated, KFold, USUAL_MISSING};
 
-/// Up to this many links are hidden one at a time. More are dealt into hands.
+/// Up to this many links are hidden one at a time. More are split into folds.
 const MOST_SINGLY: usize = 100;
-const HANDS: usize = 16;
-/// A learned method is trained or applied again for each hand, so it gets fewer.
-const LEARNED_HANDS: usize = 10;
+const FOLDS: usize = 16;
+/// A learned method is trained or applied again for each fold, so it gets fewer.
+const LEARNED_FOLDS: usize = 10;
 
 /// One score a link, in the order of the graph's links.
 ///
@@ -32,7 +32,7 @@ pub(crate) fn scores(
         recurring: false,
         missing: USUAL_MISSING,
     };
-    let mut hands = LEARNED_HANDS;
+    let mut folds = LEARNED_FOLDS;
     if !method.is_learned() {
         let scorer = whole
             .predictor(method, question, &Progress::default())?
@@ -44,23 +44,23 @@ pub(crate) fn scores(
         if let Some(scores) = direct {
             return Ok(scores);
         }
-        hands = if links.len() <= MOST_SINGLY {
+        folds = if links.len() <= MOST_SINGLY {
             links.len()
         } else {
-            HANDS
+            FOLDS
         };
         let link_by_link: f64 = links
             .iter()
             .map(|pair| scorer.signal.setup_work(pair.0))
             .sum();
-        check_work(link_by_link.min(scorer.total_work() * hands as f64))?;
+        check_work(link_by_link.min(scorer.total_work() * folds as f64))?;
     }
-    let hands = hands.min(links.len());
-    let deal = Deal::new(graph, hands, &mut stream(seed.into(), "parts"));
+    let folds = folds.min(links.len());
+    let k_fold = KFold::new(graph, folds, &mut stream(seed.into(), "parts"));
     let mut scores = vec![0.0; links.len()];
-    for hand in 0..hands {
-        let progress = progress.step(hand, hands);
-        let fold = deal.hide(hand, Isolated::Keep);
+    for fold_number in 0..folds {
+        let progress = progress.step(fold_number, folds);
+        let fold = k_fold.hide(fold_number, Isolated::Keep);
         let predictor = whole.narrowed(fold.observed, false).predictor(
             method,
             question,

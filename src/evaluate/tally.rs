@@ -3,7 +3,7 @@
 use super::classes::Classes;
 use super::counter::Counter;
 use super::negatives::Negatives;
-use super::per_node::Watch;
+use super::per_node::{PerNodeCounter, histogram};
 use super::sample::{self, Population};
 use crate::error::Result;
 use crate::features::LANES;
@@ -35,12 +35,12 @@ impl Negatives {
 }
 
 /// A method, and the buckets between its positives.
-pub(super) struct Contender {
+pub(super) struct BuiltMethod {
     pub predictor: Predictor,
     pub buckets: Buckets,
     pub route: Route,
     /// Takes part in the sweep, whatever the route.
-    pub watch: Option<RefCell<Watch>>,
+    pub node_counter: Option<RefCell<PerNodeCounter>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,14 +56,14 @@ pub(super) enum Route {
 
 /// What one method made of a slice of the non-links.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Counts {
+pub(crate) struct SliceCounts {
     /// On the sweep's route: how many fell in each bucket.
     swept: Vec<f64>,
     /// On the routes that score a list of pairs: their scores.
     pub(super) scores: Vec<f64>,
 }
 
-impl Counts {
+impl SliceCounts {
     /// Takes in the next slice.
     pub(super) fn add(&mut self, next: Self) {
         self.swept.resize(next.swept.len(), 0.0);
@@ -80,16 +80,6 @@ pub(super) fn drawn(classes: &Classes, wanted: Negatives, seed: u32) -> Vec<Pair
     classes
         .never_linked
         .sample(&classes.counts, wanted.sample_size(), rng)
-}
-
-/// The distinct values of `factor` over some nodes, with how often each occurs.
-pub(super) fn histogram(factor: &[f64], nodes: std::ops::Range<Node>) -> Vec<(f64, f64)> {
-    let mut values = factor[nodes.start as usize..nodes.end as usize].to_vec();
-    crate::network::sort_floats(&mut values);
-    values
-        .chunk_by(|a, b| a == b)
-        .map(|run| (run[0], run.len() as f64))
-        .collect()
 }
 
 fn histograms(graph: &Graph, [a, b]: [&[f64]; 2]) -> [Vec<(f64, f64)>; 2] {
@@ -138,8 +128,8 @@ pub(super) fn route(scorer: &Scorer, classes: &Classes, wanted: Negatives) -> Re
 }
 
 /// Counts all pairs from the two histograms, then takes out those that are not negatives.
-fn by_histogram(contender: &Contender, set: &CandidateSet, factors: [&[f64]; 2]) -> Vec<f64> {
-    let (graph, buckets) = (&*set.graph, &contender.buckets);
+fn by_histogram(method: &BuiltMethod, set: &CandidateSet, factors: [&[f64]; 2]) -> Vec<f64> {
+    let (graph, buckets) = (&*set.graph, &method.buckets);
     let bucket = |x: Node, y: Node| buckets.find(factors[0][x as usize] * factors[1][y as usize]);
     let mut tally = buckets.tally(&[]);
     let share = if graph.is_directed() || graph.is_bipartite() {
@@ -163,32 +153,32 @@ fn by_histogram(contender: &Contender, set: &CandidateSet, factors: [&[f64]; 2])
 /// Counts the rows of a slice of the sources. One pass serves all methods, so those that share a part
 /// compute its row once. Pairs that score 0 are not visited.
 fn sweep(
-    contenders: &[&Contender],
+    methods: &[&BuiltMethod],
     classes: &Classes,
     slice: Slice,
     progress: &Progress,
 ) -> Result<Vec<Vec<f64>>> {
-    if contenders.is_empty() {
+    if methods.is_empty() {
         return Ok(Vec::new());
     }
     let set = &classes.never_linked;
-    // Blocks of sources are dealt in turn, as early sources have longer rows. A block shares its walks.
+    // Blocks of sources go to the slices in turn, as early sources have longer rows. A block shares its walks.
     let is_own = |&x: &Node| {
         classes.counts[x as usize] > 0 && x as usize / LANES % slice.count == slice.index
     };
     let sources: Vec<Node> = set.graph.all_nodes().filter(is_own).collect();
-    let mut counters: Vec<Counter> = contenders
+    let mut counters: Vec<Counter> = methods
         .iter()
-        .map(|contender| Counter::new(&contender.buckets))
+        .map(|method| Counter::new(&method.buckets))
         .collect();
     for (done, &x) in sources.iter().enumerate() {
         progress.report(done, sources.len())?;
         set.visit(x, set.graph.targets(x), |targets| {
-            for (contender, counter) in contenders.iter().zip(&mut counters) {
-                let row = contender.predictor.scorer.row(x, targets.range.start);
+            for (method, counter) in methods.iter().zip(&mut counters) {
+                let row = method.predictor.scorer.row(x, targets.range.start);
                 counter.count_row(&row, targets);
-                if let Some(watch) = &contender.watch {
-                    watch.borrow_mut().count_row(x, &row, targets);
+                if let Some(node_counter) = &method.node_counter {
+                    node_counter.borrow_mut().count_row(x, &row, targets);
                 }
             }
         });
@@ -198,36 +188,28 @@ fn sweep(
 
 /// Scores a slice of the non-links by each method. `listed` are the pairs that were drawn or given.
 pub(super) fn count(
-    contenders: &[Contender],
+    methods: &[BuiltMethod],
     classes: &Classes,
     listed: &[Pair],
     slice: Slice,
     progress: &Progress,
-) -> Result<Vec<Counts>> {
+) -> Result<Vec<SliceCounts>> {
     let is_swept =
-        |contender: &&Contender| contender.route == Route::Sweep || contender.watch.is_some();
-    let swept: Vec<&Contender> = contenders.iter().filter(is_swept).collect();
-    let sweep_share = swept.len() as f64 / contenders.len() as f64;
+        |method: &&BuiltMethod| method.route == Route::Sweep || method.node_counter.is_some();
+    let swept: Vec<&BuiltMethod> = methods.iter().filter(is_swept).collect();
+    let sweep_share = swept.len() as f64 / methods.len() as f64;
     let mut tallies =
         sweep(&swept, classes, slice, &progress.between(0.0, sweep_share))?.into_iter();
 
     let mut all = Vec::new();
-    for (step, contender) in contenders.iter().enumerate() {
-        let mut counts = Counts::default();
-        if is_swept(&contender) {
+    for (step, method) in methods.iter().enumerate() {
+        let mut counts = SliceCounts::default();
+        if is_swept(&method) {
             counts.swept = tallies.next().unwrap_or_default();
         }
-        if matches!(
-            contender.route,
-            Route::Sample | Route::Drawn | Route::Listed
-        ) {
-            let progress = progress
-                .between(sweep_share, 1.0)
-                .step(step, contenders.len());
-            counts.scores = contender
-                .predictor
-                .scorer
-                .pairs(slice.of(listed), &progress)?;
+        if matches!(method.route, Route::Sample | Route::Drawn | Route::Listed) {
+            let progress = progress.between(sweep_share, 1.0).step(step, methods.len());
+            counts.scores = method.predictor.scorer.pairs(slice.of(listed), &progress)?;
         }
         all.push(counts);
     }
@@ -236,19 +218,19 @@ pub(super) fn count(
 
 /// A method's tally of the pairs that are never linked, from the counts of all slices.
 pub(super) fn strata(
-    contender: &Contender,
-    counts: &Counts,
+    method: &BuiltMethod,
+    counts: &SliceCounts,
     classes: &Classes,
     drawn: &[Pair],
     progress: &Progress,
 ) -> Result<Strata> {
-    let Contender {
+    let BuiltMethod {
         predictor, buckets, ..
-    } = contender;
+    } = method;
     let negatives: u64 = classes.counts.iter().sum();
-    Ok(match (contender.route, predictor.scorer.signal.factors()) {
+    Ok(match (method.route, predictor.scorer.signal.factors()) {
         (Route::Histogram, Some(factors)) => {
-            Strata::exact(by_histogram(contender, &classes.never_linked, factors))
+            Strata::exact(by_histogram(method, &classes.never_linked, factors))
         }
         (Route::Listed, _) => Strata::exact(buckets.tally(&counts.scores)),
         (Route::Sample, _) => {

@@ -1,6 +1,6 @@
 //! Hops between nodes that are too far apart for the walks to tell.
 
-use crate::network::statistics::Search;
+use crate::network::Search;
 use crate::network::{Graph, Node};
 
 /// Counting stops here.

@@ -22,6 +22,6 @@ pub use definition::Feature;
 pub(crate) use definition::{Situation, Topic};
 pub(crate) use footprint::Extent;
 
-pub(crate) use name::{Chosen, View};
+pub(crate) use name::{EventView, FeatureColumn};
 pub(crate) use set::{FeatureSet, Snapshots};
 pub(crate) use walks::LANES;

@@ -45,7 +45,7 @@ impl End {
 
 /// Which events a feature is computed from.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum View {
+pub(crate) enum EventView {
     Whole,
     /// One snapshot, counted back from the latest, which is 1.
     Snapshot(usize),
@@ -55,13 +55,13 @@ pub(crate) enum View {
 
 /// One column of a feature table.
 #[derive(Clone, Copy)]
-pub(crate) struct Chosen {
+pub(crate) struct FeatureColumn {
     pub(super) definition: &'static Definition,
     pub(super) end: Option<End>,
-    pub view: View,
+    pub view: EventView,
 }
 
-impl Chosen {
+impl FeatureColumn {
     /// Everything that suits a situation.
     pub fn for_auto(situation: &Situation) -> Vec<Self> {
         // Without direction or sides, a row must be the same from either end of its pair.
@@ -78,7 +78,7 @@ impl Chosen {
             let column = |end| Self {
                 definition,
                 end,
-                view: View::Whole,
+                view: EventView::Whole,
             };
             match definition.measure {
                 Measure::Ends(_) | Measure::CostlyEnds(_) => {
@@ -92,11 +92,11 @@ impl Chosen {
 
     pub fn named(name: &str) -> Option<Self> {
         let (name, view) = match name.split_once('@') {
-            None => (name, View::Whole),
-            Some((name, "union")) => (name, View::Union),
+            None => (name, EventView::Whole),
+            Some((name, "union")) => (name, EventView::Union),
             Some((name, view)) => (
                 name,
-                View::Snapshot(
+                EventView::Snapshot(
                     view.strip_prefix("t-")?
                         .parse()
                         .ok()
@@ -111,9 +111,9 @@ impl Chosen {
             .iter()
             .find(|definition| definition.name == base)?;
         let is_sound = match definition.measure {
-            Measure::Ends(_) | Measure::CostlyEnds(_) => end.is_some() && view == View::Whole,
+            Measure::Ends(_) | Measure::CostlyEnds(_) => end.is_some() && view == EventView::Whole,
             Measure::Pair(_) => end.is_none(),
-            Measure::Closeness { .. } => end.is_none() && view == View::Whole,
+            Measure::Closeness { .. } => end.is_none() && view == EventView::Whole,
         };
         is_sound.then_some(Self {
             definition,
@@ -128,9 +128,9 @@ impl Chosen {
             .map(|end| format!(":{}", end.name()))
             .unwrap_or_default();
         let view = match self.view {
-            View::Whole => String::new(),
-            View::Snapshot(age) => format!("@t-{age}"),
-            View::Union => "@union".into(),
+            EventView::Whole => String::new(),
+            EventView::Snapshot(age) => format!("@t-{age}"),
+            EventView::Union => "@union".into(),
         };
         format!("{}{end}{view}", self.definition.name)
     }
@@ -145,11 +145,11 @@ impl Chosen {
             Measure::Closeness { depth, .. } => depth > super::closeness::Depth::Three,
             _ => false,
         };
-        !self.definition.is_bulky && !is_deep && self.view == View::Whole
+        !self.definition.is_bulky && !is_deep && self.view == EventView::Whole
     }
 
     pub fn needs_time(&self) -> bool {
-        self.view != View::Whole || self.definition.group == FeatureGroup::Timing
+        self.view != EventView::Whole || self.definition.group == FeatureGroup::Timing
     }
 
     pub fn describe(&self) -> Feature {
@@ -158,15 +158,15 @@ impl Chosen {
             .map(|end| format!(" ({})", end.wording()))
             .unwrap_or_default();
         let view = match self.view {
-            View::Whole => String::new(),
-            View::Snapshot(1) => " in the latest snapshot".into(),
-            View::Snapshot(age) => format!(" {} before the latest snapshot", age - 1),
-            View::Union => " over the last few snapshots".into(),
+            EventView::Whole => String::new(),
+            EventView::Snapshot(1) => " in the latest snapshot".into(),
+            EventView::Snapshot(age) => format!(" {} before the latest snapshot", age - 1),
+            EventView::Union => " over the last few snapshots".into(),
         };
         Feature {
             name: self.name(),
             description: format!("{}{end}{view}", self.definition.sentence),
-            group: if matches!(self.view, View::Snapshot(_)) {
+            group: if matches!(self.view, EventView::Snapshot(_)) {
                 FeatureGroup::Timing
             } else {
                 self.definition.group
@@ -199,16 +199,16 @@ impl Situation {
 
 #[test]
 fn every_name_leads_back_to_its_own_feature() {
-    for chosen in Chosen::for_auto(&Situation::fullest(true)) {
-        let found = Chosen::named(&chosen.name()).unwrap();
+    for chosen in FeatureColumn::for_auto(&Situation::fullest(true)) {
+        let found = FeatureColumn::named(&chosen.name()).unwrap();
         assert!(
             std::ptr::eq(found.definition, chosen.definition) && found.end == chosen.end,
             "{}",
             chosen.name()
         );
     }
-    assert_eq!(Chosen::named("cn@t-2").unwrap().name(), "cn@t-2");
+    assert_eq!(FeatureColumn::named("cn@t-2").unwrap().name(), "cn@t-2");
     for unknown in ["degree", "cn:min", "cn@t-0", "l3@union", "other"] {
-        assert!(Chosen::named(unknown).is_none());
+        assert!(FeatureColumn::named(unknown).is_none());
     }
 }

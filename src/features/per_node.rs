@@ -17,7 +17,7 @@ pub(super) struct Routes {
     pub share_of_work: fn(&Graph, Node) -> f64,
 }
 
-pub(super) struct PerNode {
+pub(super) struct NodeValues {
     values: RefCell<Vec<f32>>,
     /// While some values are unknown.
     source: RefCell<Option<(Rc<Graph>, Routes)>>,
@@ -25,7 +25,7 @@ pub(super) struct PerNode {
     spent: Cell<f64>,
 }
 
-impl PerNode {
+impl NodeValues {
     fn new(values: Vec<f32>, source: Option<(Rc<Graph>, Routes)>) -> Rc<Self> {
         Rc::new(Self {
             values: values.into(),
@@ -82,7 +82,7 @@ fn many_questions_bring_all_the_answers() {
         some: |_, nodes| nodes.iter().copied().map(f64::from).collect(),
         share_of_work: |_, _| 0.2,
     };
-    let values = PerNode::on_demand(&Graph::of(&[(0, 3)]), routes);
+    let values = NodeValues::on_demand(&Graph::of(&[(0, 3)]), routes);
     assert_eq!(*values.covering(&[&[1]]), [UNKNOWN, 1.0, UNKNOWN, UNKNOWN]);
     assert_eq!(*values.covering(&[&[3]]), [UNKNOWN, 1.0, UNKNOWN, 3.0]);
     assert_eq!(*values.covering(&[&[2]]), [0.0, 1.0, 2.0, 3.0]);

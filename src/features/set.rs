@@ -3,11 +3,11 @@
 use super::closeness::Walker;
 use super::definition::{Formula, Measure, Topic};
 use super::inputs::Inputs;
-use super::name::{Chosen, End, View};
-use super::per_node::PerNode;
+use super::name::{End, EventView, FeatureColumn};
+use super::per_node::NodeValues;
 use super::walks::LANES;
 use crate::error::Result;
-use crate::learn::Columns;
+use crate::learn::FeatureBlock;
 use crate::network::{Graph, Layers, Node, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
@@ -42,28 +42,28 @@ impl Snapshots<'_> {
         Rc::new(graph.filter(|link| before(link, from)..before(link, to)))
     }
 
-    fn view(&self, graph: &Graph, view: View) -> Rc<Graph> {
+    fn view(&self, graph: &Graph, view: EventView) -> Rc<Graph> {
         let back = |count: usize| self.next.saturating_sub(count);
         match view {
-            View::Whole => self.between(graph, 0, self.next),
-            View::Snapshot(age) => self.between(graph, back(age), back(age - 1)),
-            View::Union => self.between(graph, back(self.window), self.next),
+            EventView::Whole => self.between(graph, 0, self.next),
+            EventView::Snapshot(age) => self.between(graph, back(age), back(age - 1)),
+            EventView::Union => self.between(graph, back(self.window), self.next),
         }
     }
 }
 
-enum Column {
-    End(Rc<PerNode>, End),
+enum BuiltColumn {
+    End(Rc<NodeValues>, End),
     Pair(Rc<Scorer>),
     Closeness(&'static Formula),
 }
 
 pub(crate) struct FeatureSet {
     pub graph: Rc<Graph>,
-    pub chosen: Vec<Chosen>,
+    pub chosen: Vec<FeatureColumn>,
     /// If any feature is made from walks.
     pub walker: Option<Walker>,
-    columns: Vec<Column>,
+    columns: Vec<BuiltColumn>,
 }
 
 fn single(value: f64) -> f32 {
@@ -79,13 +79,13 @@ struct Maker<'a> {
     graph: &'a Rc<Graph>,
     snapshots: Option<&'a Snapshots<'a>>,
 
-    views: Vec<(View, Inputs)>,
+    views: Vec<(EventView, Inputs)>,
     /// The two columns of a node's number share it.
-    last_ends: Option<(&'a str, Rc<PerNode>)>,
+    last_ends: Option<(&'a str, Rc<NodeValues>)>,
 }
 
 impl Maker<'_> {
-    fn inputs(&mut self, view: View) -> &Inputs {
+    fn inputs(&mut self, view: EventView) -> &Inputs {
         let place = self
             .views
             .iter()
@@ -101,22 +101,26 @@ impl Maker<'_> {
         &self.views[place].1
     }
 
-    fn column(&mut self, chosen: &Chosen) -> Column {
+    fn column(&mut self, chosen: &FeatureColumn) -> BuiltColumn {
         let definition = chosen.definition;
 
         match &definition.measure {
-            Measure::Closeness { formula, .. } => Column::Closeness(formula),
-            Measure::Pair(make) => Column::Pair(make(self.inputs(chosen.view))),
+            Measure::Closeness { formula, .. } => BuiltColumn::Closeness(formula),
+            Measure::Pair(make) => BuiltColumn::Pair(make(self.inputs(chosen.view))),
             Measure::Ends(make) => self.ends(chosen, &|inputs| {
-                PerNode::known(make(inputs).into_iter().map(single).collect())
+                NodeValues::known(make(inputs).into_iter().map(single).collect())
             }),
-            Measure::CostlyEnds(routes) => {
-                self.ends(chosen, &|inputs| PerNode::on_demand(&inputs.graph, *routes))
-            }
+            Measure::CostlyEnds(routes) => self.ends(chosen, &|inputs| {
+                NodeValues::on_demand(&inputs.graph, *routes)
+            }),
         }
     }
 
-    fn ends(&mut self, chosen: &Chosen, make: &dyn Fn(&Inputs) -> Rc<PerNode>) -> Column {
+    fn ends(
+        &mut self,
+        chosen: &FeatureColumn,
+        make: &dyn Fn(&Inputs) -> Rc<NodeValues>,
+    ) -> BuiltColumn {
         let name = &chosen.definition.name[..];
         let shared = self.last_ends.take().filter(|last| last.0 == name);
         let values = shared
@@ -124,12 +128,12 @@ impl Maker<'_> {
             .unwrap_or_else(|| make(self.inputs(chosen.view)));
 
         self.last_ends = Some((name, values.clone()));
-        Column::End(values, chosen.end.unwrap_or(End::Source))
+        BuiltColumn::End(values, chosen.end.unwrap_or(End::Source))
     }
 }
 
 impl FeatureSet {
-    pub fn new(graph: &Rc<Graph>, chosen: &[Chosen], snapshots: Option<&Snapshots>) -> Self {
+    pub fn new(graph: &Rc<Graph>, chosen: &[FeatureColumn], snapshots: Option<&Snapshots>) -> Self {
         let mut maker = Maker {
             graph,
             snapshots,
@@ -147,7 +151,7 @@ impl FeatureSet {
 
         let walker = depths
             .max()
-            .map(|depth| Walker::new(maker.inputs(View::Whole), depth));
+            .map(|depth| Walker::new(maker.inputs(EventView::Whole), depth));
         Self {
             graph: graph.clone(),
             chosen: chosen.to_vec(),
@@ -172,7 +176,7 @@ impl FeatureSet {
     pub fn nominators(&self) -> Vec<(Rc<Scorer>, Topic)> {
         let mut nominators = Vec::new();
         for (chosen, column) in self.chosen.iter().zip(&self.columns) {
-            if let (true, Column::Pair(scorer)) = (chosen.definition.nominates, column) {
+            if let (true, BuiltColumn::Pair(scorer)) = (chosen.definition.nominates, column) {
                 nominators.push((scorer.clone(), chosen.topic()));
             }
         }
@@ -215,10 +219,10 @@ impl FeatureSet {
     }
 
     /// The features of `x` with each of `targets`.
-    pub fn block(&self, x: Node, targets: &[Node]) -> Columns {
+    pub fn block(&self, x: Node, targets: &[Node]) -> FeatureBlock {
         let mut values = vec![0.0; targets.len() * self.width()];
         if targets.is_empty() {
-            return Columns { rows: 0, values };
+            return FeatureBlock { rows: 0, values };
         }
         let closeness = self
             .walker
@@ -231,18 +235,18 @@ impl FeatureSet {
             .zip(values.chunks_exact_mut(targets.len()))
         {
             match column {
-                Column::End(values, end) => {
+                BuiltColumn::End(values, end) => {
                     self.fill_end(&values.covering(&[&[x], targets]), *end, x, targets, out)
                 }
-                Column::Pair(scorer) => {
+                BuiltColumn::Pair(scorer) => {
                     for (cell, &value) in out.iter_mut().zip(&*scorer.gather(x, targets)) {
                         *cell = single(value);
                     }
                 }
-                Column::Closeness(formula) => formula(&closeness, out),
+                BuiltColumn::Closeness(formula) => formula(&closeness, out),
             }
         }
-        Columns {
+        FeatureBlock {
             rows: targets.len(),
             values,
         }
@@ -309,7 +313,7 @@ mod tests {
         ];
         let set = FeatureSet::new(
             &kite(),
-            &names.map(|name| Chosen::named(name).unwrap()),
+            &names.map(|name| FeatureColumn::named(name).unwrap()),
             None,
         );
         assert_eq!(row(&set, (0, 3)), [2.0, 1.0, 2.0, 3.0, 2.0, 3.0, 0.25]);
@@ -317,7 +321,11 @@ mod tests {
 
     #[test]
     fn every_feature_is_sound_and_the_same_from_either_end() {
-        let set = FeatureSet::new(&kite(), &Chosen::for_auto(&Situation::fullest(false)), None);
+        let set = FeatureSet::new(
+            &kite(),
+            &FeatureColumn::for_auto(&Situation::fullest(false)),
+            None,
+        );
         for pair in [(0, 3), (0, 1), (2, 5)] {
             let back = row(&set, (pair.1, pair.0));
             for ((there, back), chosen) in row(&set, pair).into_iter().zip(back).zip(&set.chosen) {

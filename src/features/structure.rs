@@ -5,10 +5,10 @@ use super::definition::{Definition, Situation, Topic};
 use super::inputs::Inputs;
 use super::per_node::Routes;
 use super::walks::LONGEST;
-use crate::network::statistics::ratio;
+use crate::network::ratio;
 use crate::network::{Graph, Node, clustering};
 use crate::score::Scorer;
-use crate::score::indices::{INDICES, Shape};
+use crate::score::indices::{INDICES, IndexShape};
 use crate::score::itemised::of_links;
 use crate::score::local::NeighbourSum;
 use crate::score::low_rank::{LinkFactors, ease, rebuilt};
@@ -41,7 +41,7 @@ fn indices() -> Vec<Definition> {
     let mut definitions = Vec::new();
     for index in INDICES {
         let topic = match index.shape {
-            Shape::Product => Topic::Popularity,
+            IndexShape::Product => Topic::Popularity,
             _ => Topic::CommonNeighbours,
         };
         let definition = Definition::of_pair(index.id, index.name, topic, move |inputs| {

@@ -19,39 +19,39 @@ pub const LONGEST: usize = 7;
 const SPREADING_COST: usize = 2;
 const BITS: usize = u64::BITS as usize;
 
-type Lanes = [f32x4; 4];
-const ZERO: Lanes = [f32x4::ZERO; 4];
+type SourceLanes = [f32x4; 4];
+const ZERO: SourceLanes = [f32x4::ZERO; 4];
 
 #[inline(always)]
-fn scaled([a, b, c, d]: Lanes, factor: f32) -> Lanes {
+fn scaled([a, b, c, d]: SourceLanes, factor: f32) -> SourceLanes {
     let factor = splat(factor);
     [a * factor, b * factor, c * factor, d * factor]
 }
 
 #[inline(always)]
-fn added(a: Lanes, b: Lanes) -> Lanes {
+fn added(a: SourceLanes, b: SourceLanes) -> SourceLanes {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
 }
 
 /// Assigning zeros would become a call out of WebAssembly for each node.
 #[inline(always)]
-fn empty(line: &mut Lanes) {
+fn empty(line: &mut SourceLanes) {
     *line = scaled(*line, 0.0);
 }
 
 #[inline(always)]
-fn lanes_of(line: &Lanes) -> &[f32; LANES] {
+fn lanes_of(line: &SourceLanes) -> &[f32; LANES] {
     bytemuck::cast_ref(line)
 }
 
 /// For one length: S^l[source, y] / √degree of y, which is what the next step adds up.
-struct Level {
+struct WalkLevel {
     values: Lines<f32, f32x4>,
     /// The nodes that may have a value, ascending. `None` stands for all.
     reached: Option<Vec<Node>>,
 }
 
-impl Level {
+impl WalkLevel {
     fn new(nodes: usize) -> Self {
         Self {
             values: Lines::zeros(nodes),
@@ -136,7 +136,7 @@ pub struct Walks {
     shares: Vec<f32>,
     sources: Vec<Node>,
     /// By length, from 0.
-    levels: Vec<Level>,
+    levels: Vec<WalkLevel>,
     /// The longest length that is up to date.
     walked: usize,
     /// Links left to visit target by target before the last step is taken for all.
@@ -159,7 +159,7 @@ impl Walks {
             degrees: graph.per_node(|x| graph.degree(x) as f32),
             shares: graph.per_node(|x| 1.0 / graph.degree(x).max(1) as f32),
             sources: Vec::new(),
-            levels: (0..=longest).map(|_| Level::new(graph.nodes)).collect(),
+            levels: (0..=longest).map(|_| WalkLevel::new(graph.nodes)).collect(),
             walked: 0,
             allowance: 0,
         }
@@ -340,7 +340,7 @@ impl Walks {
     fn estimated_returns(&self) -> Vec<f32> {
         const BLOCKS: u64 = 4;
         let graph = &self.graph;
-        let (mut signs, mut between) = (Level::new(graph.nodes), Level::new(graph.nodes));
+        let (mut signs, mut between) = (WalkLevel::new(graph.nodes), WalkLevel::new(graph.nodes));
         let ends = graph.neighbours().items().len() as f32;
         let mut returns = graph.per_node(|x| graph.degree(x) as f32 / ends);
         for block in 0..BLOCKS {

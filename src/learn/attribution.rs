@@ -42,7 +42,7 @@ pub fn contributions(
 /// Each feature's share of how far a model moves a link's log odds above a non-link's.
 ///
 /// Features that are much alike get large weights that cancel, which would favour the family with
-/// the most of them. So a family gets what its members add on balance, and shares that by their size.
+/// the most of them. So a family gets the net sum of its members' contributions, and shares it by their absolute size.
 pub fn importances(
     margins: &dyn Fn(&[f32]) -> Vec<f64>,
     samples: &Samples,

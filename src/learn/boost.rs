@@ -3,9 +3,9 @@
 use super::bins::Binned;
 use super::classifier::Trained;
 use super::ensemble::Ensemble;
-use super::grower::{Grower, Shape, Sums, sums};
+use super::grower::{Grower, Sums, TreeLimits, sums};
 use super::samples::Samples;
-use super::trees::Tree;
+
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
@@ -19,9 +19,6 @@ pub struct Boosting {
     /// The penalty on leaf values.
     pub lambda: f64,
 }
-
-/// Boosting stops after this many trees without a lower loss on the held-out rows.
-const PATIENCE: usize = 25;
 
 /// No tree is deeper, however many leaves it may have.
 const MOST_DEPTH: usize = 32;
@@ -41,8 +38,8 @@ fn odds(margin: f64) -> f64 {
 #[inline]
 fn newton_sums(odds: f64, label: bool) -> Sums {
     let probability = odds / (1.0 + odds);
-    let pull = f64::from(u8::from(label)) - probability;
-    sums(pull, probability * (1.0 - probability))
+    let gradient = f64::from(u8::from(label)) - probability;
+    sums(gradient, probability * (1.0 - probability))
 }
 
 impl Boosting {
@@ -54,44 +51,8 @@ impl Boosting {
     ) -> Result<Trained> {
         let positives = samples.positives();
         let start = libm::log(positives as f64 / (samples.len() - positives) as f64);
-        let (trees, losses, importances) = self.fit(
-            samples,
-            &vec![start; samples.len()],
-            &vec![false; samples.len()],
-            rng,
-            progress,
-        )?;
-        let model = Ensemble::new(samples.width, trees, Some(start));
-        Ok(Trained {
-            importances: Some(importances),
-            ..Trained::new(model, losses)
-        })
-    }
-
-    /// Trees that correct the margins in `start`, the training loss after each, and the features'
-    /// shares of the gain. If any rows are held out, the trees end where those did best.
-    pub(super) fn fit(
-        &self,
-        samples: &Samples,
-        start: &[f64],
-        held_out: &[bool],
-        rng: &mut Rng,
-        progress: &Progress,
-    ) -> Result<(Vec<Tree>, Vec<f64>, Vec<f64>)> {
-        let (checked, used): (Vec<usize>, Vec<usize>) =
-            (0..samples.len()).partition(|&row| held_out[row]);
-        let check = samples.pick(&checked);
-        let samples = samples.pick(&used);
-        let mut check_margins: Vec<f64> = checked.iter().map(|&row| start[row]).collect();
-        let check_loss = |margins: &[f64]| {
-            let check_odds: Vec<f64> = margins.iter().copied().map(odds).collect();
-            mean_loss(&check_odds, &check.labels)
-        };
-        let mut best_loss = check_loss(&check_margins);
-        let mut best_count = 0;
-
-        let data = Binned::new(&samples);
-        let shape = Shape {
+        let data = Binned::new(samples);
+        let shape = TreeLimits {
             most_leaves: self.leaves,
             depth: MOST_DEPTH,
             leaf_rows: self.leaf_rows as f32,
@@ -100,10 +61,10 @@ impl Boosting {
         };
         let mut grower = Grower::new(&data, shape);
         // A leaf multiplies the odds of all its rows by one factor, so no row needs an exponential.
-        let mut all_odds: Vec<f64> = used.iter().map(|&row| odds(start[row])).collect();
+        let mut all_odds = vec![odds(start); samples.len()];
         let mut trees = Vec::new();
         let mut losses = Vec::new();
-        while trees.len() < self.trees.min(best_count + PATIENCE) {
+        while trees.len() < self.trees {
             progress.report(trees.len(), self.trees)?;
             let labelled = all_odds.iter().zip(&samples.labels);
             grower.sums.clear();
@@ -119,18 +80,15 @@ impl Boosting {
                     *own = (*own * factor).clamp(LOWEST_ODDS, HIGHEST_ODDS);
                 }
             });
-            tree.add(&check.values, check.width, &mut check_margins);
+
             trees.push(tree);
             losses.push(mean_loss(&all_odds, &samples.labels));
-            let loss = check_loss(&check_margins);
-            if checked.is_empty() || loss < best_loss {
-                best_loss = loss;
-                best_count = trees.len();
-            }
         }
-        trees.truncate(best_count);
-        losses.truncate(best_count);
-        Ok((trees, losses, grower.importances()))
+        let model = Ensemble::new(samples.width, trees, Some(start));
+        Ok(Trained {
+            importances: Some(grower.importances()),
+            ..Trained::new(model, losses)
+        })
     }
 }
 

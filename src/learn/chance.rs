@@ -8,6 +8,7 @@
 use super::classifier::{Arrays, confidence, sigmoid};
 use super::linear::solve;
 use super::samples::Samples;
+use nalgebra::DMatrix;
 
 /// The one knot of a model of format version 1.
 const VERSION_1_KNOT: f64 = -3.0;
@@ -142,8 +143,8 @@ impl Calibration {
     fn step(&self, samples: &Samples, margins: &[f64], labelled: f64) -> Vec<f64> {
         let size = 1 + self.slopes.len();
         let mut gradient = vec![0.0; size];
-        let mut information = vec![vec![0.0; size]; size];
-        information[0][0] = 1.0;
+        let mut information = DMatrix::zeros(size, size);
+        information[(0, 0)] = 1.0;
         for (segment, slope) in self.slopes.iter().enumerate() {
             let is_top = segment == self.knots.len();
             let prior = if is_top {
@@ -157,7 +158,7 @@ impl Calibration {
                 PRIOR_STRENGTH
             };
             gradient[1 + segment] = strength * (prior - slope);
-            information[1 + segment][1 + segment] = strength;
+            information[(1 + segment, 1 + segment)] = strength;
         }
         let mut terms = vec![0.0; size];
         for (row, &margin) in margins.iter().enumerate() {
@@ -172,7 +173,7 @@ impl Calibration {
             for i in 0..size {
                 gradient[i] += error * terms[i];
                 for j in 0..=i {
-                    information[i][j] += expected * (1.0 - expected) * terms[i] * terms[j];
+                    information[(i, j)] += expected * (1.0 - expected) * terms[i] * terms[j];
                 }
             }
         }

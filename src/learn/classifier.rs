@@ -1,6 +1,6 @@
 //! What every trained classifier can do, and the arithmetic that they share.
 
-use super::samples::Columns;
+use super::samples::FeatureBlock;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::rc::Rc;
@@ -10,7 +10,7 @@ pub trait Classifier {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>);
 
     /// The same for some rows of a block, which ascend.
-    fn score_block(&self, block: &Columns, rows: &[usize], scores: &mut Vec<f64>) {
+    fn score_block(&self, block: &FeatureBlock, rows: &[usize], scores: &mut Vec<f64>) {
         let mut values = Vec::new();
         block.append_rows(rows, &mut values);
         self.score(&values, scores);
@@ -20,7 +20,7 @@ pub trait Classifier {
     fn work(&self) -> f64;
 
     /// The rows that may score `bar` or more, judged more cheaply than by scoring them.
-    fn screen(&self, block: &Columns, _bar: f64) -> Vec<usize> {
+    fn screen(&self, block: &FeatureBlock, _bar: f64) -> Vec<usize> {
         (0..block.rows).collect()
     }
 
@@ -47,7 +47,7 @@ impl Trained {
     }
 }
 
-/// Singles are written with the few digits that they need. All are read as doubles.
+/// Single-precision numbers are written with the few digits that they need. All are read as `f64`.
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(untagged)]
 enum Numbers {

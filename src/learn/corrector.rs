@@ -1,10 +1,10 @@
-//! Trains a network to correct another model's log odds, on log loss.
+//! Trains a neural network on the residuals of another model: its output is added to that model's log odds.
 //!
 //! Most rows are non-links that the other model already dismisses. Each pass takes such a row only
-//! now and then, and weighs it up to match, so the work goes to the rows that have something to teach.
+//! now and then, and weighs it up to match, which is importance sampling: the work goes to the rows with large errors.
 
 use super::logistic::into_chances;
-use super::net::{Adam, Batch, Net, Schedule, Strided};
+use super::net::{Activations, Net, Optimiser, Schedule, Strided};
 use super::whitening::Whitening;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -24,103 +24,128 @@ const ROWS_PER_STEP: usize = 128;
 const RATE: f32 = 0.015;
 const SHRINKAGE: f32 = 0.7;
 /// A row whose chance is off by this much is taken in every pass…
-const TELLING_ERROR: f32 = 0.15;
+const LARGE_ERROR: f32 = 0.15;
 /// …and any row in at least this share of them.
-const RAREST: f32 = 0.05;
+const LEAST_CHANCE: f32 = 0.05;
 
 /// Rows, each with the log odds that are to be corrected.
-pub(super) struct Lesson<'a> {
+pub(super) struct TrainingSet<'a> {
     pub width: usize,
     pub inputs: &'a [f32],
     pub labels: &'a [bool],
     pub margins: &'a [f64],
 }
 
-/// A row as a pass takes it.
+/// A training row.
 #[derive(Clone, Copy)]
-struct Pupil {
+struct Sample {
     row: u32,
     label: f32,
     margin: f32,
-    /// How often a pass takes it.
+    /// The chance that a pass samples it.
     chance: f32,
 }
 
-/// The rows of one step, side by side.
+/// The rows of one step of the optimiser, copied together.
 #[derive(Default)]
-struct Desk {
+struct MiniBatch {
     inputs: Vec<f32>,
     labels: Vec<f32>,
     weights: Vec<f32>,
     errors: Vec<f32>,
-    batch: Batch,
+    activations: Activations,
 }
 
-/// The rows of one pass, in a random order. One random number places equal steps along their chances.
+/// The rows of one pass, drawn by systematic sampling and then shuffled.
 #[inline(never)]
-fn draw(pupils: &[Pupil], rng: &mut Rng) -> Vec<Pupil> {
+fn draw(samples: &[Sample], rng: &mut Rng) -> Vec<Sample> {
     let mut drawn = Vec::new();
     let mut owed: f32 = rng.random();
-    for pupil in pupils {
-        owed += pupil.chance;
+    for sample in samples {
+        owed += sample.chance;
         if owed >= 1.0 {
             owed -= 1.0;
-            drawn.push(*pupil);
+            drawn.push(*sample);
         }
     }
     drawn.shuffle(rng);
     drawn
 }
 
-impl Lesson<'_> {
+impl TrainingSet<'_> {
     fn row(&self, row: usize) -> &[f32] {
         &self.inputs[row * self.width..][..self.width]
     }
 
     #[inline(never)]
-    fn pupils(&self, rows: &[usize]) -> Vec<Pupil> {
+    fn samples(&self, rows: &[usize]) -> Vec<Sample> {
         let labels: Vec<f32> = rows.iter().map(|&row| self.labels[row].into()).collect();
         let mut expected: Vec<f32> = rows.iter().map(|&row| self.margins[row] as f32).collect();
         into_chances(&mut expected, &labels, None);
-        let pupil = |((&row, label), expected): ((&usize, f32), f32)| Pupil {
+        let sample = |((&row, label), expected): ((&usize, f32), f32)| Sample {
             row: row as u32,
             label,
             margin: self.margins[row] as f32,
-            chance: ((expected - label).abs() / TELLING_ERROR).clamp(RAREST, 1.0),
+            chance: ((expected - label).abs() / LARGE_ERROR).clamp(LEAST_CHANCE, 1.0),
         };
-        rows.iter().zip(labels).zip(expected).map(pupil).collect()
+        rows.iter().zip(labels).zip(expected).map(sample).collect()
     }
 
     /// Adds the gradient of some rows, and returns their loss.
     #[inline(never)]
-    fn learn(&self, net: &Net, pupils: &[Pupil], desk: &mut Desk, gradient: &mut Net) -> f64 {
-        desk.inputs.resize(pupils.len() * self.width, 0.0);
-        desk.labels.clear();
-        desk.weights.clear();
-        for (pupil, inputs) in pupils.iter().zip(desk.inputs.chunks_exact_mut(self.width)) {
-            copy(inputs, self.row(pupil.row as usize));
-            desk.labels.push(pupil.label);
-            desk.weights.push(1.0 / pupil.chance);
+    fn learn(
+        &self,
+        net: &Net,
+        samples: &[Sample],
+        mini_batch: &mut MiniBatch,
+        gradient: &mut Net,
+    ) -> f64 {
+        mini_batch.inputs.resize(samples.len() * self.width, 0.0);
+        mini_batch.labels.clear();
+        mini_batch.weights.clear();
+        for (sample, inputs) in samples
+            .iter()
+            .zip(mini_batch.inputs.chunks_exact_mut(self.width))
+        {
+            copy(inputs, self.row(sample.row as usize));
+            mini_batch.labels.push(sample.label);
+            mini_batch.weights.push(1.0 / sample.chance);
         }
-        let inputs = Strided::row(&desk.inputs);
+        let inputs = Strided::row(&mini_batch.inputs);
         net.run(
             &net.start(&[]),
             inputs,
             self.width,
-            pupils.len(),
-            &mut desk.batch,
+            samples.len(),
+            &mut mini_batch.activations,
         );
-        desk.errors.clone_from(&desk.batch.margins);
-        for (margin, pupil) in desk.errors.iter_mut().zip(pupils) {
-            *margin += pupil.margin;
+        mini_batch
+            .errors
+            .clone_from(&mini_batch.activations.margins);
+        for (margin, sample) in mini_batch.errors.iter_mut().zip(samples) {
+            *margin += sample.margin;
         }
-        let loss = into_chances(&mut desk.errors, &desk.labels, Some(&desk.weights));
-        for ((chance, label), weight) in desk.errors.iter_mut().zip(&desk.labels).zip(&desk.weights)
+        let loss = into_chances(
+            &mut mini_batch.errors,
+            &mini_batch.labels,
+            Some(&mini_batch.weights),
+        );
+        for ((chance, label), weight) in mini_batch
+            .errors
+            .iter_mut()
+            .zip(&mini_batch.labels)
+            .zip(&mini_batch.weights)
         {
             *chance = weight * (*chance - label);
         }
-        net.begin_step(&mut desk.batch);
-        net.learn(&[], &desk.inputs, &mut desk.batch, &desk.errors, gradient);
+        net.begin_step(&mut mini_batch.activations);
+        net.learn(
+            &[],
+            &mini_batch.inputs,
+            &mut mini_batch.activations,
+            &mini_batch.errors,
+            gradient,
+        );
         loss
     }
 
@@ -131,27 +156,29 @@ impl Lesson<'_> {
         rng: &mut Rng,
         progress: &Progress,
     ) -> Result<(Net, Vec<f64>)> {
-        let pupils = self.pupils(rows);
-        let drawn = draw(&pupils, rng);
+        let samples = self.samples(rows);
+        let drawn = draw(&samples, rng);
         let typical = drawn.iter().take(ROWS_PER_INPUT * self.width);
-        let typical: Vec<&[f32]> = typical.map(|pupil| self.row(pupil.row as usize)).collect();
+        let typical: Vec<&[f32]> = typical
+            .map(|sample| self.row(sample.row as usize))
+            .collect();
         let whitening = Whitening::fit(&typical, self.width);
-        let turned = whitening.apply(self.inputs);
-        let lesson = Lesson {
-            inputs: turned.all(),
+        let whitened = whitening.apply(self.inputs);
+        let training_set = TrainingSet {
+            inputs: whitened.all(),
             ..*self
         };
         let is_shown = |input: usize| typical.iter().any(|row| row[input] != typical[0][input]);
-        let mut net = Net::random(0, self.width, &is_shown, rng).silenced();
+        let mut net = Net::random(0, self.width, &is_shown, rng).with_zero_output();
         let steps_per_pass = drawn.len().div_ceil(ROWS_PER_STEP).max(1);
-        let losses = lesson.teach(&mut net, &pupils, steps_per_pass, rng, progress)?;
-        Ok((net.absorbing(&whitening), losses))
+        let losses = training_set.run_epochs(&mut net, &samples, steps_per_pass, rng, progress)?;
+        Ok((net.with_whitening(&whitening), losses))
     }
 
-    fn teach(
+    fn run_epochs(
         &self,
         net: &mut Net,
-        pupils: &[Pupil],
+        samples: &[Sample],
         steps_per_pass: usize,
         rng: &mut Rng,
         progress: &Progress,
@@ -162,21 +189,21 @@ impl Lesson<'_> {
             rate: RATE,
             shrinkage: SHRINKAGE,
         };
-        let mut adam = Adam::new(net, schedule);
-        let mut desk = Desk::default();
+        let mut optimiser = Optimiser::new(net, schedule);
+        let mut mini_batch = MiniBatch::default();
         let mut losses = Vec::new();
         for _ in 0..passes {
-            let drawn = draw(pupils, rng);
+            let drawn = draw(samples, rng);
             let share =
                 |step: usize| (drawn.len() as u64 * step as u64 / steps_per_pass as u64) as usize;
             let mut loss = 0.0;
             for step in 0..steps_per_pass {
-                progress.report(adam.step, schedule.steps)?;
+                progress.report(optimiser.step, schedule.steps)?;
                 let own = &drawn[share(step)..share(step + 1)];
-                loss += self.learn(net, own, &mut desk, &mut adam.gradient);
-                adam.advance(net);
+                loss += self.learn(net, own, &mut mini_batch, &mut optimiser.gradient);
+                optimiser.advance(net);
             }
-            losses.push(loss / pupils.len() as f64);
+            losses.push(loss / samples.len() as f64);
         }
         Ok(losses)
     }
@@ -186,7 +213,7 @@ impl Lesson<'_> {
 fn it_learns_what_no_straight_line_can() {
     let corners = [[1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
     let rows: Vec<usize> = (0..2000).collect();
-    let lesson = Lesson {
+    let training_set = TrainingSet {
         width: 2,
         inputs: &rows
             .iter()
@@ -195,7 +222,7 @@ fn it_learns_what_no_straight_line_can() {
         labels: &rows.iter().map(|row| row % 4 < 2).collect::<Vec<bool>>(),
         margins: &[0.0; 2000],
     };
-    let (net, _) = lesson
+    let (net, _) = training_set
         .train(
             &rows,
             &mut crate::random::stream(1, "test"),

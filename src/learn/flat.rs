@@ -11,7 +11,7 @@ use wide::{CmpGt, f32x4};
 const MOST_LEAVES: usize = 32;
 const ROWS: usize = 16;
 
-struct Test {
+struct SplitTest {
     feature: usize,
     threshold: f32x4,
     /// One bit for each leaf under the left child, in every lane.
@@ -19,7 +19,7 @@ struct Test {
 }
 
 pub struct FlatTree {
-    tests: Vec<Test>,
+    tests: Vec<SplitTest>,
     values: [f64; MOST_LEAVES],
 }
 
@@ -46,7 +46,7 @@ impl FlatTree {
         }
         let middle = self.add_node(tree, node.left, first);
         let left_leaves = bytemuck::cast([(1u32 << middle) - (1 << first); 4]);
-        self.tests.push(Test {
+        self.tests.push(SplitTest {
             feature: node.feature as usize,
             threshold: splat(node.threshold),
             left_leaves,
@@ -67,7 +67,7 @@ pub fn add(trees: &[FlatTree], rows: &[f32], width: usize, sums: &mut [f64]) {
         }
         for tree in trees {
             let [mut a, mut b, mut c, mut d] = [f32x4::ZERO; 4];
-            for &Test {
+            for &SplitTest {
                 feature,
                 threshold,
                 left_leaves,

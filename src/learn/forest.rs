@@ -3,7 +3,7 @@
 use super::bins::Binned;
 use super::classifier::Trained;
 use super::ensemble::Ensemble;
-use super::grower::{Grower, Shape, sums};
+use super::grower::{Grower, TreeLimits, sums};
 use super::samples::Samples;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -44,7 +44,7 @@ impl Forest {
         } else {
             samples.width
         };
-        let shape = Shape {
+        let shape = TreeLimits {
             most_leaves: samples.len(),
             depth: self.depth,
             leaf_rows: self.leaf_rows as f32,

@@ -1,11 +1,11 @@
 //! Grows one tree from histograms of binned rows, best split first.
 //!
-//! Each row has a pull g and a weight h. A leaf's value is Σg / (Σh + λ), and a split gains the
+//! Each row has a negative gradient g and a weight h. A leaf's value is Σg / (Σh + λ), and a split gains the
 //! rise in (Σg)² / (Σh + λ). With g the label and h 1 that is Gini's criterion; with the negative
 //! gradient and curvature of a loss it is a Newton step.
 
 use super::bins::{BINS, Binned};
-use super::trees::{Node, Tree};
+use super::trees::{Tree, TreeNode};
 use crate::random::Rng;
 use rand::seq::SliceRandom;
 use std::collections::BinaryHeap;
@@ -16,8 +16,8 @@ use wide::f32x4;
 pub type Sums = f32x4;
 
 /// The sums of a single row.
-pub fn sums(pull: f64, weight: f64) -> Sums {
-    f32x4::from([pull as f32, weight as f32, 1.0, 0.0])
+pub fn sums(gradient: f64, weight: f64) -> Sums {
+    f32x4::from([gradient as f32, weight as f32, 1.0, 0.0])
 }
 
 /// Gains within rounding error of a node's own value are no gain.
@@ -25,7 +25,7 @@ const RELATIVE_NOISE: f32 = 1e-6;
 const ABSOLUTE_NOISE: f32 = 1e-9;
 
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct TreeLimits {
     pub most_leaves: usize,
     pub depth: usize,
     /// The fewest rows in a leaf.
@@ -36,7 +36,7 @@ pub struct Shape {
 }
 
 #[derive(Clone, Copy)]
-struct Split {
+struct BinSplit {
     gain: f32,
     feature: usize,
     bin: usize,
@@ -48,7 +48,7 @@ struct Leaf {
     /// Its rows' place in `Grower::rows`.
     span: Range<usize>,
     depth: usize,
-    split: Option<Split>,
+    split: Option<BinSplit>,
     /// Kept so that the larger child's is a subtraction. Small leaves are cheaper to count again.
     histogram: Option<Histogram>,
 }
@@ -58,7 +58,7 @@ const WORTH_KEEPING: usize = 128;
 
 pub struct Grower<'a> {
     data: &'a Binned,
-    shape: Shape,
+    shape: TreeLimits,
     /// The rows in use, grouped by leaf.
     pub rows: Vec<u32>,
     /// One per row of the data.
@@ -70,7 +70,7 @@ pub struct Grower<'a> {
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(data: &'a Binned, shape: Shape) -> Self {
+    pub fn new(data: &'a Binned, shape: TreeLimits) -> Self {
         Self {
             data,
             shape,
@@ -127,8 +127,14 @@ impl<'a> Grower<'a> {
     }
 
     /// Replaces `best` if this feature has a better split.
-    fn scan(&self, feature: usize, column: &[Sums; BINS], total: Sums, best: &mut Option<Split>) {
-        let Shape {
+    fn scan(
+        &self,
+        feature: usize,
+        column: &[Sums; BINS],
+        total: Sums,
+        best: &mut Option<BinSplit>,
+    ) {
+        let TreeLimits {
             leaf_rows, lambda, ..
         } = self.shape;
         let [all_pull, all_weight, all_rows, _] = total.to_array();
@@ -138,19 +144,20 @@ impl<'a> Grower<'a> {
         let mut left = Sums::ZERO;
         for (bin, &own) in column[..self.data.edges[feature].len()].iter().enumerate() {
             left += own;
-            let [pull, weight, rows, _] = left.to_array();
+            let [gradient, weight, rows, _] = left.to_array();
             if all_rows - rows < leaf_rows {
                 break;
             }
             let left_weight = weight.max(0.0) + lambda;
             let right_weight = (all_weight - weight).max(0.0) + lambda;
-            let right_pull = all_pull - pull;
+            let right_gradient = all_pull - gradient;
             // The split's value times both weights, which spares most bins a division.
-            let scaled = pull * pull * right_weight + right_pull * right_pull * left_weight;
+            let scaled =
+                gradient * gradient * right_weight + right_gradient * right_gradient * left_weight;
             let [_, _, own_rows, _] = own.to_array();
             if scaled > bar * left_weight * right_weight && rows >= leaf_rows && own_rows > 0.0 {
                 bar = scaled / (left_weight * right_weight);
-                *best = Some(Split {
+                *best = Some(BinSplit {
                     gain: bar - unsplit,
                     feature,
                     bin,
@@ -159,7 +166,7 @@ impl<'a> Grower<'a> {
         }
     }
 
-    fn best_of_all_features(&self, histogram: &Histogram) -> Option<Split> {
+    fn best_of_all_features(&self, histogram: &Histogram) -> Option<BinSplit> {
         let total = histogram[0].iter().fold(Sums::ZERO, |sum, &bin| sum + bin);
         let mut best = None;
         for (feature, column) in histogram.iter().enumerate() {
@@ -168,10 +175,10 @@ impl<'a> Grower<'a> {
         best
     }
 
-    fn best_of_drawn_features(&mut self, span: Range<usize>, rng: &mut Rng) -> Option<Split> {
+    fn best_of_drawn_features(&mut self, span: Range<usize>, rng: &mut Rng) -> Option<BinSplit> {
         let total = self.total(span.clone());
-        let [pull, weight, rows, _] = total.to_array();
-        let is_pure = pull == 0.0 || pull == weight;
+        let [gradient, weight, rows, _] = total.to_array();
+        let is_pure = gradient == 0.0 || gradient == weight;
         if is_pure || rows < 2.0 * self.shape.leaf_rows {
             return None;
         }
@@ -233,7 +240,7 @@ impl<'a> Grower<'a> {
     }
 
     /// Moves the rows that go left to the front of `span`, and returns where the others start.
-    fn partition(&mut self, span: Range<usize>, split: Split) -> usize {
+    fn partition(&mut self, span: Range<usize>, split: BinSplit) -> usize {
         let rows = &mut self.rows[span.clone()];
         let width = self.data.width;
         self.scratch.resize(self.scratch.len().max(rows.len()), 0);
@@ -254,7 +261,7 @@ impl<'a> Grower<'a> {
     /// Grows a tree on `rows` and `sums`, with leaf values times `scale`. Tells `placed` each
     /// leaf's rows and value.
     pub fn grow(&mut self, scale: f64, rng: &mut Rng, mut placed: impl FnMut(&[u32], f32)) -> Tree {
-        let mut nodes = vec![Node::leaf(0)];
+        let mut nodes = vec![TreeNode::leaf(0)];
         let mut leaves = vec![self.open(0..self.rows.len(), 0, None, rng)];
         // Gains are positive, so their bits order as they do.
         let priority =
@@ -273,7 +280,7 @@ impl<'a> Grower<'a> {
             let spans = [span.start..middle, middle..span.end];
             self.gains[split.feature] += f64::from(split.gain);
             let threshold = self.data.edges[split.feature][split.bin];
-            nodes[node] = Node {
+            nodes[node] = TreeNode {
                 threshold,
                 feature: split.feature as u32,
                 left: nodes.len() as u32,
@@ -294,7 +301,7 @@ impl<'a> Grower<'a> {
             for (span, histogram) in spans.into_iter().zip(histograms) {
                 leaves.push(self.open(span, depth, histogram, rng));
                 waiting.extend(priority(&leaves[nodes.len()], nodes.len()));
-                nodes.push(Node::leaf(nodes.len()));
+                nodes.push(TreeNode::leaf(nodes.len()));
             }
         }
         for (index, node) in nodes.iter_mut().enumerate() {
@@ -302,8 +309,8 @@ impl<'a> Grower<'a> {
                 continue;
             }
             let span = leaves[index].span.clone();
-            let [pull, weight, ..] = self.total(span.clone()).to_array();
-            node.value = pull / (weight + self.shape.lambda) * scale as f32;
+            let [gradient, weight, ..] = self.total(span.clone()).to_array();
+            node.value = gradient / (weight + self.shape.lambda) * scale as f32;
             placed(&self.rows[span], node.value);
         }
         Tree { nodes }

@@ -14,7 +14,7 @@ const LEAF: usize = 16;
 /// The largest k that the catalogue offers.
 const MOST_VOTERS: f64 = 1000.0;
 
-enum Node {
+enum KdNode {
     /// The left child follows its parent.
     Split {
         column: usize,
@@ -31,7 +31,7 @@ struct Votes {
 }
 
 /// A standardised row, with the votes of all the rows equal to it.
-struct Point<'a> {
+struct VotingRow<'a> {
     row: &'a [f32],
     votes: Votes,
 }
@@ -49,7 +49,7 @@ pub struct Neighbours {
     points: Vec<f32>,
     point_votes: Vec<Votes>,
     k: f32,
-    nodes: Vec<Node>,
+    nodes: Vec<KdNode>,
     /// Per leaf, per group of four points, one vector per column. Spare places are infinitely far.
     blocks: Vec<f32x4>,
     /// `LEAF` per leaf.
@@ -101,7 +101,7 @@ impl Query<'_> {
     }
 }
 
-fn widest_column(points: &[Point], width: usize) -> usize {
+fn widest_column(points: &[VotingRow], width: usize) -> usize {
     let moments = moments(points.iter().map(|point| point.row), width);
     let variances: Vec<f64> = moments.iter().map(|&(_, variance)| variance).collect();
     (0..width)
@@ -112,9 +112,9 @@ fn widest_column(points: &[Point], width: usize) -> usize {
 impl Neighbours {
     fn new(scaler: Scaler, k: f32, points: Vec<f32>, point_votes: Vec<Votes>) -> Self {
         let rows = points.chunks_exact(scaler.width());
-        let mut voters: Vec<Point> = rows
+        let mut voters: Vec<VotingRow> = rows
             .zip(&point_votes)
-            .map(|(row, &votes)| Point { row, votes })
+            .map(|(row, &votes)| VotingRow { row, votes })
             .collect();
         let mut tree = Self {
             scaler,
@@ -145,8 +145,8 @@ impl Neighbours {
         Some(Self::new(scaler, k as f32, points, votes.collect()))
     }
 
-    fn add_leaf(&mut self, points: &[Point]) {
-        self.nodes.push(Node::Leaf(self.votes.len() / LEAF));
+    fn add_leaf(&mut self, points: &[VotingRow]) {
+        self.nodes.push(KdNode::Leaf(self.votes.len() / LEAF));
         for place in 0..LEAF {
             let votes = points.get(place).map(|point| point.votes);
             self.votes.push(votes.unwrap_or_default());
@@ -163,7 +163,7 @@ impl Neighbours {
         }
     }
 
-    fn build(&mut self, points: &mut [Point]) {
+    fn build(&mut self, points: &mut [VotingRow]) {
         if points.len() <= LEAF {
             return self.add_leaf(points);
         }
@@ -174,9 +174,9 @@ impl Neighbours {
         let at = right[0].row[column];
         // The parent holds its place until it is known where its right child starts.
         let parent = self.nodes.len();
-        self.nodes.push(Node::Leaf(0));
+        self.nodes.push(KdNode::Leaf(0));
         self.build(left);
-        self.nodes[parent] = Node::Split {
+        self.nodes[parent] = KdNode::Split {
             column,
             at,
             right: self.nodes.len(),
@@ -187,7 +187,7 @@ impl Neighbours {
     /// `floor` is the squared distance from the row to this node's cell.
     fn search(&self, node: usize, floor: f32, query: &mut Query) {
         match self.nodes[node] {
-            Node::Split { column, at, right } => {
+            KdNode::Split { column, at, right } => {
                 let gap = query.row[column] - at;
                 let (near, far) = if gap < 0.0 {
                     (node + 1, right)
@@ -203,7 +203,7 @@ impl Neighbours {
                     query.outside[column] = before;
                 }
             }
-            Node::Leaf(leaf) => {
+            KdNode::Leaf(leaf) => {
                 let width = query.row.len();
                 for group in leaf * LEAF / 4..(leaf + 1) * LEAF / 4 {
                     let mut distances = f32x4::ZERO;
@@ -230,7 +230,7 @@ impl Neighbours {
 pub fn train(samples: &Samples, k: usize) -> Trained {
     let scaler = Scaler::fit(samples);
     let values = scaler.apply(&samples.values);
-    let point = |(row, &label)| Point {
+    let point = |(row, &label)| VotingRow {
         row,
         votes: Votes {
             rows: 1.0,
@@ -238,7 +238,7 @@ pub fn train(samples: &Samples, k: usize) -> Trained {
         },
     };
     let rows = values.chunks_exact(samples.width);
-    let mut points: Vec<Point> = rows.zip(&samples.labels).map(point).collect();
+    let mut points: Vec<VotingRow> = rows.zip(&samples.labels).map(point).collect();
     points.arrange_by(|a, b| {
         a.row
             .partial_cmp(b.row)

@@ -8,6 +8,7 @@ use super::scale::Scaler;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::vectors::{Vectors, add_scaled, dot};
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 const MOST_STEPS: usize = 40;
 /// A step that does not lower the objective is halved, and tried this many times in all.
@@ -22,14 +23,14 @@ pub enum Loss {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Care {
+pub enum Accuracy {
     /// For a model that is used by itself.
     Exact,
     /// For one that another will correct.
     Rough,
 }
 
-impl Care {
+impl Accuracy {
     /// The fit ends when a step lowers the objective by less than this share of it.
     fn tolerance(self) -> f64 {
         match self {
@@ -93,39 +94,18 @@ pub fn margins(weights: &[f64], rows: &[f32]) -> Vec<f64> {
         .collect()
 }
 
-/// Turns the lower triangle of a symmetric positive definite matrix into its Cholesky factor.
-pub fn factorise(matrix: &mut [Vec<f64>]) {
-    for i in 0..matrix.len() {
-        for j in 0..=i {
-            let known = matrix[i][..j].iter().zip(&matrix[j]);
-            let rest = matrix[i][j] - known.map(|(a, b)| a * b).sum::<f64>();
-            matrix[i][j] = if i == j {
-                rest.max(LEAST_PIVOT).sqrt()
-            } else {
-                rest / matrix[j][j]
-            };
-        }
-    }
-}
-
-/// Multiplies a vector by the inverse of a lower triangle.
-pub fn substitute(lower: &[Vec<f64>], vector: &mut [f64]) {
-    for (i, row) in lower.iter().enumerate() {
-        let known = row[..i].iter().zip(&*vector);
-        vector[i] = (vector[i] - known.map(|(a, b)| a * b).sum::<f64>()) / row[i];
-    }
+/// The Cholesky decomposition of a symmetric matrix of which the lower triangle is given.
+pub fn cholesky(matrix: DMatrix<f64>) -> Option<Cholesky<f64, Dyn>> {
+    Cholesky::new_with_substitute(matrix, LEAST_PIVOT)
 }
 
 /// Solves a symmetric positive definite system of which the lower triangle is given.
-pub fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
-    let size = vector.len();
-    factorise(&mut matrix);
-    substitute(&matrix, &mut vector);
-    for i in (0..size).rev() {
-        vector[i] = (vector[i] - (i + 1..size).map(|k| matrix[k][i] * vector[k]).sum::<f64>())
-            / matrix[i][i];
+pub fn solve(matrix: DMatrix<f64>, vector: Vec<f64>) -> Vec<f64> {
+    let mut solution = DVector::from_vec(vector);
+    if let Some(factors) = cholesky(matrix) {
+        factors.solve_mut(&mut solution);
     }
-    vector
+    solution.data.into()
 }
 
 /// What a fit minimises, as a function of the weights.
@@ -135,11 +115,11 @@ struct Objective<'a> {
     labels: Vec<f32>,
     loss: Loss,
     c: f64,
-    care: Care,
+    accuracy: Accuracy,
 }
 
 /// Some weights, with the objective and each row's loss there.
-struct Point {
+struct Iterate {
     weights: Vec<f64>,
     value: f64,
     losses: Vec<LossAt>,
@@ -147,7 +127,7 @@ struct Point {
 
 impl Objective<'_> {
     #[inline(never)]
-    fn at(&self, weights: Vec<f64>) -> Point {
+    fn at(&self, weights: Vec<f64>) -> Iterate {
         let Samples {
             width,
             values,
@@ -163,7 +143,7 @@ impl Objective<'_> {
             *margin += offset;
         }
         let mut losses = Vec::with_capacity(labels.len());
-        if (self.loss, self.care) == (Loss::Logistic, Care::Rough) {
+        if (self.loss, self.accuracy) == (Loss::Logistic, Accuracy::Rough) {
             let mut chances: Vec<f32> = margins.iter().map(|&margin| margin as f32).collect();
             value += self.c * into_chances(&mut chances, &self.labels, None);
             for (chance, label) in chances.into_iter().zip(&self.labels) {
@@ -180,7 +160,7 @@ impl Objective<'_> {
                 losses.push(loss);
             }
         }
-        Point {
+        Iterate {
             weights,
             value,
             losses,
@@ -188,7 +168,7 @@ impl Objective<'_> {
     }
 
     #[inline(never)]
-    fn gradient(&self, point: &Point) -> Vec<f64> {
+    fn gradient(&self, point: &Iterate) -> Vec<f64> {
         /// Sums of this many rows lose nothing that matters in single precision.
         const ROWS_PER_SUM: usize = 256;
         let width = self.samples.width;
@@ -212,16 +192,16 @@ impl Objective<'_> {
         gradient
     }
 
-    /// A rough fit takes rows at even steps of their summed curvature, each for the step that it ends.
+    /// A rough fit estimates the Hessian from a systematic sample of the rows, weighted by their curvature.
     #[inline(never)]
-    fn hessian(&self, point: &Point) -> Vec<Vec<f64>> {
+    fn hessian(&self, point: &Iterate) -> DMatrix<f64> {
         /// Keeps the matrix positive definite in spite of single precision.
         const RIDGE: f64 = 1.0 + 1e-5;
         /// A rough fit estimates the matrix from about this many rows for each weight.
         const ROWS_PER_WEIGHT: usize = 20;
         let size = self.samples.width + 1;
         let total: f64 = point.losses.iter().map(|loss| loss.curvature).sum();
-        let step = if self.care == Care::Rough {
+        let step = if self.accuracy == Accuracy::Rough {
             total / (ROWS_PER_WEIGHT * size) as f64
         } else {
             0.0
@@ -246,19 +226,18 @@ impl Objective<'_> {
                     (curvature as f32).sqrt() * self.samples.row(row).get(column).unwrap_or(&1.0);
             }
         }
-        let mut hessian = Vec::new();
+        let mut hessian = DMatrix::zeros(size, size);
         for i in 0..size {
-            let mut row: Vec<f64> = (0..=i)
-                .map(|j| self.c * f64::from(dot(columns.of(i), columns.of(j))))
-                .collect();
-            row[i] = RIDGE * row[i] + f64::from(i + 1 < size);
-            hessian.push(row);
+            for j in 0..=i {
+                hessian[(i, j)] = self.c * f64::from(dot(columns.of(i), columns.of(j)));
+            }
+            hessian[(i, i)] = RIDGE * hessian[(i, i)] + f64::from(i + 1 < size);
         }
         hessian
     }
 
     /// A point with a lower value, by Newton's method.
-    fn descend(&self, point: &Point) -> Option<Point> {
+    fn descend(&self, point: &Iterate) -> Option<Iterate> {
         let step = solve(self.hessian(point), self.gradient(point));
         (0..MOST_TRIES).find_map(|halvings| {
             let divisor = f64::from(1 << halvings);
@@ -278,7 +257,7 @@ pub fn train(samples: &Samples, loss: Loss, c: f64, progress: &Progress) -> Resu
         values: scaler.apply(&samples.values),
         ..samples.clone()
     };
-    let (weights, losses) = fit(&standardised, loss, c, Care::Exact, progress)?;
+    let (weights, losses) = fit(&standardised, loss, c, Accuracy::Exact, progress)?;
     Ok(Trained::new(Linear { scaler, weights }, losses))
 }
 
@@ -287,7 +266,7 @@ pub fn fit(
     samples: &Samples,
     loss: Loss,
     c: f64,
-    care: Care,
+    accuracy: Accuracy,
     progress: &Progress,
 ) -> Result<(Vec<f64>, Vec<f64>)> {
     let objective = Objective {
@@ -295,7 +274,7 @@ pub fn fit(
         labels: samples.labels.iter().map(|&label| label.into()).collect(),
         loss,
         c,
-        care,
+        accuracy,
     };
     let mut weights = vec![0.0; samples.width + 1];
     weights[samples.width] = -crate::metrics::mean(&samples.offsets);
@@ -306,7 +285,7 @@ pub fn fit(
         let Some(lower) = objective.descend(&point) else {
             break;
         };
-        let is_settled = point.value - lower.value < care.tolerance() * point.value;
+        let is_settled = point.value - lower.value < accuracy.tolerance() * point.value;
         point = lower;
         losses.push(point.value / (c * samples.len() as f64));
         if is_settled {
@@ -356,6 +335,6 @@ impl Classifier for Linear {
 #[test]
 fn a_system_is_solved_from_its_lower_triangle() {
     // 4x + 2y = 8 and 2x + 10y = 22.
-    let lower = vec![vec![4.0, 0.0], vec![2.0, 10.0]];
+    let lower = DMatrix::from_row_slice(2, 2, &[4.0, 0.0, 2.0, 10.0]);
     assert_eq!(solve(lower, vec![8.0, 22.0]), [1.0, 2.0]);
 }

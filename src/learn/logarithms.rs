@@ -19,7 +19,7 @@ pub(super) struct Logarithms {
     pub scaler: Scaler,
 }
 
-/// The constants of four values.
+/// What the transform needs for one SIMD vector of values.
 #[derive(Clone, Copy)]
 pub(super) struct Four {
     floors: f32x4,
@@ -36,7 +36,7 @@ impl Four {
     }
 }
 
-/// The first decile of a column's values that are not next to nothing.
+/// The first decile of a column's values that are not nearly 0.
 fn floor(samples: &Samples, column: usize) -> f32 {
     const NEGLIGIBLE: f32 = 1e-20;
     // Positive floats order as their bits do.

@@ -1,6 +1,7 @@
 //! A perceptron with one hidden layer of rectified units, trained on log loss by Adam.
 //! Hidden units sit four to a SIMD vector.
 
+use super::adam::Adam;
 use super::classifier::{Arrays, Classifier, Trained, confidence, log_loss, sigmoid};
 use super::samples::Samples;
 use super::scale::Scaler;
@@ -13,8 +14,13 @@ use rand::seq::SliceRandom;
 use wide::{CmpGt, f32x4};
 
 const BATCH: usize = 64;
-/// The pull of each weight towards 0.
-const DECAY: f32 = 1e-5;
+/// The strength of the L2 penalty on the weights.
+const PENALTY: f32 = 1e-5;
+/// Smaller gradients count as 0, or the penalty would fade idle weights into slow, subnormal numbers.
+const LEAST_GRADIENT: f32 = 1e-12;
+/// Adam's usual settings. This epsilon leaves the divisor a floor of about 10⁻⁸.
+const BETA_2: f32 = 0.999;
+const EPSILON: f32 = 3e-10;
 /// A small table gets extra passes, to reach this many steps an epoch.
 const FEWEST_STEPS: usize = 50;
 
@@ -107,64 +113,6 @@ impl Perceptron {
     }
 }
 
-/// Running means of the gradient and of its square, which set the size of each weight's step.
-struct Adam {
-    momentum: Vec<f32x4>,
-    energy: Vec<f32x4>,
-    /// The share of each mean that is still its starting zero.
-    momentum_bias: f32,
-    energy_bias: f32,
-}
-
-impl Adam {
-    /// What each mean keeps of itself in a step (Adam's β₁ and β₂), and what it takes in.
-    /// The latter are written out because 1 − β rounds differently.
-    const MOMENTUM_KEPT: f32 = 0.9;
-    const MOMENTUM_TAKEN: f32 = 0.1;
-    const ENERGY_KEPT: f32 = 0.999;
-    const ENERGY_TAKEN: f32 = 0.001;
-    /// Keeps the divisor of a step above 0.
-    const EPSILON: f32 = 1e-8;
-    /// Without these floors idle units would fade into subnormal numbers, which are very slow.
-    const LEAST_SLOPE: f32 = 1e-12;
-    const LEAST_SQUARE: f32 = 1e-24;
-    const LEAST_CARRIED: f32 = 1e-20;
-
-    fn new(size: usize) -> Self {
-        Self {
-            momentum: vec![f32x4::ZERO; size],
-            energy: vec![f32x4::ZERO; size],
-            momentum_bias: 1.0,
-            energy_bias: 1.0,
-        }
-    }
-
-    /// Moves the weights against the gradient, and clears that.
-    fn step(&mut self, weights: &mut [f32x4], gradient: &mut [f32x4], rate: f32) {
-        let flush = |bias: f32| {
-            if bias < Self::LEAST_CARRIED {
-                0.0
-            } else {
-                bias
-            }
-        };
-        self.momentum_bias = flush(self.momentum_bias * Self::MOMENTUM_KEPT);
-        self.energy_bias = flush(self.energy_bias * Self::ENERGY_KEPT);
-        let step = rate * (1.0 - self.energy_bias).sqrt() / (1.0 - self.momentum_bias);
-        for (at, weight) in weights.iter_mut().enumerate() {
-            let momentum = &mut self.momentum[at];
-            let energy = &mut self.energy[at];
-            let slope = std::mem::take(&mut gradient[at]) + *weight * DECAY;
-            let slope = slope & slope.abs().cmp_gt(splat(Self::LEAST_SLOPE));
-            let carried = *momentum * Self::MOMENTUM_KEPT + slope * Self::MOMENTUM_TAKEN;
-            *momentum = carried & carried.abs().cmp_gt(splat(Self::LEAST_CARRIED));
-            let square = slope * slope + Self::LEAST_SQUARE;
-            *energy = *energy * Self::ENERGY_KEPT + square * Self::ENERGY_TAKEN;
-            *weight -= *momentum * step / (energy.sqrt() + Self::EPSILON);
-        }
-    }
-}
-
 pub fn train(
     samples: &Samples,
     units: usize,
@@ -177,7 +125,7 @@ pub fn train(
     let mut model = Perceptron::untrained(Scaler::fit(samples), units, rng);
     let values = model.scaler.apply(&samples.values);
 
-    let mut adam = Adam::new(model.weights.len());
+    let mut adam = Adam::new(model.weights.len(), BETA_2, EPSILON);
     let mut gradient = vec![f32x4::ZERO; model.weights.len()];
     let mut hidden = vec![f32x4::ZERO; model.groups];
     let passes = (FEWEST_STEPS * BATCH).div_ceil(samples.len());
@@ -199,7 +147,11 @@ pub fn train(
                 let error = (sigmoid(margin) - f64::from(u8::from(label))) / batch.len() as f64;
                 model.backward(row, &mut hidden, error as f32, &mut gradient);
             }
-            adam.step(&mut model.weights, &mut gradient, rate);
+            for (slope, &weight) in gradient.iter_mut().zip(&model.weights) {
+                *slope += weight * PENALTY;
+                *slope &= slope.abs().cmp_gt(splat(LEAST_GRADIENT));
+            }
+            adam.step(&mut model.weights, &mut gradient, rate, 1.0);
         }
         losses.push(loss / order.len() as f64);
     }

@@ -1,5 +1,6 @@
 //! Classifiers and the stages around them. They take rows of numbers and know nothing of graphs.
 
+mod adam;
 pub mod attribution;
 pub mod backtest;
 pub mod balance;
@@ -13,13 +14,13 @@ mod ensemble;
 mod flat;
 mod forest;
 mod grower;
-mod hedge;
 mod knn;
 mod lanes;
 mod learner;
 mod linear;
 mod logarithms;
 mod logistic;
+mod mixture;
 mod mlp;
 mod net;
 pub mod ranker;
@@ -35,7 +36,7 @@ pub use classifier::{Arrays, Classifier, Trained};
 pub use forest::Forest;
 pub use learner::{Learner, load};
 pub use net::Net;
-pub use samples::{Columns, Samples, project};
+pub use samples::{FeatureBlock, Samples, project};
 pub use scale::rough_log2;
 
 #[cfg(test)]

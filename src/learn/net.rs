@@ -1,24 +1,23 @@
 //! A small neural network with one output: two layers of rectified units, trained by Adam.
 //!
-//! Inputs should be of order 1. Rows may share a context, which then costs nothing for each of them.
+//! Inputs should be of order 1. A context is inputs that several rows share, and is multiplied out once.
 //! Every product of matrices keeps its sums in registers, so rows are learned a batch at a time.
 
+use super::adam::Adam;
 use super::classifier::Arrays;
 use super::lanes::{LANES, Lanes};
 use super::whitening::Whitening;
 use crate::random::Rng;
-use crate::vectors::splat;
+
 use rand::RngExt;
-use wide::f32x4;
 
 /// The first layer's units. The second has [`LANES`].
 const UNITS: usize = 2 * LANES;
 type Layer = [Lanes; 2];
 
-/// How much of Adam's two moments is left after a step.
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.99;
-const STEADYING: f32 = 1e-6;
+/// Adam's settings. Training is only a few hundred steps, so it forgets old gradients sooner than is usual.
+const BETA_2: f32 = 0.99;
+const EPSILON: f32 = 1e-6;
 
 #[derive(Clone)]
 pub struct Net {
@@ -55,15 +54,15 @@ impl<'a> Strided<'a> {
 
 /// What both layers made of some rows.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct Activations {
     first: Vec<Layer>,
     second: Vec<Lanes>,
     pub margins: Vec<f32>,
-    /// The second layer's weights by its own units, for the way back.
-    turned: [Layer; LANES],
+    /// The second layer's weights, transposed for backpropagation.
+    transposed: [Layer; LANES],
 }
 
-impl Batch {
+impl Activations {
     /// Leaves only some rows, which ascend.
     pub fn keep(&mut self, rows: &[usize]) {
         for (place, &row) in rows.iter().enumerate() {
@@ -79,7 +78,7 @@ const NO_SUMS: Layer = [Lanes::ZERO; 2];
 
 /// Adds each of `weights`, times its input. Skipping zeros pays only where they are foreseeable.
 #[inline(always)]
-fn weigh<const SKIPS_ZEROS: bool>(
+fn weighted_sum<const SKIPS_ZEROS: bool>(
     [mut low, mut high]: Layer,
     weights: &[Layer],
     inputs: Strided,
@@ -98,7 +97,7 @@ fn weigh<const SKIPS_ZEROS: bool>(
 
 /// The same for the narrower second layer.
 #[inline(always)]
-fn weigh_narrow(mut sums: Lanes, weights: &[Lanes], inputs: Strided) -> Lanes {
+fn weighted_sum_narrow(mut sums: Lanes, weights: &[Lanes], inputs: Strided) -> Lanes {
     let mut at = 0;
     for weights in weights {
         sums = sums.plus(weights, inputs.values[at]);
@@ -114,10 +113,10 @@ fn rectified([low, high]: Layer) -> Layer {
 
 /// For each input, adds the rows' `errors` times that input. `rows` are as wide as `gradients` is long.
 #[inline(never)]
-fn blame(gradients: &mut [Layer], errors: &[Layer], rows: &[f32]) {
+fn add_gradients(gradients: &mut [Layer], errors: &[Layer], rows: &[f32]) {
     let width = gradients.len();
     for (input, gradient) in gradients.iter_mut().enumerate() {
-        *gradient = weigh::<false>(*gradient, errors, Strided::column(rows, width, input));
+        *gradient = weighted_sum::<false>(*gradient, errors, Strided::column(rows, width, input));
     }
 }
 
@@ -156,21 +155,23 @@ impl Net {
         net
     }
 
-    /// The same with an output of 0 for every row.
-    pub(super) fn silenced(mut self) -> Self {
+    /// The same net with output weights of 0, so that training starts from no correction.
+    pub(super) fn with_zero_output(mut self) -> Self {
         self.second[UNITS + 1] = Lanes::ZERO;
         self
     }
 
-    /// From a net without a context that takes turned inputs, one that takes them as they are.
-    pub(super) fn absorbing(mut self, whitening: &Whitening) -> Self {
+    /// Folds a whitening into the first layer, so that a net trained on whitened inputs takes raw ones.
+    /// The net must have no context.
+    pub(super) fn with_whitening(mut self, whitening: &Whitening) -> Self {
         let width = whitening.shift.len();
         let learned = self.first[..width].to_vec();
         for (input, weights) in self.first[..width].iter_mut().enumerate() {
-            *weights = weigh::<false>(NO_SUMS, &learned, Strided::row(whitening.turn.of(input)));
+            *weights =
+                weighted_sum::<false>(NO_SUMS, &learned, Strided::row(whitening.matrix.of(input)));
         }
         self.first[width] =
-            weigh::<false>(self.first[width], &learned, Strided::row(&whitening.shift));
+            weighted_sum::<false>(self.first[width], &learned, Strided::row(&whitening.shift));
         self
     }
 
@@ -183,7 +184,7 @@ impl Net {
     pub fn start(&self, context: &[f32]) -> Start {
         let bias = self.first[self.first.len() - 1];
         let weights = &self.first[..self.context_width];
-        Start(weigh::<false>(bias, weights, Strided::row(context)))
+        Start(weighted_sum::<false>(bias, weights, Strided::row(context)))
     }
 
     /// Where the weights of a row's inputs are in the first layer.
@@ -194,7 +195,7 @@ impl Net {
     #[inline(always)]
     fn second_layer(&self, first: &Layer) -> Lanes {
         let units: &[f32; UNITS] = bytemuck::cast_ref(first);
-        weigh_narrow(
+        weighted_sum_narrow(
             self.second[UNITS],
             &self.second[..UNITS],
             Strided::row(units),
@@ -204,7 +205,7 @@ impl Net {
 
     /// For one row, of which most inputs may be 0.
     pub fn margin(&self, start: &Start, row: &[f32]) -> f32 {
-        let sums = weigh::<true>(start.0, &self.first[self.row_inputs()], Strided::row(row));
+        let sums = weighted_sum::<true>(start.0, &self.first[self.row_inputs()], Strided::row(row));
         self.second_layer(&rectified(sums))
             .dot(&self.second[UNITS + 1])
     }
@@ -217,13 +218,13 @@ impl Net {
         inputs: Strided,
         spacing: usize,
         count: usize,
-        batch: &mut Batch,
+        batch: &mut Activations,
     ) {
         let weights = &self.first[self.row_inputs()];
         batch.first.resize(count, NO_SUMS);
         for (row, first) in batch.first.iter_mut().enumerate() {
             let values = &inputs.values[row * spacing..];
-            *first = rectified(weigh::<false>(
+            *first = rectified(weighted_sum::<false>(
                 start.0,
                 weights,
                 Strided { values, ..inputs },
@@ -233,7 +234,7 @@ impl Net {
     }
 
     #[inline(never)]
-    fn finish(&self, batch: &mut Batch) {
+    fn finish(&self, batch: &mut Activations) {
         batch.second.resize(batch.first.len(), Lanes::ZERO);
         batch.margins.resize(batch.first.len(), 0.0);
         let outputs = batch.second.iter_mut().zip(&mut batch.margins);
@@ -245,11 +246,11 @@ impl Net {
 
     /// Adds the gradient of the output and the second layer, and leaves the second layer's errors in `batch`.
     #[inline(never)]
-    fn learn_second(&self, batch: &mut Batch, errors: &[f32], gradient: &mut Self) {
+    fn learn_second(&self, batch: &mut Activations, errors: &[f32], gradient: &mut Self) {
         let [units @ .., bias, output] = &mut gradient.second[..] else {
             return;
         };
-        *output = weigh_narrow(*output, &batch.second, Strided::row(errors));
+        *output = weighted_sum_narrow(*output, &batch.second, Strided::row(errors));
         for (second, &error) in batch.second.iter_mut().zip(errors) {
             *second = Lanes::ZERO
                 .plus(&self.second[UNITS + 1], error)
@@ -258,14 +259,14 @@ impl Net {
         }
         let first: &[f32] = bytemuck::cast_slice(&batch.first);
         for (unit, sums) in units.iter_mut().enumerate() {
-            *sums = weigh_narrow(*sums, &batch.second, Strided::column(first, UNITS, unit));
+            *sums = weighted_sum_narrow(*sums, &batch.second, Strided::column(first, UNITS, unit));
         }
     }
 
     /// Call this whenever the weights have changed, before [`Self::learn`].
     #[inline(never)]
-    pub(super) fn begin_step(&self, batch: &mut Batch) {
-        let cells: &mut [[f32; UNITS]; LANES] = bytemuck::cast_mut(&mut batch.turned);
+    pub(super) fn begin_step(&self, batch: &mut Activations) {
+        let cells: &mut [[f32; UNITS]; LANES] = bytemuck::cast_mut(&mut batch.transposed);
         for (unit, weights) in self.second[..UNITS].iter().enumerate() {
             let weights: &[f32; LANES] = bytemuck::cast_ref(weights);
             for (cells, &weight) in cells.iter_mut().zip(weights) {
@@ -276,17 +277,18 @@ impl Net {
 
     /// Turns the first layer's activity in `batch` into its errors, and returns their sum.
     #[inline(never)]
-    fn propagate(&self, batch: &mut Batch) -> Layer {
+    fn propagate(&self, batch: &mut Activations) -> Layer {
         for (first, second) in batch.first.iter_mut().zip(&batch.second) {
             let errors: &[f32; LANES] = bytemuck::cast_ref(second);
-            let [low, high] = weigh::<false>(NO_SUMS, &batch.turned, Strided::row(errors));
+            let [low, high] =
+                weighted_sum::<false>(NO_SUMS, &batch.transposed, Strided::row(errors));
             *first = [low.where_active(&first[0]), high.where_active(&first[1])];
         }
         let ones = Strided {
             values: &[1.0],
             stride: 0,
         };
-        weigh::<false>(NO_SUMS, &batch.first, ones)
+        weighted_sum::<false>(NO_SUMS, &batch.first, ones)
     }
 
     /// Adds the gradient of the `rows` that filled `batch`, whose margins are too high by `errors`.
@@ -294,7 +296,7 @@ impl Net {
         &self,
         context: &[f32],
         rows: &[f32],
-        batch: &mut Batch,
+        batch: &mut Activations,
         errors: &[f32],
         gradient: &mut Self,
     ) {
@@ -304,9 +306,9 @@ impl Net {
         self.learn_second(batch, errors, gradient);
         let shared = [self.propagate(batch)];
         let inputs = self.row_inputs();
-        blame(&mut gradient.first[..inputs.start], &shared, context);
-        blame(&mut gradient.first[inputs.end..], &shared, &[1.0]);
-        blame(&mut gradient.first[inputs], &batch.first, rows);
+        add_gradients(&mut gradient.first[..inputs.start], &shared, context);
+        add_gradients(&mut gradient.first[inputs.end..], &shared, &[1.0]);
+        add_gradients(&mut gradient.first[inputs], &batch.first, rows);
     }
 
     /// Writes the weights of these `inputs` alone.
@@ -353,57 +355,48 @@ pub(super) struct Schedule {
     pub shrinkage: f32,
 }
 
-/// Kingma and Ba's optimiser, with weight decay. Each field is shaped like the net.
-pub(super) struct Adam {
+/// Trains a net by Adam, with decoupled weight decay and a learning rate that falls linearly.
+pub(super) struct Optimiser {
     schedule: Schedule,
+    /// Shaped like the net.
     pub gradient: Net,
-    mean: Net,
-    square: Net,
+    /// One for each layer.
+    adams: [Adam; 2],
     pub step: usize,
 }
 
-impl Adam {
+impl Optimiser {
     pub fn new(net: &Net, schedule: Schedule) -> Self {
-        let zeros = Net::zeros(net.context_width, net.first.len() - net.context_width - 1);
+        let mut gradient = Net::zeros(net.context_width, net.first.len() - net.context_width - 1);
+        let adams = gradient
+            .parameters()
+            .map(|layer| Adam::new(layer.len() / 4, BETA_2, EPSILON));
         Self {
             schedule,
-            gradient: zeros.clone(),
-            mean: zeros.clone(),
-            square: zeros,
+            gradient,
+            adams,
             step: 0,
         }
     }
 
     /// Takes a step against the gradient, and clears it.
-    #[inline(never)]
     pub fn advance(&mut self, net: &mut Net) {
-        let left = 1.0 - self.step as f32 / self.schedule.steps as f32;
+        let Schedule {
+            steps,
+            rate,
+            shrinkage,
+        } = self.schedule;
+        let left = 1.0 - self.step as f32 / steps as f32;
         self.step += 1;
-        let filled = |memory: f32| 1.0 - libm::powf(memory, self.step as f32);
-        let rate = self.schedule.rate * left * filled(MEMORY).sqrt() / filled(MOMENTUM);
-        let kept = 1.0 - 2.0 * self.schedule.shrinkage * left / self.schedule.steps as f32;
-        for layer in 0..2 {
-            let [weights, gradients, means, squares] = [
-                &mut *net,
-                &mut self.gradient,
-                &mut self.mean,
-                &mut self.square,
-            ]
-            .map(|shaped| {
-                let [first, second] = shaped.parameters();
-                bytemuck::cast_slice_mut::<f32, f32x4>(if layer == 0 { first } else { second })
-            });
-            for at in 0..weights.len() {
-                let gradient = std::mem::take(&mut gradients[at]);
-                // The constants keep idle moments from decaying into slow, subnormal numbers.
-                let mean = means[at] * splat(MOMENTUM) + gradient * splat(1.0 - MOMENTUM);
-                means[at] = (mean + splat(STEADYING)) - splat(STEADYING);
-                let square =
-                    squares[at] * splat(MEMORY) + gradient * gradient * splat(1.0 - MEMORY);
-                squares[at] = square + splat(STEADYING * STEADYING);
-                weights[at] =
-                    weights[at] * splat(kept) - means[at] * splat(rate) / squares[at].sqrt();
-            }
+        let decay = 1.0 - 2.0 * shrinkage * left / steps as f32;
+        let layers = net.parameters().into_iter().zip(self.gradient.parameters());
+        for (adam, (weights, gradients)) in self.adams.iter_mut().zip(layers) {
+            adam.step(
+                bytemuck::cast_slice_mut(weights),
+                bytemuck::cast_slice_mut(gradients),
+                rate * left,
+                decay,
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Trains a network to pick one row out of a group, on softmax loss.
 
-use super::net::{Adam, Batch, Net, Schedule, Strided};
+use super::net::{Activations, Net, Optimiser, Schedule, Strided};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::random::Rng;
@@ -16,7 +16,7 @@ const FEWEST_PASSES: usize = 2;
 const MOST_PASSES: usize = 8;
 const RATE: f32 = 0.006;
 const SHRINKAGE: f32 = 1.5;
-/// A row whose chance is nearer than this to its label has nothing to teach.
+/// A row whose chance is nearer than this to its label is left out of the gradient.
 const SETTLED: f32 = 1e-3;
 const PRECISION: f32 = 1.0 / 64.0;
 
@@ -83,7 +83,7 @@ fn learn_group(
     net: &Net,
     groups: &Groups,
     group: usize,
-    batch: &mut Batch,
+    batch: &mut Activations,
     gradient: &mut Net,
 ) -> f32 {
     let (span, width) = (groups.spans[group].clone(), groups.width);
@@ -100,20 +100,20 @@ fn learn_group(
     let total: f32 = odds.iter().sum();
 
     // The errors that are used must add up to 0, or all margins would drift together without end.
-    let mut taught = Vec::with_capacity(odds.len());
+    let mut used_rows = Vec::with_capacity(odds.len());
     let mut errors = Vec::with_capacity(odds.len());
-    taught.push(0);
+    used_rows.push(0);
     errors.push(0.0);
     for (row, odds) in odds.iter().enumerate().skip(1) {
         if odds / total >= SETTLED {
-            rows.copy_within(row * width..(row + 1) * width, taught.len() * width);
-            taught.push(row);
+            rows.copy_within(row * width..(row + 1) * width, used_rows.len() * width);
+            used_rows.push(row);
             errors.push(odds / total);
             errors[0] -= odds / total;
         }
     }
-    if taught.len() > 1 {
-        batch.keep(&taught);
+    if used_rows.len() > 1 {
+        batch.keep(&used_rows);
         net.learn(groups.context(group), &rows, batch, &errors, gradient);
     }
     libm::logf(total) + highest - batch.margins[0]
@@ -130,7 +130,7 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
         &|input| groups.shows(input),
         rng,
     );
-    let mut adam = Adam::new(
+    let mut optimiser = Optimiser::new(
         &ranker,
         Schedule {
             steps,
@@ -140,12 +140,12 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
     );
     let mut order: Vec<u32> = (0..count as u32).collect();
     let mut losses = Vec::new();
-    let mut scratch = Batch::default();
+    let mut scratch = Activations::default();
     for _ in 0..passes {
         order.shuffle(rng);
         let mut loss = 0.0;
         for batch in order.chunks(GROUPS_PER_STEP) {
-            progress.report(adam.step, steps)?;
+            progress.report(optimiser.step, steps)?;
             ranker.begin_step(&mut scratch);
             for &group in batch {
                 loss += f64::from(learn_group(
@@ -153,10 +153,10 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
                     groups,
                     group as usize,
                     &mut scratch,
-                    &mut adam.gradient,
+                    &mut optimiser.gradient,
                 ));
             }
-            adam.advance(&mut ranker);
+            optimiser.advance(&mut ranker);
         }
         losses.push(loss / count as f64);
     }

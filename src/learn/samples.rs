@@ -65,13 +65,13 @@ pub fn project(values: &[f32], width: usize, columns: &[usize]) -> Vec<f32> {
 }
 
 /// Rows without labels, stored feature by feature, which is the order in which they are made.
-pub struct Columns {
+pub struct FeatureBlock {
     pub rows: usize,
     /// Column after column.
     pub values: Vec<f32>,
 }
 
-impl Columns {
+impl FeatureBlock {
     pub fn columns(&self) -> std::slice::ChunksExact<'_, f32> {
         self.values.chunks_exact(self.rows.max(1))
     }

@@ -1,19 +1,20 @@
 //! A logistic regression on the features' logarithms, then a small neural network on what it gets wrong.
 //!
 //! The regression orders pairs smoothly at the very top, where there are few rows to learn from.
-//! The network counts only as far as it helps on held-out rows.
+//! The network's output is a correction, weighted by how much it helps on validation rows.
+//! A margin is log odds before calibration.
 
 use super::attribution;
 use super::backtest::{self, Period};
 use super::chance::Calibration;
 use super::classifier::{Arrays, Classifier, Trained};
-use super::corrector::Lesson;
-use super::hedge;
-use super::linear::{self, Care, Loss};
+use super::corrector::TrainingSet;
+use super::linear::{self, Accuracy, Loss};
 use super::logarithms::Logarithms;
 use super::logistic::into_chances;
-use super::net::{Batch, Net, Strided};
-use super::samples::{Columns, Samples};
+use super::mixture;
+use super::net::{Activations, Net, Strided};
+use super::samples::{FeatureBlock, Samples};
 use super::scale::Scaler;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -29,10 +30,10 @@ const BACKTEST_ROWS: usize = 10_000;
 /// One group of rows in this many is held out, to choose how much the network counts and to calibrate.
 const HELD_OUT: u64 = 7;
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// A correction that raises a score is divided by 1 + `CAUTION` × the regression's odds, as the
+/// A correction that raises a score is divided by 1 + `DAMPING` × the regression's odds, as the
 /// regression orders the likeliest pairs more smoothly than the network does. One that lowers a score
 /// counts in full: it is what keeps the regression from being sure where it only extrapolates.
-const CAUTION: f64 = 1.5;
+const DAMPING: f64 = 1.5;
 /// No correction adds more than this, as a pair unlike any in training could get any.
 const LARGEST_LIFT: f64 = 3.0;
 /// Screening allows for a correction this much larger than any on the held-out rows.
@@ -51,24 +52,24 @@ pub struct Stacked {
     net_share: f64,
     /// The most that the network is expected to add.
     largest_correction: f64,
-    /// As [`CAUTION`], for corrections that lower a score. It is 0 except in models of format version 1.
-    lowering_caution: f64,
+    /// As [`DAMPING`], for corrections that lower a score. It is 0 except in models of format version 1.
+    lowering_damping: f64,
     calibration: Calibration,
 }
 
 /// The share of a correction that counts at a margin of the regression.
-fn trust(margin: f64, caution: f64) -> f64 {
-    1.0 / (1.0 + caution * libm::exp(margin))
+fn correction_weight(margin: f64, damping: f64) -> f64 {
+    1.0 / (1.0 + damping * libm::exp(margin))
 }
 
 impl Stacked {
     pub fn load(arrays: &Arrays, width: usize) -> Option<Self> {
         let [largest_correction] = arrays.fixed("largestCorrection")?;
         let [net_share] = arrays.fixed("netShare")?;
-        let [lowering_caution] = arrays.fixed("loweringCaution").unwrap_or([CAUTION]);
+        let [lowering_damping] = arrays.fixed("loweringCaution").unwrap_or([DAMPING]);
         Some(Self {
             net_share,
-            lowering_caution,
+            lowering_damping,
             logarithms: Logarithms {
                 floors: arrays.singles_of("floors", width)?,
                 ceilings: arrays.singles_of("ceilings", width)?,
@@ -102,15 +103,15 @@ impl Stacked {
         bytemuck::cast(sums)
     }
 
-    /// For `count` rows, the regression's margin and what the network adds, before caution.
+    /// For `count` rows, the regression's margin and what the network adds, before damping.
     /// `fill(rows, tile)` writes some rows' features.
     #[inline(never)]
-    fn halves(&self, count: usize, fill: &dyn Fn(Range<usize>, &mut Tile)) -> Vec<(f64, f64)> {
+    fn terms(&self, count: usize, fill: &dyn Fn(Range<usize>, &mut Tile)) -> Vec<(f64, f64)> {
         let start = self.net.start(&[]);
         let intercept = self.weights[self.width()];
         let mut tile = vec![[0.0; TILE]; self.width()];
-        let mut batch = Batch::default();
-        let mut halves = Vec::with_capacity(count);
+        let mut batch = Activations::default();
+        let mut terms = Vec::with_capacity(count);
         for first in (0..count).step_by(TILE) {
             let size = TILE.min(count - first);
             fill(first..first + size, &mut tile);
@@ -118,18 +119,18 @@ impl Stacked {
             let inputs = Strided::column(tile.as_flattened(), TILE, 0);
             self.net.run(&start, inputs, 1, size, &mut batch);
             for (&sum, &correction) in sums.iter().zip(&batch.margins) {
-                halves.push((
+                terms.push((
                     intercept + f64::from(sum),
                     self.net_share * f64::from(correction),
                 ));
             }
         }
-        halves
+        terms
     }
 
-    fn halves_of_rows(&self, values: &[f32]) -> Vec<(f64, f64)> {
+    fn terms_of_rows(&self, values: &[f32]) -> Vec<(f64, f64)> {
         let width = self.width();
-        self.halves(values.len() / width, &|rows, tile| {
+        self.terms(values.len() / width, &|rows, tile| {
             let rows = values[rows.start * width..rows.end * width].chunks_exact(width);
             for (at, row) in rows.enumerate() {
                 for (column, &value) in tile.iter_mut().zip(row) {
@@ -140,27 +141,27 @@ impl Stacked {
     }
 
     fn joined(&self, (margin, correction): (f64, f64)) -> f64 {
-        let caution = if correction < 0.0 {
-            self.lowering_caution
+        let damping = if correction < 0.0 {
+            self.lowering_damping
         } else {
-            CAUTION
+            DAMPING
         };
-        margin + correction.min(LARGEST_LIFT) * trust(margin, caution)
+        margin + correction.min(LARGEST_LIFT) * correction_weight(margin, damping)
     }
 
     fn margins(&self, rows: &[f32]) -> Vec<f64> {
-        self.halves_of_rows(rows)
+        self.terms_of_rows(rows)
             .into_iter()
-            .map(|halves| self.joined(halves))
+            .map(|terms| self.joined(terms))
             .collect()
     }
 
-    fn chance(&self, halves: (f64, f64)) -> f64 {
-        self.calibration.chance(self.joined(halves))
+    fn chance(&self, terms: (f64, f64)) -> f64 {
+        self.calibration.chance(self.joined(terms))
     }
 
     /// The regression's margins in single precision, four rows at a time.
-    fn rough_margins(&self, block: &Columns) -> Vec<f32x4> {
+    fn rough_margins(&self, block: &FeatureBlock) -> Vec<f32x4> {
         let mut sums = vec![splat(self.weights[self.width()] as f32); block.rows.div_ceil(4)];
         for (feature, column) in block.columns().enumerate() {
             let constants = self.logarithms.of_feature(feature);
@@ -183,14 +184,14 @@ impl Stacked {
 impl Classifier for Stacked {
     fn score(&self, rows: &[f32], scores: &mut Vec<f64>) {
         scores.extend(
-            self.halves_of_rows(rows)
+            self.terms_of_rows(rows)
                 .into_iter()
-                .map(|halves| self.chance(halves)),
+                .map(|terms| self.chance(terms)),
         );
     }
 
-    fn score_block(&self, block: &Columns, rows: &[usize], scores: &mut Vec<f64>) {
-        let halves = self.halves(rows.len(), &|span, tile| {
+    fn score_block(&self, block: &FeatureBlock, rows: &[usize], scores: &mut Vec<f64>) {
+        let terms = self.terms(rows.len(), &|span, tile| {
             for (cells, column) in tile.iter_mut().zip(block.columns()) {
                 if rows.len() == block.rows {
                     cells[..span.len()].copy_from_slice(&column[span.clone()]);
@@ -201,7 +202,7 @@ impl Classifier for Stacked {
                 }
             }
         });
-        scores.extend(halves.into_iter().map(|halves| self.chance(halves)));
+        scores.extend(terms.into_iter().map(|terms| self.chance(terms)));
     }
 
     fn work(&self) -> f64 {
@@ -212,14 +213,14 @@ impl Classifier for Stacked {
     }
 
     /// Keeps the rows that the network could lift to the bar from where the regression puts them.
-    fn screen(&self, block: &Columns, bar: f64) -> Vec<usize> {
+    fn screen(&self, block: &FeatureBlock, bar: f64) -> Vec<usize> {
         /// Covers the difference between single and double precision.
         const ROUNDING: f64 = 0.01;
         let needed = self.calibration.margin_for(bar);
         // The higher a row must start, the less the network counts, and so the higher it must start.
         let mut lowest = f64::NEG_INFINITY;
         for _ in 0..4 {
-            lowest = needed - self.largest_correction * trust(lowest, CAUTION);
+            lowest = needed - self.largest_correction * correction_weight(lowest, DAMPING);
         }
         let margins = self.rough_margins(block);
         let margins: &[f32] = bytemuck::cast_slice(&margins);
@@ -238,14 +239,14 @@ impl Classifier for Stacked {
             .save(&(0..self.width()).collect::<Vec<_>>(), arrays);
         arrays.put_doubles("largestCorrection", &[self.largest_correction]);
         arrays.put_doubles("netShare", &[self.net_share]);
-        arrays.put_doubles("loweringCaution", &[self.lowering_caution]);
+        arrays.put_doubles("loweringCaution", &[self.lowering_damping]);
         self.calibration.save(arrays);
         "stacked"
     }
 }
 
-/// Rows of a related question whose answer drifts less, for the model to lean towards.
-pub struct Steady<'a> {
+/// Rows for missing links, whose patterns drift less over time. A forecast is averaged with a model of them.
+pub struct Auxiliary<'a> {
     pub samples: &'a Samples,
     /// For each of their features, its place among the model's.
     pub columns: &'a [usize],
@@ -255,30 +256,36 @@ pub struct Steady<'a> {
 }
 
 impl Stacked {
-    /// Mixes in a regression on the steady rows. Both are linear in the same logarithms, so the
+    /// Averages the weights with those of a regression on the auxiliary rows. Both are linear in the same logarithms, so the
     /// mix costs nothing to score. `inputs` are those of the model's own rows.
-    fn lean_towards(
+    fn mix_in(
         &mut self,
-        steady: &Steady,
+        auxiliary: &Auxiliary,
         samples: &Samples,
         inputs: &[f32],
         progress: &Progress,
     ) -> Result<()> {
         let weights = &self.weights;
-        let mut thinned = steady.samples.thinned(LINEAR_ROWS);
+        let mut thinned = auxiliary.samples.thinned(LINEAR_ROWS);
         thinned.values = self
             .logarithms
-            .pick(steady.columns)
+            .pick(auxiliary.columns)
             .of_rows(&thinned.values);
-        let (fitted, _) = linear::fit(&thinned, Loss::Logistic, steady.c, Care::Rough, progress)?;
+        let (fitted, _) = linear::fit(
+            &thinned,
+            Loss::Logistic,
+            auxiliary.c,
+            Accuracy::Rough,
+            progress,
+        )?;
 
         let mut other = vec![0.0; weights.len()];
-        for (&column, &weight) in steady.columns.iter().zip(&fitted) {
+        for (&column, &weight) in auxiliary.columns.iter().zip(&fitted) {
             other[column] = weight;
         }
-        let share = hedge::steady_share(
+        let share = mixture::auxiliary_share(
             samples,
-            steady.periods,
+            auxiliary.periods,
             &linear::margins(weights, inputs),
             &linear::margins(&other, inputs),
         );
@@ -287,7 +294,7 @@ impl Stacked {
         }
         self.net_share *= 1.0 - share;
         self.weights[samples.width] +=
-            hedge::levelling_shift(samples, &linear::margins(&self.weights, inputs));
+            mixture::intercept_shift(samples, &linear::margins(&self.weights, inputs));
         Ok(())
     }
 }
@@ -302,14 +309,14 @@ pub enum Target<'a> {
 }
 
 /// What training needs beside its rows.
-pub struct Settings<'a> {
+pub struct StackedSettings<'a> {
     /// By row. Rows with equal groups are held out together.
     pub groups: &'a [u64],
     /// By feature: its kind, counted from 0.
     pub families: &'a [usize],
     /// As for logistic regression.
     pub c: f64,
-    pub steady: Option<Steady<'a>>,
+    pub auxiliary: Option<Auxiliary<'a>>,
 
     pub target: Target<'a>,
 }
@@ -318,7 +325,7 @@ fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms
     let mut rows = samples.thinned(LINEAR_ROWS);
     let logarithms = Logarithms::fit(&rows);
     rows.values = logarithms.of_rows(&rows.values);
-    let (weights, _) = linear::fit(&rows, Loss::Logistic, c, Care::Rough, progress)?;
+    let (weights, _) = linear::fit(&rows, Loss::Logistic, c, Accuracy::Rough, progress)?;
     Ok((logarithms, weights))
 }
 
@@ -338,7 +345,7 @@ fn best_share(labels: &[bool], margins: &[f64], corrections: &[f64]) -> f64 {
 /// Features must not be negative.
 pub fn train(
     samples: &Samples,
-    settings: &Settings,
+    settings: &StackedSettings,
     rng: &mut Rng,
     progress: &Progress,
 ) -> Result<Trained> {
@@ -348,39 +355,42 @@ pub fn train(
     for (margin, offset) in start.iter_mut().zip(&samples.offsets) {
         *margin += offset;
     }
-    let (held_out, taught): (Vec<usize>, Vec<usize>) =
+    let (held_out, training_rows): (Vec<usize>, Vec<usize>) =
         (0..samples.len()).partition(|&row| settings.groups[row].is_multiple_of(HELD_OUT));
-    let lesson = Lesson {
+    let training_set = TrainingSet {
         width: samples.width,
         inputs: &inputs,
         labels: &samples.labels,
         margins: &start,
     };
-    let (net, losses) = lesson.train(&taught, rng, &progress.between(0.2, 0.9))?;
+    let (net, losses) = training_set.train(&training_rows, rng, &progress.between(0.2, 0.9))?;
     let mut model = Stacked {
         logarithms,
         weights,
         net,
         net_share: 1.0,
         largest_correction: 0.0,
-        lowering_caution: 0.0,
+        lowering_damping: 0.0,
         calibration: Calibration::identity(),
     };
-    let unseen = samples.pick(&held_out);
-    let halves = model.halves_of_rows(&unseen.values);
-    let corrections: Vec<f64> = halves.iter().map(|halves| halves.1).collect();
-    let unseen_start: Vec<f64> = held_out.iter().map(|&row| start[row]).collect();
-    model.net_share = best_share(&unseen.labels, &unseen_start, &corrections);
-    if let Some(steady) = &settings.steady {
-        model.lean_towards(steady, samples, &inputs, &progress.between(0.9, 1.0))?;
+    let validation = samples.pick(&held_out);
+    let terms = model.terms_of_rows(&validation.values);
+    let corrections: Vec<f64> = terms.iter().map(|terms| terms.1).collect();
+    let validation_start: Vec<f64> = held_out.iter().map(|&row| start[row]).collect();
+    model.net_share = best_share(&validation.labels, &validation_start, &corrections);
+    if let Some(auxiliary) = &settings.auxiliary {
+        model.mix_in(auxiliary, samples, &inputs, &progress.between(0.9, 1.0))?;
     }
     model.largest_correction =
         SPARE_CORRECTION + model.net_share * corrections.into_iter().fold(0.0, f64::max);
     model.largest_correction = model.largest_correction.min(LARGEST_LIFT);
     model.calibration = match settings.target {
-        Target::MissingLinks { hidden, missing } => {
-            Calibration::for_missing_links(&unseen, &model.margins(&unseen.values), hidden, missing)
-        }
+        Target::MissingLinks { hidden, missing } => Calibration::for_missing_links(
+            &validation,
+            &model.margins(&validation.values),
+            hidden,
+            missing,
+        ),
         Target::Forecast(periods) => {
             let margins = |rows: Range<usize>| {
                 model.margins(&samples.values[rows.start * samples.width..rows.end * samples.width])
@@ -394,7 +404,7 @@ pub fn train(
                     &earlier,
                     Loss::Logistic,
                     settings.c,
-                    Care::Rough,
+                    Accuracy::Rough,
                     &Progress::default(),
                 )?;
                 Ok(linear::margins(&weights, &inputs))

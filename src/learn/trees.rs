@@ -3,14 +3,14 @@
 /// A row goes to node `left` if its feature is at most `threshold`, else to `left + 1`.
 /// A leaf points at itself with an infinite threshold, so walking on from it is harmless.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct TreeNode {
     pub threshold: f32,
     pub feature: u32,
     pub left: u32,
     pub value: f32,
 }
 
-impl Node {
+impl TreeNode {
     pub fn leaf(own_index: usize) -> Self {
         Self {
             threshold: f32::INFINITY,
@@ -22,7 +22,7 @@ impl Node {
 }
 
 pub struct Tree {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TreeNode>,
 }
 
 /// Rows walk down a tree this many abreast, so that one's wait for memory hides another's.
@@ -56,12 +56,12 @@ impl Tree {
         while nodes.len() < promised {
             let (feature, value) = saved.next()?;
             if feature == f64::from(LEAF) {
-                nodes.push(Node {
+                nodes.push(TreeNode {
                     value,
-                    ..Node::leaf(nodes.len())
+                    ..TreeNode::leaf(nodes.len())
                 });
             } else if (0.0..width as f64).contains(&feature) {
-                nodes.push(Node {
+                nodes.push(TreeNode {
                     threshold: value,
                     feature: feature as u32,
                     left: promised as u32,

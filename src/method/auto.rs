@@ -1,15 +1,16 @@
 //! The catalogue's entry for `auto`.
 
 use super::indices::{summed_weights, weighted_ids};
-use super::parameters::layering;
-use super::{Build, Learning, Method, MethodInfo, PairLearning, Parameter};
+use super::keys;
+use super::{Build, Learning, Method, MethodInfo, Parameter};
 use crate::error::Result;
 use crate::features::{Extent, FeatureSet};
-use crate::model::auto::{Prepared, Settings, prepare};
+use crate::model::auto::{AutoSettings, Prepared, prepare};
 use crate::model::fit::Fit;
-use crate::model::{Applied, Body, Learned, Model, Question, Reach, Scope, TrainingTable};
-use crate::network::{Graph, Pair};
-use crate::score::attributes::Profiles;
+use crate::model::{Body, Model, Question, TrainingTable, make_room_for_attributes};
+use crate::network::Layering;
+use crate::network::Pair;
+
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -17,29 +18,21 @@ use std::rc::Rc;
 const PREPARING: f64 = 0.6;
 
 fn is_weighted(build: &Build) -> bool {
-    let asked = build.method.value("weighted").as_bool();
+    let asked = build.method.given_flag(keys::WEIGHTED);
     asked.unwrap_or_else(|| build.graph.weights_vary())
 }
 
 fn has_attributes(build: &Build) -> bool {
-    build.method.flag("attributes") && build.graph.attributes.is_some()
-}
-
-/// Encodes the attributes, and refuses if their features would not fit in memory.
-fn make_room_for_attributes(graph: &Graph) -> Result<()> {
-    /// Seven single-precision copies of a node's vector, which is never wider than this.
-    const BYTES_PER_DIRECTION: f64 = 28.0;
-    const WIDEST: usize = 288;
-    let width = Profiles::of(graph)?.width().min(WIDEST);
-    crate::memory::make_room(BYTES_PER_DIRECTION * width as f64 * graph.nodes as f64)
+    build.method.flag(keys::ATTRIBUTES) && build.graph.attributes.is_some()
 }
 
 fn prepared(build: &Build) -> Result<Prepared> {
     if has_attributes(build) {
         make_room_for_attributes(build.graph)?;
     }
-    let horizon = layering(build.method.value("horizon")).filter(|_| build.question.forecast);
-    let settings = Settings {
+    let horizon =
+        Layering::of_json(build.method.value(keys::HORIZON)).filter(|_| build.question.forecast);
+    let settings = AutoSettings {
         question: build.question,
         weighted: is_weighted(build),
         attributes: has_attributes(build),
@@ -90,14 +83,7 @@ fn stand_in(build: &Build, rows: &TrainingTable) -> Result<Fit> {
     if is_weighted(build) && weighted_ids().contains(&id) && summed_weights(build.graph).is_ok() {
         index = index.with("weighted", true)?;
     }
-    let scope = Scope::new(build.graph, build.question, false);
-    let model = Model::new(
-        build.method.given().clone(),
-        scope,
-        None,
-        Body::Index(index.given().clone()),
-    );
-    Ok(Fit::of_model(build.method.id(), &model))
+    Ok(build.stand_in(&index))
 }
 
 fn train(build: &Build) -> Result<Fit> {
@@ -107,38 +93,12 @@ fn train(build: &Build) -> Result<Fit> {
     }
     let question = prepared.question;
     let (learned, fit) = prepared.train(&build.progress.between(PREPARING, 1.0))?;
-    let assumption = Some(assumption(question, build.method.value("horizon")));
-    let scope = Scope::new(
-        build.graph,
-        question,
-        is_weighted(build) && build.graph.is_weighted(),
-    );
-    let model = Model::new(
-        build.method.given().clone(),
-        scope,
-        assumption.clone(),
-        Body::Learned(Rc::new(learned)),
-    );
-    Ok(Fit {
-        method: build.method.id().into(),
-        forecast: question.forecast,
-        assumption,
-        model: Some(model),
+    let is_weighted = is_weighted(build) && build.graph.is_weighted();
+    let fit = Fit {
+        assumption: Some(assumption(question, build.method.value(keys::HORIZON))),
         ..fit
-    })
-}
-
-fn apply(build: &Build, learned: &Rc<Learned>, _: &Scope) -> Result<Applied> {
-    if has_attributes(build) {
-        make_room_for_attributes(build.graph)?;
-    }
-    Ok(Applied {
-        features: FeatureSet::new(build.graph, &learned.features, None),
-        reach: Reach::All {
-            shortlist: build.method.flag("shortlist"),
-        },
-        learned: learned.clone(),
-    })
+    };
+    Ok(Build { question, ..*build }.with_model(fit, Body::Learned(Rc::new(learned)), is_weighted))
 }
 
 fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
@@ -164,29 +124,29 @@ pub(super) fn entry() -> MethodInfo {
         parameters: vec![
             Parameter::forecast(),
             Parameter::between(
-                "missing",
+                keys::MISSING,
                 Value::Null,
                 [0.0, 1.0],
                 "The share of the true links that is absent, which turns scores into chances. By default 0.1, or a random split's fraction.",
             ),
             Parameter {
-                name: "horizon",
+                name: keys::HORIZON,
                 ..Parameter::layer(
                     "How far ahead a forecast's chances reach. By default, until a quarter as many events again have happened.",
                 )
             },
             Parameter::boolean(
-                "weighted",
+                keys::WEIGHTED,
                 Value::Null,
                 "Learn from the links' weights. By default it does if they vary.",
             ),
             Parameter::boolean(
-                "attributes",
+                keys::ATTRIBUTES,
                 true,
                 "Learn from node attributes, if there are any.",
             ),
             Parameter::boolean(
-                "shortlist",
+                keys::SHORTLIST,
                 true,
                 "Let `predict` search for the best pairs instead of scoring them all in full.",
             ),
@@ -196,7 +156,7 @@ pub(super) fn entry() -> MethodInfo {
         learning: Some(Learning {
             train,
             extent: Extent::affordable,
-            pairs: Some(PairLearning { apply, table }),
+            table: Some(table),
         }),
         ..MethodInfo::blank()
     }

@@ -7,8 +7,8 @@ use super::{
 use crate::error::Result;
 
 use crate::features::{Extent, Topic};
+use crate::model::TrainingTable;
 use crate::model::fit::Fit;
-use crate::model::{Applied, Learned, Scope, TrainingTable};
 use crate::network::Graph;
 use crate::network::Pair;
 use crate::online::Baseline;
@@ -41,17 +41,11 @@ pub(super) struct Learning {
     /// Which features it computes on a graph, and so how much memory it needs.
     pub extent: fn(&Graph) -> Extent,
     /// Absent if it does not score links.
-    pub pairs: Option<PairLearning>,
+    pub table: Option<MakeTable>,
 }
 
-#[derive(Debug)]
-pub(super) struct PairLearning {
-    pub apply: Apply,
-    /// Its training rows or, given sorted pairs, their rows as it would score them.
-    pub table: fn(&Build, Option<&[Pair]>) -> Result<TrainingTable>,
-}
-
-type Apply = fn(&Build, &Rc<Learned>, &Scope) -> Result<Applied>;
+/// Gives a method's training rows or, given sorted pairs, their rows as it would score them.
+type MakeTable = fn(&Build, Option<&[Pair]>) -> Result<TrainingTable>;
 
 /// A method's entry in the catalogue.
 #[derive(Debug, Serialize)]

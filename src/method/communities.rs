@@ -1,6 +1,7 @@
 //! Indices that ask more of a common neighbour than its degree: whom else it knows, or which
 //! community it is in. Total neighbours, which has no common-neighbour form, is here too.
 
+use super::keys;
 use super::{Build, MethodInfo, Needs, Parameter, indices};
 use crate::error::{Result, quoted};
 use crate::features::Topic;
@@ -21,7 +22,7 @@ fn detected_communities(build: &Build) -> Result<Rc<Vec<Node>>> {
 
 /// Each node's community: as given by name, else detected in the observed links.
 fn communities(build: &Build) -> Result<Rc<Vec<Node>>> {
-    let Some(given) = build.method.value("communities").as_object() else {
+    let Some(given) = build.method.value(keys::COMMUNITIES).as_object() else {
         return detected_communities(build);
     };
     let mut numbers: indexmap::IndexSet<String, foldhash::fast::FixedState> = Default::default();
@@ -100,7 +101,7 @@ fn allocation_with_communities(build: &Build) -> Result<Rc<Scorer>> {
 }
 
 fn within_and_inter_cluster(build: &Build) -> Result<Rc<Scorer>> {
-    let delta = build.method.number("delta");
+    let delta = build.method.number(keys::DELTA);
     let finish = move |Common { within, all }: Common, emit: &mut Emit| {
         let against = |(y, inside)| (y, inside / (all.get(y) - inside + delta));
         emit("inside against outside", &mut within.entries().map(against));
@@ -162,7 +163,7 @@ fn total_neighbours(build: &Build) -> Result<Rc<Scorer>> {
 pub(super) fn entries() -> Vec<MethodInfo> {
     let given = || {
         Parameter::groups(
-            "communities",
+            keys::COMMUNITIES,
             "Each node's community, by name. By default they are detected (Louvain).",
         )
     };
@@ -226,7 +227,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             parameters: vec![
                 given(),
                 Parameter::within(
-                    "delta",
+                    keys::DELTA,
                     0.001,
                     [1e-12, 1e6],
                     "Keeps the denominator above 0.",

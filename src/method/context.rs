@@ -1,14 +1,15 @@
 //! An observed graph and what has been computed from it. Methods are built from this and nothing
 //! else, so they cannot see a hidden link.
 
+use super::keys;
 use super::{Learning, Method};
 use crate::error::Result;
-use crate::features::{Chosen, Extent, Topic};
+use crate::features::Topic;
 use crate::jobs::Cost;
 use crate::memory::{self, Cache};
 use crate::model::fit::Fit;
-use crate::model::{Body, Model, ModelStore, Predictor, Question, TrainingTable};
-use crate::network::{Footprint, Graph, Labels, Node, Pair, Portion};
+use crate::model::{Body, Model, ModelStore, Predictor, Question, Scope, TrainingTable};
+use crate::network::{Footprint, Graph, GraphPart, Labels, Node, Pair};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::score::attributes::{Mixing, Profiles, with_newcomers};
@@ -24,7 +25,7 @@ const INDEX: Footprint = Footprint {
 
 pub(crate) struct Context {
     /// The graph, and where its nodes are in the whole network.
-    pub observed: Portion,
+    pub observed: GraphPart,
     /// Of the whole network.
     pub labels: Rc<Labels>,
     /// The synchrony paper's leak: the whole network, for activity vectors alone.
@@ -44,8 +45,32 @@ pub(crate) struct Build<'a> {
     pub progress: &'a Progress,
 }
 
+impl Build<'_> {
+    /// Wraps what was learned as a model of this method, graph and question.
+    pub(super) fn model(&self, body: Body, assumption: Option<String>, is_weighted: bool) -> Model {
+        let scope = Scope::new(self.graph, self.question, is_weighted);
+        Model::new(self.method.given().clone(), scope, assumption, body)
+    }
+
+    /// Adds the model to the evidence from its training.
+    pub(super) fn with_model(&self, fit: Fit, body: Body, is_weighted: bool) -> Fit {
+        Fit {
+            method: self.method.id().into(),
+            forecast: self.question.forecast,
+            model: Some(self.model(body, fit.assumption.clone(), is_weighted)),
+            ..fit
+        }
+    }
+
+    /// A model that is only an unlearned method, where there was too little to learn from.
+    pub(super) fn stand_in(&self, index: &Method) -> Fit {
+        let model = self.model(Body::Index(index.given().clone()), None, false);
+        Fit::of_model(self.method.id(), &model)
+    }
+}
+
 impl Context {
-    pub fn new(observed: Portion, labels: Rc<Labels>, models: Rc<ModelStore>) -> Self {
+    pub fn new(observed: GraphPart, labels: Rc<Labels>, models: Rc<ModelStore>) -> Self {
         Self {
             observed,
             labels,
@@ -56,7 +81,7 @@ impl Context {
     }
 
     /// The context of what a split leaves of the whole network, whose context this is.
-    pub fn narrowed(&self, observed: Portion, known_activity: bool) -> Self {
+    pub fn narrowed(&self, observed: GraphPart, known_activity: bool) -> Self {
         Self {
             known_activity: known_activity.then(|| self.graph().clone()),
             ..Self::new(observed, self.labels.clone(), Rc::default())
@@ -170,52 +195,28 @@ impl Context {
         Ok(fit)
     }
 
-    /// Puts a model to work here.
+    /// Puts a model to work here, or finds it already at work.
     fn apply(&self, model: &Model, asked: Question) -> Result<Rc<Predictor>> {
-        let extent = match &model.0.body {
-            Body::Learned(learned) if learned.features.iter().all(Chosen::is_lean) => Extent::Lean,
-            Body::Index(_) => Extent::Lean,
-            _ => Extent::Any,
-        };
-        self.cache.get(
-            format!("model {}", model.0.serial),
-            extent.bytes(self.graph()),
-            || {
-                let method = Method::of_model(model)?;
-                model.check_suits(self.graph())?;
-                let progress = Progress::default();
-                Ok(Rc::new(match &model.0.body {
-                    Body::Next(_) => fail!(
-                        InvalidInput,
-                        "The model is damaged: it does not suit its method. Train it again."
-                    ),
-                    Body::Index(index) => {
-                        let mut scorer =
-                            self.formula(&Method::try_from(index.clone())?, asked, &progress)?;
-                        let graph = self.graph();
-                        let has_newcomers = graph.attributes.is_some() && graph.has_unlinked();
-                        if has_newcomers && method.flag("attributes") {
-                            scorer = with_newcomers(graph, scorer)?;
-                        }
-                        Predictor::of_formula(scorer)
+        self.shared(format!("model {}", model.0.serial), || {
+            let graph = self.graph();
+            model.check_suits(graph)?;
+            Ok(Rc::new(match &model.0.body {
+                Body::Learned(learned) => Predictor::of_model(model.apply(learned, graph)?),
+                Body::Index(index) => {
+                    let index = Method::try_from(index.clone())?;
+                    let mut scorer = self.formula(&index, asked, &Progress::default())?;
+                    let has_newcomers = graph.attributes.is_some() && graph.has_unlinked();
+                    if has_newcomers && Method::of_model(model)?.flag(keys::ATTRIBUTES) {
+                        scorer = with_newcomers(graph, scorer)?;
                     }
-                    Body::Learned(learned) => {
-                        let build = self.build(
-                            &method,
-                            Question {
-                                forecast: model.0.scope.forecast,
-                                ..asked
-                            },
-                            &progress,
-                        )?;
-                        let apply = self
-                            .learning(&build, |learning| learning.pairs.as_ref())?
-                            .apply;
-                        Predictor::of_model(apply(&build, learned, &model.0.scope)?)
-                    }
-                }))
-            },
-        )
+                    Predictor::of_formula(scorer)
+                }
+                Body::Next(_) => fail!(
+                    InvalidInput,
+                    "The model is damaged: it does not suit its method. Train it again."
+                ),
+            }))
+        })
     }
 
     /// Any method, trained first if it has to be.
@@ -257,9 +258,7 @@ impl Context {
             asked.recurring = model.0.scope.recurring;
         }
         let build = self.build(method, asked, progress)?;
-        let table = self
-            .learning(&build, |learning| learning.pairs.as_ref())?
-            .table;
+        let table = self.learning(&build, |learning| learning.table)?;
         memory::make_room(self.learning_bytes(method))?;
         table(&build, pairs)
     }

@@ -1,6 +1,7 @@
 //! Baselines for links that repeat. They score only pairs that have been linked, so they are for
 //! `candidates: "all"`.
 
+use super::keys;
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::features::Topic;
 use crate::network::Graph;
@@ -19,7 +20,7 @@ fn last_time(graph: &Graph, link: usize) -> f64 {
 
 fn edgebank(build: &Build) -> Rc<Scorer> {
     let graph = build.graph;
-    let memory = build.method.number("memory");
+    let memory = build.method.number(keys::MEMORY);
     let since = if memory < 1.0 {
         graph.cut_hiding(memory)
     } else {
@@ -56,13 +57,13 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         MethodInfo {
             id: "edgebank",
             baseline: Some(|method| Baseline::EdgeBank {
-                memory: method.number("memory"),
+                memory: method.number(keys::MEMORY),
             }),
             name: "EdgeBank",
             description: "1 for a pair that has met before, else 0. For `candidates: \"all\"`.",
             formula: r"[\,m_{xy} > 0\,]",
             parameters: vec![Parameter::within(
-                "memory",
+                keys::MEMORY,
                 1.0,
                 [0.001, 1.0],
                 "The share of the events, latest first, that is remembered.",

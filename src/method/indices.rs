@@ -1,11 +1,12 @@
 //! The catalogue's entries for the neighbourhood indices, and their weighted forms.
 
+use super::keys;
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
 use crate::features::Topic;
 use crate::network::Graph;
 use crate::score::Scorer;
-use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index, Shape};
+use crate::score::indices::{COMMON_NEIGHBOURS, INDICES, Index, IndexShape};
 use crate::score::local::common_neighbours;
 use crate::score::weights::Weights;
 use std::rc::Rc;
@@ -30,7 +31,7 @@ pub(super) fn find(id: &str) -> Result<&'static Index> {
 
 impl Index {
     fn needs(&self) -> Needs {
-        if matches!(self.shape, Shape::Product) {
+        if matches!(self.shape, IndexShape::Product) {
             Needs::NOTHING
         } else {
             Needs::COMMON_NEIGHBOURS
@@ -61,7 +62,7 @@ impl Weighting {
     pub fn requested(build: &Build) -> Result<Option<Self>> {
         build
             .method
-            .flag("weighted")
+            .flag(keys::WEIGHTED)
             .then(|| Self::new(build, "own".into(), || summed_weights(build.graph)))
             .transpose()
     }
@@ -99,7 +100,7 @@ pub(super) fn scorer(build: &Build, id: &str, weighting: Option<&Weighting>) -> 
             .context
             .shared(key, || Ok(index.scorer(build.graph, weights, common)))
     };
-    let is_ratio = matches!(index.shape, Shape::Ratio(_));
+    let is_ratio = matches!(index.shape, IndexShape::Ratio(_));
     shared(
         index,
         is_ratio
@@ -110,7 +111,7 @@ pub(super) fn scorer(build: &Build, id: &str, weighting: Option<&Weighting>) -> 
 
 pub(super) fn weighted_parameter() -> Parameter {
     Parameter::boolean(
-        "weighted",
+        keys::WEIGHTED,
         false,
         "Use each link's summed weight, with the formulas of `lstd`.",
     )

@@ -1,9 +1,10 @@
 //! The classifiers that can follow LSDN's features, each also a method of its own.
 
+use super::keys;
 use crate::learn::{Boosting, Forest, Learner};
 use crate::method::{Method, Parameter};
 
-pub(super) struct Entry {
+pub(super) struct LearnerEntry {
     pub id: &'static str,
     pub name: &'static str,
     pub description: &'static str,
@@ -14,17 +15,17 @@ pub(super) struct Entry {
     pub learner: fn(&Method) -> Learner,
 }
 
-fn whole(method: &Method, name: &str) -> usize {
-    method.number(name) as usize
+fn whole(method: &Method, key: keys::NumberKey) -> usize {
+    method.number(key) as usize
 }
 
 fn trees(default: u32) -> Parameter {
-    Parameter::integer("trees", default, [1, 2000], "How many trees.")
+    Parameter::integer(keys::TREES, default, [1, 2000], "How many trees.")
 }
 
 fn depth(default: u32) -> Parameter {
     Parameter::integer(
-        "depth",
+        keys::DEPTH,
         default,
         [1, 64],
         "The most splits from root to leaf.",
@@ -33,7 +34,7 @@ fn depth(default: u32) -> Parameter {
 
 fn leaf_rows(default: u32) -> Parameter {
     Parameter::integer(
-        "minLeaf",
+        keys::MIN_LEAF,
         default,
         [1, 100_000],
         "The fewest training rows in a leaf.",
@@ -41,20 +42,20 @@ fn leaf_rows(default: u32) -> Parameter {
 }
 
 fn rate(default: f64) -> Parameter {
-    Parameter::within("rate", default, [1e-6, 1.0], "The learning rate.")
+    Parameter::within(keys::RATE, default, [1e-6, 1.0], "The learning rate.")
 }
 
 fn penalty() -> Vec<Parameter> {
     vec![Parameter::within(
-        "c",
+        keys::C,
         1.0,
         [1e-6, 1e6],
         "How much fitting the rows counts against small weights.",
     )]
 }
 
-pub(super) const LEARNERS: &[Entry] = &[
-    Entry {
+pub(super) const LEARNERS: &[LearnerEntry] = &[
+    LearnerEntry {
         id: "tree",
         name: "Decision tree",
         description: "Splits the pairs by one index at a time; the score is the share of links in the leaf.",
@@ -64,13 +65,13 @@ pub(super) const LEARNERS: &[Entry] = &[
         learner: |method| {
             Learner::Forest(Forest {
                 trees: 1,
-                depth: whole(method, "depth"),
-                leaf_rows: whole(method, "minLeaf"),
+                depth: whole(method, keys::DEPTH),
+                leaf_rows: whole(method, keys::MIN_LEAF),
                 randomised: false,
             })
         },
     },
-    Entry {
+    LearnerEntry {
         id: "forest",
         name: "Random forest",
         description: "Averages many trees, each grown on a random draw of rows and features.",
@@ -79,14 +80,14 @@ pub(super) const LEARNERS: &[Entry] = &[
         parameters: || vec![trees(100), depth(10), leaf_rows(10)],
         learner: |method| {
             Learner::Forest(Forest {
-                trees: whole(method, "trees"),
-                depth: whole(method, "depth"),
-                leaf_rows: whole(method, "minLeaf"),
+                trees: whole(method, keys::TREES),
+                depth: whole(method, keys::DEPTH),
+                leaf_rows: whole(method, keys::MIN_LEAF),
                 randomised: true,
             })
         },
     },
-    Entry {
+    LearnerEntry {
         id: "bayes",
         name: "Naive Bayes",
         description: "Treats each index as an independent bell curve, one for links and one for non-links.",
@@ -95,7 +96,7 @@ pub(super) const LEARNERS: &[Entry] = &[
         parameters: Vec::new,
         learner: |_| Learner::Bayes,
     },
-    Entry {
+    LearnerEntry {
         id: "knn",
         name: "Nearest neighbours",
         description: "The share of links among the k training pairs whose indices are most alike.",
@@ -103,17 +104,17 @@ pub(super) const LEARNERS: &[Entry] = &[
         source: "Cover and Hart 1967",
         parameters: || {
             vec![Parameter::integer(
-                "k",
+                keys::K,
                 25,
                 [1, 1000],
                 "How many neighbours vote.",
             )]
         },
         learner: |method| Learner::Neighbours {
-            k: whole(method, "k"),
+            k: whole(method, keys::K),
         },
     },
-    Entry {
+    LearnerEntry {
         id: "svm",
         name: "Support vector machine",
         description: "The plane that parts links from non-links by the widest margin (linear, squared hinge loss).",
@@ -121,30 +122,35 @@ pub(super) const LEARNERS: &[Entry] = &[
         source: "Cortes and Vapnik 1995",
         parameters: penalty,
         learner: |method| Learner::Svm {
-            c: method.number("c"),
+            c: method.number(keys::C),
         },
     },
-    Entry {
+    LearnerEntry {
         id: "mlp",
         name: "Neural network",
         description: "One hidden layer of rectified units, trained by gradient descent (Adam).",
         formula: r"\sigma\big(\mathbf{v} \cdot \max(0, W\mathbf{f} + \mathbf{b}) + b_0\big)",
         source: "Rumelhart, Hinton and Williams 1986",
         parameters: || {
-            let hidden = Parameter::integer("hidden", 32, [1, 512], "Hidden units.");
+            let hidden = Parameter::integer(keys::HIDDEN, 32, [1, 512], "Hidden units.");
             vec![
                 hidden,
-                Parameter::integer("epochs", 20, [1, 1000], "Passes over the training rows."),
+                Parameter::integer(
+                    keys::EPOCHS,
+                    20,
+                    [1, 1000],
+                    "Passes over the training rows.",
+                ),
                 rate(0.005),
             ]
         },
         learner: |method| Learner::Perceptron {
-            hidden: whole(method, "hidden"),
-            epochs: whole(method, "epochs"),
-            rate: method.number("rate"),
+            hidden: whole(method, keys::HIDDEN),
+            epochs: whole(method, keys::EPOCHS),
+            rate: method.number(keys::RATE),
         },
     },
-    Entry {
+    LearnerEntry {
         id: "logistic",
         name: "Logistic regression",
         description: "A weighted sum of the indices, fitted to give the odds of a link.",
@@ -152,10 +158,10 @@ pub(super) const LEARNERS: &[Entry] = &[
         source: "Cox 1958",
         parameters: penalty,
         learner: |method| Learner::Logistic {
-            c: method.number("c"),
+            c: method.number(keys::C),
         },
     },
-    Entry {
+    LearnerEntry {
         id: "boost",
         name: "Boosted trees",
         description: "Adds small trees one by one, each correcting the errors of those before.",
@@ -164,17 +170,17 @@ pub(super) const LEARNERS: &[Entry] = &[
         parameters: || {
             vec![
                 trees(100),
-                Parameter::integer("leaves", 15, [2, 256], "Leaves in a tree."),
+                Parameter::integer(keys::LEAVES, 15, [2, 256], "Leaves in a tree."),
                 rate(0.1),
                 leaf_rows(20),
             ]
         },
         learner: |method| {
             Learner::Boost(Boosting {
-                trees: whole(method, "trees"),
-                leaves: whole(method, "leaves"),
-                rate: method.number("rate"),
-                leaf_rows: whole(method, "minLeaf"),
+                trees: whole(method, keys::TREES),
+                leaves: whole(method, keys::LEAVES),
+                rate: method.number(keys::RATE),
+                leaf_rows: whole(method, keys::MIN_LEAF),
                 lambda: 1.0,
             })
         },

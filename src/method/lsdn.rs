@@ -1,14 +1,15 @@
 //! The catalogue's entries for LSDN, and for each of its learners as a method of its own.
 
-use super::learners::{Entry, LEARNERS};
-use super::parameters::layering;
-use super::{Build, Learning, Method, MethodInfo, Needs, PairLearning, Parameter};
+use super::keys;
+use super::learners::{LEARNERS, LearnerEntry};
+
+use super::{Build, Learning, Method, MethodInfo, Needs, Parameter};
 use crate::error::Result;
-use crate::features::{Chosen, Extent};
+use crate::features::{Extent, FeatureColumn};
 use crate::learn::Learner;
 use crate::model::fit::Fit;
 use crate::model::lsdn::{self, Resampling, Stages, Windows};
-use crate::model::{Applied, Body, Learned, Model, Scope, TrainingTable};
+use crate::model::{Body, Model, TrainingTable};
 use crate::network::Pair;
 use std::rc::Rc;
 
@@ -19,7 +20,7 @@ const PREPARING: f64 = 0.3;
 /// any that it sets itself.
 fn learner(method: &Method) -> Result<(&'static str, Learner)> {
     let id = if method.id() == "lsdn" {
-        method.text("learner")
+        method.text(keys::LEARNER)
     } else {
         method.id()
     };
@@ -35,13 +36,6 @@ fn learner(method: &Method) -> Result<(&'static str, Learner)> {
     Ok((entry.id, (entry.learner)(&settings)))
 }
 
-fn windows(method: &Method, forecast: bool) -> Option<Windows> {
-    forecast.then(|| Windows {
-        layering: layering(method.value("layer")),
-        window: method.number("window") as usize,
-    })
-}
-
 fn train(build: &Build) -> Result<Fit> {
     let Build {
         method,
@@ -49,7 +43,7 @@ fn train(build: &Build) -> Result<Fit> {
         graph,
         ..
     } = *build;
-    let windows = windows(method, question.forecast);
+    let windows = Windows::of_method(method.given(), question.forecast);
     // Rivals that are compared in one call learn from the same table.
     let table = build
         .context
@@ -65,12 +59,12 @@ fn train(build: &Build) -> Result<Fit> {
         })?;
     let (learner_id, learner) = learner(method)?;
     let resampling = Resampling {
-        oversample: method.number("oversample"),
-        undersample: method.number("undersample"),
+        oversample: method.number(keys::OVERSAMPLE),
+        undersample: method.number(keys::UNDERSAMPLE),
     };
     let stages = Stages {
-        select: method.flag("select"),
-        balance: method.flag("balance").then_some(resampling),
+        select: method.flag(keys::SELECT),
+        balance: method.flag(keys::BALANCE).then_some(resampling),
         learner,
     };
     let (learned, fit) = lsdn::train(
@@ -79,40 +73,19 @@ fn train(build: &Build) -> Result<Fit> {
         question,
         &build.progress.between(PREPARING, 1.0),
     )?;
-    let model = Model::new(
-        method.given().clone(),
-        Scope::new(graph, question, false),
-        None,
-        Body::Learned(Rc::new(learned)),
-    );
-    Ok(Fit {
-        method: method.id().into(),
+    let fit = Fit {
         learner: learner_id.into(),
-        forecast: question.forecast,
-        model: Some(model),
         ..fit
-    })
-}
-
-fn apply(build: &Build, learned: &Rc<Learned>, scope: &Scope) -> Result<Applied> {
-    let (features, reach) = lsdn::latest(
-        build.graph,
-        &learned.features,
-        windows(build.method, scope.forecast),
-    )?;
-    Ok(Applied {
-        features,
-        reach,
-        learned: learned.clone(),
-    })
+    };
+    Ok(build.with_model(fit, Body::Learned(Rc::new(learned)), false))
 }
 
 fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
-    let windows = windows(build.method, build.question.forecast);
+    let windows = Windows::of_method(build.method.given(), build.question.forecast);
     let of_model = build.method.model().and_then(Model::pair_features);
     let chosen = of_model.map_or_else(
         || lsdn::features(windows, build.question.recurring),
-        <[Chosen]>::to_vec,
+        <[FeatureColumn]>::to_vec,
     );
     let Some(pairs) = pairs else {
         return lsdn::training_table(
@@ -130,23 +103,23 @@ fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
 fn stages(select: bool) -> [Parameter; 7] {
     [
         Parameter::boolean(
-            "select",
+            keys::SELECT,
             select,
             "Keep only the features that correlation-based selection picks.",
         ),
         Parameter::boolean(
-            "balance",
+            keys::BALANCE,
             true,
             "Resample the training rows to even out the classes.",
         ),
         Parameter::within(
-            "oversample",
+            keys::OVERSAMPLE,
             2.0,
             [1.0, 20.0],
             "The factor by which copies enlarge the rarer class.",
         ),
         Parameter::within(
-            "undersample",
+            keys::UNDERSAMPLE,
             1.0,
             [0.1, 100.0],
             "Rows of the commoner class kept for each row of the rarer.",
@@ -156,8 +129,8 @@ fn stages(select: bool) -> [Parameter; 7] {
             "When forecasting, the width of a snapshot. Without it, time is cut into ten.",
         ),
         Parameter::integer(
-            "window",
-            3,
+            keys::WINDOW,
+            lsdn::USUAL_WINDOW,
             [1, 10],
             "When forecasting, how many snapshots give features.",
         ),
@@ -165,7 +138,7 @@ fn stages(select: bool) -> [Parameter; 7] {
 }
 
 pub(super) fn entries() -> Vec<MethodInfo> {
-    let entry = |entry: &Entry| MethodInfo {
+    let entry = |entry: &LearnerEntry| MethodInfo {
         id: entry.id,
         name: entry.name,
         family: "LSDN and its rivals",
@@ -181,13 +154,13 @@ pub(super) fn entries() -> Vec<MethodInfo> {
         learning: Some(Learning {
             train,
             extent: |_| Extent::Any,
-            pairs: Some(PairLearning { apply, table }),
+            table: Some(table),
         }),
         ..MethodInfo::blank()
     };
     let choices = LEARNERS.iter().map(|entry| entry.id).collect();
     let mut parameters = vec![Parameter::choice(
-        "learner",
+        keys::LEARNER,
         "mlp",
         choices,
         "The classifier. Its own parameters may be set too.",

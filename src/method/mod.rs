@@ -6,6 +6,7 @@ mod communities;
 mod context;
 mod history;
 mod indices;
+mod keys;
 mod learners;
 mod lsdn;
 mod next;
@@ -14,7 +15,7 @@ mod paths;
 mod recommenders;
 mod temporal;
 
-use catalogue::{Learning, PairLearning, all_methods};
+use catalogue::{Learning, all_methods};
 pub use catalogue::{MethodInfo, Needs, list_methods, list_next_methods};
 pub(crate) use context::{Build, Context};
 pub use parameters::{Parameter, ParameterKind};
@@ -22,6 +23,7 @@ pub use parameters::{Parameter, ParameterKind};
 use crate::error::{Result, quoted};
 use crate::features::Topic;
 use crate::model::{MethodKey, Model, Question};
+use keys::{ChoiceKey, FlagKey, NumberKey};
 use serde_json::{Map, Value};
 
 /// A method from the catalogue with checked parameters.
@@ -58,7 +60,7 @@ impl Method {
 
     /// The id of the index inside a blend.
     pub(crate) fn index(&self) -> Option<&str> {
-        self.value("index").as_str()
+        self.value(keys::INDEX.0).as_str()
     }
 
     pub(crate) fn model(&self) -> Option<&Model> {
@@ -67,18 +69,18 @@ impl Method {
 
     /// The question that the method trains for when `asked` is asked: its own parameters come first.
     pub(crate) fn question(&self, asked: Question) -> Question {
-        let forecast = self.value("forecast").as_bool().unwrap_or(asked.forecast);
+        let forecast = self.given_flag(keys::FORECAST).unwrap_or(asked.forecast);
         Question {
             seed: asked.seed,
             forecast,
             recurring: forecast && asked.recurring,
-            missing: self.value("missing").as_f64().unwrap_or(asked.missing),
+            missing: self.given_number(keys::MISSING).unwrap_or(asked.missing),
         }
     }
 
     pub(crate) fn key(&self, asked: Question) -> MethodKey {
         let names = self.info.parameters.iter().map(|parameter| parameter.name);
-        let own = names.filter(|name| !matches!(*name, "forecast" | "missing"));
+        let own = names.filter(|name| ![keys::FORECAST.0, keys::MISSING.0].contains(name));
         MethodKey {
             id: self.id().into(),
             parameters: own.map(|name| self.value(name).clone()).collect(),
@@ -170,16 +172,28 @@ impl Method {
             .unwrap_or(&Value::Null)
     }
 
-    fn number(&self, name: &str) -> f64 {
-        self.value(name).as_f64().unwrap_or_default()
+    /// For a parameter whose default depends on the network.
+    fn given_number(&self, key: NumberKey) -> Option<f64> {
+        self.value(key.0).as_f64()
     }
 
-    fn text(&self, name: &str) -> &str {
-        self.value(name).as_str().unwrap_or_default()
+    fn given_flag(&self, key: FlagKey) -> Option<bool> {
+        self.value(key.0).as_bool()
     }
 
-    fn flag(&self, name: &str) -> bool {
-        self.value(name) == true
+    fn number(&self, key: NumberKey) -> f64 {
+        let number = self.given_number(key);
+        debug_assert!(number.is_some(), "{} lacks {}", self.id(), key.0);
+        number.unwrap_or_default()
+    }
+
+    fn text(&self, key: ChoiceKey) -> &str {
+        self.value(key.0).as_str().unwrap_or_default()
+    }
+
+    /// False for a method that does not offer it.
+    fn flag(&self, key: FlagKey) -> bool {
+        self.given_flag(key) == Some(true)
     }
 }
 

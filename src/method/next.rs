@@ -1,11 +1,14 @@
 //! Methods for the next event.
 
+use super::keys;
 use super::{Build, Context, Learning, Method, MethodInfo, Needs, Parameter};
 use crate::error::Result;
 use crate::features::Extent;
 use crate::model::fit::Fit;
-use crate::model::{Body, Model, Scope};
-use crate::online::{self, Baseline, Cast, Cursor, Picker, Settings, Stream, Test};
+use crate::model::{Body, Model};
+use crate::online::{
+    self, Baseline, Cursor, NextScorer, NextSettings, NextTest, NodeDirectory, Stream,
+};
 use crate::progress::Progress;
 use std::rc::Rc;
 
@@ -47,9 +50,9 @@ impl Method {
 }
 
 impl Context {
-    pub fn cast(&self) -> Result<Rc<Cast>> {
-        self.shared("cast".into(), || {
-            Cast::new(&self.observed, &self.labels).map(Rc::new)
+    pub fn directory(&self) -> Result<Rc<NodeDirectory>> {
+        self.shared("directory".into(), || {
+            NodeDirectory::new(&self.observed, &self.labels).map(Rc::new)
         })
     }
 
@@ -58,14 +61,14 @@ impl Context {
     }
 
     /// A method that answers the next event, with its model if it is learned.
-    pub fn picker(&self, method: &Method, model: Option<&Model>) -> Result<Picker> {
+    pub fn next_scorer(&self, method: &Method, model: Option<&Model>) -> Result<NextScorer> {
         let mut method = method.clone();
         if let Some(model) = model {
             model.check_suits(self.graph())?;
             match &model.0.body {
                 Body::Next(learned) => {
-                    return Ok(Picker::Learned {
-                        columns: learned.find_columns(&*self.cast()?)?,
+                    return Ok(NextScorer::Learned {
+                        columns: learned.find_columns(&*self.directory()?)?,
                         learned: learned.clone(),
                     });
                 }
@@ -73,7 +76,7 @@ impl Context {
                 Body::Learned(_) => {}
             }
         }
-        let baseline = method.baseline().map(Picker::Baseline);
+        let baseline = method.baseline().map(NextScorer::Baseline);
         baseline.ok_or_else(|| {
             error!(
                 InvalidInput,
@@ -87,16 +90,16 @@ impl Context {
 fn best_baseline(context: &Context) -> Result<&'static str> {
     const JUDGED_EVENTS: usize = 400;
     let stream = context.stream()?;
-    let mut pickers = Vec::new();
+    let mut next_scorers = Vec::new();
     for id in FALLBACKS {
-        pickers.push(context.picker(&Method::named(id)?, None)?);
+        next_scorers.push(context.next_scorer(&Method::named(id)?, None)?);
     }
     let acts = stream.acts(stream.events.len().saturating_sub(JUDGED_EVENTS));
     let ranks = online::replay(
-        &*context.cast()?,
+        &*context.directory()?,
         &mut Cursor::new(stream.clone()),
-        &pickers,
-        &mut acts.map(Test::of_all),
+        &next_scorers,
+        &mut acts.map(NextTest::of_all),
         JUDGED_EVENTS,
         &Progress::default(),
     )?;
@@ -104,7 +107,7 @@ fn best_baseline(context: &Context) -> Result<&'static str> {
     let mrr = |place: usize| {
         ranks[place]
             .iter()
-            .map(|placing| 1.0 / placing.rank)
+            .map(|ranked_event| 1.0 / ranked_event.rank)
             .sum::<f64>()
     };
     let best = (0..FALLBACKS.len())
@@ -116,33 +119,23 @@ fn train(build: &Build) -> Result<Fit> {
     let Build {
         context, method, ..
     } = build;
-    let settings = Settings {
-        synchrony: method.flag("synchrony"),
-        neighbours: method.flag("neighbours"),
-        attributes: method.flag("attributes"),
+    let settings = NextSettings {
+        synchrony: method.flag(keys::SYNCHRONY),
+        neighbours: method.flag(keys::NEIGHBOURS),
+        attributes: method.flag(keys::ATTRIBUTES),
         seed: build.question.seed,
     };
-    let model = |assumption: Option<&str>, body: Body| {
-        let scope = Scope::new(build.graph, build.question, false);
-        Model::new(
-            method.given().clone(),
-            scope,
-            assumption.map(String::from),
-            body,
-        )
-    };
     let trained = online::train(
-        &*context.cast()?,
+        &*context.directory()?,
         context.stream()?,
         &settings,
         build.progress,
     )?;
     let Some((learned, loss)) = trained else {
-        let body = Body::Index(best_baseline(context)?.into());
-        return Ok(Fit::of_model(method.id(), &model(None, body)));
+        return Ok(build.stand_in(&Method::named(best_baseline(context)?)?));
     };
     let assumption = "A score is the chance that the target is the destination, given that the source acts at that time.";
-    let model = model(Some(assumption), Body::Next(Rc::new(learned)));
+    let model = build.model(Body::Next(Rc::new(learned)), Some(assumption.into()), false);
     Ok(Fit {
         learner: "softmax perceptron".into(),
         loss,
@@ -165,17 +158,17 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             source: "Linkcast",
             parameters: vec![
                 Parameter::boolean(
-                    "synchrony",
+                    keys::SYNCHRONY,
                     true,
                     "Learn from being active at the same times.",
                 ),
                 Parameter::boolean(
-                    "neighbours",
+                    keys::NEIGHBOURS,
                     true,
                     "Learn from common neighbours and short walks.",
                 ),
                 Parameter::boolean(
-                    "attributes",
+                    keys::ATTRIBUTES,
                     true,
                     "Learn from node attributes, if there are any.",
                 ),
@@ -184,7 +177,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             learning: Some(Learning {
                 train,
                 extent: |_| Extent::Any,
-                pairs: None,
+                table: None,
             }),
             ..base()
         },

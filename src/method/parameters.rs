@@ -1,6 +1,7 @@
 //! Typed method parameters. The checks, the page's forms, the TypeScript types and the manual are
 //! all made from these records.
 
+use super::keys::{self, ChoiceKey, FlagKey, NumberKey};
 use crate::error::Result;
 use crate::network::Layering;
 use serde::Serialize;
@@ -65,7 +66,7 @@ impl Parameter {
 
     /// A number from `min` to `max`, both allowed.
     pub(super) fn within(
-        name: &'static str,
+        NumberKey(name): NumberKey,
         default: f64,
         [min, max]: [f64; 2],
         about: &'static str,
@@ -84,7 +85,7 @@ impl Parameter {
 
     /// A number strictly between `min` and `max`.
     pub(super) fn between(
-        name: &'static str,
+        NumberKey(name): NumberKey,
         default: impl Into<Value>,
         [min, max]: [f64; 2],
         about: &'static str,
@@ -102,7 +103,7 @@ impl Parameter {
     }
 
     pub(super) fn integer(
-        name: &'static str,
+        NumberKey(name): NumberKey,
         default: u32,
         [min, max]: [u32; 2],
         about: &'static str,
@@ -111,7 +112,7 @@ impl Parameter {
     }
 
     pub(super) fn boolean(
-        name: &'static str,
+        FlagKey(name): FlagKey,
         default: impl Into<Value>,
         about: &'static str,
     ) -> Self {
@@ -119,7 +120,7 @@ impl Parameter {
     }
 
     pub(super) fn choice(
-        name: &'static str,
+        ChoiceKey(name): ChoiceKey,
         default: &str,
         choices: Vec<&'static str>,
         about: &'static str,
@@ -130,7 +131,7 @@ impl Parameter {
     pub(super) fn layer(about: &'static str) -> Self {
         let choices = Layering::CALENDAR.iter().map(|(name, _)| *name).collect();
         Self::new(
-            "layer",
+            keys::LAYER,
             Value::Null,
             ParameterKind::Layer { choices },
             about,
@@ -140,7 +141,7 @@ impl Parameter {
     pub(super) fn forecast() -> Self {
         let about = "Train for future links (true) or missing ones (false). By default: future links under a time \
                      split and when predicting on a temporal network.";
-        Self::boolean("forecast", Value::Null, about)
+        Self::boolean(keys::FORECAST, Value::Null, about)
     }
 
     pub(super) fn groups(name: &'static str, about: &'static str) -> Self {
@@ -198,15 +199,4 @@ impl Parameter {
         }
         Ok(())
     }
-}
-
-/// The layering that a checked `layer` parameter asks for, if any.
-pub(super) fn layering(value: &Value) -> Option<Layering> {
-    let calendar = || {
-        Layering::CALENDAR
-            .iter()
-            .find(|(name, _)| value == name)
-            .map(|&(_, layering)| layering)
-    };
-    value.as_f64().map(Layering::Width).or_else(calendar)
 }

@@ -1,10 +1,12 @@
 //! Methods that look further than two hops, and the random baseline.
 
+use super::keys;
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
 use crate::features::Topic;
 use crate::network::Node;
-use crate::network::statistics::{Search, ratio};
+use crate::network::Search;
+use crate::network::ratio;
 use crate::random::mix;
 use crate::score::bounds::{ROUNDING, largest_scores};
 use crate::score::itemised::{Itemised, Pairwise};
@@ -60,7 +62,7 @@ fn closeness(build: &Build, share: f64, reach: f64) -> Rc<Scorer> {
 
 fn local_path(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph;
-    let epsilon = build.method.number("epsilon");
+    let epsilon = build.method.number(keys::EPSILON);
     let two = common_neighbours(graph);
     let three = Scorer::new(graph, ThreeStep::new(graph, |_| 1.0));
     let costly = three.clone();
@@ -90,7 +92,7 @@ fn local_path(build: &Build) -> Result<Rc<Scorer>> {
 fn katz(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph;
     let radius = spectral_radius(graph).max(1.0);
-    let given = build.method.value("beta").as_f64();
+    let given = build.method.given_number(keys::BETA);
     let beta = given.unwrap_or(DEFAULT_KATZ_RATIO / radius);
     if beta * radius > LARGEST_KATZ_RATIO {
         fail!(
@@ -105,7 +107,7 @@ fn katz(build: &Build) -> Result<Rc<Scorer>> {
 
 fn pagerank(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph.clone();
-    let damping = build.method.number("damping");
+    let damping = build.method.number(keys::DAMPING);
     let onward = graph.per_node(|z| ratio(damping, graph.successors().size(z) as f64));
     // A walk restarts at a dead end too, which only makes its trips shorter than 1 / (1 − damping).
     let trips = if graph.is_directed() {
@@ -148,7 +150,7 @@ fn simrank(build: &Build) -> Result<Rc<Scorer>> {
     // A larger network is refused for its nodes, which says more than a refusal for memory.
     let side = n.min(simrank::MOST_NODES) as f64;
     crate::memory::make_room(simrank::BYTES_PER_PAIR * side * side)?;
-    let decay = build.method.number("decay");
+    let decay = build.method.number(keys::DECAY);
     let matrix = simrank::similarities(build.graph, decay, build.progress)?;
     Ok(pairwise(build, "SimRank", move |(x, y)| {
         matrix[x as usize * n + y as usize]
@@ -188,13 +190,13 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"\alpha \, |\Gamma_x \cap \Gamma_y| + (1 - \alpha) \frac{n}{d_{xy}}",
             source: "Ahmad, Akhtar, Noor and Shahnaz 2020",
             parameters: vec![Parameter::within(
-                "alpha",
+                keys::ALPHA,
                 0.8,
                 [0.0, 1.0],
                 "The share of common neighbours.",
             )],
             build: |build| {
-                let alpha = build.method.number("alpha");
+                let alpha = build.method.number(keys::ALPHA);
                 Ok(closeness(
                     build,
                     alpha,
@@ -211,7 +213,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"(A^2 + \varepsilon A^3)_{xy}",
             source: "Lü, Jin and Zhou 2009",
             parameters: vec![Parameter::within(
-                "epsilon",
+                keys::EPSILON,
                 0.01,
                 [0.0, 1.0],
                 "The weight of a three-step walk.",
@@ -235,7 +237,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"\sum_{l \ge 1} \beta^l (A^l)_{xy}",
             source: "Katz 1953",
             parameters: vec![Parameter::between(
-                "beta",
+                keys::BETA,
                 serde_json::Value::Null,
                 [0.0, 1.0],
                 "The weight of a step. By default half of the largest for which the sum has a limit.",
@@ -250,7 +252,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"q_{xy} + q_{yx}, \quad q_x \propto \sum_{l \ge 0} d^l \, e_x P^l",
             source: "Liben-Nowell and Kleinberg 2003",
             parameters: vec![Parameter::within(
-                "damping",
+                keys::DAMPING,
                 0.85,
                 [0.01, 0.99],
                 "The chance of walking on instead of restarting.",
@@ -265,7 +267,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"s_{xy} = \frac{C}{k_x \, k_y} \sum_{a \in \Gamma_x} \sum_{b \in \Gamma_y} s_{ab}, \quad s_{xx} = 1",
             source: "Jeh and Widom 2002",
             parameters: vec![Parameter::within(
-                "decay",
+                keys::DECAY,
                 0.8,
                 [0.01, 0.95],
                 "C: how much likeness survives a step.",

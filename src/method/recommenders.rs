@@ -1,5 +1,6 @@
 //! Methods from recommendation, and the baseline for node attributes.
 
+use super::keys;
 use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
 use crate::features::Topic;
@@ -16,7 +17,7 @@ fn rank(build: &Build) -> Result<usize> {
     /// Steps for each pair of directions at each node.
     const STEPS: f64 = 2.0;
     let nodes = build.graph.nodes as f64;
-    let rank = build.method.number("rank");
+    let rank = build.method.number(keys::RANK);
     crate::limits::check_work(STEPS * nodes * rank * rank)?;
     crate::memory::make_room(BYTES_PER_DIRECTION * nodes * rank)?;
     Ok(rank as usize)
@@ -34,13 +35,13 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             source: "Steck 2019",
             parameters: vec![
                 Parameter::between(
-                    "lambda",
+                    keys::LAMBDA,
                     serde_json::Value::Null,
                     [0.0, 1e9],
                     "The penalty on large weights. By default six times the mean number of links of a source.",
                 ),
                 Parameter::integer(
-                    "rank",
+                    keys::RANK,
                     128,
                     [1, MOST_DIRECTIONS],
                     "So many leading directions are inverted exactly, and the rest to first order.",
@@ -49,7 +50,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             build: |build| {
                 Ok(ease(
                     build.graph,
-                    build.method.value("lambda").as_f64(),
+                    build.method.given_number(keys::LAMBDA),
                     rank(build)?,
                 ))
             },
@@ -64,7 +65,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             formula: r"\max\Big(0, D^{1/2} \, \big[D^{-1/2} A \, D^{-1/2}\big]_{\text{rank}} \, D^{1/2}\Big), \quad D_{xx} = k_x + 2",
             source: "Cremonesi, Koren and Turrin 2010; Shen et al. 2021",
             parameters: vec![Parameter::integer(
-                "rank",
+                keys::RANK,
                 32,
                 [1, MOST_DIRECTIONS],
                 "How many patterns.",

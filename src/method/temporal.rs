@@ -1,15 +1,16 @@
 //! The methods of the behavioural-synchrony paper.
 
 use super::indices::{self, Weighting};
-use super::{Build, MethodInfo, Needs, Parameter, parameters};
+use super::keys;
+use super::{Build, MethodInfo, Needs, Parameter};
 use crate::error::Result;
 use crate::features::Topic;
 use crate::network::{Footprint, Graph, Layering, Layers};
-use crate::rank::maximum;
 use crate::score::Scorer;
 use crate::score::activity::Activity;
 use crate::score::blend::Blend;
 use crate::score::synchrony::{LayerWeight, Synchrony};
+use crate::top::maximum;
 use std::rc::Rc;
 
 pub(super) const FAMILY: &str = "Behavioural synchrony";
@@ -22,7 +23,7 @@ const ACTIVITY: Footprint = Footprint {
 };
 
 fn layering(build: &Build) -> Layering {
-    parameters::layering(build.method.value("layer")).unwrap_or(Layering::Stamps)
+    Layering::of_json(build.method.value(keys::LAYER)).unwrap_or(Layering::Stamps)
 }
 
 fn activity(build: &Build, graph: &Rc<Graph>) -> Result<Rc<Activity>> {
@@ -58,7 +59,7 @@ fn synchrony(build: &Build, weight: LayerWeight) -> Result<Rc<Scorer>> {
 fn decayed_index(build: &Build) -> Result<Rc<Scorer>> {
     let graph = build.graph;
     let layering = layering(build);
-    let c = build.method.number("c");
+    let c = build.method.number(keys::C);
     let weighting = Weighting::new(build, format!("decay {layering:?} {c}"), || {
         let layers = Layers::new(graph, layering)?;
         let last_times =
@@ -67,13 +68,13 @@ fn decayed_index(build: &Build) -> Result<Rc<Scorer>> {
             .map(|&stamp| libm::log(layers.numbers[layers.position(stamp)] - 1.0 + c))
             .collect())
     })?;
-    indices::scorer(build, build.method.text("index"), Some(&weighting))
+    indices::scorer(build, build.method.text(keys::INDEX), Some(&weighting))
 }
 
 fn plain_index(build: &Build) -> Result<Rc<Scorer>> {
     indices::scorer(
         build,
-        build.method.text("index"),
+        build.method.text(keys::INDEX),
         Weighting::requested(build)?.as_ref(),
     )
 }
@@ -85,7 +86,7 @@ fn blend(build: &Build, weight: LayerWeight, index: Rc<Scorer>) -> Result<Rc<Sco
     let blend = Blend::new(
         (synchrony, largest_synchrony),
         (index, largest_index),
-        build.method.number("alpha"),
+        build.method.number(keys::ALPHA),
     );
     Ok(Scorer::new(build.graph, blend))
 }
@@ -93,14 +94,28 @@ fn blend(build: &Build, weight: LayerWeight, index: Rc<Scorer>) -> Result<Rc<Sco
 pub(super) fn entries() -> Vec<MethodInfo> {
     let index = || {
         Parameter::choice(
-            "index",
+            keys::INDEX,
             "ra",
             indices::weighted_ids(),
             "The neighbourhood index.",
         )
     };
-    let alpha = || Parameter::within("alpha", 0.5, [0.0, 1.0], "Synchrony's share of the blend.");
-    let c = || Parameter::between("c", 2.0, [1.0, 1e9], "The constant inside the logarithm.");
+    let alpha = || {
+        Parameter::within(
+            keys::ALPHA,
+            0.5,
+            [0.0, 1.0],
+            "Synchrony's share of the blend.",
+        )
+    };
+    let c = || {
+        Parameter::between(
+            keys::C,
+            2.0,
+            [1.0, 1e9],
+            "The constant inside the logarithm.",
+        )
+    };
     let layer =
         || Parameter::layer("The width of a time layer. Without it, each time stamp is a layer.");
     let entry = |id, name, description, formula, parameters, build| MethodInfo {
@@ -151,7 +166,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
             r"\alpha \frac{t^D_{xy}}{t^D_{\max}} + (1 - \alpha) \frac{s^D_{xy}}{s^D_{\max}}, \quad d^D_{xi} = d_{xi} \ln(i + c)",
             vec![index(), alpha(), c(), layer()],
             |build| {
-                let c = build.method.number("c");
+                let c = build.method.number(keys::C);
                 blend(build, LayerWeight::Recent { c }, decayed_index(build)?)
             },
         ),
@@ -168,7 +183,7 @@ pub(super) fn entries() -> Vec<MethodInfo> {
                 indices::weighted_parameter(),
             ],
             |build| {
-                let c = build.method.number("c");
+                let c = build.method.number(keys::C);
                 blend(build, LayerWeight::Quiet { c }, plain_index(build)?)
             },
         ),

@@ -17,14 +17,14 @@ pub struct Curves {
     pub precision_recall: Vec<(f64, f64)>,
 }
 
-type Point = (f64, f64);
+type CurvePoint = (f64, f64);
 
-fn far((x, y): Point, (other_x, other_y): Point) -> bool {
+fn far((x, y): CurvePoint, (other_x, other_y): CurvePoint) -> bool {
     (x - other_x).abs() + (y - other_y).abs() >= SPACING
 }
 
-fn thin(points: &[Point]) -> Vec<Point> {
-    let mut kept: Vec<Point> = Vec::new();
+fn thin(points: &[CurvePoint]) -> Vec<CurvePoint> {
+    let mut kept: Vec<CurvePoint> = Vec::new();
     for (index, &point) in points.iter().enumerate() {
         // The start of a long jump is kept too, or the line would cut its corner.
         let before_jump = points.get(index + 1).is_none_or(|&next| far(point, next));

@@ -4,7 +4,7 @@ use super::fit::Fit;
 use super::value::Learned;
 
 use crate::error::Result;
-use crate::features::{Chosen, FeatureSet, Topic};
+use crate::features::{FeatureColumn, FeatureSet, Topic};
 use crate::learn::attribution;
 use crate::network::{Labels, Node, Pair};
 use crate::progress::Progress;
@@ -167,7 +167,7 @@ impl Applied {
         }
         let mut evidence: Vec<(Topic, f64)> = Vec::new();
         let mut places = Vec::new();
-        for topic in self.features.chosen.iter().map(Chosen::topic) {
+        for topic in self.features.chosen.iter().map(FeatureColumn::topic) {
             let known = evidence.iter().position(|entry| entry.0 == topic);
             places.push(known.unwrap_or(evidence.len()));
             evidence.extend(known.is_none().then_some((topic, 0.0)));

@@ -1,12 +1,12 @@
-//! Trains `auto`, which learns from the network in hand which signals matter.
+//! Trains `auto`, which learns from the given network which features predict its links.
 
 use super::fit::{Balance, ClassCounts, Fit};
-use super::rounds::{Exam, HANDS, Rounds};
+use super::rounds::{FOLDS, Rounds, TrainingPlan};
 use super::table::TrainingTable;
-use super::value::{Learned, Question};
+use super::value::{Coverage, Learned, Question};
 
 use crate::error::Result;
-use crate::features::{Chosen, Situation};
+use crate::features::{FeatureColumn, Situation};
 use crate::learn::stacked::{self, Target};
 use crate::network::{Graph, Note};
 use crate::progress::Progress;
@@ -14,21 +14,21 @@ use crate::random::{mix, stream};
 
 /// With fewer training rows of either class than this, a plain index does better.
 const FEWEST_OF_A_CLASS: f64 = 100.0;
-/// How much fitting the rows counts against small weights. The future drifts away from the past,
-/// so a forecast is held to smaller ones.
+/// The inverse strength of the regression's L2 penalty, as in scikit-learn. The future drifts away from
+/// the past, so a forecast is penalised more. Both were tuned on the benchmark's networks.
 const C_FOR_MISSING_LINKS: f64 = 0.5;
 const C_FOR_FORECASTS: f64 = 0.02;
 
-/// A forecast leans towards a model of missing links, which gets this share of the usual effort.
-/// Who is active just now does not carry across a night or a break; who is close to whom does.
-const STEADY_EFFORT: f64 = 0.25;
+/// A forecast is averaged with an auxiliary model of missing links, because recent activity stops
+/// predicting across a night or a break, and closeness does not. That model gets this share of the usual rows.
+const AUXILIARY_EFFORT: f64 = 0.25;
 
-pub(crate) struct Settings<'a> {
+pub(crate) struct AutoSettings<'a> {
     pub question: Question,
     pub weighted: bool,
     pub attributes: bool,
     /// In place of all those that suit the network.
-    pub features: Option<&'a [Chosen]>,
+    pub features: Option<&'a [FeatureColumn]>,
     /// In the network's own units of time.
     pub horizon: Option<f64>,
 }
@@ -39,11 +39,15 @@ pub(crate) struct Prepared {
     notes: Vec<Note>,
     rounds: Rounds,
     /// For a forecast of new links: rows for missing links.
-    steady: Option<TrainingTable>,
+    auxiliary: Option<TrainingTable>,
 }
 
 /// Makes rows for the question asked or, if the past is too short for that, for missing links.
-pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -> Result<Prepared> {
+pub(crate) fn prepare(
+    graph: &Graph,
+    settings: &AutoSettings,
+    progress: &Progress,
+) -> Result<Prepared> {
     let attempt = |question: Question| {
         let situation = Situation {
             forecast: question.forecast,
@@ -51,7 +55,7 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
             attributes: settings.attributes,
             ..Situation::of(graph, settings.weighted)
         };
-        let mut own = Exam::new(graph, situation, settings.horizon, question.seed, 1.0);
+        let mut own = TrainingPlan::new(graph, situation, settings.horizon, question.seed, 1.0);
         if let Some(features) = settings.features {
             own.features = features.to_vec();
         }
@@ -59,22 +63,22 @@ pub(crate) fn prepare(graph: &Graph, settings: &Settings, progress: &Progress) -
             forecast: false,
             ..situation
         };
-        let steady = (question.forecast && !question.recurring)
-            .then(|| Exam::new(graph, missing, None, question.seed, STEADY_EFFORT));
-        let steady_rounds = steady.as_ref().map_or(0, |steady| steady.rounds);
-        let split = steady_rounds as f64 / (steady_rounds + own.rounds).max(1) as f64;
-        let steady = steady
-            .map(|steady| steady.run(&progress.between(0.0, split)))
+        let auxiliary = (question.forecast && !question.recurring)
+            .then(|| TrainingPlan::new(graph, missing, None, question.seed, AUXILIARY_EFFORT));
+        let auxiliary_rounds = auxiliary.as_ref().map_or(0, |auxiliary| auxiliary.rounds);
+        let split = auxiliary_rounds as f64 / (auxiliary_rounds + own.rounds).max(1) as f64;
+        let auxiliary = auxiliary
+            .map(|auxiliary| auxiliary.run(&progress.between(0.0, split)))
             .transpose()?;
         let rounds = own.run(&progress.between(split, 1.0))?;
-        let steady = steady
+        let auxiliary = auxiliary
             .map(|rounds| rounds.table)
             .filter(|table| ClassCounts::of(&table.samples).rarer() >= FEWEST_OF_A_CLASS);
         Ok(Prepared {
             question,
             notes: Vec::new(),
             rounds,
-            steady,
+            auxiliary,
         })
     };
     let asked = settings.question;
@@ -106,13 +110,13 @@ impl Prepared {
             question,
             notes,
             rounds: Rounds { table, periods },
-            steady,
+            auxiliary,
         } = self;
-        let names: Vec<String> = table.features.iter().map(Chosen::name).collect();
-        let place = |chosen: &Chosen| names.iter().position(|name| *name == chosen.name());
-        let steady_columns: Vec<usize> = steady
+        let names: Vec<String> = table.features.iter().map(FeatureColumn::name).collect();
+        let place = |chosen: &FeatureColumn| names.iter().position(|name| *name == chosen.name());
+        let auxiliary_columns: Vec<usize> = auxiliary
             .iter()
-            .flat_map(|steady| &steady.features)
+            .flat_map(|auxiliary| &auxiliary.features)
             .filter_map(place)
             .collect();
         // All rows of one pair fall on the same side, or validation would reward memorising pairs.
@@ -126,7 +130,7 @@ impl Prepared {
             .iter()
             .map(|chosen| chosen.describe().group as usize)
             .collect();
-        let settings = stacked::Settings {
+        let settings = stacked::StackedSettings {
             groups: &groups,
             families: &families,
             c: if question.forecast {
@@ -134,9 +138,9 @@ impl Prepared {
             } else {
                 C_FOR_MISSING_LINKS
             },
-            steady: steady.as_ref().map(|steady| stacked::Steady {
-                samples: &steady.samples,
-                columns: &steady_columns,
+            auxiliary: auxiliary.as_ref().map(|auxiliary| stacked::Auxiliary {
+                samples: &auxiliary.samples,
+                columns: &auxiliary_columns,
                 c: C_FOR_MISSING_LINKS,
                 periods: &periods,
             }),
@@ -144,7 +148,7 @@ impl Prepared {
                 Target::Forecast(&periods)
             } else {
                 Target::MissingLinks {
-                    hidden: 1.0 / HANDS as f64,
+                    hidden: 1.0 / FOLDS as f64,
                     missing: question.missing,
                 }
             },
@@ -170,6 +174,7 @@ impl Prepared {
         };
         Ok((
             Learned::new(
+                Coverage::AllPairs,
                 table.features,
                 trained.classifier,
                 &table.samples,

@@ -1,7 +1,7 @@
 //! What a method learned or chose.
 
 use super::value::{Body, Model};
-use crate::features::{Chosen, Feature};
+use crate::features::{Feature, FeatureColumn};
 use crate::learn::Trained;
 use crate::network::Note;
 use serde::{Deserialize, Serialize};
@@ -60,8 +60,12 @@ impl Fit {
             Body::Learned(learned) => {
                 fit.learner = "saved model".into();
                 fit.trained = true;
-                fit.features = learned.features.iter().map(Chosen::describe).collect();
-                fit.chosen = learned.features.iter().map(Chosen::name).collect();
+                fit.features = learned
+                    .features
+                    .iter()
+                    .map(FeatureColumn::describe)
+                    .collect();
+                fit.chosen = learned.features.iter().map(FeatureColumn::name).collect();
             }
             Body::Next(learned) => {
                 fit.learner = "saved model".into();
@@ -96,8 +100,12 @@ impl Fit {
     }
 
     /// For a classifier that was trained on the given `columns` of the features on offer.
-    pub(super) fn of_training(offered: &[Chosen], columns: &[usize], trained: &Trained) -> Self {
-        let mut features: Vec<Feature> = offered.iter().map(Chosen::describe).collect();
+    pub(super) fn of_training(
+        offered: &[FeatureColumn],
+        columns: &[usize],
+        trained: &Trained,
+    ) -> Self {
+        let mut features: Vec<Feature> = offered.iter().map(FeatureColumn::describe).collect();
         for (&column, &importance) in columns.iter().zip(trained.importances.iter().flatten()) {
             features[column].importance = Some(importance);
         }

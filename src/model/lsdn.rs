@@ -3,21 +3,22 @@
 use super::applied::Reach;
 use super::fit::{Balance, ClassCounts, Fit, Merit, Selection};
 use super::table::TrainingTable;
-use super::value::{Learned, Question};
+use super::value::{Coverage, Learned, Question};
 use crate::error::Result;
-use crate::features::{Chosen, FeatureSet, Snapshots, View};
+use crate::features::{EventView, FeatureColumn, FeatureSet, Snapshots};
 use crate::learn::{Learner, Samples, balance, project, select};
 use crate::network::{Graph, Layering, Layers, Pair};
 use crate::progress::Progress;
 use crate::random::{Rng, sorted_sample, stream};
 use crate::score::local::common_neighbours;
-use crate::split::{CandidateSet, Candidates, Deal, Isolated};
+use crate::split::{CandidateSet, Candidates, Isolated, KFold};
 use std::rc::Rc;
 
 const INDICES: [&str; 7] = ["cn", "jaccard", "pa", "aa", "ra", "salton", "sorensen"];
 const USUAL_SNAPSHOTS: usize = 10;
-/// Each round hides one of this many hands, until the rounds have given about `ENOUGH_POSITIVES`.
-const HANDS: usize = 10;
+pub(crate) const USUAL_WINDOW: u32 = 3;
+/// Each round hides one of this many folds, until the rounds have given about `ENOUGH_POSITIVES`.
+const FOLDS: usize = 10;
 const ENOUGH_POSITIVES: usize = 4_000;
 const FEWEST_FORECAST_ROUNDS: usize = 3;
 const MOST_POSITIVES: usize = 20_000;
@@ -35,6 +36,14 @@ pub(crate) struct Windows {
 }
 
 impl Windows {
+    /// Those that a method's settings ask for, if it forecasts.
+    pub fn of_method(method: &serde_json::Value, forecast: bool) -> Option<Self> {
+        forecast.then(|| Self {
+            layering: Layering::of_json(&method["layer"]),
+            window: method["window"].as_f64().unwrap_or(USUAL_WINDOW.into()) as usize,
+        })
+    }
+
     fn layers(self, graph: &Graph) -> Result<Layers> {
         match self.layering {
             Some(layering) => Layers::new(graph, layering),
@@ -45,18 +54,18 @@ impl Windows {
 }
 
 /// The seven indices of the graph or, for a forecast, of its last few snapshots and their union.
-pub(crate) fn features(windows: Option<Windows>, recurring: bool) -> Vec<Chosen> {
-    let views: Vec<View> = match windows {
+pub(crate) fn features(windows: Option<Windows>, recurring: bool) -> Vec<FeatureColumn> {
+    let views: Vec<EventView> = match windows {
         Some(Windows { window, .. }) => (1..=window)
-            .map(View::Snapshot)
-            .chain([View::Union])
+            .map(EventView::Snapshot)
+            .chain([EventView::Union])
             .collect(),
-        None => vec![View::Whole],
+        None => vec![EventView::Whole],
     };
     let mut features = Vec::new();
     for view in views {
         let names = INDICES.into_iter().chain(recurring.then_some("linked"));
-        for mut chosen in names.filter_map(Chosen::named) {
+        for mut chosen in names.filter_map(FeatureColumn::named) {
             chosen.view = view;
             features.push(chosen);
         }
@@ -67,7 +76,7 @@ pub(crate) fn features(windows: Option<Windows>, recurring: bool) -> Vec<Chosen>
 /// The features of a whole network, on which predictions are made, and the pairs that they reach.
 pub(crate) fn latest(
     graph: &Rc<Graph>,
-    chosen: &[Chosen],
+    chosen: &[FeatureColumn],
     windows: Option<Windows>,
 ) -> Result<(FeatureSet, Reach)> {
     let features = match windows {
@@ -94,14 +103,14 @@ fn at_most(pairs: &[Pair], most: usize, rng: &mut Rng) -> Vec<Pair> {
         .collect()
 }
 
-struct Rounds {
+struct TableBuilder {
     table: TrainingTable,
     count: usize,
     recurring: bool,
     rng: Rng,
 }
 
-impl Rounds {
+impl TableBuilder {
     /// Adds the pairs within two hops in `past`, labelled by whether they are among `links`.
     fn add(
         &mut self,
@@ -165,23 +174,23 @@ impl Rounds {
 /// Labels come from links held out before the features are computed, or from the next snapshot.
 pub(crate) fn training_table(
     graph: &Rc<Graph>,
-    chosen: &[Chosen],
+    chosen: &[FeatureColumn],
     question: Question,
     windows: Option<Windows>,
     progress: &Progress,
 ) -> Result<TrainingTable> {
-    let mut rounds = Rounds {
+    let mut rounds = TableBuilder {
         table: TrainingTable::new(chosen.to_vec()),
-        count: (ENOUGH_POSITIVES * HANDS)
+        count: (ENOUGH_POSITIVES * FOLDS)
             .div_ceil(graph.links().len().max(1))
-            .min(HANDS),
+            .min(FOLDS),
         recurring: question.recurring,
         rng: stream(question.seed.into(), "table"),
     };
     let Some(windows) = windows else {
-        let deal = Deal::new(graph, HANDS, &mut rounds.rng);
+        let k_fold = KFold::new(graph, FOLDS, &mut rounds.rng);
         for round in 0..rounds.count {
-            let fold = deal.hide(round, Isolated::Keep);
+            let fold = k_fold.hide(round, Isolated::Keep);
             let rest = &fold.observed.graph;
             rounds.add(
                 rest,
@@ -313,7 +322,13 @@ pub(crate) fn train(
         .map(|&column| table.features[column])
         .collect();
     Ok((
-        Learned::new(features, trained.classifier, &samples, question.seed),
+        Learned::new(
+            Coverage::TwoHops,
+            features,
+            trained.classifier,
+            &samples,
+            question.seed,
+        ),
         fit,
     ))
 }

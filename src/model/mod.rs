@@ -3,6 +3,7 @@
 //! Applying one to a network is a separate step.
 
 mod applied;
+mod apply;
 pub(crate) mod auto;
 pub mod fit;
 pub(crate) mod lsdn;
@@ -14,7 +15,8 @@ mod table;
 mod value;
 
 pub(crate) use applied::{Applied, Predictor, Reach};
+pub(crate) use apply::make_room_for_attributes;
 pub(crate) use store::{MethodKey, ModelStore};
 pub(crate) use table::TrainingTable;
 pub use value::Model;
-pub(crate) use value::{Body, Learned, Question, Scope};
+pub(crate) use value::{Body, Question, Scope};

@@ -1,20 +1,24 @@
-//! The tests that `auto` sets itself. Each round hides some links, or everything after a cut.
+//! Makes `auto`'s training rows by cross-validation. Each round holds out a fold of the links or, for a
+//! forecast, everything after a cut in time. Features come from what is left, and labels from what is held out.
+//!
+//! The numbers here were tuned on the benchmark's networks, except where they only bound the work.
 
 use super::sampling::{Quota, Round};
 use super::table::TrainingTable;
 
 use crate::error::Result;
-use crate::features::{Chosen, FeatureSet, Situation};
+use crate::features::{FeatureColumn, FeatureSet, Situation};
 use crate::learn::backtest::Period;
 use crate::metrics::mean;
-use crate::network::{Graph, Node, Pair, Portion};
+use crate::network::{Graph, GraphPart, Node, Pair};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
-use crate::split::{Deal, Isolated};
+use crate::split::{Isolated, KFold};
 
-/// For missing links, each round hides one of this many hands.
-pub(super) const HANDS: usize = 10;
-/// If there are nodes with attributes and no links, every other round makes one node in this many so.
+/// For missing links, each round hides one of this many folds.
+pub(super) const FOLDS: usize = 10;
+/// If some nodes have attributes and no links, every other round hides all links of one node in this
+/// many, so that the model learns to place such newcomers.
 const NODES_PER_NEWCOMER: u64 = 20;
 /// Each forecasting round hides this share of the events, counted from the end…
 const CUTS: [f64; 12] = [
@@ -22,30 +26,30 @@ const CUTS: [f64; 12] = [
 ];
 /// …and is to find the links among the next events, this share as many as it has seen.
 const USUAL_HORIZON: f64 = 0.25;
-/// A network of up to this many links is dealt twice, or has all the cuts. A larger one has every other.
+/// A network of up to this many links is cross-validated twice, or has all the cuts. A larger one has every other cut.
 const FEW_LINKS: f64 = 5_000.0;
 /// About this many links, and this many steps of walking, are enough for all rounds together.
 const MOST_POSITIVES: f64 = 16_000.0;
 const TRAINING_WORK: f64 = 1e9;
-/// Rounds hide this many times the links wanted, since only some sources are sampled in each. Between
-/// two sides there are none to spare, as each round must also find singular vectors.
-const SPARE_HANDS: f64 = 1.3;
+/// Rounds hide this many times the links wanted, since only some sources are sampled in each. A bipartite
+/// network gets no such margin, as each of its rounds also pays for a singular value decomposition.
+const SPARE_FOLDS: f64 = 1.3;
 /// A small network can afford more non-links for each link: about this many in all, within bounds.
 const NEGATIVES: f64 = 30_000.0;
 const FEWEST_NEGATIVES_PER_LINK: f64 = 4.0;
 const MOST_NEGATIVES_PER_LINK: f64 = 15.0;
 
-/// Each index has about this many of its best pairs put among the rows of all rounds, and in one round
-/// no more than so many for each link. Tuned on the tuning half of the benchmark's wide networks.
+/// About this many of each index's highest-scoring pairs are always among the rows, over all rounds. One
+/// round takes at most `EXTREMES_PER_LINK` times the links. Tuned on the tuning half of the benchmark's wide networks.
 const EXTREMES: f64 = 500.0;
 const EXTREMES_PER_LINK: f64 = 0.02;
 
-/// What a round leaves, and what it asks for.
-struct Test {
-    observed: Portion,
+/// What a round leaves to take features from, and the links that it holds out.
+struct Holdout {
+    observed: GraphPart,
     links: Vec<Pair>,
     /// How many links the caller's horizon brings for each of `links`.
-    reach: f64,
+    horizon_ratio: f64,
 }
 
 /// A cut in time, and the share of the events that it was chosen to hide.
@@ -78,7 +82,7 @@ impl Cut {
     }
 
     /// `horizon` is a span of time, if the caller gave one.
-    fn test(self, graph: &Graph, recurring: bool, horizon: Option<f64>) -> Test {
+    fn holdout(self, graph: &Graph, recurring: bool, horizon: Option<f64>) -> Holdout {
         let past = graph.until(self.time);
         // When each candidate first links after the cut.
         let mut arrivals: Vec<(Pair, f64)> = Vec::new();
@@ -113,8 +117,8 @@ impl Cut {
                 (arrived_by(measured_to).count() as f64).max(0.5) * span / (measured_to - self.time)
             }
         };
-        Test {
-            reach: within_horizon / links.len().max(1) as f64,
+        Holdout {
+            horizon_ratio: within_horizon / links.len().max(1) as f64,
             observed: past,
             links,
         }
@@ -129,10 +133,10 @@ pub(super) struct Rounds {
 }
 
 /// How the training rows for one question are made: the cuts or folds, and how many rows each gives.
-pub(super) struct Exam<'a> {
+pub(super) struct TrainingPlan<'a> {
     graph: &'a Graph,
     situation: Situation,
-    pub features: Vec<Chosen>,
+    pub features: Vec<FeatureColumn>,
     horizon: Option<f64>,
     seed: u32,
     /// Empty for missing links.
@@ -141,7 +145,7 @@ pub(super) struct Exam<'a> {
     quota: Quota,
 }
 
-impl<'a> Exam<'a> {
+impl<'a> TrainingPlan<'a> {
     /// `effort` is the share of the usual rows and work to spend.
     pub fn new(
         graph: &'a Graph,
@@ -154,10 +158,10 @@ impl<'a> Exam<'a> {
         graph.stamp_places();
         let links = graph.links().len().max(1) as f64;
         let positives = effort * MOST_POSITIVES;
-        let sittings = if links <= FEW_LINKS { 2 } else { 1 };
+        let repeats = if links <= FEW_LINKS { 2 } else { 1 };
         let mut cuts = Vec::new();
         let rounds = if situation.forecast {
-            for &hidden in CUTS.iter().step_by(2 / sittings) {
+            for &hidden in CUTS.iter().step_by(2 / repeats) {
                 cuts.extend(graph.cut_hiding(hidden).map(|time| Cut { hidden, time }));
             }
             cuts.dedup_by_key(|cut| cut.time);
@@ -167,15 +171,15 @@ impl<'a> Exam<'a> {
             let spare = if situation.bipartite {
                 1.0
             } else {
-                SPARE_HANDS
+                SPARE_FOLDS
             };
-            let needed = (spare * positives * HANDS as f64 / links).ceil() as usize;
-            let most = (effort * (sittings * HANDS) as f64).ceil() as usize;
+            let needed = (spare * positives * FOLDS as f64 / links).ceil() as usize;
+            let most = (effort * (repeats * FOLDS) as f64).ceil() as usize;
             needed.max((2.0 * effort) as usize).clamp(1, most)
         };
         let quota = Quota {
             positives: positives / rounds as f64,
-            negatives_per_positive: (NEGATIVES / links / sittings as f64)
+            negatives_per_positive: (NEGATIVES / links / repeats as f64)
                 .clamp(FEWEST_NEGATIVES_PER_LINK, MOST_NEGATIVES_PER_LINK),
             work: effort * TRAINING_WORK / rounds as f64,
             extremes: (effort * EXTREMES / rounds as f64)
@@ -185,7 +189,7 @@ impl<'a> Exam<'a> {
         Self {
             graph,
             situation,
-            features: Chosen::for_auto(&situation),
+            features: FeatureColumn::for_auto(&situation),
             horizon,
             seed,
             cuts,
@@ -194,8 +198,8 @@ impl<'a> Exam<'a> {
         }
     }
 
-    fn hide_hand(&self, round: usize) -> Test {
-        let rng = &mut stream(self.seed.into(), &format!("deal {}", round / HANDS));
+    fn hide_fold(&self, round: usize) -> Holdout {
+        let rng = &mut stream(self.seed.into(), &format!("deal {}", round / FOLDS));
         // A node without links is a candidate only if the network has such nodes itself.
         let has_unlinked = self.graph.has_unlinked();
         let isolated = if has_unlinked {
@@ -207,12 +211,12 @@ impl<'a> Exam<'a> {
         let draw = mix(u64::from(self.seed) << 32 | round as u64);
         let is_newcomer =
             |x: Node| has_newcomers && mix(draw ^ u64::from(x)).is_multiple_of(NODES_PER_NEWCOMER);
-        let deal = Deal::new(self.graph, HANDS, rng);
-        let fold = deal.hide_with_nodes(round % HANDS, isolated, is_newcomer);
-        Test {
+        let k_fold = KFold::new(self.graph, FOLDS, rng);
+        let fold = k_fold.hide_with_nodes(round % FOLDS, isolated, is_newcomer);
+        Holdout {
             observed: fold.observed,
             links: fold.hidden,
-            reach: 1.0,
+            horizon_ratio: 1.0,
         }
     }
 
@@ -222,11 +226,11 @@ impl<'a> Exam<'a> {
         let mut periods = Vec::new();
         for round in 0..self.rounds {
             let cut = self.cuts.get(round);
-            let test = match cut {
-                Some(cut) => cut.test(self.graph, self.situation.recurring, self.horizon),
-                None => self.hide_hand(round),
+            let holdout = match cut {
+                Some(cut) => cut.holdout(self.graph, self.situation.recurring, self.horizon),
+                None => self.hide_fold(round),
             };
-            if test.links.is_empty() {
+            if holdout.links.is_empty() {
                 continue;
             }
             let rng = &mut stream(
@@ -235,9 +239,9 @@ impl<'a> Exam<'a> {
             );
             let first_row = table.samples.len();
             let population = Round {
-                observed: &test.observed,
-                features: &FeatureSet::new(&test.observed.graph, &self.features, None),
-                links: &test.links,
+                observed: &holdout.observed,
+                features: &FeatureSet::new(&holdout.observed.graph, &self.features, None),
+                links: &holdout.links,
                 recurring: self.situation.recurring,
             }
             .draw(
@@ -251,7 +255,7 @@ impl<'a> Exam<'a> {
             periods.push(Period {
                 rows: first_row..table.samples.len(),
                 level: libm::log(population.positives.max(1.0) / population.negatives.max(1.0)),
-                horizon_ratio: test.reach,
+                horizon_ratio: holdout.horizon_ratio,
                 is_latest: cut.is_some_and(|cut| cut.end(self.graph).is_infinite()),
             });
         }

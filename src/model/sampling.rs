@@ -1,8 +1,8 @@
 //! Draws `auto`'s training rows from one round, source by source.
 //!
 //! Every hidden link of a chosen source is kept, but a non-link only with some chance q that is
-//! higher for close pairs, which compete for the top of the list and which short random walks find. Sampling multiplies a
-//! row's odds by 1 / q, so −ln q goes to the learner as an offset and the model stays unbiased.
+//! higher for close pairs, which compete for the top of the list. Short random walks find those.
+//! This is importance sampling: it multiplies a row's odds by 1 / q, so −ln q goes to the learner as an offset and the model stays unbiased.
 //!
 //! A sample seldom holds the few pairs at the extremes of a feature, such as two hubs, or two leaves of
 //! a tiny component. Those are the pairs that a model puts first, so each index's best are always taken.
@@ -11,7 +11,7 @@ use super::fit::ClassCounts;
 use super::table::TrainingTable;
 use crate::error::Result;
 use crate::features::{FeatureSet, LANES};
-use crate::network::{Adjacency, Graph, Node, Pair, Portion, Rows};
+use crate::network::{Adjacency, Graph, GraphPart, Node, Pair, Rows};
 use crate::progress::Progress;
 use crate::random::{Rng, sorted_sample};
 use crate::split::{CandidateSet, Candidates};
@@ -20,13 +20,13 @@ use std::ops::Range;
 
 /// The share of the non-links wanted that is drawn uniformly…
 const UNIFORM_SHARE: f64 = 0.6;
-/// …and by closeness. They pass 1 together because a close draw often meets a link or an earlier draw.
+/// …and by closeness. The two add up to more than 1 because a close draw often meets a link or an earlier draw.
 const CLOSE_SHARE: f64 = 0.6;
 
 /// Steps that an index may take to find each of its best pairs.
 const WORK_PER_EXTREME: f64 = 5e3;
 
-/// What one round may spend.
+/// How many rows one round may draw, and how many steps it may take.
 #[derive(Clone, Copy)]
 pub(super) struct Quota {
     pub positives: f64,
@@ -38,7 +38,7 @@ pub(super) struct Quota {
 
 /// One graph to take features from, and the links to find.
 pub(super) struct Round<'a> {
-    pub observed: &'a Portion,
+    pub observed: &'a GraphPart,
     pub features: &'a FeatureSet,
     /// Sorted candidates of the observed graph.
     pub links: &'a [Pair],
@@ -49,7 +49,7 @@ pub(super) struct Round<'a> {
 /// How a source's non-links are drawn.
 #[derive(Clone, Copy)]
 struct Rates {
-    /// The chance that each has.
+    /// The chance with which each non-link is drawn uniformly.
     uniform: f64,
     /// About how many more are to be found by walks, among all its partners.
     close: f64,
@@ -197,7 +197,7 @@ impl Round<'_> {
 
         for index in self.features.nominating_indices() {
             let allowance = Some(WORK_PER_EXTREME * quota.extremes as f64);
-            let best = crate::rank::within(
+            let best = crate::top::within(
                 &index,
                 &candidates,
                 quota.extremes,

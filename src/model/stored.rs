@@ -1,16 +1,18 @@
 //! A model as JSON. `docs/formats.md` describes it, and it is checked in full on the way in.
 
-use super::value::{Body, Learned, Model, Scope};
+use super::value::{Body, Coverage, Learned, Model, Scope};
 use crate::error::{Result, quoted};
-use crate::features::Chosen;
+use crate::features::FeatureColumn;
 use crate::learn::{self, Arrays};
-use crate::online::LearnedPicker;
+use crate::online::NextModel;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use std::rc::Rc;
 
 const FORMAT: &str = "linkcast-model";
 const VERSION: u32 = 2;
+/// The learner of `auto`, the only one that is trained on distant pairs too.
+const STACKED: &str = "stacked";
 /// The learner of a model for the next event.
 const RANKER: &str = "ranker";
 /// Far above any method's own, and low enough that a row of them is small.
@@ -19,7 +21,7 @@ const MOST_BACKGROUND_ROWS: usize = 1000;
 
 /// Read first, so that a newer model is called newer whatever else has changed.
 #[derive(Deserialize)]
-struct Heading {
+struct FormatTag {
     format: String,
     version: u32,
 }
@@ -76,7 +78,7 @@ impl Stored {
                 stored.learner = RANKER.into();
             }
             Body::Learned(learned) => {
-                stored.features = learned.features.iter().map(Chosen::name).collect();
+                stored.features = learned.features.iter().map(FeatureColumn::name).collect();
                 stored.learner = learned.classifier.save(&mut stored.learned).into();
                 stored
                     .learned
@@ -93,14 +95,14 @@ impl Stored {
         }
         let misfit = || damaged("what it learned does not fit its features");
         if self.learner == RANKER {
-            return match LearnedPicker::load(&self.features, &self.learned) {
+            return match NextModel::load(&self.features, &self.learned) {
                 Ok(learned) => Ok(Body::Next(Rc::new(learned))),
                 Err(name) => Err(name.map_or_else(misfit, lacks_feature)),
             };
         }
         let mut features = Vec::new();
         for name in &self.features {
-            features.push(Chosen::named(name).ok_or_else(|| lacks_feature(name))?);
+            features.push(FeatureColumn::named(name).ok_or_else(|| lacks_feature(name))?);
         }
         let is_whole = |values: &Vec<f32>| {
             values.len().is_multiple_of(width)
@@ -109,6 +111,11 @@ impl Stored {
         let background = self.learned.singles("background").filter(is_whole);
         match (learn::load(&self.learner, &self.learned, width), background) {
             (Some(classifier), Some(background)) => Ok(Body::Learned(Rc::new(Learned {
+                coverage: if self.learner == STACKED {
+                    Coverage::AllPairs
+                } else {
+                    Coverage::TwoHops
+                },
                 features,
                 classifier,
                 background,
@@ -121,10 +128,10 @@ impl Stored {
 impl Model {
     /// Reads a model that this or an earlier release wrote.
     pub fn from_json(json: &str) -> Result<Self> {
-        let heading = serde_json::from_str::<Heading>(json)
+        let heading = serde_json::from_str::<FormatTag>(json)
             .ok()
             .filter(|heading| heading.format == FORMAT);
-        let Some(Heading { version, .. }) = heading else {
+        let Some(FormatTag { version, .. }) = heading else {
             fail!(
                 InvalidInput,
                 "That is not a Linkcast model, or it is cut short. Pass the model field of what fit() returns."

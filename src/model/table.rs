@@ -2,7 +2,7 @@
 
 use super::fit::ClassCounts;
 use crate::error::Result;
-use crate::features::{Chosen, FeatureSet};
+use crate::features::{FeatureColumn, FeatureSet};
 use crate::learn::Samples;
 use crate::metrics::{mean, standard_deviation};
 use crate::network::Pair;
@@ -10,7 +10,7 @@ use crate::progress::Progress;
 use crate::sort::Arrange;
 
 pub(crate) struct TrainingTable {
-    pub features: Vec<Chosen>,
+    pub features: Vec<FeatureColumn>,
     pub pairs: Vec<Pair>,
     pub samples: Samples,
     /// How many candidates the rows were drawn from.
@@ -18,7 +18,7 @@ pub(crate) struct TrainingTable {
 }
 
 impl TrainingTable {
-    pub fn new(features: Vec<Chosen>) -> Self {
+    pub fn new(features: Vec<FeatureColumn>) -> Self {
         Self {
             samples: Samples {
                 width: features.len(),

@@ -1,10 +1,10 @@
 //! A trained model. It holds no node and no link, so it suits any network of the same kind.
 
 use crate::error::Result;
-use crate::features::{Chosen, Topic};
+use crate::features::{FeatureColumn, Topic};
 use crate::learn::{Classifier, Samples};
 use crate::network::{Graph, Kind};
-use crate::online::LearnedPicker;
+use crate::online::NextModel;
 use crate::random::{sorted_sample, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -83,8 +83,17 @@ impl Scope {
     }
 }
 
+/// The pairs that a model was trained to score.
+#[derive(Clone, Copy)]
+pub(crate) enum Coverage {
+    AllPairs,
+    /// As in the LSDN paper: pairs that have a common neighbour.
+    TwoHops,
+}
+
 pub(crate) struct Learned {
-    pub features: Vec<Chosen>,
+    pub coverage: Coverage,
+    pub features: Vec<FeatureColumn>,
     pub classifier: Rc<dyn Classifier>,
     /// Rows of typical non-links.
     pub background: Vec<f32>,
@@ -93,7 +102,8 @@ pub(crate) struct Learned {
 impl Learned {
     /// `samples` are the rows that the classifier was trained on.
     pub fn new(
-        features: Vec<Chosen>,
+        coverage: Coverage,
+        features: Vec<FeatureColumn>,
         classifier: Rc<dyn Classifier>,
         samples: &Samples,
         seed: u32,
@@ -111,6 +121,7 @@ impl Learned {
             .map(|&place| negatives[place as usize])
             .collect();
         Self {
+            coverage,
             features,
             classifier,
             background: samples.pick(&rows).values,
@@ -120,7 +131,7 @@ impl Learned {
 
 pub(crate) enum Body {
     Learned(Rc<Learned>),
-    Next(Rc<LearnedPicker>),
+    Next(Rc<NextModel>),
     /// A method from the catalogue that stands in where there was too little to learn from.
     Index(Value),
 }
@@ -183,7 +194,7 @@ impl Model {
         }
         let uses_time = match &self.0.body {
             Body::Learned(learned) => {
-                scope.forecast || learned.features.iter().any(Chosen::needs_time)
+                scope.forecast || learned.features.iter().any(FeatureColumn::needs_time)
             }
             Body::Next(_) => true,
             Body::Index(_) => false,
@@ -219,7 +230,7 @@ impl Model {
     }
 
     /// The features of pairs that it uses, if it uses any.
-    pub(crate) fn pair_features(&self) -> Option<&[Chosen]> {
+    pub(crate) fn pair_features(&self) -> Option<&[FeatureColumn]> {
         match &self.0.body {
             Body::Learned(learned) => Some(&learned.features),
             _ => None,

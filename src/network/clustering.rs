@@ -1,6 +1,6 @@
 //! Clustering coefficients: the share of a node's pairs of neighbours that are linked. Direction is ignored.
 
-use super::statistics::ratio;
+use super::ratio;
 use super::{Graph, Node, Rows};
 
 fn coefficient(graph: &Graph, x: Node, triangles: u32) -> f64 {

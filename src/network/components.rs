@@ -4,11 +4,11 @@
 use super::{Graph, Node};
 
 /// Trees of nodes, each with its smallest node as the root.
-struct Forest {
+struct UnionFind {
     parents: Vec<Node>,
 }
 
-impl Forest {
+impl UnionFind {
     #[inline(always)]
     fn root(&mut self, mut x: Node) -> Node {
         let parents = &mut self.parents[..];
@@ -41,7 +41,7 @@ impl Forest {
 pub(crate) fn components(graph: &Graph) -> Vec<Node> {
     const FIRST_LINKS: usize = 2;
     let neighbours = graph.neighbours();
-    let mut forest = Forest {
+    let mut forest = UnionFind {
         parents: graph.all_nodes().collect(),
     };
     let mut hub = 0;
@@ -70,7 +70,7 @@ fn it_agrees_with_a_search() {
     };
     for links in [150, 300, 900] {
         let graph = Graph::of(&(0..links).map(pair).collect::<Vec<_>>());
-        let mut search = super::statistics::Search::new(graph.nodes);
+        let mut search = super::Search::new(graph.nodes);
         let firsts = graph.per_node(|x| {
             search.run(graph.neighbours(), &[x], u32::MAX);
             *search.reached.iter().min().unwrap()

@@ -25,6 +25,15 @@ pub(crate) enum Layering {
 }
 
 impl Layering {
+    /// A width, or the name of a calendar unit.
+    pub fn of_json(value: &serde_json::Value) -> Option<Self> {
+        let calendar = Self::CALENDAR.iter().find(|(name, _)| value == name);
+        value
+            .as_f64()
+            .map(Self::Width)
+            .or(calendar.map(|&(_, layering)| layering))
+    }
+
     pub const CALENDAR: [(&'static str, Self); 5] = [
         ("hour", Self::Hour),
         ("day", Self::Day),

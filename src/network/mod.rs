@@ -18,20 +18,17 @@ mod links;
 mod log;
 mod names;
 mod nodes;
-mod order;
 mod parts;
 mod pending;
-mod slots;
+mod search;
+mod shape;
 pub mod statistics;
 mod subgraphs;
-mod wedges;
 
 pub(crate) use adjacency::{Adjacency, Rows};
 pub use attributes::AttributeKind;
 pub(crate) use attributes::{Attribute, Attributes, Datum, Described, NodeKey};
-pub(crate) use builder::{
-    Builder, ColumnRoles, Shape, check_event_count, check_node_count, look_alikes,
-};
+pub(crate) use builder::{Builder, look_alikes};
 pub(crate) use census::{Census, Use};
 pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
@@ -45,7 +42,9 @@ pub(crate) use log::{Event, Log};
 pub use nodes::Side;
 pub(crate) use nodes::{Id, Labels};
 pub(crate) use parts::Parts;
-pub(crate) use subgraphs::Portion;
+pub(crate) use search::Search;
+pub(crate) use shape::{ColumnRoles, Shape, check_event_count, check_node_count};
+pub(crate) use subgraphs::GraphPart;
 
 use serde::{Deserialize, Serialize};
 
@@ -79,4 +78,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// Sorts ascending. Every sort of floats goes through here, so that its code exists once.
 pub(crate) fn sort_floats(values: &mut [f64]) {
     values.sort_unstable_by(f64::total_cmp);
+}
+
+/// A ratio whose value is 0 when the denominator is.
+#[inline]
+pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
+    if denominator == 0.0 {
+        0.0
+    } else {
+        numerator / denominator
+    }
 }

@@ -7,13 +7,13 @@ use std::rc::Rc;
 
 /// A graph cut from a larger one, and how their nodes correspond.
 #[derive(Clone)]
-pub(crate) struct Portion {
+pub(crate) struct GraphPart {
     pub graph: Rc<Graph>,
     /// The number that each node has in the larger graph, ascending. `None` if all were kept.
     pub nodes: Option<Rc<[Node]>>,
 }
 
-impl Portion {
+impl GraphPart {
     pub fn with_all_nodes(graph: Rc<Graph>) -> Self {
         Self { graph, nodes: None }
     }
@@ -83,7 +83,7 @@ impl Graph {
         &self,
         events: impl Fn(usize) -> Range<usize>,
         staying: &[Node],
-    ) -> Portion {
+    ) -> GraphPart {
         let (mut links, places) = self.links_with(&events);
         let mut is_linked = vec![false; self.nodes];
         for &(x, y) in &links.pairs {
@@ -113,14 +113,14 @@ impl Graph {
             .attributes
             .as_ref()
             .map(|described| described.narrowed(&kept));
-        Portion {
+        GraphPart {
             graph: Rc::new(graph),
             nodes: Some(kept.into()),
         }
     }
 
     /// The past: the graph as it stood at time `cut`.
-    pub fn until(&self, cut: f64) -> Portion {
+    pub fn until(&self, cut: f64) -> GraphPart {
         self.filter_linked(
             |link| 0..self.times(link).partition_point(|&time| time <= cut),
             &[],

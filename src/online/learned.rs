@@ -1,7 +1,7 @@
 //! What `next` learned: a ranker over named signals.
 
 use super::signals::{Evidence, OF_COLUMN, OF_NODE, OF_PAIR, OF_TIE, PLAIN_WIDTH};
-use super::{Cast, View};
+use super::{NodeDirectory, View};
 use crate::error::{Result, quoted};
 use crate::features::Feature;
 use crate::learn::Arrays;
@@ -15,18 +15,18 @@ pub(super) const MOST_COLUMNS: usize = 12;
 const LARGEST_MARGIN: f32 = 1e6;
 
 /// One input of the ranker.
-pub(super) struct Input {
+pub(super) struct RankerInput {
     pub name: String,
     pub sentence: String,
     pub evidence: Evidence,
 }
 
 /// Every input, the source's first, given the names of the columns of attributes.
-pub(super) fn inputs(columns: &[String]) -> Vec<Input> {
+pub(super) fn inputs(columns: &[String]) -> Vec<RankerInput> {
     let mut inputs = Vec::new();
     for (end, is_source) in [("source", true), ("target", false)] {
         for signal in OF_NODE {
-            inputs.push(Input {
+            inputs.push(RankerInput {
                 name: format!("{end}:{}", signal.name),
                 sentence: format!("{} ({end})", signal.sentence),
                 evidence: if is_source {
@@ -42,7 +42,7 @@ pub(super) fn inputs(columns: &[String]) -> Vec<Input> {
         .iter()
         .flat_map(|column| OF_COLUMN.iter().map(move |signal| (signal, &column[..])));
     for (signal, column) in plain.chain(described) {
-        inputs.push(Input {
+        inputs.push(RankerInput {
             name: format!("{}{column}", signal.name),
             sentence: format!("{}{column}", signal.sentence),
             evidence: signal.evidence,
@@ -55,21 +55,21 @@ pub(super) fn row_width(columns: usize) -> usize {
     PLAIN_WIDTH + OF_COLUMN.len() * columns
 }
 
-pub(crate) struct LearnedPicker {
+pub(crate) struct NextModel {
     /// The names of the attributes that it uses.
     pub columns: Vec<String>,
     pub(super) ranker: Net,
 }
 
-impl LearnedPicker {
+impl NextModel {
     /// The inputs that have any weight, with their places.
-    fn used(&self) -> impl Iterator<Item = (usize, Input)> {
+    fn used(&self) -> impl Iterator<Item = (usize, RankerInput)> {
         let inputs = inputs(&self.columns).into_iter().enumerate();
         inputs.filter(|(place, _)| self.ranker.uses(*place))
     }
 
     pub fn features(&self) -> Vec<Feature> {
-        let describe = |(_, input): (usize, Input)| Feature {
+        let describe = |(_, input): (usize, RankerInput)| Feature {
             name: input.name,
             description: input.sentence,
             group: match input.evidence {
@@ -86,7 +86,7 @@ impl LearnedPicker {
 
     /// Writes the weights, and returns the names of their features.
     pub fn save(&self, arrays: &mut Arrays) -> Vec<String> {
-        let (places, inputs): (Vec<usize>, Vec<Input>) = self.used().unzip();
+        let (places, inputs): (Vec<usize>, Vec<RankerInput>) = self.used().unzip();
         self.ranker.save(&places, arrays);
         inputs.into_iter().map(|input| input.name).collect()
     }
@@ -120,9 +120,9 @@ impl LearnedPicker {
     }
 
     /// The places of its columns in a network.
-    pub fn find_columns(&self, cast: &Cast) -> Result<Vec<usize>> {
+    pub fn find_columns(&self, directory: &NodeDirectory) -> Result<Vec<usize>> {
         let find = |name: &String| {
-            cast.column(name).ok_or_else(|| {
+            directory.column(name).ok_or_else(|| {
                 error!(
                     NotApplicable,
                     "The model learned from the attribute {}, and this network lacks it. Give it with addNodes, or train with attributes: false.",

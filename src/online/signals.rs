@@ -3,7 +3,7 @@
 //! To add one, add a line to a table. Saved models refer to it by name, so its meaning must then stay.
 
 use super::state::{
-    Actor, MOST_RECENT, NODE_MEMORIES, PAIR_MEMORY, Role, Stamp, TURN_MEMORIES, Way,
+    LinkHistory, MOST_RECENT, NODE_MEMORIES, NodeHistory, PAIR_MEMORY, Role, Stamp, TURN_MEMORIES,
 };
 use super::view::{Shared, View, place};
 use crate::learn::rough_log2;
@@ -32,7 +32,7 @@ pub(crate) enum Evidence {
     Attributes,
 }
 
-pub(super) struct Signal {
+pub(super) struct NextFeature {
     pub name: &'static str,
     pub evidence: Evidence,
     pub sentence: &'static str,
@@ -43,8 +43,8 @@ macro_rules! signals {
     ($table:ident, fn $function:ident($($argument:ident: $kind:ty),+) {
         $($name:literal, $evidence:ident, $sentence:literal => $value:expr;)+
     }) => {
-        pub(super) const $table: &[Signal] =
-            &[$(Signal { name: $name, evidence: Evidence::$evidence, sentence: $sentence }),+];
+        pub(super) const $table: &[NextFeature] =
+            &[$(NextFeature { name: $name, evidence: Evidence::$evidence, sentence: $sentence }),+];
 
         #[inline(always)]
         fn $function($($argument: $kind),+) -> [f32; $table.len()] {
@@ -110,13 +110,13 @@ impl View<'_> {
     }
 
     #[inline(always)]
-    fn lately_along(&self, way: &Way) -> f32 {
+    fn lately_along(&self, way: &LinkHistory) -> f32 {
         faded(way.by_events, self.state.events - way.clock, PAIR_MEMORY)
     }
 
     /// The cosine of two nodes' activity over the last 64 periods.
     #[inline(always)]
-    fn synchrony(&self, target: &Actor, length: usize) -> f32 {
+    fn synchrony(&self, target: &NodeHistory, length: usize) -> f32 {
         let own = self.actor.periods_until(self.state.stamp(), length);
         let other = target.periods_until(self.state.stamp(), length);
         if own & other == 0 {
@@ -127,7 +127,7 @@ impl View<'_> {
 }
 
 #[inline(always)]
-fn in_turns(way: &Way, sender: &Actor, memory: usize) -> f32 {
+fn in_turns(way: &LinkHistory, sender: &NodeHistory, memory: usize) -> f32 {
     faded(
         way.by_turns[memory],
         sender.sent.turns - way.turn,
@@ -136,11 +136,11 @@ fn in_turns(way: &Way, sender: &Actor, memory: usize) -> f32 {
 }
 
 #[inline(always)]
-fn nearness(actor: &Actor, out: &Way, back: &Way) -> f32 {
+fn nearness(actor: &NodeHistory, out: &LinkHistory, back: &LinkHistory) -> f32 {
     2.0 * (amount(MOST_RECENT as f32) - amount(place(actor, out.last.max(back.last))))
 }
 
-signals! { OF_NODE, fn of_node(view: &View, node: &Actor) {
+signals! { OF_NODE, fn of_node(view: &View, node: &NodeHistory) {
     "sent", Activity, "How few stamps ago it last acted" => view.by_stamps(node.sent.last);
     "received", Activity, "How few stamps ago it was last a destination" => view.by_stamps(node.received.last);
     "active", Activity, "How little time ago it had an event" => view.by_time(node.last);
@@ -156,7 +156,7 @@ signals! { OF_NODE, fn of_node(view: &View, node: &Actor) {
     "partners", Popularity, "How many partners it has had" => amount(node.partners.len() as f32);
 }}
 
-signals! { OF_TIE, fn of_tie(view: &View, target: &Actor, out: &Way, back: &Way) {
+signals! { OF_TIE, fn of_tie(view: &View, target: &NodeHistory, out: &LinkHistory, back: &LinkHistory) {
     "out:last", Recency, "How few stamps ago the source last chose the target" => view.by_stamps(out.last);
     "out:time", Recency, "How little time ago that was" => view.by_time(out.last);
     "out:previous", Recency, "How few stamps ago it did so the time before" => view.by_stamps(out.previous);
@@ -180,7 +180,7 @@ signals! { OF_TIE, fn of_tie(view: &View, target: &Actor, out: &Way, back: &Way)
     "place:back", Recency, "How few other partners the target has had since" => nearness(target, out, back);
 }}
 
-signals! { OF_PAIR, fn of_pair(view: &View, target: &Actor, two_steps: f32, shared: &Shared) {
+signals! { OF_PAIR, fn of_pair(view: &View, target: &NodeHistory, two_steps: f32, shared: &Shared) {
     "cn", Neighbours, "Recent partners in common" => 2.0 * amount(shared.count);
     "ra", Neighbours, "The same, with hubs counting little" => small_amount(shared.allocation / 16.0);
     "overlap", Neighbours, "How alike the two nodes' recent partners are" => small_amount(shared.overlap);
@@ -194,13 +194,13 @@ signals! { OF_PAIR, fn of_pair(view: &View, target: &Actor, two_steps: f32, shar
 }}
 
 /// The signals that each column of attributes gives. Its name follows theirs.
-pub(super) const OF_COLUMN: &[Signal] = &[
-    Signal {
+pub(super) const OF_COLUMN: &[NextFeature] = &[
+    NextFeature {
         name: "alike:",
         evidence: Evidence::Attributes,
         sentence: "How alike the two nodes are in ",
     },
-    Signal {
+    NextFeature {
         name: "taste:",
         evidence: Evidence::Attributes,
         sentence: "How like the source's latest partners the target is in ",
@@ -230,7 +230,7 @@ impl View<'_> {
         pair.copy_from_slice(&of_pair(
             self,
             actor,
-            self.bearing(id).two_steps,
+            self.proximity(id).two_steps,
             &self.shared(actor),
         ));
         for (cells, &column) in described.as_chunks_mut().0.iter_mut().zip(columns) {
@@ -242,7 +242,7 @@ impl View<'_> {
     }
 
     fn likeness(&self, column: usize, (x, y): (Node, Node)) -> [f32; OF_COLUMN.len()] {
-        let alike = |other: Node| self.cast.profiles.likeness_in(column, other, y) as f32;
+        let alike = |other: Node| self.directory.profiles.likeness_in(column, other, y) as f32;
         let mut taste = 0.0;
         for other in self.latest_partners().filter(|&other| other != y) {
             taste += alike(other) / TASTE_PARTNERS as f32;
@@ -253,6 +253,6 @@ impl View<'_> {
     /// The few with which a target's attributes are compared.
     pub fn latest_partners(&self) -> impl Iterator<Item = Node> {
         let latest = self.actor.recent.iter().take(TASTE_PARTNERS);
-        latest.map(|partner| self.cast.number(partner.id))
+        latest.map(|partner| self.directory.number(partner.id))
     }
 }

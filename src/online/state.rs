@@ -62,7 +62,7 @@ pub(super) struct Recent {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Actor {
+pub(super) struct NodeHistory {
     pub sent: Role,
     pub received: Role,
     pub first: Stamp,
@@ -79,7 +79,7 @@ pub(super) struct Actor {
     key: u32,
 }
 
-impl Actor {
+impl NodeHistory {
     /// Bit i says that it was active i periods before that of `stamp`.
     #[inline]
     pub fn periods_until(&self, stamp: Stamp, length: usize) -> u64 {
@@ -120,7 +120,7 @@ impl Actor {
 
 /// The events from one node to another. Fading counts are as of `last`.
 #[derive(Clone, Default)]
-pub(crate) struct Way {
+pub(crate) struct LinkHistory {
     pub last: Stamp,
     pub count: u32,
     /// The instant before `last` that had one.
@@ -133,7 +133,7 @@ pub(crate) struct Way {
     pub(super) by_events: f32,
 }
 
-impl Way {
+impl LinkHistory {
     fn record(&mut self, sender: &Role) {
         for (count, memory) in self.by_turns.iter_mut().zip(TURN_MEMORIES) {
             *count = fade(*count, sender.turns - self.turn, memory) + 1.0;
@@ -154,9 +154,9 @@ pub(crate) struct State {
     /// Without direction, each end of an event both sends and receives.
     is_mutual: bool,
     /// By id.
-    actors: Vec<Actor>,
+    actors: Vec<NodeHistory>,
     /// For each pair that has met, lower id first: its way from the lower, and from the higher.
-    ties: foldhash::HashMap<(Id, Id), [Way; 2]>,
+    ties: foldhash::HashMap<(Id, Id), [LinkHistory; 2]>,
     /// The time of each stamp, from the first.
     times: Vec<f64>,
     pub(super) events: u32,
@@ -164,7 +164,7 @@ pub(crate) struct State {
     clock: u32,
     shortest_gap: Option<f64>,
     /// Stands for every node that has had no event.
-    stranger: Actor,
+    stranger: NodeHistory,
 }
 
 impl State {
@@ -203,7 +203,7 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn actor(&self, id: Id) -> &Actor {
+    pub(super) fn actor(&self, id: Id) -> &NodeHistory {
         self.actors.get(id as usize).unwrap_or(&self.stranger)
     }
 
@@ -224,7 +224,7 @@ impl State {
 
     /// The ways out from `source` to `target` and back, if the two have met.
     #[inline]
-    pub fn ways(&self, source: Id, target: Id) -> Option<(&Way, &Way)> {
+    pub fn ways(&self, source: Id, target: Id) -> Option<(&LinkHistory, &LinkHistory)> {
         let [up, down] = self.ties.get(&(source.min(target), source.max(target)))?;
         Some(if source < target {
             (up, down)
@@ -259,7 +259,7 @@ impl State {
         let stamp = self.stamp();
         let needed = source.max(target) as usize + 1;
         if self.actors.len() < needed {
-            self.actors.resize(needed, Actor::default());
+            self.actors.resize(needed, NodeHistory::default());
         }
         for id in [source, target] {
             let actor = &mut self.actors[id as usize];

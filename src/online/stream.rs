@@ -1,6 +1,6 @@
 //! A graph's events in time order, and a state that moves along them.
 
-use super::{Cast, State};
+use super::{NodeDirectory, State};
 use crate::error::Result;
 use crate::network::{Footprint, Graph, Kind, Node};
 use crate::progress::Progress;
@@ -15,7 +15,7 @@ const FOOTPRINT: Footprint = Footprint {
 const EVENTS_BETWEEN_REPORTS: usize = 4096;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Event {
+pub(crate) struct NodeEvent {
     pub time: f64,
     pub source: Node,
     pub target: Node,
@@ -23,7 +23,7 @@ pub(crate) struct Event {
 
 /// What one node did at one instant.
 #[derive(Clone)]
-pub(crate) struct Act {
+pub(crate) struct EventGroup {
     pub time: f64,
     pub source: Node,
     /// Ascending, with one for each event.
@@ -32,7 +32,7 @@ pub(crate) struct Act {
 
 /// By time, then by pair.
 pub(crate) struct Stream {
-    pub events: Vec<Event>,
+    pub events: Vec<NodeEvent>,
     is_mutual: bool,
 }
 
@@ -42,7 +42,7 @@ impl Stream {
         let mut events = Vec::with_capacity(graph.event_count());
         for (link, &(source, target)) in graph.links().iter().enumerate() {
             for &time in graph.times(link) {
-                events.push(Event {
+                events.push(NodeEvent {
                     time,
                     source,
                     target,
@@ -70,13 +70,13 @@ impl Stream {
     }
 
     /// How many of `events` have a destination that had had no event before.
-    pub fn count_to_strangers(&self, events: &[Event], nodes: usize) -> usize {
+    pub fn count_to_strangers(&self, events: &[NodeEvent], nodes: usize) -> usize {
         let mut arrivals = vec![f64::INFINITY; nodes];
         for event in self.events.iter().rev() {
             arrivals[event.source as usize] = event.time;
             arrivals[event.target as usize] = event.time;
         }
-        let is_to_stranger = |event: &&Event| {
+        let is_to_stranger = |event: &&NodeEvent| {
             let is_new = |x: Node| arrivals[x as usize] == event.time;
             is_new(event.target) || self.is_mutual && is_new(event.source)
         };
@@ -84,7 +84,7 @@ impl Stream {
     }
 
     /// The acts of the events from position `first` on, in time order.
-    pub fn acts(&self, first: usize) -> impl Iterator<Item = Act> {
+    pub fn acts(&self, first: usize) -> impl Iterator<Item = EventGroup> {
         let instants = self.events[first..].chunk_by(|a, b| a.time == b.time);
         instants.flat_map(|events| {
             let mut pairs: Vec<_> = events
@@ -97,7 +97,7 @@ impl Stream {
             }
             let mut acts = Vec::new();
             for own in pairs.chunk_by(|a, b| a.0 == b.0) {
-                acts.push(Act {
+                acts.push(EventGroup {
                     time: events[0].time,
                     source: own[0].0,
                     targets: own.iter().map(|pair| pair.1).collect(),
@@ -139,7 +139,12 @@ impl Cursor {
     }
 
     /// Takes every event strictly before `time`.
-    pub fn advance(&mut self, time: f64, cast: &Cast, progress: &Progress) -> Result<()> {
+    pub fn advance(
+        &mut self,
+        time: f64,
+        directory: &NodeDirectory,
+        progress: &Progress,
+    ) -> Result<()> {
         let Some(stream) = &self.stream else {
             return Ok(());
         };
@@ -152,9 +157,9 @@ impl Cursor {
             if done % EVENTS_BETWEEN_REPORTS == EVENTS_BETWEEN_REPORTS - 1 {
                 progress.report(done, ahead.len())?;
             }
-            let [source, target] = [event.source, event.target].map(|x| cast.ids[x as usize]);
+            let [source, target] = [event.source, event.target].map(|x| directory.ids[x as usize]);
             self.state
-                .record(source, target, event.time, &|id| cast.name(id));
+                .record(source, target, event.time, &|id| directory.name(id));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@
 
 use super::learned::{MOST_COLUMNS, inputs, row_width};
 use super::signals::{Evidence, OF_NODE};
-use super::{Act, Cast, Cursor, Event, LearnedPicker, Scratch, Stream, View};
+use super::{Cursor, EventGroup, NextModel, NodeDirectory, NodeEvent, Scratch, Stream, View};
 use crate::error::Result;
 use crate::learn::ranker::{self, Groups};
 use crate::network::{Id, Node};
@@ -35,7 +35,7 @@ const USUAL_ROWS: usize = 30;
 const DRAWING: f64 = 0.3;
 
 /// Which signals may be used.
-pub(crate) struct Settings {
+pub(crate) struct NextSettings {
     pub synchrony: bool,
     pub neighbours: bool,
     pub attributes: bool,
@@ -44,7 +44,7 @@ pub(crate) struct Settings {
 
 /// The destinations of the latest events.
 struct Window<'a> {
-    events: &'a [Event],
+    events: &'a [NodeEvent],
     is_mutual: bool,
     end: usize,
     /// By node.
@@ -57,7 +57,7 @@ impl Window<'_> {
     }
 
     fn count(&mut self, position: usize, change: i32) {
-        let Event { source, target, .. } = self.events[position];
+        let NodeEvent { source, target, .. } = self.events[position];
         for x in [Some(target), self.is_mutual.then_some(source)]
             .into_iter()
             .flatten()
@@ -106,13 +106,13 @@ struct Rivals<'a> {
 impl Rivals<'_> {
     /// The chance that a node is drawn for being within two steps.
     fn by_nearness(&self, id: Id) -> f32 {
-        let bearing = self.view.bearing(id);
+        let proximity = self.view.proximity(id);
         let recent = &self.view.actor.recent;
-        let place = (bearing.met > 0).then(|| recent.iter().position(|partner| partner.id == id));
+        let place = (proximity.met > 0).then(|| recent.iter().position(|partner| partner.id == id));
         let as_recent = place
             .flatten()
             .map_or(0.0, |place| RECENT / (place + 1) as f32);
-        (as_recent + NEARBY * bearing.two_steps).min(1.0)
+        (as_recent + NEARBY * proximity.two_steps).min(1.0)
     }
 
     fn chance(&self, y: Node) -> f32 {
@@ -123,23 +123,23 @@ impl Rivals<'_> {
         if view.state.ways(view.id(view.source), id).is_some() {
             miss *= miss_among(PARTNERS, view.actor.partners.len());
         }
-        let anyone = (ANYONE as f32 / view.cast.destinations().len() as f32).min(1.0);
+        let anyone = (ANYONE as f32 / view.directory.destinations().len() as f32).min(1.0);
         1.0 - miss + miss * anyone
     }
 
     /// Ascending, without the source and its true destinations.
-    fn draw(&self, act: &Act, rng: &mut Rng) -> Vec<Node> {
-        let (view, cast) = (self.view, self.view.cast);
-        let destinations = cast.destinations();
+    fn draw(&self, act: &EventGroup, rng: &mut Rng) -> Vec<Node> {
+        let (view, directory) = (self.view, self.view.directory);
+        let destinations = directory.destinations();
         let mut rivals = Vec::new();
         for &id in view.nearby() {
             if rng.random::<f32>() < self.by_nearness(id) {
-                rivals.push(cast.number(id));
+                rivals.push(directory.number(id));
             }
         }
         let partners = &view.actor.partners;
         for place in sorted_sample(rng, partners.len() as u64, PARTNERS) {
-            rivals.push(cast.number(partners[place as usize]));
+            rivals.push(directory.number(partners[place as usize]));
         }
         for _ in 0..BUSY {
             rivals.push(self.window.draw(rng));
@@ -170,7 +170,7 @@ impl Groups {
 }
 
 fn draw_groups(
-    cast: &Cast,
+    directory: &NodeDirectory,
     events: Rc<Stream>,
     columns: &[usize],
     rng: &mut Rng,
@@ -189,7 +189,7 @@ fn draw_groups(
         events: &events.events,
         is_mutual: events.asks_per_event() > 1,
         end: 0,
-        counts: vec![0; cast.graph().nodes],
+        counts: vec![0; directory.graph().nodes],
     };
     let asks = (count * events.asks_per_event()) as f64;
     let values = asks.min(MOST_GROUPS) as usize * USUAL_ROWS * groups.width;
@@ -207,10 +207,10 @@ fn draw_groups(
             continue;
         }
         progress.report(window.end, count)?;
-        cursor.advance(act.time, cast, &Progress::default())?;
+        cursor.advance(act.time, directory, &Progress::default())?;
         let view = View::new(
             &cursor.state,
-            cast,
+            directory,
             Some(act.source),
             act.time,
             &mut scratch,
@@ -229,15 +229,15 @@ fn draw_groups(
     Ok(groups)
 }
 
-/// The picker and its loss in each pass, or `None` with too little history.
+/// The model and its loss in each pass, or `None` with too little history.
 pub(crate) fn train(
-    cast: &Cast,
+    directory: &NodeDirectory,
     events: Rc<Stream>,
-    settings: &Settings,
+    settings: &NextSettings,
     progress: &Progress,
-) -> Result<Option<(LearnedPicker, Vec<f64>)>> {
+) -> Result<Option<(NextModel, Vec<f64>)>> {
     let mut names = Vec::new();
-    if let Some(described) = cast
+    if let Some(described) = directory
         .graph()
         .attributes
         .as_ref()
@@ -248,7 +248,13 @@ pub(crate) fn train(
     }
     let columns: Vec<usize> = (0..names.len()).collect();
     let rng = &mut stream(settings.seed.into(), "next");
-    let mut groups = draw_groups(cast, events, &columns, rng, &progress.between(0.0, DRAWING))?;
+    let mut groups = draw_groups(
+        directory,
+        events,
+        &columns,
+        rng,
+        &progress.between(0.0, DRAWING),
+    )?;
     if groups.spans.len() < FEWEST_GROUPS {
         return Ok(None);
     }
@@ -266,7 +272,7 @@ pub(crate) fn train(
     }
     let (ranker, losses) = ranker::train(&groups, rng, &progress.between(DRAWING, 1.0))?;
     Ok(Some((
-        LearnedPicker {
+        NextModel {
             columns: names,
             ranker,
         },

@@ -1,7 +1,7 @@
 //! A state as one source sees it at one moment.
 
-use super::state::{Actor, MOST_RECENT, Stamp};
-use super::{Cast, State};
+use super::state::{MOST_RECENT, NodeHistory, Stamp};
+use super::{NodeDirectory, State};
 use crate::network::{Id, Node};
 
 /// The id of a name that the network lacks.
@@ -9,7 +9,7 @@ const NOBODY: Id = Id::MAX;
 
 /// How a node lies to the source.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bearing {
+pub(super) struct Proximity {
     /// The chance that a walk over recent partners is there after one step, and after two.
     pub one_step: f32,
     pub two_steps: f32,
@@ -22,7 +22,7 @@ pub(super) struct Bearing {
 #[derive(Default)]
 pub(crate) struct Scratch {
     /// By id.
-    bearings: Vec<Bearing>,
+    bearings: Vec<Proximity>,
     touched: Vec<Id>,
 }
 
@@ -39,11 +39,11 @@ pub(super) struct Shared {
 
 pub(crate) struct View<'a> {
     pub state: &'a State,
-    pub cast: &'a Cast,
+    pub directory: &'a NodeDirectory,
     /// `None` for a name that the network lacks.
     pub source: Option<Node>,
     pub time: f64,
-    pub(super) actor: &'a Actor,
+    pub(super) actor: &'a NodeHistory,
     pub(super) mean_gap: f64,
     scratch: &'a Scratch,
 }
@@ -52,42 +52,42 @@ impl<'a> View<'a> {
     /// `state` must hold the events before `time`, and no others.
     pub fn new(
         state: &'a State,
-        cast: &'a Cast,
+        directory: &'a NodeDirectory,
         source: Option<Node>,
         time: f64,
         scratch: &'a mut Scratch,
     ) -> Self {
         let Scratch { bearings, touched } = scratch;
         for id in touched.drain(..) {
-            bearings[id as usize] = Bearing::default();
+            bearings[id as usize] = Proximity::default();
         }
-        bearings.resize(cast.id_count(), Bearing::default());
-        let actor = state.actor(source.map_or(NOBODY, |x| cast.ids[x as usize]));
+        bearings.resize(directory.id_count(), Proximity::default());
+        let actor = state.actor(source.map_or(NOBODY, |x| directory.ids[x as usize]));
         for partner in &actor.recent {
             for onward in &state.actor(partner.id).recent {
-                let bearing = &mut bearings[onward.id as usize];
-                if bearing.two_steps == 0.0 {
+                let proximity = &mut bearings[onward.id as usize];
+                if proximity.two_steps == 0.0 {
                     touched.push(onward.id);
                 }
-                bearing.two_steps += partner.share * onward.share;
+                proximity.two_steps += partner.share * onward.share;
             }
         }
         for partner in &actor.recent {
-            let bearing = &mut bearings[partner.id as usize];
-            if bearing.two_steps == 0.0 {
+            let proximity = &mut bearings[partner.id as usize];
+            if proximity.two_steps == 0.0 {
                 touched.push(partner.id);
             }
-            bearing.one_step = partner.share;
-            bearing.met = partner.stamp;
-            bearing.rarity = 1.0 / state.actor(partner.id).partners.len() as f32;
+            proximity.one_step = partner.share;
+            proximity.met = partner.stamp;
+            proximity.rarity = 1.0 / state.actor(partner.id).partners.len() as f32;
         }
         // A walk that comes back to the source says only that the target is its partner.
         if let Some(x) = source {
-            bearings[cast.ids[x as usize] as usize].two_steps = 0.0;
+            bearings[directory.ids[x as usize] as usize].two_steps = 0.0;
         }
         Self {
             state,
-            cast,
+            directory,
             source,
             time,
             actor,
@@ -98,24 +98,28 @@ impl<'a> View<'a> {
 
     #[inline]
     pub fn id(&self, node: Option<Node>) -> Id {
-        node.map_or(NOBODY, |x| self.cast.ids[x as usize])
+        node.map_or(NOBODY, |x| self.directory.ids[x as usize])
     }
 
     /// Whether a node could be known of by now. One that only later events bring could not.
     pub fn knows(&self, y: Node) -> bool {
-        let graph = self.cast.graph();
+        let graph = self.directory.graph();
         self.state.has_seen(self.id(Some(y))) || graph.degree(y) == 0 || graph.has_attributes(y)
     }
 
     /// The nodes that the source could turn to.
     pub fn known_destinations(&self) -> Vec<Option<Node>> {
         let is_open = |&y: &Node| Some(y) != self.source && self.knows(y);
-        self.cast.destinations().filter(is_open).map(Some).collect()
+        self.directory
+            .destinations()
+            .filter(is_open)
+            .map(Some)
+            .collect()
     }
 
     /// In how many of the last 64 instants both the source and `target` were active.
     pub fn shared_instants(&self, target: Id) -> usize {
-        let instants = |actor: &Actor| actor.periods_until(self.state.stamp(), 0);
+        let instants = |actor: &NodeHistory| actor.periods_until(self.state.stamp(), 0);
         (instants(self.actor) & instants(self.state.actor(target))).count_ones() as usize
     }
 
@@ -139,7 +143,7 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub(super) fn bearing(&self, id: Id) -> Bearing {
+    pub(super) fn proximity(&self, id: Id) -> Proximity {
         self.scratch
             .bearings
             .get(id as usize)
@@ -148,16 +152,16 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub(super) fn shared(&self, target: &Actor) -> Shared {
+    pub(super) fn shared(&self, target: &NodeHistory) -> Shared {
         let mut shared = Shared::default();
         for partner in &target.recent {
-            let bearing = &self.scratch.bearings[partner.id as usize];
-            shared.three_steps += bearing.two_steps * partner.share;
-            if bearing.met > 0 {
+            let proximity = &self.scratch.bearings[partner.id as usize];
+            shared.three_steps += proximity.two_steps * partner.share;
+            if proximity.met > 0 {
                 shared.count += 1.0;
-                shared.allocation += bearing.rarity;
-                shared.overlap += bearing.one_step * partner.share;
-                shared.latest = shared.latest.max(bearing.met.min(partner.stamp));
+                shared.allocation += proximity.rarity;
+                shared.overlap += proximity.one_step * partner.share;
+                shared.latest = shared.latest.max(proximity.met.min(partner.stamp));
             }
         }
         shared
@@ -166,7 +170,7 @@ impl<'a> View<'a> {
 
 /// How many partners a node has met since `stamp`, up to [`MOST_RECENT`].
 #[inline]
-pub(super) fn place(actor: &Actor, stamp: Stamp) -> f32 {
+pub(super) fn place(actor: &NodeHistory, stamp: Stamp) -> f32 {
     let later = actor
         .recent
         .partition_point(|partner| partner.stamp > stamp);

@@ -1,13 +1,10 @@
 //! Finds the best candidates without scoring more pairs than it must.
 
-mod leaders;
 mod partners;
 mod shortlist;
 mod sweep;
-mod top;
 
-pub(crate) use leaders::{Entry, Leaders};
-pub(crate) use top::{maximum, within};
+use crate::top::{self, Entry, TopK};
 
 use crate::error::Result;
 use crate::features::LANES;
@@ -43,11 +40,11 @@ pub(crate) fn best(
             sweep::best(applied, candidates, count, shortlist, progress)
         }
         Reach::All { .. } => {
-            let mut leaders = Leaders::new(count);
+            let mut top_k = TopK::new(count);
             for entry in shortlist::search(applied, candidates, Wanted::Best(count), progress)? {
-                leaders.offer(entry.pair, entry.score);
+                top_k.offer(entry.pair, entry.score);
             }
-            Ok(leaders.into_sorted())
+            Ok(top_k.into_sorted())
         }
     }
 }
@@ -57,11 +54,11 @@ fn most_popular(candidates: &CandidateSet, x: Node, count: usize) -> Vec<Entry> 
     let graph = &candidates.graph;
     let links = |y: Node| graph.predecessors().size(y) as f64;
     let total: f64 = graph.partners(x).map(links).sum();
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     for y in candidates.list(x, graph.partners(x)) {
-        leaders.offer((x, y), links(y) / total.max(1.0));
+        top_k.offer((x, y), links(y) / total.max(1.0));
     }
-    leaders.into_sorted()
+    top_k.into_sorted()
 }
 
 /// The `count` best candidates of each node in a slice, with that node as their source. Nodes for which

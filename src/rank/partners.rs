@@ -2,12 +2,12 @@
 //!
 //! Walks and the model's own nominating features each name their best few, and only those are scored.
 
-use super::leaders::{Entry, Leaders};
 use crate::features::{Topic, Walker};
 use crate::model::Applied;
 use crate::network::Node;
 use crate::score::Scorer;
 use crate::split::{CandidateSet, Targets};
+use crate::top::{Entry, TopK};
 
 /// Up to this many partners, all are scored.
 const SCORED_IN_FULL: usize = 4_096;
@@ -30,7 +30,7 @@ pub(super) fn is_worthwhile(candidates: &CandidateSet, x: Node, count: usize) ->
     partners > SCORED_IN_FULL.max(nominations(count).saturating_mul(8))
 }
 
-/// Keeps the best few candidates of one source, more cheaply than [`Leaders`] as it needs no order.
+/// Keeps the best few candidates of one source, more cheaply than [`TopK`] as it needs no order.
 struct Nominees<'a> {
     targets: &'a Targets<'a>,
     count: usize,
@@ -184,25 +184,21 @@ pub(super) fn best(
     if nodes.len() < wanted / 2 || candidates.graph.degree(x) == 0 {
         return None;
     }
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     for (y, score) in applied.above(x, &nodes, 0.0) {
-        leaders.offer((x, y), score);
+        top_k.offer((x, y), score);
     }
     // Low-rank features go through every partner, so they are asked only if the walks were a poor guide.
     fringe.sort_unstable();
-    if fringe.is_empty()
-        || leaders
-            .pairs()
-            .any(|(_, y)| fringe.binary_search(&y).is_ok())
-    {
+    if fringe.is_empty() || top_k.pairs().any(|(_, y)| fringe.binary_search(&y).is_ok()) {
         let mut more = Vec::new();
         add_nominees(&mut more, (applied, candidates), x, wanted / 2, |topic| {
             topic == Topic::Paths
         });
         more.retain(|y| nodes.binary_search(y).is_err());
         for (y, score) in applied.above(x, &more, 0.0) {
-            leaders.offer((x, y), score);
+            top_k.offer((x, y), score);
         }
     }
-    Some(leaders.into_sorted())
+    Some(top_k.into_sorted())
 }

@@ -3,8 +3,9 @@
 //! Cheap indices nominate pairs. The scorer itself then shows which nodes it favours, and the
 //! search goes on around those until it finds nothing better.
 
-use super::leaders::{Entry, Leaders};
-use super::{partners, top};
+use super::partners;
+use crate::top;
+use crate::top::{Entry, TopK};
 
 use crate::error::Result;
 use crate::features::LANES;
@@ -53,7 +54,7 @@ struct Visit {
     closest: usize,
 }
 
-struct Search<'a> {
+struct Shortlist<'a> {
     candidates: &'a CandidateSet,
     applied: &'a Applied,
     /// How many of the best pairs must be kept, if not all that are looked at.
@@ -74,18 +75,18 @@ struct Search<'a> {
 
 /// The `count` nodes with the highest of `scores`, best first.
 fn leading(scores: &[f64], count: usize) -> Vec<Node> {
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     for (x, &score) in (0..).zip(scores).filter(|(_, score)| **score > 0.0) {
-        leaders.offer((x, x), score);
+        top_k.offer((x, x), score);
     }
-    leaders
+    top_k
         .into_sorted()
         .iter()
         .map(|entry| entry.pair.0)
         .collect()
 }
 
-impl Search<'_> {
+impl Shortlist<'_> {
     fn graph(&self) -> &Graph {
         &self.candidates.graph
     }
@@ -296,7 +297,7 @@ pub(super) fn search(
         ),
         Wanted::Many(count) => (count / 100, count / NOMINATIONS_PER_PAIR, None),
     };
-    let mut search = Search {
+    let mut search = Shortlist {
         candidates,
         applied,
         kept,

@@ -1,6 +1,5 @@
 //! A model's best pairs, from the features of every candidate.
 
-use super::leaders::{Entry, Leaders};
 use crate::error::Result;
 use crate::features::LANES;
 use crate::limits::check_work;
@@ -9,6 +8,7 @@ use crate::network::Node;
 use crate::progress::Progress;
 use crate::score::Costs;
 use crate::split::CandidateSet;
+use crate::top::{Entry, TopK};
 
 /// With `screen`, a pair is scored in full only if a rough score puts it near the best so far.
 pub(super) fn best(
@@ -30,16 +30,16 @@ pub(super) fn best(
     };
     check_work(sources.iter().map(work).sum())?;
 
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     for (done, block) in sources.chunks(LANES).enumerate() {
         progress.report(done * LANES, sources.len())?;
         applied.features.prepare(block);
         for &x in block {
-            let bar = if screen { leaders.floor } else { 0.0 };
+            let bar = if screen { top_k.floor } else { 0.0 };
             for (y, score) in applied.above(x, &candidates.list(x, graph.targets(x)), bar) {
-                leaders.offer((x, y), score);
+                top_k.offer((x, y), score);
             }
         }
     }
-    Ok(leaders.into_sorted())
+    Ok(top_k.into_sorted())
 }

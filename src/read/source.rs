@@ -35,7 +35,7 @@ fn no_readers() -> crate::Error {
     )
 }
 
-type Use<'a, T> = dyn FnMut(&Table) -> Result<T> + 'a;
+type TableUser<'a, T> = dyn FnMut(&Table) -> Result<T> + 'a;
 
 /// The one sheet that could hold links. If none could, the first that has anything.
 fn sheet_of_links(workbook: &Workbook, options: &ReadOptions) -> Result<usize> {
@@ -77,7 +77,11 @@ fn sheet_of_links(workbook: &Workbook, options: &ReadOptions) -> Result<usize> {
     }
 }
 
-fn with_sheet<T>(workbook: &Workbook, options: &ReadOptions, use_table: &mut Use<T>) -> Result<T> {
+fn with_sheet<T>(
+    workbook: &Workbook,
+    options: &ReadOptions,
+    use_table: &mut TableUser<T>,
+) -> Result<T> {
     let names = workbook.names();
     let sheet = match &options.sheet {
         None => Some(sheet_of_links(workbook, options)?),
@@ -174,7 +178,7 @@ impl<'a> Unpacked<'a> {
         }
     }
 
-    pub fn with_table<T>(&self, options: &ReadOptions, use_table: &mut Use<T>) -> Result<T> {
+    pub fn with_table<T>(&self, options: &ReadOptions, use_table: &mut TableUser<T>) -> Result<T> {
         match self {
             Self::File(_) | Self::Text(_) if !HAS_READERS => Err(no_readers()),
             Self::File(Content::Workbook(bytes)) => {

@@ -1,7 +1,7 @@
 //! How a table spells its times and weights, worked out before any row is read.
 
 use super::cells::numbers::MarkEvidence;
-use super::cells::times::Evidence;
+use super::cells::times::TimeEvidence;
 use super::cells::timesets;
 use super::meaning::roles::Reading;
 use super::options::ReadOptions;
@@ -33,7 +33,7 @@ impl Reading {
 /// What the time and weight columns show of their spelling.
 #[derive(Default)]
 pub(super) struct Spelling {
-    pub times: Evidence,
+    pub times: TimeEvidence,
     pub weights: MarkEvidence,
     pub has_timesets: bool,
     pub has_stamps: bool,

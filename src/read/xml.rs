@@ -66,10 +66,10 @@ fn close(open: &mut Vec<Element>) {
     }
 }
 
-type Visitor<'a> = dyn FnMut(&[Element], bool) -> Result<ControlFlow<()>> + 'a;
+type XmlVisitor<'a> = dyn FnMut(&[Element], bool) -> Result<ControlFlow<()>> + 'a;
 
 /// Tells `visit` of each element, with its ancestors before it, as it opens (true) and closes (false).
-pub(super) fn walk(text: &str, visit: &mut Visitor) -> Result<()> {
+pub(super) fn walk(text: &str, visit: &mut XmlVisitor) -> Result<()> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut open, mut line, mut counted): (Vec<Element>, usize, usize) = (Vec::new(), 1, 0);

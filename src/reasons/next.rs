@@ -3,29 +3,29 @@
 use super::timing::PERIODS;
 use super::{Narrator, listed, reason, shared_out};
 use crate::network::{Id, Kind, Node, TimeUnit, counted};
-use crate::online::{Evidence, Picker, View};
+use crate::online::{Evidence, NextScorer, View};
 use crate::score::attributes::Profiles;
 use crate::score::explanation::{Reason, ReasonKind};
 use crate::sort::Arrange;
 
 const EXAMPLES: usize = 2;
 
-struct Pair<'a> {
+struct NamedPair<'a> {
     view: &'a View<'a>,
     source: Id,
     target: Id,
 }
 
-impl Pair<'_> {
+impl NamedPair<'_> {
     fn names(&self) -> [&str; 2] {
-        [self.source, self.target].map(|id| self.view.cast.name(id))
+        [self.source, self.target].map(|id| self.view.directory.name(id))
     }
 
     /// "5 minutes ago", with the numbers behind it.
     fn ago(&self, time: f64) -> (String, Vec<(&'static str, f64)>) {
         let elapsed = self.view.time - time;
         let mut numbers = vec![("time", time), ("elapsed", elapsed)];
-        let clock = &self.view.cast.graph().clock;
+        let clock = &self.view.directory.graph().clock;
         let Some(unit) = clock.unit().filter(|unit| *unit != TimeUnit::Year) else {
             return (format!("at time {}", clock.spell(time)), numbers);
         };
@@ -47,7 +47,7 @@ impl Pair<'_> {
         let (out, back) = state.ways(self.source, self.target)?;
         let (when, numbers) = self.ago(state.time_of(out.last.max(back.last)));
         let [source, target] = self.names();
-        let (kind, text) = match self.view.cast.graph().kind {
+        let (kind, text) = match self.view.directory.graph().kind {
             Kind::Undirected => (
                 ReasonKind::LastMet,
                 format!("{source} and {target} were in contact {when}"),
@@ -70,7 +70,7 @@ impl Pair<'_> {
 
     fn history(&self) -> Option<Reason> {
         let (out, back) = self.view.state.ways(self.source, self.target)?;
-        let is_directed = self.view.cast.graph().is_directed();
+        let is_directed = self.view.directory.graph().is_directed();
         let count = (out.count + if is_directed { back.count } else { 0 }) as usize;
         let times = if count == 1 {
             "once".into()
@@ -78,7 +78,7 @@ impl Pair<'_> {
             counted(count, "time")
         };
         let [source, target] = self.names();
-        let text = match self.view.cast.graph().kind {
+        let text = match self.view.directory.graph().kind {
             Kind::Bipartite { .. } => format!("{source} has chosen {target} {times}"),
             _ => format!("{source} and {target} have been in contact {times}"),
         };
@@ -94,7 +94,7 @@ impl Pair<'_> {
         let (time, _) = self.view.state.activity(self.target)?;
         let (when, numbers) = self.ago(time);
         let [_, target] = self.names();
-        let verb = if self.view.cast.graph().is_bipartite() {
+        let verb = if self.view.directory.graph().is_bipartite() {
             "chosen"
         } else {
             "active"
@@ -122,7 +122,7 @@ impl Pair<'_> {
                 "{} of three steps over recent contacts",
                 counted(steps, "path")
             );
-            let direction = if view.cast.graph().is_directed() {
+            let direction = if view.directory.graph().is_directed() {
                 ", if their direction is ignored"
             } else {
                 ""
@@ -136,11 +136,11 @@ impl Pair<'_> {
                 )
             });
         }
-        common.arrange_by_key(|&id| (partners(id).len(), view.cast.number(id)));
+        common.arrange_by_key(|&id| (partners(id).len(), view.directory.number(id)));
         let names: Vec<&str> = common
             .iter()
             .take(EXAMPLES)
-            .map(|&id| view.cast.name(id))
+            .map(|&id| view.directory.name(id))
             .collect();
         let joint = if common.len() > names.len() {
             ", including"
@@ -179,7 +179,7 @@ impl Pair<'_> {
 
 fn popularity(view: &View, target: Id) -> Option<Reason> {
     let (_, partners) = view.state.activity(target)?;
-    let name = view.cast.name(target);
+    let name = view.directory.name(target);
     let text = format!("{name} has had {}", counted(partners, "partner"));
     Some(reason(
         ReasonKind::Popularity,
@@ -206,10 +206,10 @@ impl Narrator<'_> {
     }
 
     /// At least one reason, best first.
-    pub fn next_reasons(&self, picker: &Picker, view: &View, y: Node) -> Vec<Reason> {
+    pub fn next_reasons(&self, next_scorer: &NextScorer, view: &View, y: Node) -> Vec<Reason> {
         let target = view.id(Some(y));
-        shared_out(picker.evidence(view, y), |evidence| {
-            let pair = Pair {
+        shared_out(next_scorer.evidence(view, y), |evidence| {
+            let pair = NamedPair {
                 view,
                 source: view.id(view.source),
                 target,

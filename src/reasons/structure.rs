@@ -1,7 +1,7 @@
 //! Reasons that come from who is linked to whom.
 
 use super::{Narrator, listed, reason};
-use crate::network::statistics::Search;
+use crate::network::Search;
 use crate::network::{Adjacency, Graph, Kind, Node, Pair, Side, counted};
 use crate::score::explanation::{Reason, ReasonKind};
 use crate::sort::Arrange;

@@ -1,5 +1,5 @@
 //! The sparse node × layer matrix of the synchrony paper. Its d_xi, node x's distinct partners in
-//! layer i, is `Entry::partners`.
+//! layer i, is `LayerEntry::partners`.
 //!
 //! A node's vector is made when it is first needed, so a question about a few nodes of a large
 //! network stays cheap. Layers that hold one and the same link and nothing else are equal columns of
@@ -16,7 +16,7 @@ pub(super) struct Merger {
 }
 
 /// The layers, which are known by position, and the links in them.
-pub(super) struct Columns {
+pub(super) struct LayerTable {
     graph: Rc<Graph>,
     /// By link, without those that were merged.
     by_link: Rows<u32>,
@@ -27,7 +27,7 @@ pub(super) struct Columns {
     pub mergers: Vec<Merger>,
 }
 
-impl Columns {
+impl LayerTable {
     #[inline(never)]
     fn new(graph: &Rc<Graph>, layers: Layers) -> Self {
         let mut by_link = layers.of_links(graph);
@@ -80,13 +80,13 @@ impl Columns {
                 counts[layer as usize] += 1;
             }
             for (layer, partners) in (0..).zip(counts).filter(|entry| entry.1 > 0) {
-                entries.push(Entry { layer, partners });
+                entries.push(LayerEntry { layer, partners });
             }
         } else {
             met.sort_unstable();
             for run in met.chunk_by(|a, b| a == b) {
                 let (layer, partners) = (run[0], run.len() as u32);
-                entries.push(Entry { layer, partners });
+                entries.push(LayerEntry { layer, partners });
             }
         }
         entries.into()
@@ -94,13 +94,13 @@ impl Columns {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct LayerEntry {
     pub layer: u32,
     pub partners: u32,
 }
 
 /// A node's layers, ascending.
-type Vector = Box<[Entry]>;
+type Vector = Box<[LayerEntry]>;
 
 /// The matrix by layer.
 pub(super) struct Crowds {
@@ -145,7 +145,7 @@ impl Crowds {
 }
 
 pub(crate) struct Activity {
-    pub(super) columns: Rc<Columns>,
+    pub(super) columns: Rc<LayerTable>,
     /// The graph's number for each node, if it has others too.
     nodes: Option<Rc<[Node]>>,
     vectors: Vec<OnceCell<Vector>>,
@@ -155,7 +155,7 @@ pub(crate) struct Activity {
 impl Activity {
     pub fn new(graph: &Rc<Graph>, layers: Layers) -> Self {
         Self {
-            columns: Rc::new(Columns::new(graph, layers)),
+            columns: Rc::new(LayerTable::new(graph, layers)),
             nodes: None,
             vectors: vec![OnceCell::new(); graph.nodes],
             crowds: OnceCell::new(),
@@ -177,7 +177,7 @@ impl Activity {
     }
 
     #[inline]
-    pub(super) fn vector(&self, x: Node) -> &[Entry] {
+    pub(super) fn vector(&self, x: Node) -> &[LayerEntry] {
         self.vectors[x as usize].get_or_init(|| {
             let own = self.nodes.as_ref().map_or(x, |nodes| nodes[x as usize]);
             self.columns.vector(own)

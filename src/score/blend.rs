@@ -5,7 +5,7 @@ use super::bounds::largest_scores;
 use super::explanation::{BlendHalf, BlendHalves, Explanation, Term};
 use super::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::error::Result;
-use crate::network::statistics::ratio;
+use crate::network::ratio;
 use crate::network::{Labels, Node, Pair};
 use crate::progress::Progress;
 use std::rc::Rc;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 /// The three shapes an index can have. All but the last come from one two-hop sweep.
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub(crate) enum IndexShape {
     /// The sum of `term(kz)` over common neighbours z.
     Sum(fn(f64) -> f64),
     /// `formula(cn, kx, ky)`, which must lie in [0, 1].
@@ -23,9 +23,9 @@ pub(crate) struct Index {
     pub description: &'static str,
     pub formula: &'static str,
     pub source: &'static str,
-    pub shape: Shape,
+    pub shape: IndexShape,
     /// Its form in Table 3 of the synchrony paper, where degrees are sums of link weights.
-    pub weighted: Option<Shape>,
+    pub weighted: Option<IndexShape>,
 }
 
 pub(crate) const INDICES: &[Index] = &[
@@ -35,8 +35,8 @@ pub(crate) const INDICES: &[Index] = &[
         description: "Counts the neighbours that the two nodes share.",
         formula: r"|\Gamma_x \cap \Gamma_y|",
         source: "Liben-Nowell and Kleinberg 2003",
-        shape: Shape::Sum(|_| 1.0),
-        weighted: Some(Shape::Sum(|_| 1.0)),
+        shape: IndexShape::Sum(|_| 1.0),
+        weighted: Some(IndexShape::Sum(|_| 1.0)),
     },
     Index {
         id: "jaccard",
@@ -44,8 +44,8 @@ pub(crate) const INDICES: &[Index] = &[
         description: "The share of the two nodes' neighbours that they have in common.",
         formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{|\Gamma_x \cup \Gamma_y|}",
         source: "Jaccard 1901",
-        shape: Shape::Ratio(|cn, kx, ky| cn / (kx + ky - cn)),
-        weighted: Some(Shape::Ratio(|cn, kx, ky| cn / (kx + ky))),
+        shape: IndexShape::Ratio(|cn, kx, ky| cn / (kx + ky - cn)),
+        weighted: Some(IndexShape::Ratio(|cn, kx, ky| cn / (kx + ky))),
     },
     Index {
         id: "pa",
@@ -53,8 +53,8 @@ pub(crate) const INDICES: &[Index] = &[
         description: "Multiplies the two degrees: well-linked nodes gain more links.",
         formula: r"k_x \, k_y",
         source: "Barabási and Albert 1999",
-        shape: Shape::Product,
-        weighted: Some(Shape::Product),
+        shape: IndexShape::Product,
+        weighted: Some(IndexShape::Product),
     },
     Index {
         id: "aa",
@@ -62,8 +62,8 @@ pub(crate) const INDICES: &[Index] = &[
         description: "Counts common neighbours, giving less weight to those with many links.",
         formula: r"\sum_{z \in \Gamma_x \cap \Gamma_y} \frac{1}{\ln k_z}",
         source: "Adamic and Adar 2003",
-        shape: Shape::Sum(|kz| 1.0 / libm::log(kz)),
-        weighted: Some(Shape::Sum(|kz| 1.0 / libm::log1p(kz))),
+        shape: IndexShape::Sum(|kz| 1.0 / libm::log(kz)),
+        weighted: Some(IndexShape::Sum(|kz| 1.0 / libm::log1p(kz))),
     },
     Index {
         id: "ra",
@@ -71,8 +71,8 @@ pub(crate) const INDICES: &[Index] = &[
         description: "Each common neighbour splits one unit among all its links, so hubs count little.",
         formula: r"\sum_{z \in \Gamma_x \cap \Gamma_y} \frac{1}{k_z}",
         source: "Zhou, Lü and Zhang 2009",
-        shape: Shape::Sum(|kz| 1.0 / kz),
-        weighted: Some(Shape::Sum(|kz| 1.0 / kz)),
+        shape: IndexShape::Sum(|kz| 1.0 / kz),
+        weighted: Some(IndexShape::Sum(|kz| 1.0 / kz)),
     },
     Index {
         id: "salton",
@@ -80,7 +80,7 @@ pub(crate) const INDICES: &[Index] = &[
         description: "The cosine of the two nodes' rows in the adjacency matrix.",
         formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\sqrt{k_x \, k_y}}",
         source: "Salton and McGill 1983",
-        shape: Shape::Ratio(|cn, kx, ky| cn / (kx * ky).sqrt()),
+        shape: IndexShape::Ratio(|cn, kx, ky| cn / (kx * ky).sqrt()),
         weighted: None,
     },
     Index {
@@ -89,7 +89,7 @@ pub(crate) const INDICES: &[Index] = &[
         description: "Common neighbours divided by the mean of the two degrees.",
         formula: r"\frac{2 \, |\Gamma_x \cap \Gamma_y|}{k_x + k_y}",
         source: "Sørensen 1948",
-        shape: Shape::Ratio(|cn, kx, ky| 2.0 * cn / (kx + ky)),
+        shape: IndexShape::Ratio(|cn, kx, ky| 2.0 * cn / (kx + ky)),
         weighted: None,
     },
     Index {
@@ -98,7 +98,7 @@ pub(crate) const INDICES: &[Index] = &[
         description: "The share of the less linked node's neighbours that are common.",
         formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\min(k_x, k_y)}",
         source: "Ravasz et al. 2002",
-        shape: Shape::Ratio(|cn, kx, ky| cn / kx.min(ky)),
+        shape: IndexShape::Ratio(|cn, kx, ky| cn / kx.min(ky)),
         weighted: None,
     },
     Index {
@@ -107,7 +107,7 @@ pub(crate) const INDICES: &[Index] = &[
         description: "The share of the better linked node's neighbours that are common.",
         formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{\max(k_x, k_y)}",
         source: "Zhou, Lü and Zhang 2009",
-        shape: Shape::Ratio(|cn, kx, ky| cn / kx.max(ky)),
+        shape: IndexShape::Ratio(|cn, kx, ky| cn / kx.max(ky)),
         weighted: None,
     },
     Index {
@@ -116,7 +116,7 @@ pub(crate) const INDICES: &[Index] = &[
         description: "Common neighbours, against how many the degrees would lead one to expect.",
         formula: r"\frac{|\Gamma_x \cap \Gamma_y|}{k_x \, k_y}",
         source: "Leicht, Holme and Newman 2006",
-        shape: Shape::Ratio(|cn, kx, ky| cn / (kx * ky)),
+        shape: IndexShape::Ratio(|cn, kx, ky| cn / (kx * ky)),
         weighted: None,
     },
 ];
@@ -131,10 +131,10 @@ impl Index {
     ) -> Rc<Scorer> {
         let sizes = || sizes(graph, weights.map(Rc::as_ref));
         match weights.and(self.weighted).unwrap_or(self.shape) {
-            Shape::Sum(term) => {
+            IndexShape::Sum(term) => {
                 Scorer::new(graph, NeighbourSum::new(graph, weights.cloned(), term))
             }
-            Shape::Ratio(formula) => Scorer::new(
+            IndexShape::Ratio(formula) => Scorer::new(
                 graph,
                 Normalised {
                     common: common(),
@@ -142,7 +142,7 @@ impl Index {
                     formula,
                 },
             ),
-            Shape::Product => {
+            IndexShape::Product => {
                 let mut product = Product::new(sizes());
                 product.degrees = weights.is_none();
                 Scorer::new(graph, product)

@@ -246,7 +246,7 @@ impl Explains for Normalised {
     fn explain(&self, pair: Pair, labels: &Labels, explanation: &mut Explanation) {
         self.common.signal.explain(pair, labels, explanation);
         let common = self.common.pair(pair);
-        let share = crate::network::statistics::ratio(self.scale(common, pair), common);
+        let share = crate::network::ratio(self.scale(common, pair), common);
         for term in &mut explanation.terms {
             term.value *= share;
         }

@@ -77,15 +77,15 @@ pub(crate) struct Dense {
     pub pair_work: f64,
     /// Its score for the pair is handed to the formula.
     pub base: Option<Rc<Scorer>>,
-    pub formula: Formula,
+    pub formula: Transform,
 }
 
 /// Turns the base's scores from a node to some targets into its own.
-type Formula = Box<dyn Fn(Node, &[Node], &mut [f64])>;
+type Transform = Box<dyn Fn(Node, &[Node], &mut [f64])>;
 
 impl Dense {
     /// From a formula of an oriented pair and the base's score. The loop is compiled around it.
-    pub fn each(graph: &Rc<Graph>, formula: impl Fn(Pair, f64) -> f64 + 'static) -> Formula {
+    pub fn each(graph: &Rc<Graph>, formula: impl Fn(Pair, f64) -> f64 + 'static) -> Transform {
         let graph = graph.clone();
         Box::new(move |x, targets, scores| {
             for (score, &y) in scores.iter_mut().zip(targets) {

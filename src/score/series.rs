@@ -10,7 +10,7 @@ use std::rc::Rc;
 use wide::f64x2;
 
 const LANES: usize = 8;
-type Lanes = [f64x2; 4];
+type SeriesLanes = [f64x2; 4];
 type Values = Lines<f64, f64x2>;
 
 /// The series ends when its terms have shrunk by this factor.
@@ -49,7 +49,7 @@ struct Front {
 }
 
 #[inline(always)]
-fn lanes(line: &Lanes) -> &[f64; LANES] {
+fn lanes(line: &SeriesLanes) -> &[f64; LANES] {
     bytemuck::cast_ref(line)
 }
 
@@ -97,7 +97,7 @@ impl Series {
 
     /// Lengthens every walk by a step, and adds what arrives at each node to `sums`.
     #[inline(never)]
-    fn step(&self, leaving: &[Lanes], next: &mut [Lanes], sums: &mut [Lanes]) {
+    fn step(&self, leaving: &[SeriesLanes], next: &mut [SeriesLanes], sums: &mut [SeriesLanes]) {
         let predecessors = self.graph.predecessors();
         for (y, (next, sum)) in next.iter_mut().zip(sums).enumerate() {
             let [a, b, c, d] = gather(leaving, &predecessors[y as Node]);

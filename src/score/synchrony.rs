@@ -1,10 +1,10 @@
 //! The cosine of activity vectors (eq. 6 of the synchrony paper), with the layer weights of its
 //! eqs. 8 and 11.
-use super::activity::{Activity, Entry};
+use super::activity::{Activity, LayerEntry};
 use super::explanation::{ActivityVectors, Explanation, Term};
 use super::{Costs, Explains, Row, Scores, Shortcuts};
 use crate::error::Result;
-use crate::network::statistics::ratio;
+use crate::network::ratio;
 use crate::network::{Labels, Node, Pair};
 use crate::progress::Progress;
 use std::cell::{Cell, RefCell};
@@ -82,7 +82,7 @@ impl Synchrony {
     }
 
     #[inline(always)]
-    fn weighted(&self, entry: Entry) -> f64 {
+    fn weighted(&self, entry: LayerEntry) -> f64 {
         self.squared_weights[entry.layer as usize] * f64::from(entry.partners)
     }
 

@@ -1,7 +1,7 @@
 //! Hides part of a graph.
 
 use crate::error::Result;
-use crate::network::{Footprint, Graph, Node, Pair, Portion};
+use crate::network::{Footprint, Graph, GraphPart, Node, Pair};
 use crate::random::{sorted_sample, stream};
 use std::rc::Rc;
 
@@ -47,7 +47,7 @@ pub(crate) enum Hide {
 
 /// What is left, and what should be found.
 pub(crate) struct Fold {
-    pub observed: Portion,
+    pub observed: GraphPart,
     /// Sorted, in the observed graph's numbers. After a time cut some may be observed links too.
     pub hidden: Vec<Pair>,
     /// Hidden links with an end that is not in the observed graph.
@@ -60,7 +60,7 @@ pub(crate) struct Fold {
 }
 
 impl Fold {
-    fn of(observed: Portion, wanted: &[Pair]) -> Self {
+    fn of(observed: GraphPart, wanted: &[Pair]) -> Self {
         let hidden: Vec<Pair> = wanted
             .iter()
             .filter_map(|&pair| observed.inner_pair(pair))
@@ -83,7 +83,7 @@ impl Fold {
         }
         let keep = |link: usize| graph.all_if(link, is_kept[link]);
         let observed = match isolated {
-            Isolated::Keep => Portion::with_all_nodes(Rc::new(graph.filter(keep))),
+            Isolated::Keep => GraphPart::with_all_nodes(Rc::new(graph.filter(keep))),
             Isolated::Drop => graph.filter_linked(keep, &[]),
         };
         Self::of(observed, pairs)

@@ -2,11 +2,11 @@
 
 use super::Dataset;
 use crate::error::Result;
-use crate::network::{Event, Log, Parts, Portion, Side};
+use crate::network::{Event, GraphPart, Log, Parts, Side};
 
 impl Dataset {
     /// `portion` must be of the graph as it stands.
-    pub fn portion(&self, portion: &Portion) -> Result<Self> {
+    pub fn portion(&self, portion: &GraphPart) -> Result<Self> {
         let (graph, labels) = (&portion.graph, &self.nodes.labels);
         let mut log = Log::default();
         for (link, &ends) in graph.links().iter().enumerate() {

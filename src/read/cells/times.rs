@@ -41,7 +41,7 @@ pub fn evident_unit(lowest: f64, highest: f64, whole: bool) -> Option<TimeUnit> 
 
 /// What the cells of a time column have shown so far.
 #[derive(Default)]
-pub struct Evidence {
+pub struct TimeEvidence {
     numbers: usize,
     dates: usize,
     /// Numbers that could be dates written without marks.
@@ -53,7 +53,7 @@ pub struct Evidence {
     short_years: bool,
 }
 
-impl Evidence {
+impl TimeEvidence {
     pub fn see(&mut self, cell: &str) {
         if numbers::is_number(cell) {
             self.compact += usize::from(self.compact == self.numbers && dates::is_compact(cell));

@@ -10,7 +10,7 @@ use crate::read::xml::{self, Element};
 use std::ops::ControlFlow;
 
 #[derive(Default)]
-struct Reader {
+struct GexfReader {
     listing: Listing,
     /// Declared attributes as "class id", and their titles.
     attribute_ids: NameSet,
@@ -55,7 +55,7 @@ fn starts(element: &Element) -> Result<Vec<String>> {
     )
 }
 
-impl Reader {
+impl GexfReader {
     fn title(&self, class: &str, value: &Element) -> String {
         let id = value.get("for").or(value.get("id")).unwrap_or_default();
         self.attribute_ids
@@ -180,7 +180,7 @@ impl Reader {
 }
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
-    let mut reader = Reader::default();
+    let mut reader = GexfReader::default();
     xml::walk(text, &mut |open, opening| {
         if opening {
             reader.open(open)

@@ -8,7 +8,7 @@ use crate::read::xml::{self, Element};
 use std::ops::ControlFlow;
 
 #[derive(Default)]
-struct Reader {
+struct GraphmlReader {
     listing: Listing,
     key_ids: NameSet,
     /// Each key's attribute name.
@@ -28,7 +28,7 @@ fn attribute_name(key: &Element) -> String {
         .into()
 }
 
-impl Reader {
+impl GraphmlReader {
     fn open(&mut self, element: &Element, parent: &Element) -> Result<()> {
         match &element.name[..] {
             "key" if self.key_ids.insert(element.owned("id")) => {
@@ -99,7 +99,7 @@ impl Reader {
 }
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
-    let mut reader = Reader::default();
+    let mut reader = GraphmlReader::default();
     xml::walk(text, &mut |open, opening| {
         match open {
             [.., parent, element] if opening => reader.open(element, parent)?,

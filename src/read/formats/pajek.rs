@@ -10,7 +10,7 @@ use crate::read::options::{Delimiter, ReadOptions};
 use crate::read::table::{Direction, Format, Place, Table};
 
 #[derive(Default)]
-struct Reader {
+struct PajekReader {
     listing: Listing,
     section: String,
     vertices: usize,
@@ -22,7 +22,7 @@ struct Reader {
     matrix_rows: usize,
 }
 
-impl Reader {
+impl PajekReader {
     fn vertex(&self, cell: &str) -> Result<usize> {
         let number = cell.parse().ok().filter(|&number| number <= self.vertices);
         number.ok_or_else(|| {
@@ -157,7 +157,7 @@ impl Reader {
 }
 
 pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>> {
-    let (mut reader, mut unquoter) = (Reader::default(), Unquoter::new(Delimiter::Blanks));
+    let (mut reader, mut unquoter) = (PajekReader::default(), Unquoter::new(Delimiter::Blanks));
     for (number, line) in crate::read::lines::statements(text) {
         let mut read = || {
             check_line(line)?;

@@ -41,7 +41,7 @@ const FEW_VALUES: usize = 4;
 const TELLING_ROWS: usize = 5;
 
 /// Two columns as the source and the target.
-pub struct Ends {
+pub struct EndColumns {
     pub source: usize,
     pub target: usize,
     score: f64,
@@ -77,13 +77,13 @@ pub fn named(study: &Study) -> Option<(usize, usize)> {
     }
 }
 
-struct Scorer<'a> {
+struct EndsJudge<'a> {
     study: &'a Study<'a>,
     /// Columns that are neither empty nor called a time, a weight or an index.
     open: Vec<usize>,
 }
 
-impl Scorer<'_> {
+impl EndsJudge<'_> {
     fn header_evidence(&self, column: usize) -> f64 {
         let heading = self.study.headings.of(column);
         let own = &self.study.profiles[column];
@@ -175,7 +175,7 @@ impl Scorer<'_> {
             * weight.sqrt()
     }
 
-    fn score_all(&self) -> Vec<Ends> {
+    fn score_all(&self) -> Vec<EndColumns> {
         /// A pair overlaps if at least this share of its values is in both columns.
         const OVERLAPPING: f64 = 0.2;
         let profiles = &self.study.profiles;
@@ -239,13 +239,13 @@ impl Scorer<'_> {
             let is_turned =
                 subject(target) == Subject::PEOPLE && matches!(subject(source), Subject::Kind(1..));
             readings.push(if is_turned {
-                Ends {
+                EndColumns {
                     source: target,
                     target: source,
                     score,
                 }
             } else {
-                Ends {
+                EndColumns {
                     source,
                     target,
                     score,
@@ -257,7 +257,7 @@ impl Scorer<'_> {
 }
 
 /// The one reading that is clearly best, or else several to choose from, best first.
-pub fn plausible(study: &Study) -> Vec<Ends> {
+pub fn plausible(study: &Study) -> Vec<EndColumns> {
     let is_open = |&column: &usize| {
         let heading = study.headings.of(column);
         let is_index = study.table.header.is_some()
@@ -272,7 +272,7 @@ pub fn plausible(study: &Study) -> Vec<Ends> {
         open = study.columns().collect();
     }
     let is_wide = study.table.header.is_some() && open.len() > WIDEST_GUESS;
-    let mut readings = Scorer { study, open }.score_all();
+    let mut readings = EndsJudge { study, open }.score_all();
     readings.arrange_by(|a, b| b.score.total_cmp(&a.score));
     let Some(best) = readings.first() else {
         return readings;

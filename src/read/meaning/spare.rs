@@ -30,7 +30,7 @@ pub struct Spare<'a> {
 }
 
 /// A column of times, and whether it is open to doubt.
-pub struct Time {
+pub struct TimeColumn {
     pub column: usize,
     pub is_doubtful: bool,
 }
@@ -157,9 +157,9 @@ impl Spare<'_> {
         }
     }
 
-    pub fn time(&self) -> Option<Time> {
+    pub fn time(&self) -> Option<TimeColumn> {
         if let Some(column) = self.named_time() {
-            return Some(Time {
+            return Some(TimeColumn {
                 column,
                 is_doubtful: false,
             });
@@ -178,11 +178,11 @@ impl Spare<'_> {
         let with_ticks =
             |wanted: Ticks| unnamed.clone().find(|&column| self.ticks(column) == wanted);
         match on_the_calendar.or_else(|| with_ticks(Ticks::Clearly)) {
-            Some(column) => Some(Time {
+            Some(column) => Some(TimeColumn {
                 column,
                 is_doubtful: false,
             }),
-            None => with_ticks(Ticks::Perhaps).map(|column| Time {
+            None => with_ticks(Ticks::Perhaps).map(|column| TimeColumn {
                 column,
                 is_doubtful: true,
             }),

@@ -1,6 +1,6 @@
 //! Works out the kind of each column of a node table, and reads its cells.
 
-use super::{ColumnUse, Sheet};
+use super::{ColumnUse, NodeSheet};
 use crate::error::{Result, quoted};
 use crate::network::{AttributeKind, Attributes, DateOrder, Datum};
 use crate::read::cells::numbers::{self, MarkEvidence};
@@ -197,7 +197,7 @@ fn numbered(name: &str) -> Option<(&str, usize)> {
 }
 
 /// How many columns from `start` on make one vector, if any do.
-fn run_length(sheet: &Sheet, start: usize, is_open: &dyn Fn(usize) -> bool) -> Option<usize> {
+fn run_length(sheet: &NodeSheet, start: usize, is_open: &dyn Fn(usize) -> bool) -> Option<usize> {
     let open = (start..sheet.names.len()).take_while(|&place| is_open(place));
     if !sheet.has_header {
         return Some(open.count()).filter(|&count| count >= NAMELESS_RUN);
@@ -215,7 +215,7 @@ fn run_length(sheet: &Sheet, start: usize, is_open: &dyn Fn(usize) -> bool) -> O
 
 /// `stated` is what the caller said of each column. One that the network already has keeps its kind.
 pub(super) fn fields(
-    sheet: &Sheet,
+    sheet: &NodeSheet,
     stated: &[Option<ColumnUse>],
     known: &Attributes,
     decimal: Option<Decimal>,

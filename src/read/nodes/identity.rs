@@ -1,6 +1,6 @@
 //! Finds the column that names the nodes, their side, and whether there is a header.
 
-use super::{NodeOptions, Sheet, VectorColumn};
+use super::{NodeOptions, NodeSheet, VectorColumn};
 use crate::error::{Result, quoted};
 use crate::network::{Attribute, Attributes, Dataset, Datum, Side};
 use crate::read::cells::{is_missing, numbers::is_number};
@@ -47,7 +47,7 @@ fn is_id_heading(name: &str) -> bool {
 
 /// Every column on every side, with how many of its cells are nodes; and the count of rows.
 fn count_matches(
-    sheet: &Sheet,
+    sheet: &NodeSheet,
     columns: &[usize],
     sides: &[Side],
     dataset: &Dataset,
@@ -133,7 +133,11 @@ fn first_row_is_header(
     .choice(format!("{first} is a node"), json!({ "header": false })))
 }
 
-fn sheet<'a>(table: &'a Table<'a>, dataset: &Dataset, options: &NodeOptions) -> Result<Sheet<'a>> {
+fn sheet<'a>(
+    table: &'a Table<'a>,
+    dataset: &Dataset,
+    options: &NodeOptions,
+) -> Result<NodeSheet<'a>> {
     let sample = Grid::sample(&*table.rows, SAMPLE_ROWS)?;
     let rows = sample.to_rows();
     let first = rows.first().ok_or_else(no_links)?;
@@ -173,7 +177,7 @@ fn sheet<'a>(table: &'a Table<'a>, dataset: &Dataset, options: &NodeOptions) -> 
     {
         *name = format!("column {place}");
     }
-    Ok(Sheet {
+    Ok(NodeSheet {
         table,
         names,
         has_header,
@@ -223,7 +227,7 @@ enum Claim {
     OtherSide,
 }
 
-fn claim(sheet: &Sheet, reading: &Identity, dataset: &Dataset, options: &NodeOptions) -> Claim {
+fn claim(sheet: &NodeSheet, reading: &Identity, dataset: &Dataset, options: &NodeOptions) -> Claim {
     let name = &sheet.names[reading.column];
     let heading = Heading::new(name);
     let own = side_name(name);
@@ -246,7 +250,7 @@ fn claim(sheet: &Sheet, reading: &Identity, dataset: &Dataset, options: &NodeOpt
     }
 }
 
-fn question(sheet: &Sheet, rivals: &[Identity], dataset: &Dataset) -> crate::Error {
+fn question(sheet: &NodeSheet, rivals: &[Identity], dataset: &Dataset) -> crate::Error {
     let mut question = error!(
         AmbiguousInput,
         "It is not clear which nodes the table is about. Choose a reading, or set id and side."
@@ -273,7 +277,7 @@ pub(super) fn find<'a>(
     vectors: &[VectorColumn],
     dataset: &Dataset,
     options: &NodeOptions,
-) -> Result<(Sheet<'a>, Identity)> {
+) -> Result<(NodeSheet<'a>, Identity)> {
     let sheet = sheet(table, dataset, options)?;
     let width = sheet.names.len();
     let is_attribute =

@@ -59,7 +59,7 @@ pub struct VectorColumn<'a> {
 }
 
 /// A table's rows below any header, and what its columns are called.
-struct Sheet<'a> {
+struct NodeSheet<'a> {
     table: &'a Table<'a>,
     names: Vec<String>,
     has_header: bool,
@@ -67,7 +67,7 @@ struct Sheet<'a> {
     skips_first: bool,
 }
 
-impl Sheet<'_> {
+impl NodeSheet<'_> {
     fn each(&self, mut visit: impl FnMut(&[&str]) -> Result<()>) -> Result<()> {
         let mut skips = self.skips_first;
         self.table.rows.each(&mut |place, row| {
@@ -138,7 +138,7 @@ fn by_node(keys: &[NodeKey], mut columns: Vec<Attribute>) -> Result<Attributes> 
     Ok(Attributes::new(distinct, columns))
 }
 
-fn read_fields(sheet: &Sheet, fields: &[Field]) -> Result<Vec<Attribute>> {
+fn read_fields(sheet: &NodeSheet, fields: &[Field]) -> Result<Vec<Attribute>> {
     let mut data = vec![Vec::new(); fields.len()];
     sheet.each(|cells| {
         for (field, data) in fields.iter().zip(&mut data) {
@@ -417,7 +417,7 @@ pub(super) fn of_graph_file(table: &Table, wanted: &[String]) -> Result<Vec<Attr
         grid.push(Place::Item(position + 1), wanted.iter().map(cell))?;
     }
     let table = Table::new(table.format, None, wanted.len(), grid);
-    let sheet = Sheet {
+    let sheet = NodeSheet {
         table: &table,
         names: wanted.to_vec(),
         has_header: true,

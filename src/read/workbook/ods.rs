@@ -15,7 +15,7 @@ pub struct Ods {
 
 /// The sheet that is being read.
 #[derive(Default)]
-struct Cursor {
+struct SheetState {
     sheet: Sheet,
     row: usize,
     column: usize,
@@ -47,7 +47,7 @@ fn value(cell: &Element) -> Option<String> {
     Some(own.strip_suffix(".0").unwrap_or(own).into())
 }
 
-impl Cursor {
+impl SheetState {
     fn close_cell(&mut self, cell: &Element) {
         let shown = std::mem::take(&mut self.paragraphs).join(" ");
         let value = value(cell).unwrap_or(shown);
@@ -79,7 +79,7 @@ impl Cursor {
 impl Ods {
     pub fn open(zip: &Zip) -> Result<Self> {
         let mut workbook = Self::default();
-        let mut cursor = Cursor::default();
+        let mut cursor = SheetState::default();
         let mut size = 0;
         xml::walk(&part(zip, ODS_PART)?, &mut |open, opening| {
             match open {

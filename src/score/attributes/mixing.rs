@@ -17,7 +17,7 @@ const MOST_LINKS: usize = 200_000;
 type Kinds = (u32, u32);
 
 /// How much more often than by chance each kind in one column links to each kind in another.
-struct Block {
+struct MixingTable {
     columns: [usize; 2],
     is_unordered: bool,
     /// By end and kind: its share of the links.
@@ -32,7 +32,7 @@ struct Block {
     information: f64,
 }
 
-impl Block {
+impl MixingTable {
     fn kinds(&self, profiles: &Profiles, (x, y): Pair) -> Option<Kinds> {
         let (a, b) = (
             profiles.kind(self.columns[0], x)?,
@@ -156,7 +156,7 @@ pub(crate) struct Affinity {
 pub(crate) struct Mixing {
     profiles: Profiles,
     /// The most telling first.
-    blocks: Vec<Block>,
+    blocks: Vec<MixingTable>,
 }
 
 impl Mixing {
@@ -173,7 +173,7 @@ impl Mixing {
                 .iter()
                 .filter(|&&target| graph.is_bipartite() || target == source)
             {
-                blocks.extend(Block::new(graph, profiles, [source, target]));
+                blocks.extend(MixingTable::new(graph, profiles, [source, target]));
             }
             blocks.arrange_by(|a, b| b.information.total_cmp(&a.information));
             blocks.truncate(MOST_BLOCKS);
@@ -196,15 +196,12 @@ impl Mixing {
     }
 
     pub fn affinities(&self, pair: Pair) -> Vec<Affinity> {
-        let affinity = |block: &Block| {
+        let affinity = |block: &MixingTable| {
             let kinds = block.kinds(&self.profiles, pair)?;
             Some(Affinity {
                 columns: block.columns,
                 lift: block.lift(kinds),
-                observed_lift: crate::network::statistics::ratio(
-                    block.count(kinds),
-                    block.by_chance(kinds),
-                ),
+                observed_lift: crate::network::ratio(block.count(kinds), block.by_chance(kinds)),
             })
         };
         self.blocks.iter().filter_map(affinity).collect()

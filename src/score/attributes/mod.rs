@@ -15,7 +15,7 @@ pub(crate) use space::{Lookalikes, lookalikes, smoothed, space};
 use super::Scorer;
 use super::low_rank::Dense;
 use crate::error::Result;
-use crate::network::statistics::ratio;
+use crate::network::ratio;
 use crate::network::{Graph, Node, Pair};
 use std::rc::Rc;
 

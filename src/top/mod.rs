@@ -1,12 +1,15 @@
 //! A formula's best few pairs, exactly, without scoring sources that cannot hold one.
 
-use super::leaders::{Entry, Leaders, sort_exactly};
+mod heap;
+
 use crate::error::Result;
 use crate::limits::{self, check_work};
 use crate::network::Node;
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::split::{CandidateSet, Candidates};
+use heap::sort_exactly;
+pub(crate) use heap::{Entry, TopK};
 use std::ops::Range;
 
 /// A search runs this many steps, so that its bar can rise, before what is left is held to the limit.
@@ -15,25 +18,19 @@ const TRIAL_WORK: f64 = limits::WORK / 100.0;
 const LISTED_PAIRS: u64 = 5_000;
 
 /// Fills any free places with the first candidates of `x` that score 0.
-fn pad(
-    leaders: &mut Leaders,
-    scorer: &Scorer,
-    candidates: &CandidateSet,
-    x: Node,
-    range: Range<Node>,
-) {
+fn pad(top_k: &mut TopK, scorer: &Scorer, candidates: &CandidateSet, x: Node, range: Range<Node>) {
     let row = scorer.row(x, range.start);
-    let wanted = leaders.free_places();
+    let wanted = top_k.free_places();
     for y in candidates.visit(x, range, |targets| {
         targets.first(wanted, |y| row.get(y) == 0.0)
     }) {
-        leaders.offer((x, y), 0.0);
+        top_k.offer((x, y), 0.0);
     }
 }
 
 /// Offers every candidate of `x` within `range`, whatever it scores.
 fn offer_listed(
-    leaders: &mut Leaders,
+    top_k: &mut TopK,
     scorer: &Scorer,
     candidates: &CandidateSet,
     x: Node,
@@ -42,12 +39,12 @@ fn offer_listed(
     let targets = candidates.list(x, range);
     if !targets.is_empty() {
         for (&y, &score) in targets.iter().zip(&*scorer.gather(x, &targets)) {
-            leaders.offer((x, y), score);
+            top_k.offer((x, y), score);
         }
     }
 }
 
-pub(super) fn best(
+pub(crate) fn best(
     scorer: &Scorer,
     candidates: &CandidateSet,
     count: usize,
@@ -56,21 +53,21 @@ pub(super) fn best(
     if candidates.among().is_none() || candidates.most() > LISTED_PAIRS {
         return within(scorer, candidates, count, None, progress);
     }
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     for x in candidates
         .graph
         .all_nodes()
         .filter(|&x| candidates.allows(x))
     {
         offer_listed(
-            &mut leaders,
+            &mut top_k,
             scorer,
             candidates,
             x,
             candidates.graph.targets(x),
         );
     }
-    Ok(leaders.into_sorted())
+    Ok(top_k.into_sorted())
 }
 
 /// The `count` best candidates: exactly, or the best found in `allowance` steps.
@@ -108,7 +105,7 @@ pub(crate) fn within(
     sort_exactly(&mut order);
 
     let work = |x: Node| scorer.signal.work(x) + candidates.work(x);
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     let mut first_open: Node = 0;
     let mut spent = 0.0;
     for (
@@ -119,7 +116,7 @@ pub(crate) fn within(
         },
     ) in order.iter().enumerate()
     {
-        if bound == 0.0 || bound < leaders.floor || allowance.is_some_and(|steps| spent > steps) {
+        if bound == 0.0 || bound < top_k.floor || allowance.is_some_and(|steps| spent > steps) {
             break;
         }
         done[x as usize] = symmetric;
@@ -131,7 +128,7 @@ pub(crate) fn within(
         let range = partners.start.max(first_open)..partners.end;
         if range.is_empty()
             || bound.is_finite()
-                && !leaders.admits(Entry {
+                && !top_k.admits(Entry {
                     pair: earliest_pair,
                     score: bound,
                 })
@@ -144,7 +141,7 @@ pub(crate) fn within(
         if was_on_trial && spent >= TRIAL_WORK && allowance.is_none() {
             let pending = order[position..]
                 .iter()
-                .filter(|source| source.score >= leaders.floor);
+                .filter(|source| source.score >= top_k.floor);
             check_work(pending.map(|source| work(source.pair.0)).sum())?;
         }
         let upcoming = &mut order[position..].iter().map(|source| source.pair.0);
@@ -152,33 +149,33 @@ pub(crate) fn within(
         let row = scorer.row(x, range.start);
         candidates.visit(x, range, |targets| {
             for (y, score) in row.entries() {
-                if score >= leaders.floor && !done[y as usize] && targets.contains(y) {
-                    leaders.offer(graph.orient((x, y)), score);
+                if score >= top_k.floor && !done[y as usize] && targets.contains(y) {
+                    top_k.offer(graph.orient((x, y)), score);
                 }
             }
         });
     }
     for x in graph.all_nodes() {
-        if !leaders.is_full() && candidates.allows(x) && !graph.targets(x).is_empty() {
-            pad(&mut leaders, scorer, candidates, x, graph.targets(x));
+        if !top_k.is_full() && candidates.allows(x) && !graph.targets(x).is_empty() {
+            pad(&mut top_k, scorer, candidates, x, graph.targets(x));
         }
     }
-    Ok(leaders.into_sorted())
+    Ok(top_k.into_sorted())
 }
 
 /// Up to `count` best candidates of one node, of those that score above 0.
-fn scoring_partners(scorer: &Scorer, candidates: &CandidateSet, x: Node, count: usize) -> Leaders {
+fn scoring_partners(scorer: &Scorer, candidates: &CandidateSet, x: Node, count: usize) -> TopK {
     let range = scorer.graph.partners(x);
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     let row = scorer.row(x, range.start);
     candidates.visit(x, range, |targets| {
         for (y, score) in row.entries() {
-            if score >= leaders.floor && targets.contains(y) {
-                leaders.offer((x, y), score);
+            if score >= top_k.floor && targets.contains(y) {
+                top_k.offer((x, y), score);
             }
         }
     });
-    leaders
+    top_k
 }
 
 /// The `count` best candidates of one node, which is the source of each.
@@ -189,16 +186,16 @@ pub(crate) fn best_of_node(
     count: usize,
 ) -> Vec<Entry> {
     let range = scorer.graph.partners(x);
-    let mut leaders = Leaders::new(count);
+    let mut top_k = TopK::new(count);
     if candidates.among().is_some() {
-        offer_listed(&mut leaders, scorer, candidates, x, range);
+        offer_listed(&mut top_k, scorer, candidates, x, range);
     } else {
-        leaders = scoring_partners(scorer, candidates, x, count);
-        if !leaders.is_full() {
-            pad(&mut leaders, scorer, candidates, x, range);
+        top_k = scoring_partners(scorer, candidates, x, count);
+        if !top_k.is_full() {
+            pad(&mut top_k, scorer, candidates, x, range);
         }
     }
-    leaders.into_sorted()
+    top_k.into_sorted()
 }
 
 /// The largest score of any pair of different nodes, linked or not.
@@ -228,7 +225,7 @@ fn skipping_sources_loses_no_pair() {
     let graph = Graph::of(&pairs);
     let scorer = crate::score::local::common_neighbours(&graph);
     let candidates = CandidateSet::new(&graph, Candidates::Unlinked).unwrap();
-    let mut all = Leaders::new(25);
+    let mut all = TopK::new(25);
     for x in graph.all_nodes() {
         offer_listed(&mut all, &scorer, &candidates, x, graph.targets(x));
     }

@@ -1,13 +1,13 @@
 //! The place of each event's time among the distinct times, so that time can index a table.
 
-use super::Graph;
-use super::links::picked;
+use crate::network::Graph;
+use crate::network::links::picked;
 use crate::radix::{self, Record};
 use std::cell::OnceCell;
 
 /// The distinct times of a graph's events.
 #[derive(Clone, Default)]
-pub(super) struct Order {
+pub(in crate::network) struct Order {
     /// Ascending.
     stamps: Vec<f64>,
     /// By event: its place in `stamps`.
@@ -71,7 +71,7 @@ impl Graph {
     }
 
     /// The same, if that takes no sorting.
-    pub(super) fn known_stamp_places(&self) -> Option<&[u32]> {
+    pub(in crate::network) fn known_stamp_places(&self) -> Option<&[u32]> {
         Some(&self.order.get()?.places)
     }
 
@@ -102,7 +102,7 @@ impl Graph {
     }
 
     /// Spares a graph its sort if its rows came in time order. `rows` has each event's place in `times`.
-    pub(super) fn take_order(&mut self, times: &[f64], rows: &[u32]) {
+    pub(in crate::network) fn take_order(&mut self, times: &[f64], rows: &[u32]) {
         let mut stamps = Vec::with_capacity(times.len());
         let mut by_row = vec![0; times.len()];
         for (place, &time) in by_row.iter_mut().zip(times) {
@@ -122,7 +122,7 @@ impl Graph {
     }
 
     /// Spares a part of a graph its own sort. `places` are those of its events among the `stamps` of the whole.
-    pub(super) fn inherit_order(&mut self, stamps: &[f64], mut places: Vec<u32>) {
+    pub(in crate::network) fn inherit_order(&mut self, stamps: &[f64], mut places: Vec<u32>) {
         let mut new_places = vec![0u32; stamps.len()];
         for &place in &places {
             new_places[place as usize] = 1;

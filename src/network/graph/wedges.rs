@@ -1,6 +1,6 @@
 //! The two-step paths from one node to some others. Many sums over common neighbours share them.
 
-use super::{Graph, Node};
+use crate::network::{Graph, Node};
 use std::cell::Ref;
 
 /// A path x → z → y: its middle node, and the places of its two links in [`Graph::links`].

@@ -1,10 +1,11 @@
-//! How far to lean from a model that fits the past best towards one that holds when routines change.
+//! Chooses the weights with which a forecast's regression is averaged with an auxiliary one for missing
+//! links. The first fits the past best, and the second holds up when routines change.
 
 use super::backtest::Period;
 use super::samples::Samples;
 use crate::radix;
 
-/// The steady model's share is one of these. The past often fails to foretell a change of routine,
+/// The auxiliary model's share is one of these. The past often fails to foretell a change of routine,
 /// so even the least is large.
 const SHARES: [f64; 3] = [0.4, 0.55, 0.7];
 /// A period with fewer positives than this says too little.
@@ -25,15 +26,15 @@ fn auc(labels: &[bool], weights: &[f64], margins: impl Iterator<Item = f64>) -> 
             negatives += weights[row as usize];
         }
     }
-    crate::network::statistics::ratio(wins, positives * negatives)
+    crate::network::ratio(wins, positives * negatives)
 }
 
-/// The share of `steady` whose worst period falls least short of that period's best share.
-pub(super) fn steady_share(
+/// The share of `auxiliary` by minimax regret: the one whose AUC in its worst period is closest to that period's best.
+pub(super) fn auxiliary_share(
     samples: &Samples,
     periods: &[Period],
-    keen: &[f64],
-    steady: &[f64],
+    forecast: &[f64],
+    auxiliary: &[f64],
 ) -> f64 {
     let mut regrets = [0.0f64; SHARES.len()];
     for Period { rows, .. } in periods {
@@ -48,7 +49,7 @@ pub(super) fn steady_share(
         let offsets = &samples.offsets[rows.clone()];
         let weights: Vec<f64> = offsets.iter().copied().map(libm::exp).collect();
         let aucs = SHARES.map(|share| {
-            let mixed = |row: usize| keen[row] + share * (steady[row] - keen[row]);
+            let mixed = |row: usize| forecast[row] + share * (auxiliary[row] - forecast[row]);
             auc(
                 &samples.labels[rows.clone()],
                 &weights,
@@ -65,7 +66,7 @@ pub(super) fn steady_share(
 }
 
 /// What to add to all margins so that they expect as many positives as there are.
-pub(super) fn levelling_shift(samples: &Samples, margins: &[f64]) -> f64 {
+pub(super) fn intercept_shift(samples: &Samples, margins: &[f64]) -> f64 {
     const STEPS: usize = 12;
     let positives = samples.positives() as f64;
     let against: Vec<f64> = margins
@@ -85,12 +86,12 @@ pub(super) fn levelling_shift(samples: &Samples, margins: &[f64]) -> f64 {
 }
 
 #[test]
-fn one_period_that_misleads_raises_the_steady_share() {
+fn one_period_that_misleads_raises_the_auxiliary_share() {
     let labels: Vec<bool> = (0..400).map(|row| row % 2 == 0).collect();
     let noise = |row: usize| (crate::random::mix(row as u64) % 100) as f64 / 25.0;
     let truth = |row: usize| f64::from(labels[row]);
-    let steady: Vec<f64> = (0..400).map(|row| truth(row) + noise(row)).collect();
-    let keen: Vec<f64> = (0..400)
+    let auxiliary: Vec<f64> = (0..400).map(|row| truth(row) + noise(row)).collect();
+    let forecast: Vec<f64> = (0..400)
         .map(|row| if row < 200 { truth(row) } else { -truth(row) } + noise(row))
         .collect();
     let samples = Samples {
@@ -99,20 +100,20 @@ fn one_period_that_misleads_raises_the_steady_share() {
         ..Samples::default()
     };
     assert_eq!(
-        steady_share(
+        auxiliary_share(
             &samples,
             &[0..200, 200..400].map(Period::plain),
-            &keen,
-            &steady
+            &forecast,
+            &auxiliary
         ),
         0.7
     );
     assert_eq!(
-        steady_share(
+        auxiliary_share(
             &samples,
             &[0..100, 100..200].map(Period::plain),
-            &keen,
-            &steady
+            &forecast,
+            &auxiliary
         ),
         0.4
     );

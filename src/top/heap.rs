@@ -45,14 +45,14 @@ pub(super) fn sort_exactly(entries: &mut [Entry]) {
 }
 
 /// Keeps the best `size` entries offered.
-pub(crate) struct Leaders {
+pub(crate) struct TopK {
     heap: BinaryHeap<Entry>,
     size: usize,
     /// Scores below this cannot get in.
     pub floor: f64,
 }
 
-impl Leaders {
+impl TopK {
     pub fn new(size: usize) -> Self {
         Self {
             heap: BinaryHeap::new(),
@@ -115,15 +115,11 @@ impl Leaders {
 
 #[test]
 fn ties_go_to_the_earlier_pair_whatever_the_rounding() {
-    let mut leaders = Leaders::new(2);
-    leaders.offer((5, 6), 0.1 + 0.2);
-    leaders.offer((1, 2), 0.3);
-    leaders.offer((0, 9), 0.2);
-    leaders.offer((3, 4), 0.3);
-    let pairs: Vec<Pair> = leaders
-        .into_sorted()
-        .iter()
-        .map(|entry| entry.pair)
-        .collect();
+    let mut top_k = TopK::new(2);
+    top_k.offer((5, 6), 0.1 + 0.2);
+    top_k.offer((1, 2), 0.3);
+    top_k.offer((0, 9), 0.2);
+    top_k.offer((3, 4), 0.3);
+    let pairs: Vec<Pair> = top_k.into_sorted().iter().map(|entry| entry.pair).collect();
     assert_eq!(pairs, [(1, 2), (3, 4)]);
 }

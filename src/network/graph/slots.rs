@@ -1,9 +1,9 @@
 //! Which link each entry of a node's list of neighbours is, so that values are kept once a link.
 
-use super::{Graph, Node, Rows};
+use crate::network::{Graph, Node, Rows};
 
 #[derive(Clone)]
-pub(super) struct SlotLinks {
+pub(in crate::network) struct SlotLinks {
     outward: Vec<u32>,
     /// Empty without direction.
     inward: Vec<u32>,

@@ -1,7 +1,7 @@
 //! The ways of scoring destinations.
 
 use super::state::NODE_MEMORIES;
-use super::{Evidence, LearnedPicker, View};
+use super::{Evidence, NextModel, View};
 use crate::network::Node;
 use std::rc::Rc;
 
@@ -46,16 +46,16 @@ impl Baseline {
 
 /// A method, ready for one network.
 #[derive(Clone)]
-pub(crate) enum Picker {
+pub(crate) enum NextScorer {
     Baseline(Baseline),
     Learned {
-        learned: Rc<LearnedPicker>,
+        learned: Rc<NextModel>,
         /// The places of its attributes in the network.
         columns: Vec<usize>,
     },
 }
 
-impl Picker {
+impl NextScorer {
     /// Scores that order the targets. `None` is a name that the network lacks.
     pub fn scores(&self, view: &View, targets: &[Option<Node>]) -> Vec<f64> {
         match self {

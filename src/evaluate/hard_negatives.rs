@@ -5,7 +5,7 @@
 //! down. A hidden link must therefore pass the same test as its rivals: if it is on the shortlist of
 //! neither end, it is a miss for every method. Those that pass look like their rivals by chance.
 
-use super::classes::Classes;
+use super::classes::{Classes, MISSED};
 use crate::error::Result;
 use crate::limits;
 use crate::metrics::middle_rank;
@@ -23,10 +23,8 @@ use std::rc::Rc;
 
 /// Half are taken at each end, unless one end has too few.
 const RIVALS: usize = 500;
-/// The score of a hidden link that is on no shortlist. It is below any that a method gives.
-pub(super) const MISSED: f64 = -1.0;
 
-pub(super) struct HardRivals {
+pub(super) struct HardNegatives {
     /// Sorted and distinct.
     pub pairs: Vec<Pair>,
     /// Places in `pairs`, end after end, each end's hardest first.
@@ -128,7 +126,7 @@ impl Chooser {
     }
 }
 
-impl HardRivals {
+impl HardNegatives {
     pub fn new(classes: &Classes, seed: u32, progress: &Progress) -> Result<Self> {
         let graph = &classes.never_linked.graph;
         let forward = Chooser::new(graph, classes, false)?;

@@ -1,15 +1,15 @@
 //! The nodes of a graph, as a state knows them.
 
 use crate::error::Result;
-use crate::network::{Graph, Id, Labels, Node, Portion, Side};
+use crate::network::{Graph, GraphPart, Id, Labels, Node, Side};
 use crate::score::attributes::Profiles;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// A state goes by stable ids, so that it outlasts a change of the network. Everything else goes by
 /// number, so that nothing depends on the order of rows.
-pub(crate) struct Cast {
-    pub observed: Portion,
+pub(crate) struct NodeDirectory {
+    pub observed: GraphPart,
     labels: Rc<Labels>,
     /// By number.
     pub ids: Vec<Id>,
@@ -18,8 +18,8 @@ pub(crate) struct Cast {
     pub profiles: Profiles,
 }
 
-impl Cast {
-    pub fn new(observed: &Portion, labels: &Rc<Labels>) -> Result<Self> {
+impl NodeDirectory {
+    pub fn new(observed: &GraphPart, labels: &Rc<Labels>) -> Result<Self> {
         let graph = &observed.graph;
         let ids = graph.per_node(|x| labels.ids()[observed.outer_node(x) as usize]);
         let mut numbers = vec![0; ids.iter().max().map_or(0, |&id| id as usize + 1)];

@@ -1,13 +1,17 @@
 //! Links and their events between numbered nodes. This is all that a method is ever handed.
 
+mod order;
+mod slots;
+mod wedges;
+
 use super::links::{Contact, Links};
-use super::order::Order;
-use super::slots::SlotLinks;
-use super::wedges::Wedges;
 use super::{Adjacency, Clock, Described, Node, Pair, Rows};
 use crate::error::Result;
+use order::Order;
+use slots::SlotLinks;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use wedges::Wedges;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
