@@ -214,17 +214,14 @@ export function scaleJob(bytes: Uint8Array, method: linkcast.Method): Scale {
 async function oneCall(
 	pool: linkcast.Pool,
 	bytes: Uint8Array,
-	call: "predict" | "evaluate",
+	call: (network: linkcast.PooledNetwork) => Promise<number[]>,
 ): Promise<Timing> {
 	const times = [];
 	let answer: number[] = [];
 	for (let run = 0; run < 3; run++) {
 		const network = await pool.readNetwork(bytes);
 		const start = performance.now();
-		answer =
-			call === "predict"
-				? (await network.predict()).map((pair) => pair.score)
-				: (await network.evaluate()).results.map((result) => result.auc);
+		answer = await call(network);
 		times.push(performance.now() - start);
 		network.dispose();
 	}
@@ -250,12 +247,21 @@ export async function poolJobs(load: Load): Promise<Record<string, Timing>> {
 			answer = results.map((result) => result.auc);
 		}
 		timings[`repeats${workers}`] = { ms: median(times.slice(1)), answer };
-		for (const name of ["email", "facebook", "mathoverflow"] as const) {
-			const bytes = await load(FILES[name]);
-			timings[`${name}${workers}`] = await oneCall(pool, bytes, "predict");
-		}
 		const facebook = await load(FILES.facebook);
-		timings[`evaluate${workers}`] = await oneCall(pool, facebook, "evaluate");
+		timings[`evaluate${workers}`] = await oneCall(pool, facebook, async (own) =>
+			(await own.evaluate()).results.map((result) => result.auc),
+		);
+		timings[`predictEach${workers}`] = await oneCall(
+			pool,
+			facebook,
+			async (own) => (await own.predictEach()).map((pair) => pair.score),
+		);
+		timings[`evaluateNext${workers}`] = await oneCall(
+			pool,
+			await load(FILES.email),
+			async (own) =>
+				(await own.evaluateNext()).results.map((result) => result.mrr),
+		);
 		if (workers === 1) {
 			const controller = new AbortController();
 			let start = 0;

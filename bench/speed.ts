@@ -131,10 +131,9 @@ const OWN: Record<string, string> = {
 };
 const SHARED: typeof OWN = {
 	repeats: "25 methods × 10 repeats, EU email",
-	email: "Train `auto` and take the top 100, EU email",
-	facebook: "The same, ego-Facebook",
-	mathoverflow: "The same, MathOverflow",
 	evaluate: "Train and evaluate `auto` once, ego-Facebook",
+	predictEach: "Train `auto` and take every node's top 10, ego-Facebook",
+	evaluateNext: "Train and evaluate `next`, EU email",
 };
 const CANCELLING: typeof OWN = {
 	cancel: "From `abort()` to the rejection",

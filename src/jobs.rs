@@ -8,7 +8,7 @@ use crate::memory::bytes_in_use;
 use crate::progress::Progress;
 use serde::{Deserialize, Serialize};
 
-/// Work of fewer steps than this takes less time than passing it to other workers.
+/// Work is counted in steps, each about one arithmetic operation. Less than this takes less time than passing it to other workers.
 const LEAST_SHARED_WORK: f64 = 5e7;
 /// Another worker may have to read the network first, which takes about this many steps an event.
 const READING_WORK: f64 = 200.0;
@@ -72,7 +72,7 @@ pub(crate) struct Slice {
 impl Slice {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 
-    /// Its run of some items. The runs of all slices, in order, are the items.
+    /// Its contiguous chunk of some items. The chunks of all slices, in order, are the items.
     pub fn of<T>(self, items: &[T]) -> &[T] {
         let size = items.len().div_ceil(self.count).max(1);
         items.chunks(size).nth(self.index).unwrap_or_default()

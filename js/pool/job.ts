@@ -1,5 +1,6 @@
 /** Carries the parts of a job to workers. The core plans, runs and merges them. */
 
+import { LinkcastError } from "../errors.js";
 import type { Plan, Request } from "../requests.js";
 import type { Progress } from "../types.js";
 import type { NetworkRecord } from "./record.js";
@@ -19,7 +20,7 @@ class JobProgress {
 		this.#done = new Array(parts).fill(0);
 	}
 
-	/** A listener for one part or, without `part`, for the merge, which carries on the bar of every part. */
+	/** A listener for one part or, without `part`, for the merge. Every stage reports on the scale of a whole call. */
 	of(part?: number): Request["onProgress"] {
 		const report = ({ done, total }: Progress): void => {
 			if (part === undefined) this.#done.fill(done);
@@ -31,6 +32,14 @@ class JobProgress {
 		};
 		return this.#listener && report;
 	}
+}
+
+/** Lets a part that was preempted, or whose worker crashed, be run again. */
+function ignoreLostWorker(error: unknown): undefined {
+	const isLost =
+		error instanceof LinkcastError &&
+		["cancelled", "worker-failed"].includes(error.code);
+	if (!isLost) throw error;
 }
 
 export async function runJob<T>(
@@ -68,7 +77,7 @@ export async function runJob<T>(
 	/** A slice after the first borrows an idle worker. If it loses that worker, it is run again at the end. */
 	function tryPart(part: number): Promise<Uint8Array | undefined> {
 		return plan.isSliced && part > 0
-			? runPart(part, true).catch(() => undefined)
+			? runPart(part, true).catch(ignoreLostWorker)
 			: runPart(part, false);
 	}
 

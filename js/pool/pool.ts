@@ -78,10 +78,7 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 	async #fold(): Promise<void> {
 		const ask = <T>(operation: string): Promise<T> =>
 			this.#scheduler.run({ operation, inputs: [] }, this.#record);
-		this.#record.fold(
-			await ask<Uint8Array>("save"),
-			await ask<number>("changes"),
-		);
+		this.#record.fold(await ask<Uint8Array>("save"), await ask<string>("age"));
 	}
 
 	dispose(): void {

@@ -72,11 +72,11 @@ export class NetworkRecord {
 		}
 	}
 
-	/** Starts again from the network as it is now. `changes` is the core's own count. */
-	fold(saved: Uint8Array, changes: number): void {
+	/** Starts again from the network as it is now. `age` is the core's own record of how far it has changed. */
+	fold(saved: Uint8Array, age: string): void {
 		this.#base = this.current.version;
 		this.#source = { operation: "read", inputs: [saved, "{}"] };
-		this.#resumption = [{ operation: "resume", inputs: [changes] }];
+		this.#resumption = [{ operation: "resume", inputs: [age] }];
 		this.#journal = [];
 		this.#journalSize = 0;
 	}
@@ -85,7 +85,7 @@ export class NetworkRecord {
 	forget(): void {
 		this.forgotten = true;
 		this.#models.clear();
-		this.fold(new Uint8Array(), 0);
+		this.fold(new Uint8Array(), "");
 	}
 
 	/** What brings a worker's copy, if it has one, up to date. */

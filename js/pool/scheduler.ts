@@ -28,8 +28,8 @@ interface Slot {
 	networks: Map<number, Copy>;
 	/** When it last finished a task, by the count of all that have finished. */
 	lastUsed: number;
-	/** What the task's network will be here once the worker has caught up. */
-	awaited?: Copy | undefined;
+	/** The version of the task's network that the worker will have after its update. */
+	pending?: Copy | undefined;
 	task?: Task | undefined;
 }
 
@@ -115,12 +115,7 @@ export class Scheduler {
 	#dispatch(): void {
 		if (this.#waiting.size === 0) return;
 		const assignAll = (module: WebAssembly.Module): void => {
-			const waiting = [...this.#waiting];
-			const inTurn = [
-				...waiting.filter((task) => !task.isPreemptible),
-				...waiting.filter((task) => task.isPreemptible),
-			];
-			for (const task of inTurn) {
+			for (const task of this.#waiting) {
 				const idle = [...this.#slots].filter((slot) => !slot.task);
 				// The worker that was used last is the likeliest to have what the task needs in its cache.
 				idle.sort((a, b) => b.lastUsed - a.lastUsed);
@@ -132,7 +127,7 @@ export class Scheduler {
 					idle[0] ??
 					(this.#slots.size < this.#size ? this.#start(module) : undefined);
 				if (!slot) {
-					this.#preemptFor(task);
+					this.#preempt();
 					return;
 				}
 				this.#assign(slot, task);
@@ -147,12 +142,14 @@ export class Scheduler {
 			});
 	}
 
-	/** Makes room for a call, unless a worker comes free soon. */
-	#preemptFor(task: Task): void {
+	/** Makes room for the first waiting task that is not preemptible, unless a worker comes free soon. */
+	#preempt(): void {
 		const victim = [...this.#slots].find(
 			(slot) => slot.task?.isPreemptible,
 		)?.task;
-		if (!victim || task.isPreemptible) return;
+		const task =
+			victim && [...this.#waiting].find((task) => !task.isPreemptible);
+		if (!victim || !task) return;
 		setTimeout(() => {
 			if (this.#waiting.has(task)) this.#cancel(victim, cancelled(undefined));
 		}, PATIENCE_MS);
@@ -176,7 +173,7 @@ export class Scheduler {
 	#assign(slot: Slot, task: Task): void {
 		const { network, request } = task;
 		const update = network?.updateFor(slot.networks.get(network.id));
-		slot.awaited = network?.current;
+		slot.pending = network?.current;
 		// Until it says that it has caught up, its copy is in no known state.
 		if (network && (update?.source || update?.calls.length))
 			slot.networks.delete(network.id);
@@ -198,8 +195,8 @@ export class Scheduler {
 		if (!task) return;
 		const copy = task.network && slot.networks.get(task.network.id);
 		if (message.kind === "updated") {
-			if (task.network && !task.network.forgotten && slot.awaited)
-				slot.networks.set(task.network.id, slot.awaited);
+			if (task.network && !task.network.forgotten && slot.pending)
+				slot.networks.set(task.network.id, slot.pending);
 		} else if (message.kind === "trained") {
 			task.network?.noteModel(message.key, message.text, copy);
 		} else if (message.kind === "progress") {

@@ -137,7 +137,7 @@ impl Network {
         Evaluation {
             network: self,
             options,
-            listed: &[],
+            own_scores: &[],
         }
         .run(progress)
     }
@@ -149,7 +149,7 @@ pub(crate) struct Evaluation<'a> {
     pub options: &'a EvaluateOptions,
     /// For the entries of `scores` that have no pairs, one after another: their scores for
     /// the pairs that the part lists.
-    pub listed: &'a [f64],
+    pub own_scores: &'a [f64],
 }
 
 impl Evaluation<'_> {

@@ -123,7 +123,7 @@ impl Evaluation<'_> {
         protocol: &Protocol,
     ) -> Result<Vec<TestedMethod>> {
         let mut tested_methods = Vec::new();
-        let mut listed = self.listed;
+        let mut own_scores = self.own_scores;
         for own in &self.options.scores {
             let name = own.name.clone();
             if let Some(pairs) = &own.pairs {
@@ -136,7 +136,7 @@ impl Evaluation<'_> {
                 continue;
             }
             let listing = trial.listing(protocol)?;
-            let Some(scores) = listed.split_off(..listing.pairs.len()) else {
+            let Some(scores) = own_scores.split_off(..listing.pairs.len()) else {
                 fail!(
                     InvalidOption,
                     "Option scores needs pairs or a method for {}.",

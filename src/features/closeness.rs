@@ -84,7 +84,7 @@ pub(crate) struct Walker {
     pub allocation: Rc<Scorer>,
     pub three_steps: Rc<Scorer>,
     long: Option<LongWalks>,
-    /// For [`Self::arrivals`] between two sides, without long walks.
+    /// For [`Self::landing_chances`] between two sides, without long walks.
     random_steps: OnceCell<Rc<Scorer>>,
 }
 
@@ -147,7 +147,7 @@ impl Walker {
             .map_or_else(|| self.three_steps.signal.work(x), |long| long.work)
     }
 
-    /// The lengths of the random walks that [`Self::arrivals`] counts.
+    /// The lengths of the random walks that [`Self::landing_chances`] counts.
     pub fn lengths(&self) -> &'static [usize] {
         match (self.graph.is_bipartite(), &self.long) {
             (true, _) => &[3],
@@ -158,7 +158,7 @@ impl Walker {
 
     /// The chance that a random walk from `x`, of one of those lengths, ends at each target. `x` must
     /// have been prepared.
-    pub fn arrivals(&self, x: Node, targets: &[Node]) -> Vec<f64> {
+    pub fn landing_chances(&self, x: Node, targets: &[Node]) -> Vec<f64> {
         let degree = |node: Node| self.graph.degree(node).max(1) as f64;
         let Some(long) = &self.long else {
             let random_steps = || {

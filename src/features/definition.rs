@@ -47,6 +47,10 @@ pub(crate) enum Topic {
     /// The pair's own past.
     History,
     Attributes,
+    /// For the next event: how lately the pair met.
+    Recency,
+    /// For the next event: the source's own situation, which favours no target by itself.
+    Context,
 }
 
 /// A network and a question, as far as they decide which features `auto` uses.

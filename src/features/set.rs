@@ -184,7 +184,7 @@ impl FeatureSet {
     }
 
     /// The scorers of those features, and of three-step paths.
-    pub fn nominating_indices(&self) -> Vec<Rc<Scorer>> {
+    pub fn candidate_indices(&self) -> Vec<Rc<Scorer>> {
         let mut indices: Vec<Rc<Scorer>> = self
             .nominators()
             .into_iter()

@@ -55,7 +55,7 @@ pub fn importances(
     const LINKS_PER_COMPARISON: usize = 8;
     let (links, others): (Vec<usize>, Vec<usize>) =
         (0..samples.len()).partition(|&row| samples.labels[row]);
-    // A non-link is drawn as often as the sampling made it rare, so that it is a typical one.
+    // A non-link is drawn with its inverse-probability weight, so that it is a typical one.
     let mut running_totals = Vec::with_capacity(others.len());
     let mut total = 0.0;
     for &row in &others {

@@ -20,7 +20,7 @@ const STANDARD_DEVIATIONS: f64 = 0.5;
 pub struct Period {
     pub rows: Range<usize>,
     /// How much commoner links are than in the usual period, in log odds. It is part of the rows' offsets.
-    pub level: f64,
+    pub base_rate: f64,
     /// How many links the caller's horizon brings for each link of the period.
     pub horizon_ratio: f64,
     /// Whether it reaches to the last event. Such periods overlap each other, and come first.
@@ -32,7 +32,7 @@ impl Period {
     pub fn plain(rows: Range<usize>) -> Self {
         Self {
             rows,
-            level: 0.0,
+            base_rate: 0.0,
             horizon_ratio: 1.0,
             is_latest: false,
         }
@@ -53,7 +53,7 @@ impl Period {
             }
             let row = self.rows.start + place as usize;
             // A sampled non-link stands for several.
-            let mut weight = libm::exp(samples.offsets[row] - self.level);
+            let mut weight = libm::exp(samples.offsets[row] - self.base_rate);
             if samples.labels[row] {
                 weight = 1.0;
                 found += self.horizon_ratio;

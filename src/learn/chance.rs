@@ -13,7 +13,7 @@ use nalgebra::DMatrix;
 /// The one knot of a model of format version 1.
 const VERSION_1_KNOT: f64 = -3.0;
 /// The knots stand at these quantiles of the held-out links' margins. This and the priors were tuned
-/// on the tuning half of the benchmark's wide networks.
+/// on the tuning half of the benchmark's 35 varied networks.
 const KNOT_QUANTILES: [f64; 3] = [0.35, 0.75, 0.93];
 /// How strongly each slope is drawn towards 1, in units of log likelihood.
 const PRIOR_STRENGTH: f64 = 1.0;
@@ -22,7 +22,7 @@ const PRIOR_STRENGTH: f64 = 1.0;
 const TOP_SLOPE: f64 = 0.6;
 const TOP_PRIOR_STRENGTH: f64 = 3.0;
 /// About how far the first and last knots lie apart by the model's own noise, where all links are
-/// equally likely. It was measured on generated groups of equal nodes.
+/// equally likely. It was measured on stochastic block models.
 const NOISE_SPREAD: f64 = 0.35;
 /// A positive slope keeps pairs in their order.
 const LEAST_SLOPE: f64 = 0.05;

@@ -19,7 +19,7 @@ pub trait Classifier {
     /// Roughly how many steps one row takes.
     fn work(&self) -> f64;
 
-    /// The rows that may score `bar` or more, judged more cheaply than by scoring them.
+    /// The rows that may score `threshold` or more, judged more cheaply than by scoring them.
     fn screen(&self, block: &FeatureBlock, _bar: f64) -> Vec<usize> {
         (0..block.rows).collect()
     }
@@ -33,7 +33,7 @@ pub struct Trained {
     pub classifier: Rc<dyn Classifier>,
     /// The training loss after each pass, for learners that make passes.
     pub losses: Vec<f64>,
-    /// Each feature's share of the gain, for trees.
+    /// Each feature's share of the model's effect, for learners that can tell.
     pub importances: Option<Vec<f64>>,
 }
 
@@ -81,7 +81,7 @@ impl Arrays {
             .insert(name.into(), Numbers::Doubles(values.to_vec()));
     }
 
-    /// A list that was read, if its numbers are small enough to be singles.
+    /// A list that was read, if its numbers are small enough for `f32`.
     pub fn doubles(&self, name: &str) -> Option<&[f64]> {
         match self.0.get(name)? {
             Numbers::Doubles(values) if values.iter().all(|&value| (value as f32).is_finite()) => {

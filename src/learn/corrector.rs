@@ -22,7 +22,7 @@ const MOST_PASSES: usize = 12;
 const ROWS_PER_INPUT: usize = 30;
 const ROWS_PER_STEP: usize = 128;
 const RATE: f32 = 0.015;
-const SHRINKAGE: f32 = 0.7;
+const WEIGHT_DECAY: f32 = 0.7;
 /// A row whose chance is off by this much is taken in every pass…
 const LARGE_ERROR: f32 = 0.15;
 /// …and any row in at least this share of them.
@@ -168,8 +168,8 @@ impl TrainingSet<'_> {
             inputs: whitened.all(),
             ..*self
         };
-        let is_shown = |input: usize| typical.iter().any(|row| row[input] != typical[0][input]);
-        let mut net = Net::random(0, self.width, &is_shown, rng).with_zero_output();
+        let varies = |input: usize| typical.iter().any(|row| row[input] != typical[0][input]);
+        let mut net = Net::random(0, self.width, &varies, rng).with_zero_output();
         let steps_per_pass = drawn.len().div_ceil(ROWS_PER_STEP).max(1);
         let losses = training_set.run_epochs(&mut net, &samples, steps_per_pass, rng, progress)?;
         Ok((net.with_whitening(&whitening), losses))
@@ -187,7 +187,7 @@ impl TrainingSet<'_> {
         let schedule = Schedule {
             steps: passes * steps_per_pass,
             rate: RATE,
-            shrinkage: SHRINKAGE,
+            weight_decay: WEIGHT_DECAY,
         };
         let mut optimiser = Optimiser::new(net, schedule);
         let mut mini_batch = MiniBatch::default();

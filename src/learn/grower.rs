@@ -140,7 +140,7 @@ impl<'a> Grower<'a> {
         let [all_pull, all_weight, all_rows, _] = total.to_array();
         let unsplit = all_pull * all_pull / (all_weight + lambda);
         let noise = unsplit * RELATIVE_NOISE + ABSOLUTE_NOISE;
-        let mut bar = unsplit + best.map_or(noise, |best| best.gain);
+        let mut threshold = unsplit + best.map_or(noise, |best| best.gain);
         let mut left = Sums::ZERO;
         for (bin, &own) in column[..self.data.edges[feature].len()].iter().enumerate() {
             left += own;
@@ -155,10 +155,13 @@ impl<'a> Grower<'a> {
             let scaled =
                 gradient * gradient * right_weight + right_gradient * right_gradient * left_weight;
             let [_, _, own_rows, _] = own.to_array();
-            if scaled > bar * left_weight * right_weight && rows >= leaf_rows && own_rows > 0.0 {
-                bar = scaled / (left_weight * right_weight);
+            if scaled > threshold * left_weight * right_weight
+                && rows >= leaf_rows
+                && own_rows > 0.0
+            {
+                threshold = scaled / (left_weight * right_weight);
                 *best = Some(BinSplit {
-                    gain: bar - unsplit,
+                    gain: threshold - unsplit,
                     feature,
                     bin,
                 });

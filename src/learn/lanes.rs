@@ -30,10 +30,12 @@ impl Lanes {
         self.combined(other, |own, other| own + other * factor)
     }
 
-    /// With 0 wherever `activity` is not positive.
+    /// With 0 wherever `activation` is not positive.
     #[inline(always)]
-    pub fn where_active(self, activity: &Self) -> Self {
-        self.combined(activity, |own, activity| own & activity.cmp_gt(f32x4::ZERO))
+    pub fn where_active(self, activation: &Self) -> Self {
+        self.combined(activation, |own, activation| {
+            own & activation.cmp_gt(f32x4::ZERO)
+        })
     }
 
     #[inline(always)]

@@ -76,7 +76,7 @@ impl Activations {
 
 const NO_SUMS: Layer = [Lanes::ZERO; 2];
 
-/// Adds each of `weights`, times its input. Skipping zeros pays only where they are foreseeable.
+/// Adds each of `weights`, times its input. Skipping zeros pays only where the branch is predictable.
 #[inline(always)]
 fn weighted_sum<const SKIPS_ZEROS: bool>(
     [mut low, mut high]: Layer,
@@ -136,11 +136,11 @@ impl Net {
         ]
     }
 
-    /// Only the inputs for which `is_shown` holds get a weight: others must not count later either.
+    /// Only the inputs for which `varies` holds get a weight: others must not count later either.
     pub(super) fn random(
         context_width: usize,
         width: usize,
-        is_shown: &dyn Fn(usize) -> bool,
+        varies: &dyn Fn(usize) -> bool,
         rng: &mut Rng,
     ) -> Self {
         /// Keeps each layer's sums of order 1.
@@ -149,7 +149,7 @@ impl Net {
         for weight in net.parameters().into_iter().flatten() {
             *weight = SPREAD * (2.0 * rng.random::<f32>() - 1.0);
         }
-        for input in (0..context_width + width).filter(|&input| !is_shown(input)) {
+        for input in (0..context_width + width).filter(|&input| !varies(input)) {
             net.first[input] = [Lanes::ZERO; 2];
         }
         net
@@ -352,7 +352,7 @@ pub(super) struct Schedule {
     /// At the first step. It falls to 0 in a straight line.
     pub rate: f32,
     /// Over all steps, an unused weight shrinks by a factor of e to this power.
-    pub shrinkage: f32,
+    pub weight_decay: f32,
 }
 
 /// Trains a net by Adam, with decoupled weight decay and a learning rate that falls linearly.
@@ -384,11 +384,11 @@ impl Optimiser {
         let Schedule {
             steps,
             rate,
-            shrinkage,
+            weight_decay,
         } = self.schedule;
         let left = 1.0 - self.step as f32 / steps as f32;
         self.step += 1;
-        let decay = 1.0 - 2.0 * shrinkage * left / steps as f32;
+        let decay = 1.0 - 2.0 * weight_decay * left / steps as f32;
         let layers = net.parameters().into_iter().zip(self.gradient.parameters());
         for (adam, (weights, gradients)) in self.adams.iter_mut().zip(layers) {
             adam.step(

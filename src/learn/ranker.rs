@@ -15,7 +15,7 @@ const GROUPS_SEEN: usize = 200_000;
 const FEWEST_PASSES: usize = 2;
 const MOST_PASSES: usize = 8;
 const RATE: f32 = 0.006;
-const SHRINKAGE: f32 = 1.5;
+const WEIGHT_DECAY: f32 = 1.5;
 /// A row whose chance is nearer than this to its label is left out of the gradient.
 const SETTLED: f32 = 1e-3;
 const PRECISION: f32 = 1.0 / 64.0;
@@ -76,7 +76,7 @@ impl Groups {
     }
 }
 
-/// Adds a group's gradient, and returns its loss. An engine optimises a function only between
+/// Adds a group's gradient, and returns its loss. A WebAssembly engine optimises a function only between
 /// calls, so this must not be inlined into one that is called once.
 #[inline(never)]
 fn learn_group(
@@ -135,7 +135,7 @@ pub fn train(groups: &Groups, rng: &mut Rng, progress: &Progress) -> Result<(Net
         Schedule {
             steps,
             rate: RATE,
-            shrinkage: SHRINKAGE,
+            weight_decay: WEIGHT_DECAY,
         },
     );
     let mut order: Vec<u32> = (0..count as u32).collect();

@@ -103,7 +103,7 @@ impl Stacked {
         bytemuck::cast(sums)
     }
 
-    /// For `count` rows, the regression's margin and what the network adds, before damping.
+    /// For `count` rows, the regression's margin and what the neural network adds, before damping.
     /// `fill(rows, tile)` writes some rows' features.
     #[inline(never)]
     fn terms(&self, count: usize, fill: &dyn Fn(Range<usize>, &mut Tile)) -> Vec<(f64, f64)> {
@@ -212,12 +212,13 @@ impl Classifier for Stacked {
         FIXED + PER_FEATURE * self.width() as f64
     }
 
-    /// Keeps the rows that the network could lift to the bar from where the regression puts them.
-    fn screen(&self, block: &FeatureBlock, bar: f64) -> Vec<usize> {
+    /// Keeps the rows that the network could lift to the threshold from where the regression puts them.
+    fn screen(&self, block: &FeatureBlock, threshold: f64) -> Vec<usize> {
         /// Covers the difference between single and double precision.
         const ROUNDING: f64 = 0.01;
-        let needed = self.calibration.margin_for(bar);
-        // The higher a row must start, the less the network counts, and so the higher it must start.
+        let needed = self.calibration.margin_for(threshold);
+        // Damping depends on the margin, so the lowest margin that can reach the threshold is found by
+        // fixed-point iteration.
         let mut lowest = f64::NEG_INFINITY;
         for _ in 0..4 {
             lowest = needed - self.largest_correction * correction_weight(lowest, DAMPING);

@@ -19,7 +19,7 @@ const BATCH: usize = 16_384;
 /// Steps to compute one feature of one pair.
 const FEATURE_WORK: f64 = 2.0;
 /// Keeps the log odds of a score of 0 or 1 finite.
-const SUREST: f64 = 1e-9;
+const EPSILON: f64 = 1e-9;
 
 /// Any method, ready to score the pairs of one graph.
 #[derive(Clone)]
@@ -67,7 +67,7 @@ pub(crate) struct Applied {
 }
 
 /// Only a model whose numbers were tampered with can give anything but 0 to 1.
-fn sound(mut scores: Vec<f64>) -> Vec<f64> {
+fn sanitised(mut scores: Vec<f64>) -> Vec<f64> {
     for score in &mut scores {
         if !(0.0..=1.0).contains(score) {
             *score = 0.0;
@@ -104,24 +104,24 @@ impl Applied {
     fn classify(&self, rows: &[f32]) -> Vec<f64> {
         let mut scores = Vec::new();
         self.learned.classifier.score(rows, &mut scores);
-        sound(scores)
+        sanitised(scores)
     }
 
-    /// The targets that may score `bar` or more with `x`, and their scores. All must be within reach.
-    pub fn above(&self, x: Node, targets: &[Node], bar: f64) -> Vec<(Node, f64)> {
+    /// The targets that may score `threshold` or more with `x`, and their scores. All must be within reach.
+    pub fn above(&self, x: Node, targets: &[Node], threshold: f64) -> Vec<(Node, f64)> {
         let mut scored = Vec::new();
         for batch in targets.chunks(BATCH) {
             let block = self.features.block(x, batch);
-            let hopeful = if bar > 0.0 {
-                self.learned.classifier.screen(&block, bar)
+            let passed = if threshold > 0.0 {
+                self.learned.classifier.screen(&block, threshold)
             } else {
                 (0..batch.len()).collect()
             };
-            let mut scores = Vec::with_capacity(hopeful.len());
+            let mut scores = Vec::with_capacity(passed.len());
             self.learned
                 .classifier
-                .score_block(&block, &hopeful, &mut scores);
-            scored.extend(hopeful.iter().map(|&row| batch[row]).zip(sound(scores)));
+                .score_block(&block, &passed, &mut scores);
+            scored.extend(passed.iter().map(|&row| batch[row]).zip(sanitised(scores)));
         }
         scored
     }
@@ -195,7 +195,7 @@ impl Applied {
                 }
                 self.classify(&rows)
                     .into_iter()
-                    .map(|score| libm::log((score + SUREST) / (1.0 - score + SUREST)))
+                    .map(|score| libm::log((score + EPSILON) / (1.0 - score + EPSILON)))
                     .collect()
             };
             let (_, shares) =

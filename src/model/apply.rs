@@ -13,14 +13,14 @@ use std::rc::Rc;
 /// Encodes the attributes, and refuses if their features would not fit in memory.
 pub(crate) fn make_room_for_attributes(graph: &Graph) -> Result<()> {
     /// Seven single-precision copies of a node's vector, which is never wider than this.
-    const BYTES_PER_DIRECTION: f64 = 28.0;
+    const BYTES_PER_DIMENSION: f64 = 28.0;
     const WIDEST: usize = 288;
     let width = Profiles::of(graph)?.width().min(WIDEST);
-    make_room(BYTES_PER_DIRECTION * width as f64 * graph.nodes as f64)
+    make_room(BYTES_PER_DIMENSION * width as f64 * graph.nodes as f64)
 }
 
 impl Model {
-    /// Takes the model's own body. It refuses a graph on which its features would not fit in memory.
+    /// `learned` must belong to this model. It refuses a graph on which its features would not fit in memory.
     pub(crate) fn apply(&self, learned: &Rc<Learned>, graph: &Rc<Graph>) -> Result<Applied> {
         let is_lean = learned.features.iter().all(FeatureColumn::is_lean);
         make_room(if is_lean { Extent::Lean } else { Extent::Any }.bytes(graph))?;

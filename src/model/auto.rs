@@ -119,7 +119,7 @@ impl Prepared {
             .flat_map(|auxiliary| &auxiliary.features)
             .filter_map(place)
             .collect();
-        // All rows of one pair fall on the same side, or validation would reward memorising pairs.
+        // All rows of one pair fall on the same side of the training and validation split, or validation would reward memorising pairs.
         let groups: Vec<u64> = table
             .pairs
             .iter()

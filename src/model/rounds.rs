@@ -24,7 +24,7 @@ const NODES_PER_NEWCOMER: u64 = 20;
 const CUTS: [f64; 12] = [
     0.05, 0.085, 0.12, 0.16, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55,
 ];
-/// …and is to find the links among the next events, this share as many as it has seen.
+/// …and is to find the links within a horizon: this fraction of the observed events.
 const USUAL_HORIZON: f64 = 0.25;
 /// A network of up to this many links is cross-validated twice, or has all the cuts. A larger one has every other cut.
 const FEW_LINKS: f64 = 5_000.0;
@@ -40,7 +40,7 @@ const FEWEST_NEGATIVES_PER_LINK: f64 = 4.0;
 const MOST_NEGATIVES_PER_LINK: f64 = 15.0;
 
 /// About this many of each index's highest-scoring pairs are always among the rows, over all rounds. One
-/// round takes at most `EXTREMES_PER_LINK` times the links. Tuned on the tuning half of the benchmark's wide networks.
+/// round takes at most `EXTREMES_PER_LINK` times the links. Tuned on the tuning half of the benchmark's 35 varied networks.
 const EXTREMES: f64 = 500.0;
 const EXTREMES_PER_LINK: f64 = 0.02;
 
@@ -154,7 +154,7 @@ impl<'a> TrainingPlan<'a> {
         seed: u32,
         effort: f64,
     ) -> Self {
-        // Each round's graph then inherits the order of its events.
+        // Sorts the events by time once, and each round's graph inherits that order.
         graph.stamp_places();
         let links = graph.links().len().max(1) as f64;
         let positives = effort * MOST_POSITIVES;
@@ -254,7 +254,7 @@ impl<'a> TrainingPlan<'a> {
             table.population.negatives += population.negatives;
             periods.push(Period {
                 rows: first_row..table.samples.len(),
-                level: libm::log(population.positives.max(1.0) / population.negatives.max(1.0)),
+                base_rate: libm::log(population.positives.max(1.0) / population.negatives.max(1.0)),
                 horizon_ratio: holdout.horizon_ratio,
                 is_latest: cut.is_some_and(|cut| cut.end(self.graph).is_infinite()),
             });
@@ -264,13 +264,13 @@ impl<'a> TrainingPlan<'a> {
         let usual = mean(
             &periods
                 .iter()
-                .map(|period| period.level)
+                .map(|period| period.base_rate)
                 .collect::<Vec<_>>(),
         );
         for period in &mut periods {
-            period.level -= usual;
+            period.base_rate -= usual;
             for offset in &mut table.samples.offsets[period.rows.clone()] {
-                *offset += period.level;
+                *offset += period.base_rate;
             }
         }
         Ok(Rounds { table, periods })

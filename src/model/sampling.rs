@@ -88,20 +88,20 @@ impl Round<'_> {
         if self.links.len() as f64 <= quota.positives && work.iter().sum::<f64>() <= quota.work {
             return None;
         }
-        let appeal = graph.per_node(|x| (graph.degree(x) as f64 + 1.0).sqrt());
+        let source_weight = graph.per_node(|x| (graph.degree(x) as f64 + 1.0).sqrt());
         let hidden_per_link = self.links.len() as f64 / graph.links().len().max(1) as f64;
         let mut expected_work = 0.0;
         let mut expected_positives = 0.0;
         for x in graph.all_nodes() {
-            expected_work += appeal[x as usize] * work[x as usize];
+            expected_work += source_weight[x as usize] * work[x as usize];
             expected_positives +=
-                appeal[x as usize] * graph.successors().size(x) as f64 * hidden_per_link;
+                source_weight[x as usize] * graph.successors().size(x) as f64 * hidden_per_link;
         }
         let rate = (quota.work / expected_work).min(quota.positives / expected_positives);
         Some(
             graph
                 .all_nodes()
-                .filter(|&x| rng.random::<f64>() < rate * appeal[x as usize])
+                .filter(|&x| rng.random::<f64>() < rate * source_weight[x as usize])
                 .collect(),
         )
     }
@@ -141,9 +141,9 @@ impl Round<'_> {
         let mut walks = 0.0;
         if let Some(walker) = walker {
             let wasted: f64 = walker
-                .arrivals(x, &graph.successors()[x])
+                .landing_chances(x, &graph.successors()[x])
                 .iter()
-                .chain(&walker.arrivals(x, &[x]))
+                .chain(&walker.landing_chances(x, &[x]))
                 .sum();
             walks = rates.close / (1.0 - wasted).max(1.0 / MOST_WASTE);
             for _ in 0..rounded(walks, rng) {
@@ -172,7 +172,7 @@ impl Round<'_> {
 
         let mut chances = walker.map_or_else(
             || vec![0.0; targets.len()],
-            |walker| walker.arrivals(x, &targets),
+            |walker| walker.landing_chances(x, &targets),
         );
         for (chance, &y) in chances.iter_mut().zip(&targets) {
             let arrival = chance.min(1.0);
@@ -195,7 +195,7 @@ impl Round<'_> {
         let candidates = CandidateSet::new(&self.observed.graph, kind)?;
         let mut pairs = Vec::new();
 
-        for index in self.features.nominating_indices() {
+        for index in self.features.candidate_indices() {
             let allowance = Some(WORK_PER_EXTREME * quota.extremes as f64);
             let best = crate::top::within(
                 &index,
@@ -249,7 +249,7 @@ impl Round<'_> {
                 graph.partners(x)
             }
         };
-        let pull = |x: Node| {
+        let walk_weight = |x: Node| {
             graph.degree(x) as f64 * range(x).len() as f64 / graph.partners(x).len().max(1) as f64
         };
 
@@ -259,7 +259,7 @@ impl Round<'_> {
         for &x in &sources {
             population.positives += links[x].iter().filter(|y| range(x).contains(y)).count() as f64;
             all_targets += range(x).len() as f64;
-            all_pull += pull(x);
+            all_pull += walk_weight(x);
         }
         let negatives = quota.negatives_per_positive * population.positives.max(1.0);
         let uniform = UNIFORM_SHARE * negatives / all_targets.max(1.0);

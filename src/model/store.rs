@@ -24,11 +24,26 @@ pub(crate) struct MethodKey {
     pub question: Question,
 }
 
+/// How far a network has changed since it was read.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Age {
+    /// Events and nodes added or removed.
+    changes: f64,
+    /// Changes that made every model invalid.
+    invalidations: u32,
+}
+
+impl Age {
+    fn is_past(self, expiry: Self) -> bool {
+        self.invalidations > expiry.invalidations || self.changes > expiry.changes
+    }
+}
+
 pub(crate) struct StoredFit {
     pub key: MethodKey,
     pub fit: Rc<Fit>,
-    /// The count of changes up to which it serves.
-    pub good_until: f64,
+    /// It is dropped once the network is older than this.
+    pub expiry: Age,
 }
 
 type TrainingListener = dyn Fn(&StoredFit);
@@ -37,8 +52,7 @@ type TrainingListener = dyn Fn(&StoredFit);
 pub(crate) struct ModelStore {
     /// Oldest first.
     fits: RefCell<Vec<StoredFit>>,
-    /// How many events and nodes have been added or removed so far.
-    pub changes: Cell<f64>,
+    pub age: Cell<Age>,
     /// Is told of each model that is trained here, so that a pool can pass it to its other workers.
     pub listener: OnceCell<Box<TrainingListener>>,
 }
@@ -59,12 +73,9 @@ impl ModelStore {
         } else {
             RETRAINING_SHARE
         };
-        let good_until = self.changes.get() + share * graph.event_count() as f64;
-        let stored = StoredFit {
-            key,
-            fit,
-            good_until,
-        };
+        let mut expiry = self.age.get();
+        expiry.changes += share * graph.event_count() as f64;
+        let stored = StoredFit { key, fit, expiry };
         if let Some(listener) = self.listener.get() {
             listener(&stored);
         }
@@ -72,34 +83,40 @@ impl ModelStore {
     }
 
     #[cfg(target_arch = "wasm32")]
-    pub fn holds(&self, key: &MethodKey, good_until: f64) -> bool {
+    pub fn holds(&self, key: &MethodKey, expiry: Age) -> bool {
         let fits = self.fits.borrow();
         fits.iter()
-            .any(|stored| stored.key == *key && stored.good_until == good_until)
+            .any(|stored| stored.key == *key && stored.expiry == expiry)
     }
 
+    /// Ignores a model that has expired, as one from another worker may have.
     pub fn insert(&self, stored: StoredFit) {
+        if self.age.get().is_past(stored.expiry) {
+            return;
+        }
         let mut fits = self.fits.borrow_mut();
         fits.retain(|other| other.key != stored.key);
         if fits.len() == MOST_MODELS {
             fits.remove(0);
         }
-        if self.changes.get() <= stored.good_until {
-            fits.push(stored);
-        }
+        fits.push(stored);
     }
 
-    /// Ages the models by so many events or nodes, and drops those that have become too old.
+    /// Ages the models by so many events or nodes, and drops those that expire.
     pub fn count_changes(&self, count: usize) {
-        let changes = self.changes.get() + count as f64;
-        self.changes.set(changes);
+        let mut age = self.age.get();
+        age.changes += count as f64;
+        self.age.set(age);
         self.fits
             .borrow_mut()
-            .retain(|stored| changes <= stored.good_until);
+            .retain(|stored| !age.is_past(stored.expiry));
     }
 
     /// Drops every model, after a change that none of them could allow for.
     pub fn invalidate(&self) {
+        let mut age = self.age.get();
+        age.invalidations += 1;
+        self.age.set(age);
         self.fits.borrow_mut().clear();
     }
 }

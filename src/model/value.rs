@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Explanations compare a pair with this many of the training rows that are not links.
 const BACKGROUND_ROWS: usize = 64;
 
-/// What a learned method trains for.
+/// The prediction task that a learned method trains for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Question {
     pub seed: u32,

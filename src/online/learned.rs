@@ -1,9 +1,10 @@
 //! What `next` learned: a ranker over named signals.
 
-use super::signals::{Evidence, OF_COLUMN, OF_NODE, OF_PAIR, OF_TIE, PLAIN_WIDTH};
+use super::signals::{OF_COLUMN, OF_NODE, OF_PAIR, OF_TIE, PLAIN_WIDTH};
 use super::{NodeDirectory, View};
 use crate::error::{Result, quoted};
 use crate::features::Feature;
+use crate::features::Topic;
 use crate::learn::Arrays;
 use crate::learn::Net;
 use crate::network::Node;
@@ -18,7 +19,7 @@ const LARGEST_MARGIN: f32 = 1e6;
 pub(super) struct RankerInput {
     pub name: String,
     pub sentence: String,
-    pub evidence: Evidence,
+    pub topic: Topic,
 }
 
 /// Every input, the source's first, given the names of the columns of attributes.
@@ -29,10 +30,10 @@ pub(super) fn inputs(columns: &[String]) -> Vec<RankerInput> {
             inputs.push(RankerInput {
                 name: format!("{end}:{}", signal.name),
                 sentence: format!("{} ({end})", signal.sentence),
-                evidence: if is_source {
-                    Evidence::Context
+                topic: if is_source {
+                    Topic::Context
                 } else {
-                    signal.evidence
+                    signal.topic
                 },
             });
         }
@@ -45,7 +46,7 @@ pub(super) fn inputs(columns: &[String]) -> Vec<RankerInput> {
         inputs.push(RankerInput {
             name: format!("{}{column}", signal.name),
             sentence: format!("{}{column}", signal.sentence),
-            evidence: signal.evidence,
+            topic: signal.topic,
         });
     }
     inputs
@@ -72,11 +73,11 @@ impl NextModel {
         let describe = |(_, input): (usize, RankerInput)| Feature {
             name: input.name,
             description: input.sentence,
-            group: match input.evidence {
-                Evidence::Neighbours | Evidence::Popularity | Evidence::Frequency => {
+            group: match input.topic {
+                Topic::CommonNeighbours | Topic::Popularity | Topic::History => {
                     FeatureGroup::Structure
                 }
-                Evidence::Attributes => FeatureGroup::Attributes,
+                Topic::Attributes => FeatureGroup::Attributes,
                 _ => FeatureGroup::Timing,
             },
             importance: None,
@@ -160,7 +161,7 @@ impl NextModel {
         view: &View,
         columns: &[usize],
         target: Node,
-    ) -> Vec<(Evidence, f64)> {
+    ) -> Vec<(Topic, f64)> {
         /// Orders of the kinds to average over, each taken forwards and backwards.
         const ORDERS: usize = 8;
         let start = self.ranker.start(&view.context());
@@ -169,10 +170,10 @@ impl NextModel {
         let mut kinds = Vec::new();
         let mut places = Vec::new();
         for input in &inputs(&self.columns)[OF_NODE.len()..] {
-            if !kinds.contains(&input.evidence) {
-                kinds.push(input.evidence);
+            if !kinds.contains(&input.topic) {
+                kinds.push(input.topic);
             }
-            places.extend(kinds.iter().position(|&kind| kind == input.evidence));
+            places.extend(kinds.iter().position(|&kind| kind == input.topic));
         }
         let margins = |switches: &[f32]| {
             let margin = |switches: &[f32]| {

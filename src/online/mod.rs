@@ -17,7 +17,7 @@ pub(crate) use directory::NodeDirectory;
 pub(crate) use learned::NextModel;
 pub(crate) use replay::{NextTest, RankedEvent, replay};
 pub(crate) use scorer::{Baseline, NextScorer};
-pub(crate) use signals::Evidence;
+
 pub(crate) use state::State;
 pub(crate) use stream::{Cursor, EventGroup, NodeEvent, Stream};
 pub(crate) use training::{NextSettings, train};

@@ -1,7 +1,8 @@
 //! The ways of scoring destinations.
 
 use super::state::NODE_MEMORIES;
-use super::{Evidence, NextModel, View};
+use super::{NextModel, View};
+use crate::features::Topic;
 use crate::network::Node;
 use std::rc::Rc;
 
@@ -92,15 +93,15 @@ impl NextScorer {
     }
 
     /// What a target's score rests on, and how much.
-    pub fn evidence(&self, view: &View, target: Node) -> Vec<(Evidence, f64)> {
+    pub fn evidence(&self, view: &View, target: Node) -> Vec<(Topic, f64)> {
         let baseline = match self {
             Self::Learned { learned, columns } => return learned.evidence(view, columns, target),
             Self::Baseline(baseline) => *baseline,
         };
         let kind = match baseline {
-            Baseline::Recency => Evidence::Recency,
-            Baseline::Frequency | Baseline::EdgeBank { .. } => Evidence::Frequency,
-            Baseline::Popularity => Evidence::Popularity,
+            Baseline::Recency => Topic::Recency,
+            Baseline::Frequency | Baseline::EdgeBank { .. } => Topic::History,
+            Baseline::Popularity => Topic::Popularity,
         };
         vec![(kind, baseline.score(view, Some(target)))]
     }

@@ -6,6 +6,7 @@ use super::state::{
     LinkHistory, MOST_RECENT, NODE_MEMORIES, NodeHistory, PAIR_MEMORY, Role, Stamp, TURN_MEMORIES,
 };
 use super::view::{Shared, View, place};
+use crate::features::Topic;
 use crate::learn::rough_log2;
 use crate::network::Node;
 use std::f32::consts::LOG2_E;
@@ -17,34 +18,19 @@ const OLDEST: f32 = 20.0;
 /// A target is compared with this many of the source's latest partners.
 const TASTE_PARTNERS: usize = 4;
 
-/// What a signal is evidence of. Signals of one kind are explained together.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Evidence {
-    /// The source's own situation, which favours no target by itself.
-    Context,
-    Recency,
-    Frequency,
-    Activity,
-    Popularity,
-    /// The indices of the LSDN paper, over recent partners.
-    Neighbours,
-    Synchrony,
-    Attributes,
-}
-
 pub(super) struct NextFeature {
     pub name: &'static str,
-    pub evidence: Evidence,
+    pub topic: Topic,
     pub sentence: &'static str,
 }
 
 /// Declares a table of signals, and the function that computes them all in the same order.
 macro_rules! signals {
     ($table:ident, fn $function:ident($($argument:ident: $kind:ty),+) {
-        $($name:literal, $evidence:ident, $sentence:literal => $value:expr;)+
+        $($name:literal, $topic:ident, $sentence:literal => $value:expr;)+
     }) => {
         pub(super) const $table: &[NextFeature] =
-            &[$(NextFeature { name: $name, evidence: Evidence::$evidence, sentence: $sentence }),+];
+            &[$(NextFeature { name: $name, topic: Topic::$topic, sentence: $sentence }),+];
 
         #[inline(always)]
         fn $function($($argument: $kind),+) -> [f32; $table.len()] {
@@ -161,16 +147,16 @@ signals! { OF_TIE, fn of_tie(view: &View, target: &NodeHistory, out: &LinkHistor
     "out:time", Recency, "How little time ago that was" => view.by_time(out.last);
     "out:previous", Recency, "How few stamps ago it did so the time before" => view.by_stamps(out.previous);
     "out:short", Recency, "The target's part in the source's last two turns" => in_turns(out, view.actor, 0);
-    "out:medium", Frequency, "The target's part in the source's last dozen turns" => in_turns(out, view.actor, 1);
-    "out:long", Frequency, "The target's part in the source's last hundred turns" => in_turns(out, view.actor, 2);
-    "out:lately", Frequency, "How often the source chose the target lately" => view.lately_along(out);
-    "out:count", Frequency, "How often the source has chosen the target" => amount(out.count as f32);
+    "out:medium", History, "The target's part in the source's last dozen turns" => in_turns(out, view.actor, 1);
+    "out:long", History, "The target's part in the source's last hundred turns" => in_turns(out, view.actor, 2);
+    "out:lately", History, "How often the source chose the target lately" => view.lately_along(out);
+    "out:count", History, "How often the source has chosen the target" => amount(out.count as f32);
     "back:last", Recency, "How few stamps ago the target last chose the source" => view.by_stamps(back.last);
     "back:time", Recency, "How little time ago that was" => view.by_time(back.last);
     "back:short", Recency, "The source's part in the target's last two turns" => in_turns(back, target, 0);
-    "back:medium", Frequency, "The source's part in the target's last dozen turns" => in_turns(back, target, 1);
-    "back:lately", Frequency, "How often the target chose the source lately" => view.lately_along(back);
-    "back:count", Frequency, "How often the target has chosen the source" => amount(back.count as f32);
+    "back:medium", History, "The source's part in the target's last dozen turns" => in_turns(back, target, 1);
+    "back:lately", History, "How often the target chose the source lately" => view.lately_along(back);
+    "back:count", History, "How often the target has chosen the source" => amount(back.count as f32);
     "unanswered", Recency, "Whether the target had the last word" => f32::from(back.last > out.last);
     "latest", Recency, "Whether the target is the source's latest partner" => f32::from(out.last.max(back.last) == view.actor.last);
     "latest:back", Recency, "Whether the source is the target's latest partner" => f32::from(out.last.max(back.last) == target.last);
@@ -181,12 +167,12 @@ signals! { OF_TIE, fn of_tie(view: &View, target: &NodeHistory, out: &LinkHistor
 }}
 
 signals! { OF_PAIR, fn of_pair(view: &View, target: &NodeHistory, two_steps: f32, shared: &Shared) {
-    "cn", Neighbours, "Recent partners in common" => 2.0 * amount(shared.count);
-    "ra", Neighbours, "The same, with hubs counting little" => small_amount(shared.allocation / 16.0);
-    "overlap", Neighbours, "How alike the two nodes' recent partners are" => small_amount(shared.overlap);
-    "walks2", Neighbours, "Chance of getting across in two steps over recent partners" => small_amount(two_steps);
-    "walks3", Neighbours, "Chance of meeting in three steps over recent partners" => small_amount(shared.three_steps);
-    "triangle", Neighbours, "How few stamps ago both met one same node" => view.by_stamps(shared.latest);
+    "cn", CommonNeighbours, "Recent partners in common" => 2.0 * amount(shared.count);
+    "ra", CommonNeighbours, "The same, with hubs counting little" => small_amount(shared.allocation / 16.0);
+    "overlap", CommonNeighbours, "How alike the two nodes' recent partners are" => small_amount(shared.overlap);
+    "walks2", CommonNeighbours, "Chance of getting across in two steps over recent partners" => small_amount(two_steps);
+    "walks3", CommonNeighbours, "Chance of meeting in three steps over recent partners" => small_amount(shared.three_steps);
+    "triangle", CommonNeighbours, "How few stamps ago both met one same node" => view.by_stamps(shared.latest);
     "together", Synchrony, "Whether both were last a destination at the same instant" => f32::from(target.received.last > 0 && target.received.last == view.actor.received.last);
     "synchrony1", Synchrony, "Being active in the same instants" => view.synchrony(target, 0);
     "synchrony2", Synchrony, "Being active in the same short periods" => view.synchrony(target, 1);
@@ -197,12 +183,12 @@ signals! { OF_PAIR, fn of_pair(view: &View, target: &NodeHistory, two_steps: f32
 pub(super) const OF_COLUMN: &[NextFeature] = &[
     NextFeature {
         name: "alike:",
-        evidence: Evidence::Attributes,
+        topic: Topic::Attributes,
         sentence: "How alike the two nodes are in ",
     },
     NextFeature {
         name: "taste:",
-        evidence: Evidence::Attributes,
+        topic: Topic::Attributes,
         sentence: "How like the source's latest partners the target is in ",
     },
 ];

@@ -4,9 +4,10 @@
 //! an offset, so that it learns the odds among all destinations and not among those drawn.
 
 use super::learned::{MOST_COLUMNS, inputs, row_width};
-use super::signals::{Evidence, OF_NODE};
+use super::signals::OF_NODE;
 use super::{Cursor, EventGroup, NextModel, NodeDirectory, NodeEvent, Scratch, Stream, View};
 use crate::error::Result;
+use crate::features::Topic;
 use crate::learn::ranker::{self, Groups};
 use crate::network::{Id, Node};
 use crate::progress::Progress;
@@ -259,9 +260,9 @@ pub(crate) fn train(
         return Ok(None);
     }
     for (place, input) in inputs(&names)[groups.context_width..].iter().enumerate() {
-        let is_off = match input.evidence {
-            Evidence::Synchrony => !settings.synchrony,
-            Evidence::Neighbours => !settings.neighbours,
+        let is_off = match input.topic {
+            Topic::Synchrony => !settings.synchrony,
+            Topic::CommonNeighbours => !settings.neighbours,
             _ => false,
         };
         if is_off {

@@ -35,7 +35,7 @@ struct Nominees<'a> {
     targets: &'a Targets<'a>,
     count: usize,
     /// A score that is not above this cannot get in.
-    bar: f64,
+    threshold: f64,
     kept: Vec<(Node, f64)>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Nominees<'a> {
         Self {
             targets,
             count,
-            bar: 0.0,
+            threshold: 0.0,
             kept: Vec::new(),
         }
     }
@@ -60,15 +60,15 @@ impl<'a> Nominees<'a> {
     }
 
     fn thin(&mut self) {
-        if let Some(&(_, bar)) = self.beyond(self.count).first() {
-            self.bar = bar;
+        if let Some(&(_, threshold)) = self.beyond(self.count).first() {
+            self.threshold = threshold;
             self.kept.truncate(self.count);
         }
     }
 
     #[inline(always)]
     fn offer(&mut self, y: Node, score: f64) {
-        if score > self.bar && self.targets.contains(y) {
+        if score > self.threshold && self.targets.contains(y) {
             self.kept.push((y, score));
             if self.kept.len() > 3 * self.count {
                 self.thin();

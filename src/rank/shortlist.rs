@@ -93,7 +93,7 @@ impl Shortlist<'_> {
 
     /// Lets each of the model's cheap indices nominate its best `count` pairs.
     fn nominate_overall(&mut self, count: usize, progress: &Progress) -> Result<()> {
-        let indices = self.applied.features.nominating_indices();
+        let indices = self.applied.features.candidate_indices();
         let allowance = WORK_PER_NOMINATION * count as f64;
         for (step, index) in indices.iter().enumerate() {
             let progress = progress.step(step, indices.len());
@@ -113,7 +113,7 @@ impl Shortlist<'_> {
     }
 
     /// The score that a pair needs to be among the best `count` so far.
-    fn bar(&self, count: usize) -> f64 {
+    fn threshold(&self, count: usize) -> f64 {
         let mut scores: Vec<f64> = self.scored.iter().map(|entry| entry.score).collect();
         if scores.len() <= count {
             return 0.0;
@@ -147,7 +147,7 @@ impl Shortlist<'_> {
     }
 
     fn score(&mut self, visits: &[Visit], progress: &Progress) -> Result<()> {
-        let bar = self.kept.map_or(0.0, |kept| self.bar(kept));
+        let threshold = self.kept.map_or(0.0, |kept| self.threshold(kept));
         let applied = self.applied;
         let mut entries = Vec::new();
         for (done, block) in visits.chunks(LANES).enumerate() {
@@ -155,7 +155,9 @@ impl Shortlist<'_> {
             let sources: Vec<Node> = block.iter().map(|visit| visit.source).collect();
             applied.features.prepare(&sources);
             for visit in block {
-                for (target, score) in applied.above(visit.source, &self.targets_of(visit), bar) {
+                for (target, score) in
+                    applied.above(visit.source, &self.targets_of(visit), threshold)
+                {
                     let pair = (visit.source, target);
                     entries.push(Entry { pair, score });
                 }
@@ -325,7 +327,7 @@ pub(super) fn search(
         (FAVOURITES + FAVOURITES_PER_ROOT * (count.min(10_000) as f64).sqrt()) as usize;
     for round in 0..MOST_ROUNDS {
         let progress = progress.between(0.6, 1.0).step(round, MOST_ROUNDS);
-        let bar = search.bar(count);
+        let threshold = search.threshold(count);
         let known = search.scored.len();
         search.probe(&search.favourites(favourites), &progress.between(0.0, 0.5))?;
         let [sources, targets] = search.favourites(favourites);
@@ -353,7 +355,7 @@ pub(super) fn search(
         )?;
         if search.scored[known..]
             .iter()
-            .all(|entry| entry.score <= bar)
+            .all(|entry| entry.score <= threshold)
         {
             break;
         }

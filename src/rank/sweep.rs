@@ -35,8 +35,8 @@ pub(super) fn best(
         progress.report(done * LANES, sources.len())?;
         applied.features.prepare(block);
         for &x in block {
-            let bar = if screen { top_k.floor } else { 0.0 };
-            for (y, score) in applied.above(x, &candidates.list(x, graph.targets(x)), bar) {
+            let threshold = if screen { top_k.floor } else { 0.0 };
+            for (y, score) in applied.above(x, &candidates.list(x, graph.targets(x)), threshold) {
                 top_k.offer((x, y), score);
             }
         }

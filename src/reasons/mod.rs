@@ -110,7 +110,8 @@ impl Narrator<'_> {
             Topic::Reciprocity => self.link_back(pair),
             Topic::Synchrony => self.synchrony(pair),
             Topic::Activity => self.activity(pair),
-            Topic::History => self.history(pair),
+            Topic::History | Topic::Recency => self.history(pair),
+            Topic::Context => None,
             Topic::Attributes => self.attributes(pair, is_learned),
         }
     }

@@ -2,8 +2,9 @@
 
 use super::timing::PERIODS;
 use super::{Narrator, listed, reason, shared_out};
+use crate::features::Topic;
 use crate::network::{Id, Kind, Node, TimeUnit, counted};
-use crate::online::{Evidence, NextScorer, View};
+use crate::online::{NextScorer, View};
 use crate::score::attributes::Profiles;
 use crate::score::explanation::{Reason, ReasonKind};
 use crate::sort::Arrange;
@@ -215,14 +216,14 @@ impl Narrator<'_> {
                 target,
             };
             match (evidence, view.source) {
-                (Evidence::Popularity, _) | (Evidence::Activity, None) => popularity(view, target),
-                (Evidence::Context, _) | (_, None) => None,
-                (Evidence::Recency, _) => pair.last_event(),
-                (Evidence::Frequency, _) => pair.history(),
-                (Evidence::Activity, _) => pair.activity(),
-                (Evidence::Neighbours, _) => pair.neighbours(),
-                (Evidence::Synchrony, _) => pair.synchrony(),
-                (Evidence::Attributes, Some(x)) => self.alike(view, (x, y)),
+                (Topic::Popularity, _) | (Topic::Activity, None) => popularity(view, target),
+                (Topic::Context | Topic::Reciprocity, _) | (_, None) => None,
+                (Topic::Recency, _) => pair.last_event(),
+                (Topic::History, _) => pair.history(),
+                (Topic::Activity, _) => pair.activity(),
+                (Topic::CommonNeighbours | Topic::Paths, _) => pair.neighbours(),
+                (Topic::Synchrony, _) => pair.synchrony(),
+                (Topic::Attributes, Some(x)) => self.alike(view, (x, y)),
             }
         })
     }

@@ -1,6 +1,7 @@
 //! The stages of a job, one binding each. Plans travel as JSON, and parts as bytes that only the core reads.
 //!
-//! Every binding takes the name of the call and then its inputs, of which only `evaluate` has `alphas`.
+//! Every binding takes the name of the call and then its inputs, as JSON. Only `evaluate` has `alphas`:
+//! the values of α at which `sweepAlpha` tests each method.
 
 use super::{Handle, Outcome, evaluation, listed, parsed, plain, progress};
 use crate::api::{Evaluation, NextEvaluation, PredictionOfEach};
@@ -75,7 +76,7 @@ impl Handle {
                     &Evaluation {
                         network,
                         options,
-                        listed: call.own_scores,
+                        own_scores: call.own_scores,
                     },
                     progress,
                     |report| parsed(&report),
@@ -164,7 +165,7 @@ impl Handle {
         let job = Evaluation {
             network: &self.0,
             options: &evaluation(json, alphas)?,
-            listed: &[],
+            own_scores: &[],
         };
         Ok(Self(job.observed(options(plan)?, part)?))
     }
@@ -181,7 +182,7 @@ impl Handle {
         let job = Evaluation {
             network: &self.0,
             options: &evaluation(json, alphas)?,
-            listed: &[],
+            own_scores: &[],
         };
         let pairs = job.pairs_to_score(options(plan)?, part)?;
         Ok(pairs.into_iter().flat_map(|(x, y)| [x, y]).collect())

@@ -3,7 +3,7 @@
 use super::{Handle, Outcome, json};
 use crate::Model;
 use crate::model::fit::Fit;
-use crate::model::store::{MethodKey, StoredFit};
+use crate::model::store::{Age, MethodKey, StoredFit};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -14,7 +14,7 @@ struct FitMessage {
     key: MethodKey,
     fit: Fit,
     model: String,
-    good_until: f64,
+    expiry: Age,
 }
 
 fn message(stored: &StoredFit) -> Outcome<String> {
@@ -22,7 +22,7 @@ fn message(stored: &StoredFit) -> Outcome<String> {
         key: stored.key.clone(),
         fit: stored.fit.without_model(),
         model: json(&stored.fit.model)?,
-        good_until: stored.good_until,
+        expiry: stored.expiry,
     })
 }
 
@@ -44,31 +44,31 @@ impl Handle {
             key,
             fit,
             model,
-            good_until,
+            expiry,
         } = serde_json::from_str(text).map_err(JsError::from)?;
         // A worker that trained the same model keeps its own, and what it has computed for it.
-        if !self.0.models.holds(&key, good_until) {
+        if !self.0.models.holds(&key, expiry) {
             let fit = Fit {
                 model: Some(Model::from_json(&model)?),
                 ..fit
             }
             .into();
-            self.0.models.insert(StoredFit {
-                key,
-                fit,
-                good_until,
-            });
+            self.0.models.insert(StoredFit { key, fit, expiry });
         }
         Ok(())
     }
 
-    /// How many events and nodes have been added or removed. Models age by this count.
-    pub fn changes(&self) -> f64 {
-        self.0.models.changes.get()
+    /// How far the network has changed, as text for [`Self::resume`]. Models expire by it.
+    pub fn age(&self) -> Outcome<String> {
+        json(&self.0.models.age.get())
     }
 
-    /// Takes up the count of the network that this one was saved from.
-    pub fn resume(&self, changes: f64) {
-        self.0.models.changes.set(changes);
+    /// Takes up the age of the network that this one was saved from.
+    pub fn resume(&self, age: &str) -> Outcome<()> {
+        self.0
+            .models
+            .age
+            .set(serde_json::from_str(age).map_err(JsError::from)?);
+        Ok(())
     }
 }

@@ -104,6 +104,23 @@ test("two methods that score the same pairs keep their own scores", async () => 
 	expect(await network.evaluate(test)).toEqual(fromLinks(links).evaluate(test));
 });
 
+test("no worker takes over a model that new attributes have made invalid", async () => {
+	const links = withoutTime(communities({ events: 1500 }));
+	const direct = fromLinks(links);
+	const nodes = direct
+		.nodes()
+		.map((id, place) => ({ id, kind: `kind ${place % 3}` }));
+	const network = await open(2, links);
+	await network.fit();
+	await network.addNodes(nodes);
+	direct.addNodes(nodes);
+	const expected = direct.fit();
+	expect(await Promise.all([network.fit(), network.fit()])).toEqual([
+		expected,
+		expected,
+	]);
+});
+
 test("a helper that crashes costs the call nothing but time", async () => {
 	const network = await open(2, LINKS);
 	// The first part goes to the worker that was used last.
