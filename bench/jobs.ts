@@ -260,7 +260,9 @@ export async function poolJobs(load: Load): Promise<Record<string, Timing>> {
 			pool,
 			await load(FILES.email),
 			async (own) =>
-				(await own.evaluateNext()).results.map((result) => result.mrr),
+				(await own.evaluateNext({ sample: 20_000 })).results.map(
+					(result) => result.mrr,
+				),
 		);
 		if (workers === 1) {
 			const controller = new AbortController();

@@ -133,7 +133,7 @@ const SHARED: typeof OWN = {
 	repeats: "25 methods × 10 repeats, EU email",
 	evaluate: "Train and evaluate `auto` once, ego-Facebook",
 	predictEach: "Train `auto` and take every node's top 10, ego-Facebook",
-	evaluateNext: "Train and evaluate `next`, EU email",
+	evaluateNext: "Train and evaluate `next` on 20,000 events, EU email",
 };
 const CANCELLING: typeof OWN = {
 	cancel: "From `abort()` to the rejection",

@@ -255,15 +255,15 @@ impl Round<'_> {
 
         let mut population = ClassCounts::default();
         let mut all_targets = 0.0;
-        let mut all_pull = 0.0;
+        let mut total_weight = 0.0;
         for &x in &sources {
             population.positives += links[x].iter().filter(|y| range(x).contains(y)).count() as f64;
             all_targets += range(x).len() as f64;
-            all_pull += walk_weight(x);
+            total_weight += walk_weight(x);
         }
         let negatives = quota.negatives_per_positive * population.positives.max(1.0);
         let uniform = UNIFORM_SHARE * negatives / all_targets.max(1.0);
-        let close_per_pull = CLOSE_SHARE * negatives / all_pull.max(1.0);
+        let close_per_weight = CLOSE_SHARE * negatives / total_weight.max(1.0);
 
         let extremes = self.extremes(quota)?;
         let extremes_by_source: Adjacency = Rows::group(graph.nodes, extremes.iter().copied());
@@ -281,7 +281,7 @@ impl Round<'_> {
                 if is_drawn(x) {
                     let rates = Rates {
                         uniform,
-                        close: close_per_pull * graph.degree(x) as f64,
+                        close: close_per_weight * graph.degree(x) as f64,
                     };
                     let (targets, chances) = self.targets(x, range(x), &links[x], rates, rng);
                     for (y, chance) in targets.into_iter().zip(chances) {
