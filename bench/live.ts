@@ -11,7 +11,7 @@ import {
 import { median } from "./jobs.js";
 
 const RUNS = 3;
-const CHANGES = 41;
+const CHANGES = 9;
 const ROUNDS = 1_000_000;
 
 export interface Live {

@@ -43,6 +43,9 @@ const MOST_NEGATIVES_PER_LINK: f64 = 15.0;
 /// round takes at most `EXTREMES_PER_LINK` times the links. Tuned on the tuning half of the benchmark's 35 varied networks.
 const EXTREMES: f64 = 500.0;
 const EXTREMES_PER_LINK: f64 = 0.02;
+/// Finding them takes a pass over a round's events for each index. Past this many events over all
+/// rounds, only some rounds look for them, and take more each.
+const EVENTS_SEARCHED_FOR_EXTREMES: f64 = 2.2e6;
 
 /// What a round leaves to take features from, and the links that it holds out.
 struct Holdout {
@@ -220,6 +223,21 @@ impl<'a> TrainingPlan<'a> {
         }
     }
 
+    fn quota_of(&self, round: usize) -> Quota {
+        let events = self.graph.event_count() as f64 * self.rounds as f64;
+        let stride =
+            ((events / EVENTS_SEARCHED_FOR_EXTREMES).ceil() as usize).clamp(1, self.rounds);
+        let extremes = if round.is_multiple_of(stride) {
+            stride * self.quota.extremes
+        } else {
+            0
+        };
+        Quota {
+            extremes,
+            ..self.quota
+        }
+    }
+
     /// Makes the rows of every round.
     pub fn run(self, progress: &Progress) -> Result<Rounds> {
         let mut table = TrainingTable::new(self.features.clone());
@@ -246,7 +264,7 @@ impl<'a> TrainingPlan<'a> {
             }
             .draw(
                 &mut table,
-                self.quota,
+                self.quota_of(round),
                 rng,
                 &progress.step(round, self.rounds),
             )?;

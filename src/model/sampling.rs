@@ -187,6 +187,9 @@ impl Round<'_> {
 
     /// The candidates that some index ranks highest, oriented and sorted. Labels play no part in it.
     fn extremes(&self, quota: Quota) -> Result<Vec<Pair>> {
+        if quota.extremes == 0 {
+            return Ok(Vec::new());
+        }
         let kind = if self.recurring {
             Candidates::All
         } else {
