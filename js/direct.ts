@@ -10,14 +10,13 @@ import type {
 	MethodInfo,
 	ReadOptions,
 } from "./generated/types.js";
-import { NetworkMethods } from "./network.js";
+import { type NetworkCall, NetworkMethods } from "./network.js";
 import { evaluateOwn } from "./own.js";
 import {
 	compareRequest,
 	fileRequest,
 	finished,
 	linksRequest,
-	type NetworkRequest,
 	request,
 } from "./requests.js";
 import type { Controls, FileContent, Links } from "./types.js";
@@ -33,7 +32,7 @@ export class Network extends NetworkMethods<"direct"> {
 	}
 
 	/** @internal */
-	protected run<T>(make: () => NetworkRequest): T {
+	protected run<T>(make: () => NetworkCall): T {
 		const request = make();
 		const handle = (): glue.Handle =>
 			this.#handle ??

@@ -15,9 +15,10 @@ export type {
 	EvaluateOptions,
 	FeatureTableOptions,
 	List,
+	OwnMethod,
 	SweepOptions,
 } from "./network.js";
-export type { OwnMethod } from "./own.js";
+
 export {
 	createPool,
 	type Pool,

@@ -4,7 +4,6 @@ import { checkOptions, toJson, toName } from "./encode.js";
 import type * as Core from "./generated/types.js";
 import { linksToJson } from "./links.js";
 import { nodesRequest } from "./nodes.js";
-import type { OwnMethod } from "./own.js";
 import { listRequest, type NetworkRequest, request } from "./requests.js";
 import type {
 	Controls,
@@ -19,6 +18,25 @@ import type {
 
 /** Rows, with any notes on the list as a whole, such as why it is empty. */
 export type List<Row> = Row[] & { readonly notes?: readonly Core.Note[] };
+
+/** A method of your own, for `scores`. It works on the direct API only. */
+export interface OwnMethod {
+	/** What to call it in the report. */
+	name: string;
+	/**
+	 * Gets each run's observed network, which is disposed of after the run. Returns a function from
+	 * a batch of pairs to their scores; higher means more likely.
+	 */
+	method(
+		observed: NetworkMethods<"direct">,
+	): (pairs: [string, string][]) => ArrayLike<number>;
+}
+
+/** @internal */
+export interface NetworkCall extends NetworkRequest {
+	/** For `evaluate`: the caller's own methods, in the order of their entries in `scores`. */
+	ownMethods?: OwnMethod[];
+}
 
 /** Options of `evaluate`. */
 export interface EvaluateOptions extends Omit<Core.EvaluateOptions, "scores"> {
@@ -41,7 +59,7 @@ export interface FeatureTableOptions extends Core.ScoreOptions {
 function evaluation(
 	options: EvaluateOptions | undefined,
 	alphas?: readonly number[],
-): NetworkRequest {
+): NetworkCall {
 	const { scores, ...rest } = checkOptions(options);
 	const isMethod = (own: Core.OwnScores | OwnMethod): own is OwnMethod =>
 		typeof (own as OwnMethod)?.method === "function";
@@ -62,7 +80,7 @@ function evaluation(
 /** The methods of a network. They return results directly, or promises if it lives on a pool. */
 export abstract class NetworkMethods<M extends Mode> {
 	/** @internal The request is made inside, so that on a pool a bad argument rejects and does not throw. */
-	protected abstract run<T>(make: () => NetworkRequest): Returned<M, T>;
+	protected abstract run<T>(make: () => NetworkCall): Returned<M, T>;
 
 	/**
 	 * Counts, and notes on everything that was assumed or dropped in reading.

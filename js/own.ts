@@ -1,28 +1,17 @@
 /** Evaluates a caller's own methods: hands each the observed network, and then the pairs to score. */
 
 import { call, type glue } from "./core.js";
-import type { Network } from "./direct.js";
 import { fail } from "./errors.js";
 import type { Report } from "./generated/types.js";
-import type { Plan, Request } from "./requests.js";
+import type { NetworkCall, NetworkMethods, OwnMethod } from "./network.js";
+import type { Plan } from "./requests.js";
 import type { Progress } from "./types.js";
 
 const BATCH = 65_536;
 
-/** A method of your own, for `scores`. It works on the direct API only. */
-export interface OwnMethod {
-	/** What to call it in the report. */
-	name: string;
-	/**
-	 * Gets each run's observed network, which is disposed of after the run. Returns a function from
-	 * a batch of pairs to their scores; higher means more likely.
-	 */
-	method(observed: Network): (pairs: [string, string][]) => ArrayLike<number>;
-}
-
 function scoreAll(
 	{ name, method }: OwnMethod,
-	observed: Network,
+	observed: NetworkMethods<"direct">,
 	ends: Uint32Array,
 	scores: Float64Array,
 ): void {
@@ -63,8 +52,8 @@ function scoreAll(
  */
 export function evaluateOwn(
 	handle: () => glue.Handle,
-	{ inputs, onProgress, signal, ownMethods = [] }: Request,
-	wrap: (handle: glue.Handle) => Network,
+	{ inputs, onProgress, signal, ownMethods = [] }: NetworkCall,
+	wrap: (handle: glue.Handle) => NetworkMethods<"direct">,
 ): Report {
 	const plan = call<Plan>(handle(), {
 		operation: "plan",

@@ -5,7 +5,6 @@ import { fail } from "./errors.js";
 import type { Handle } from "./generated/linkcast.js";
 import type { Contest, ReadOptions } from "./generated/types.js";
 import { linksToJson } from "./links.js";
-import type { OwnMethod } from "./own.js";
 import { packLinks } from "./packed.js";
 import type { FileContent, Progress } from "./types.js";
 
@@ -20,8 +19,6 @@ export interface Request<Operation extends string = string> {
 		| Float64Array
 		| undefined
 	)[];
-	/** For `evaluate`: the caller's own methods, in the order of their entries in `scores`. */
-	ownMethods?: OwnMethod[];
 	/** Whether it changes the network. */
 	changes?: boolean;
 	/** Turns what the core gives into the result. It runs on the caller's thread. */

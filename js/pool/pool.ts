@@ -11,7 +11,11 @@ import type {
 	ReadOptions,
 } from "../generated/types.js";
 import { compile } from "../load.js";
-import { makeDisposable, NetworkMethods } from "../network.js";
+import {
+	makeDisposable,
+	type NetworkCall,
+	NetworkMethods,
+} from "../network.js";
 import {
 	compareRequest,
 	fileRequest,
@@ -49,7 +53,7 @@ export class PooledNetwork extends NetworkMethods<"pooled"> {
 	}
 
 	/** @internal */
-	protected async run<T>(make: () => NetworkRequest): Promise<T> {
+	protected async run<T>(make: () => NetworkCall): Promise<T> {
 		const request = make();
 		if (request.ownMethods?.length)
 			fail(

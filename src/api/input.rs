@@ -9,8 +9,6 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::cell::RefCell;
 
-/// A caller passes the same model call after call, so this many are kept as they were parsed.
-const MOST_PARSED_MODELS: usize = 4;
 /// A message shows this much of the caller's own text.
 const LONGEST_PATH: usize = 60;
 const LONGEST_CAUSE: usize = 400;
@@ -18,7 +16,7 @@ const LONGEST_CAUSE: usize = 400;
 thread_local! {
     /// serde passes on only the text of an error. One of ours waits here with its code.
     static CAUSE: RefCell<Option<Error>> = const { RefCell::new(None) };
-    static PARSED_MODELS: RefCell<Vec<(String, Model)>> = RefCell::default();
+
 }
 
 fn through_serde<T, E: serde::de::Error>(result: Result<T>) -> std::result::Result<T, E> {
@@ -30,20 +28,15 @@ fn through_serde<T, E: serde::de::Error>(result: Result<T>) -> std::result::Resu
 }
 
 /// A model is given as an object, or as the JSON text of one.
-fn model(value: Value) -> Result<Model> {
-    let text = match value {
+pub(crate) fn model_text(value: Value) -> String {
+    match value {
         Value::String(text) => text,
         other => other.to_string(),
-    };
-    PARSED_MODELS.with_borrow_mut(|parsed| {
-        if let Some((_, model)) = parsed.iter().find(|(known, _)| *known == text) {
-            return Ok(model.clone());
-        }
-        let model = Model::from_json(&text)?;
-        parsed.insert(0, (text, model.clone()));
-        parsed.truncate(MOST_PARSED_MODELS);
-        Ok(model)
-    })
+    }
+}
+
+fn model(value: Value) -> Result<Model> {
+    Model::from_json(&model_text(value))
 }
 
 impl<'de> Deserialize<'de> for Model {
@@ -178,8 +171,15 @@ fn in_plain_words(path: &serde_path_to_error::Path, cause: &serde_json::Error) -
 /// # Ok::<(), linkcast::Error>(())
 /// ```
 pub fn options<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let value: Value = serde_json::from_str(json)
-        .map_err(|cause| error!(InvalidOption, "The options are not valid JSON: {cause}."))?;
+    options_of_value(json_value(json)?)
+}
+
+pub(crate) fn json_value(json: &str) -> Result<Value> {
+    serde_json::from_str(json)
+        .map_err(|cause| error!(InvalidOption, "The options are not valid JSON: {cause}."))
+}
+
+pub(crate) fn options_of_value<T: DeserializeOwned>(value: Value) -> Result<T> {
     CAUSE.take();
     serde_path_to_error::deserialize(value).map_err(|failure| {
         CAUSE

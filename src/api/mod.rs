@@ -6,7 +6,7 @@ mod describe;
 mod each;
 mod evaluation;
 mod export;
-mod input;
+pub(crate) mod input;
 mod learning;
 mod next;
 mod next_evaluation;

@@ -3,7 +3,8 @@
 //! None belongs to one column. Each weighs the columns by what they say of the observed links, so a
 //! model suits any table, and a column of noise drops out.
 
-use super::definition::{Definition, Topic};
+use super::definition::Definition;
+use super::description::Topic;
 use super::inputs::Inputs;
 use crate::network::{Kind, Node, Pair};
 use crate::score::attributes::{Lookalikes, Mixing, Profiles, appeal, lookalikes, smoothed, space};

@@ -1,7 +1,8 @@
 //! Features of how much, how often and how lately nodes were in contact.
 
 use super::ages::{Ages, Fading};
-use super::definition::{Definition, Situation, Topic};
+use super::definition::{Definition, Situation};
+use super::description::Topic;
 use super::footprint::Extent;
 use super::inputs::Inputs;
 use super::structure::has_one_side;

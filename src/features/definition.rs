@@ -1,6 +1,7 @@
 //! What there is to say about a feature.
 
 use super::closeness::{Closeness, Depth};
+use super::description::{Description, Topic};
 use super::footprint::Extent;
 use super::inputs::Inputs;
 use super::per_node::Routes;
@@ -8,7 +9,6 @@ use super::walks::{Walks, branching};
 use crate::network::Graph;
 use crate::score::Scorer;
 use crate::score::explanation::FeatureGroup;
-use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// Long walks are used if walking from every node takes at most this many steps.
@@ -18,40 +18,6 @@ const SPARSE_BRANCHING: f64 = 12.0;
 
 /// Singular vectors and long walks, which take many numbers a node, are used in networks of up to this many nodes.
 const MOST_FACTORED_NODES: usize = 200_000;
-
-/// One input of a learned method.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Feature {
-    pub name: String,
-    pub description: String,
-    pub group: FeatureGroup,
-    /// For `auto`, its share of what sets links apart from non-links; for tree learners, its share
-    /// of the gain. The shares add up to 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub importance: Option<f64>,
-}
-
-/// What a feature is evidence of. Features on one topic are much alike, so they are explained together.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Topic {
-    CommonNeighbours,
-    Paths,
-    /// How well linked each end is.
-    Popularity,
-    /// A link the other way.
-    Reciprocity,
-    Synchrony,
-    /// How lately each end was active.
-    Activity,
-    /// The pair's own past.
-    History,
-    Attributes,
-    /// For the next event: how lately the pair met.
-    Recency,
-    /// For the next event: the source's own situation, which favours no target by itself.
-    Context,
-}
 
 /// A network and a question, as far as they decide which features `auto` uses.
 #[derive(Clone, Copy)]
@@ -130,11 +96,7 @@ impl Measure {
 }
 
 pub(super) struct Definition {
-    /// Models refer to it by this, so neither the name nor its meaning may change once released.
-    pub name: String,
-    /// For users.
-    pub sentence: String,
-    pub topic: Topic,
+    pub about: Description<String>,
     pub group: FeatureGroup,
 
     /// `auto` uses it where all of these hold.
@@ -149,9 +111,11 @@ pub(super) struct Definition {
 impl Definition {
     fn new(name: &str, sentence: &str, topic: Topic, measure: Measure) -> Self {
         Self {
-            name: name.into(),
-            sentence: sentence.into(),
-            topic,
+            about: Description {
+                name: name.into(),
+                sentence: sentence.into(),
+                topic,
+            },
             group: match topic {
                 Topic::Synchrony | Topic::Activity => FeatureGroup::Timing,
                 Topic::Attributes => FeatureGroup::Attributes,

@@ -8,6 +8,7 @@ mod attributes;
 mod closeness;
 mod contact;
 mod definition;
+mod description;
 mod distances;
 mod footprint;
 mod inputs;
@@ -18,8 +19,9 @@ mod structure;
 mod walks;
 
 pub(crate) use closeness::Walker;
-pub use definition::Feature;
-pub(crate) use definition::{Situation, Topic};
+pub(crate) use definition::Situation;
+pub use description::Feature;
+pub(crate) use description::{Description, Topic};
 pub(crate) use footprint::Extent;
 
 pub(crate) use name::{EventView, FeatureColumn};

@@ -1,6 +1,7 @@
 //! Features by name: `definition[:end][@view]`, such as `ra`, `degree:min` or `cn@t-1`.
 
-use super::definition::{Definition, Feature, Measure, Situation, Topic};
+use super::definition::{Definition, Measure, Situation};
+use super::description::{Feature, Topic};
 use super::{attributes, contact, structure};
 use crate::score::explanation::FeatureGroup;
 use std::sync::LazyLock;
@@ -109,7 +110,7 @@ impl FeatureColumn {
         let base = if end.is_some() { base } else { name };
         let definition = DEFINITIONS
             .iter()
-            .find(|definition| definition.name == base)?;
+            .find(|definition| definition.about.name == base)?;
         let is_sound = match definition.measure {
             Measure::Ends(_) | Measure::CostlyEnds(_) => end.is_some() && view == EventView::Whole,
             Measure::Pair(_) => end.is_none(),
@@ -132,11 +133,11 @@ impl FeatureColumn {
             EventView::Snapshot(age) => format!("@t-{age}"),
             EventView::Union => "@union".into(),
         };
-        format!("{}{end}{view}", self.definition.name)
+        format!("{}{end}{view}", self.definition.about.name)
     }
 
     pub fn topic(&self) -> Topic {
-        self.definition.topic
+        self.definition.about.topic
     }
 
     /// Whether it can be computed only from time stamps.
@@ -165,7 +166,7 @@ impl FeatureColumn {
         };
         Feature {
             name: self.name(),
-            description: format!("{}{end}{view}", self.definition.sentence),
+            description: format!("{}{end}{view}", self.definition.about.sentence),
             group: if matches!(self.view, EventView::Snapshot(_)) {
                 FeatureGroup::Timing
             } else {

@@ -1,7 +1,8 @@
 //! Some features on one graph: turns pairs into rows of numbers.
 
 use super::closeness::Walker;
-use super::definition::{Formula, Measure, Topic};
+use super::definition::{Formula, Measure};
+use super::description::Topic;
 use super::inputs::Inputs;
 use super::name::{End, EventView, FeatureColumn};
 use super::per_node::NodeValues;
@@ -121,7 +122,7 @@ impl Maker<'_> {
         chosen: &FeatureColumn,
         make: &dyn Fn(&Inputs) -> Rc<NodeValues>,
     ) -> BuiltColumn {
-        let name = &chosen.definition.name[..];
+        let name = &chosen.definition.about.name[..];
         let shared = self.last_ends.take().filter(|last| last.0 == name);
         let values = shared
             .map(|last| last.1)

@@ -1,7 +1,8 @@
 //! Features of who is linked to whom.
 
 use super::closeness::Closeness;
-use super::definition::{Definition, Situation, Topic};
+use super::definition::{Definition, Situation};
+use super::description::Topic;
 use super::inputs::Inputs;
 use super::per_node::Routes;
 use super::walks::LONGEST;

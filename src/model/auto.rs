@@ -1,7 +1,8 @@
 //! Trains `auto`, which learns from the given network which features predict its links.
 
 use super::fit::{Balance, ClassCounts, Fit};
-use super::rounds::{FOLDS, Rounds, TrainingPlan};
+use super::rounds::{Rounds, TrainingPlan};
+use super::settings::{fitting::*, rounds::FOLDS};
 use super::table::TrainingTable;
 use super::value::{Coverage, Learned, Question};
 
@@ -11,17 +12,6 @@ use crate::learn::stacked::{self, Target};
 use crate::network::{Graph, Note};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
-
-/// With fewer training rows of either class than this, a plain index does better.
-const FEWEST_OF_A_CLASS: f64 = 100.0;
-/// The inverse strength of the regression's L2 penalty, as in scikit-learn. The future drifts away from
-/// the past, so a forecast is penalised more. Both were tuned on the benchmark's networks.
-const C_FOR_MISSING_LINKS: f64 = 0.5;
-const C_FOR_FORECASTS: f64 = 0.02;
-
-/// A forecast is averaged with an auxiliary model of missing links, because recent activity stops
-/// predicting across a night or a break, and closeness does not. That model gets this share of the usual rows.
-const AUXILIARY_EFFORT: f64 = 0.25;
 
 pub(crate) struct AutoSettings<'a> {
     pub question: Question,

@@ -9,6 +9,7 @@ pub mod fit;
 pub(crate) mod lsdn;
 mod rounds;
 mod sampling;
+mod settings;
 pub(crate) mod store;
 mod stored;
 mod table;

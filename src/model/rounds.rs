@@ -1,9 +1,8 @@
 //! Makes `auto`'s training rows by cross-validation. Each round holds out a fold of the links or, for a
 //! forecast, everything after a cut in time. Features come from what is left, and labels from what is held out.
-//!
-//! The numbers here were tuned on the benchmark's networks, except where they only bound the work.
 
 use super::sampling::{Quota, Round};
+use super::settings::rounds::*;
 use super::table::TrainingTable;
 
 use crate::error::Result;
@@ -14,38 +13,6 @@ use crate::network::{Graph, GraphPart, Node, Pair};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
 use crate::split::{Isolated, KFold};
-
-/// For missing links, each round hides one of this many folds.
-pub(super) const FOLDS: usize = 10;
-/// If some nodes have attributes and no links, every other round hides all links of one node in this
-/// many, so that the model learns to place such newcomers.
-const NODES_PER_NEWCOMER: u64 = 20;
-/// Each forecasting round hides this share of the events, counted from the end…
-const CUTS: [f64; 12] = [
-    0.05, 0.085, 0.12, 0.16, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55,
-];
-/// …and is to find the links within a horizon: this fraction of the observed events.
-const USUAL_HORIZON: f64 = 0.25;
-/// A network of up to this many links is cross-validated twice, or has all the cuts. A larger one has every other cut.
-const FEW_LINKS: f64 = 5_000.0;
-/// About this many links, and this many steps of walking, are enough for all rounds together.
-const MOST_POSITIVES: f64 = 16_000.0;
-const TRAINING_WORK: f64 = 1e9;
-/// Rounds hide this many times the links wanted, since only some sources are sampled in each. A bipartite
-/// network gets no such margin, as each of its rounds also pays for a singular value decomposition.
-const SPARE_FOLDS: f64 = 1.3;
-/// A small network can afford more non-links for each link: about this many in all, within bounds.
-const NEGATIVES: f64 = 30_000.0;
-const FEWEST_NEGATIVES_PER_LINK: f64 = 4.0;
-const MOST_NEGATIVES_PER_LINK: f64 = 15.0;
-
-/// About this many of each index's highest-scoring pairs are always among the rows, over all rounds. One
-/// round takes at most `EXTREMES_PER_LINK` times the links. Tuned on the tuning half of the benchmark's 35 varied networks.
-const EXTREMES: f64 = 500.0;
-const EXTREMES_PER_LINK: f64 = 0.02;
-/// Finding them takes a pass over a round's events for each index. Past this many events over all
-/// rounds, only some rounds look for them, and take more each.
-const EVENTS_SEARCHED_FOR_EXTREMES: f64 = 2.2e6;
 
 /// What a round leaves to take features from, and the links that it holds out.
 struct Holdout {

@@ -8,6 +8,7 @@
 //! a tiny component. Those are the pairs that a model puts first, so each index's best are always taken.
 
 use super::fit::ClassCounts;
+use super::settings::sampling::*;
 use super::table::TrainingTable;
 use crate::error::Result;
 use crate::features::{FeatureSet, LANES};
@@ -17,14 +18,6 @@ use crate::random::{Rng, sorted_sample};
 use crate::split::{CandidateSet, Candidates};
 use rand::RngExt;
 use std::ops::Range;
-
-/// The share of the non-links wanted that is drawn uniformly…
-const UNIFORM_SHARE: f64 = 0.6;
-/// …and by closeness. The two add up to more than 1 because a close draw often meets a link or an earlier draw.
-const CLOSE_SHARE: f64 = 0.6;
-
-/// Steps that an index may take to find each of its best pairs.
-const WORK_PER_EXTREME: f64 = 5e3;
 
 /// How many rows one round may draw, and how many steps it may take.
 #[derive(Clone, Copy)]

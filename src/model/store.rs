@@ -1,6 +1,8 @@
-//! The models that calls have trained on a network. They outlast a small change of it.
+//! The models that calls have trained on a network, or have been given. They outlast a small change of it.
 
 use super::fit::Fit;
+#[cfg(target_arch = "wasm32")]
+use super::value::Model;
 use super::value::Question;
 use crate::network::Graph;
 use serde::{Deserialize, Serialize};
@@ -8,12 +10,15 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// A model is trained again once the changes since outnumber this share of the events that it saw.
-/// Up to there, its top 100 was about as close to a fresh model's as two seeds' are to each other, on
-/// CollegeMsg, Hypertext and Bitcoin Alpha. A forecast ages sooner, as it learns from the latest events.
+/// Up to there, its top 100 was about as close to a fresh model's as two seeds' are to each other. A
+/// forecast ages sooner, as it learns from the latest events; its share was measured on CollegeMsg.
 const RETRAINING_SHARE: f64 = 0.02;
 const FORECAST_RETRAINING_SHARE: f64 = 0.001;
 /// Past this many models, the oldest is dropped.
 const MOST_MODELS: usize = 32;
+/// A caller passes the same few models call after call.
+#[cfg(target_arch = "wasm32")]
+const MOST_GIVEN_MODELS: usize = 4;
 
 /// Equal for two calls that would build or train the same thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +57,9 @@ type TrainingListener = dyn Fn(&StoredFit);
 pub(crate) struct ModelStore {
     /// Oldest first.
     fits: RefCell<Vec<StoredFit>>,
+    /// The models that callers have passed, each with its JSON text, newest first.
+    #[cfg(target_arch = "wasm32")]
+    given: RefCell<Vec<(String, Model)>>,
     pub age: Cell<Age>,
     /// Is told of each model that is trained here, so that a pool can pass it to its other workers.
     pub listener: OnceCell<Box<TrainingListener>>,
@@ -64,6 +72,19 @@ impl ModelStore {
         let fit = &fits.iter().find(|stored| stored.key == *key)?.fit;
         fit.model.as_ref()?.check_suits(graph).ok()?;
         Some(fit.clone())
+    }
+
+    /// The model that a JSON text holds. It is parsed only the first time.
+    #[cfg(target_arch = "wasm32")]
+    pub fn given(&self, text: String) -> crate::Result<Model> {
+        let mut given = self.given.borrow_mut();
+        if let Some((_, model)) = given.iter().find(|(known, _)| *known == text) {
+            return Ok(model.clone());
+        }
+        let model = Model::from_json(&text)?;
+        given.insert(0, (text, model.clone()));
+        given.truncate(MOST_GIVEN_MODELS);
+        Ok(model)
     }
 
     /// Keeps a model that has just been trained on `graph`.

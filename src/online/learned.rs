@@ -3,8 +3,7 @@
 use super::signals::{OF_COLUMN, OF_NODE, OF_PAIR, OF_TIE, PLAIN_WIDTH};
 use super::{NodeDirectory, View};
 use crate::error::{Result, quoted};
-use crate::features::Feature;
-use crate::features::Topic;
+use crate::features::{Description, Feature, Topic};
 use crate::learn::Arrays;
 use crate::learn::Net;
 use crate::network::Node;
@@ -15,19 +14,12 @@ pub(super) const MOST_COLUMNS: usize = 12;
 /// Only a model whose numbers were tampered with gives a margin beyond this.
 const LARGEST_MARGIN: f32 = 1e6;
 
-/// One input of the ranker.
-pub(super) struct RankerInput {
-    pub name: String,
-    pub sentence: String,
-    pub topic: Topic,
-}
-
 /// Every input, the source's first, given the names of the columns of attributes.
-pub(super) fn inputs(columns: &[String]) -> Vec<RankerInput> {
+pub(super) fn inputs(columns: &[String]) -> Vec<Description<String>> {
     let mut inputs = Vec::new();
     for (end, is_source) in [("source", true), ("target", false)] {
         for signal in OF_NODE {
-            inputs.push(RankerInput {
+            inputs.push(Description {
                 name: format!("{end}:{}", signal.name),
                 sentence: format!("{} ({end})", signal.sentence),
                 topic: if is_source {
@@ -43,7 +35,7 @@ pub(super) fn inputs(columns: &[String]) -> Vec<RankerInput> {
         .iter()
         .flat_map(|column| OF_COLUMN.iter().map(move |signal| (signal, &column[..])));
     for (signal, column) in plain.chain(described) {
-        inputs.push(RankerInput {
+        inputs.push(Description {
             name: format!("{}{column}", signal.name),
             sentence: format!("{}{column}", signal.sentence),
             topic: signal.topic,
@@ -64,30 +56,28 @@ pub(crate) struct NextModel {
 
 impl NextModel {
     /// The inputs that have any weight, with their places.
-    fn used(&self) -> impl Iterator<Item = (usize, RankerInput)> {
+    fn used(&self) -> impl Iterator<Item = (usize, Description<String>)> {
         let inputs = inputs(&self.columns).into_iter().enumerate();
         inputs.filter(|(place, _)| self.ranker.uses(*place))
     }
 
     pub fn features(&self) -> Vec<Feature> {
-        let describe = |(_, input): (usize, RankerInput)| Feature {
-            name: input.name,
-            description: input.sentence,
-            group: match input.topic {
+        let describe = |(_, input): (usize, Description<String>)| {
+            let group = match input.topic {
                 Topic::CommonNeighbours | Topic::Popularity | Topic::History => {
                     FeatureGroup::Structure
                 }
                 Topic::Attributes => FeatureGroup::Attributes,
                 _ => FeatureGroup::Timing,
-            },
-            importance: None,
+            };
+            input.into_feature(group)
         };
         self.used().map(describe).collect()
     }
 
     /// Writes the weights, and returns the names of their features.
     pub fn save(&self, arrays: &mut Arrays) -> Vec<String> {
-        let (places, inputs): (Vec<usize>, Vec<RankerInput>) = self.used().unzip();
+        let (places, inputs): (Vec<usize>, Vec<Description<String>>) = self.used().unzip();
         self.ranker.save(&places, arrays);
         inputs.into_iter().map(|input| input.name).collect()
     }

@@ -7,6 +7,7 @@ mod directory;
 mod learned;
 mod replay;
 mod scorer;
+mod settings;
 mod signals;
 mod state;
 mod stream;

@@ -1,6 +1,6 @@
 //! The ways of scoring destinations.
 
-use super::state::NODE_MEMORIES;
+use super::settings::memory::NODE_MEMORIES;
 use super::{NextModel, View};
 use crate::features::Topic;
 use crate::network::Node;

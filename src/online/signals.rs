@@ -2,11 +2,10 @@
 //!
 //! To add one, add a line to a table. Saved models refer to it by name, so its meaning must then stay.
 
-use super::state::{
-    LinkHistory, MOST_RECENT, NODE_MEMORIES, NodeHistory, PAIR_MEMORY, Role, Stamp, TURN_MEMORIES,
-};
+use super::settings::memory::*;
+use super::state::{LinkHistory, NodeHistory, Role, Stamp};
 use super::view::{Shared, View, place};
-use crate::features::Topic;
+use crate::features::{Description, Topic};
 use crate::learn::rough_log2;
 use crate::network::Node;
 use std::f32::consts::LOG2_E;
@@ -18,19 +17,13 @@ const OLDEST: f32 = 20.0;
 /// A target is compared with this many of the source's latest partners.
 const TASTE_PARTNERS: usize = 4;
 
-pub(super) struct NextFeature {
-    pub name: &'static str,
-    pub topic: Topic,
-    pub sentence: &'static str,
-}
-
 /// Declares a table of signals, and the function that computes them all in the same order.
 macro_rules! signals {
     ($table:ident, fn $function:ident($($argument:ident: $kind:ty),+) {
         $($name:literal, $topic:ident, $sentence:literal => $value:expr;)+
     }) => {
-        pub(super) const $table: &[NextFeature] =
-            &[$(NextFeature { name: $name, topic: Topic::$topic, sentence: $sentence }),+];
+        pub(super) const $table: &[Description] =
+            &[$(Description { name: $name, topic: Topic::$topic, sentence: $sentence }),+];
 
         #[inline(always)]
         fn $function($($argument: $kind),+) -> [f32; $table.len()] {
@@ -180,13 +173,13 @@ signals! { OF_PAIR, fn of_pair(view: &View, target: &NodeHistory, two_steps: f32
 }}
 
 /// The signals that each column of attributes gives. Its name follows theirs.
-pub(super) const OF_COLUMN: &[NextFeature] = &[
-    NextFeature {
+pub(super) const OF_COLUMN: &[Description] = &[
+    Description {
         name: "alike:",
         topic: Topic::Attributes,
         sentence: "How alike the two nodes are in ",
     },
-    NextFeature {
+    Description {
         name: "taste:",
         topic: Topic::Attributes,
         sentence: "How like the source's latest partners the target is in ",

@@ -3,23 +3,11 @@
 //! Recording an event takes bounded time. The events of one instant may come in any order, and leave
 //! the same state.
 
+use super::settings::memory::*;
 use crate::network::Id;
 
 /// A distinct time, counted from 1. 0 is never.
 pub(crate) type Stamp = u32;
-
-/// A node keeps this many of its latest partners at hand.
-pub(super) const MOST_RECENT: usize = 32;
-/// A node's counts fade by a factor e over so many events of the whole network. Counting time in
-/// events makes nights, holidays and the unit irrelevant.
-pub(super) const NODE_MEMORIES: [f32; 3] = [64.0, 2048.0, 65_536.0];
-pub(super) const PAIR_MEMORY: f32 = 4096.0;
-/// A pair's counts also fade over so many of its sender's turns.
-pub(super) const TURN_MEMORIES: [f32; 3] = [2.0, 12.0, 100.0];
-/// Activity is kept for the last 64 periods of 2 to this power stamps.
-pub(super) const PERIOD_BITS: [u32; 3] = [0, 5, 10];
-/// In a walk, the partner in this place counts half as much as the latest.
-const HALVING_PLACE: f32 = 4.0;
 
 fn fade(count: f32, elapsed: u32, memory: f32) -> f32 {
     if elapsed == 0 {

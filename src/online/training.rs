@@ -4,6 +4,7 @@
 //! an offset, so that it learns the odds among all destinations and not among those drawn.
 
 use super::learned::{MOST_COLUMNS, inputs, row_width};
+use super::settings::training::*;
 use super::signals::OF_NODE;
 use super::{Cursor, EventGroup, NextModel, NodeDirectory, NodeEvent, Scratch, Stream, View};
 use crate::error::Result;
@@ -15,21 +16,6 @@ use crate::random::{Rng, sorted_sample, stream};
 use rand::RngExt;
 use std::rc::Rc;
 
-/// About this many events are learned from, later ones more often.
-const MOST_GROUPS: f64 = 120_000.0;
-/// With fewer than this, a baseline does better.
-const FEWEST_GROUPS: usize = 400;
-/// The first events have no past to speak of.
-const WARM_UP: f64 = 0.03;
-/// The recent partner in place i, from 1, is drawn with the chance `RECENT` / i.
-const RECENT: f32 = 4.0;
-/// About so many rivals are drawn from all past partners, from the nodes two steps away, from the
-/// destinations of the last `WINDOW` events, and from all nodes.
-const PARTNERS: usize = 4;
-const NEARBY: f32 = 4.0;
-const BUSY: usize = 4;
-const ANYONE: usize = 4;
-const WINDOW: usize = 512;
 /// A group has fewer rows than this on average.
 const USUAL_ROWS: usize = 30;
 /// The share of training that goes into drawing.

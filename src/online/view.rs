@@ -1,6 +1,7 @@
 //! A state as one source sees it at one moment.
 
-use super::state::{MOST_RECENT, NodeHistory, Stamp};
+use super::settings::memory::MOST_RECENT;
+use super::state::{NodeHistory, Stamp};
 use super::{NodeDirectory, State};
 use crate::network::{Id, Node};
 

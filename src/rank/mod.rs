@@ -1,6 +1,7 @@
 //! Finds the best candidates without scoring more pairs than it must.
 
 mod partners;
+mod settings;
 mod shortlist;
 mod sweep;
 

@@ -2,21 +2,13 @@
 //!
 //! Walks and the model's own nominating features each name their best few, and only those are scored.
 
+use super::settings::partners::*;
 use crate::features::{Topic, Walker};
 use crate::model::Applied;
 use crate::network::Node;
 use crate::score::Scorer;
 use crate::split::{CandidateSet, Targets};
 use crate::top::{Entry, TopK};
-
-/// Up to this many partners, all are scored.
-const SCORED_IN_FULL: usize = 4_096;
-/// Walks and common neighbours each nominate this many, and so many more for each one wanted. Other features nominate half as many.
-const NOMINATIONS: usize = 100;
-const NOMINATIONS_PER_PAIR: usize = 5;
-
-/// If the best all come from this first share of the walks' list, the rest of the network is unlikely to hold better.
-const CORE_SHARE: f64 = 0.6;
 
 fn nominations(count: usize) -> usize {
     NOMINATIONS.saturating_add(NOMINATIONS_PER_PAIR.saturating_mul(count))

@@ -4,6 +4,7 @@
 //! search goes on around those until it finds nothing better.
 
 use super::partners;
+use super::settings::shortlist::*;
 use crate::top;
 use crate::top::{Entry, TopK};
 
@@ -14,28 +15,6 @@ use crate::network::{Graph, Node, Pair};
 use crate::progress::Progress;
 use crate::radix::sorted_by_pair;
 use crate::split::CandidateSet;
-
-/// Each index nominates this many pairs at least, and this many for each one wanted.
-const NOMINATIONS: usize = 1_500;
-const NOMINATIONS_PER_PAIR: usize = 5;
-/// An index nominates from as many of its best sources as it can in this many steps for each nomination.
-const WORK_PER_NOMINATION: f64 = 5e3;
-/// Each node also nominates its closest few, if all together take no more steps than this.
-const NOMINATIONS_BY_NODE: usize = 6;
-/// Where nodes are few, each nominates more, up to this many in all.
-const NOMINATIONS_BY_ALL_NODES: usize = 50_000;
-const WORK_BY_NODE: f64 = 5e8;
-/// A node that is searched around nominates this many.
-const PARTNERS_OF_A_FAVOURITE: usize = 50;
-/// The favourites are the nodes with the best pairs: this many, plus this many times √wanted.
-const FAVOURITES: f64 = 100.0;
-const FAVOURITES_PER_ROOT: f64 = 15.0;
-/// In each round the best favourites are tried with every partner, while this budget of pairs lasts.
-const PROBES: usize = 32;
-const PROBED_PAIRS: usize = 150_000;
-const MOST_ROUNDS: usize = 6;
-/// A pair is scored in full if it may be among this many times the number wanted.
-const KEPT_PER_WANTED: usize = 10;
 
 /// What a shortlist is for.
 #[derive(Clone, Copy)]

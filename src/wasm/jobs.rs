@@ -57,7 +57,7 @@ impl Handle {
         let network = &self.0;
         match call.name {
             "predictEach" => {
-                let options = &options(call.json)?;
+                let options = &self.options(call.json)?;
                 stage.run(&PredictionOfEach { network, options }, progress, |rows| {
                     listed(&rows, &network.list_notes(options))
                 })

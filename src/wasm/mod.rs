@@ -212,7 +212,7 @@ impl Handle {
     }
 
     pub fn predict(&self, json: &str, callback: Option<Function>) -> Outcome {
-        let options = options(json)?;
+        let options = self.options(json)?;
         listed(
             &self.0.predict(&options, &progress(callback))?,
             &self.0.list_notes(&options),
@@ -221,7 +221,7 @@ impl Handle {
 
     #[wasm_bindgen(js_name = predictEach)]
     pub fn predict_each(&self, json: &str, callback: Option<Function>) -> Outcome {
-        let options = options(json)?;
+        let options = self.options(json)?;
         listed(
             &self.0.predict_each(&options, &progress(callback))?,
             &self.0.list_notes(&options),
@@ -231,14 +231,14 @@ impl Handle {
     pub fn score(&self, pairs: &str, json: &str, callback: Option<Function>) -> Outcome<Vec<f64>> {
         Ok(self.0.score(
             &options::<Vec<(Name, Name)>>(pairs)?,
-            &options(json)?,
+            &self.options(json)?,
             &progress(callback),
         )?)
     }
 
     #[wasm_bindgen(js_name = predictNext)]
     pub fn predict_next(&self, json: &str, callback: Option<Function>) -> Outcome {
-        let options: PredictNextOptions = options(json)?;
+        let options: PredictNextOptions = self.options(json)?;
         let note = self.0.filter_note(options.among.as_deref(), Side::Target);
         listed(
             &self.0.predict_next(&options, &progress(callback))?,
@@ -256,7 +256,7 @@ impl Handle {
         let events: Vec<(Name, Name, Time)> = options(events)?;
         Ok(self
             .0
-            .score_next(&events, &options(json)?, &progress(callback))?)
+            .score_next(&events, &self.options(json)?, &progress(callback))?)
     }
 
     #[wasm_bindgen(js_name = evaluateNext)]
@@ -274,12 +274,12 @@ impl Handle {
         plain(
             &self
                 .0
-                .explain(source, target, &options(json)?, &progress(callback))?,
+                .explain(source, target, &self.options(json)?, &progress(callback))?,
         )
     }
 
     pub fn spurious(&self, json: &str, callback: Option<Function>) -> Outcome {
-        plain(&self.0.spurious(&options(json)?, &progress(callback))?)
+        plain(&self.0.spurious(&self.options(json)?, &progress(callback))?)
     }
 
     pub fn split(&self, json: &str) -> Outcome {
@@ -296,7 +296,7 @@ impl Handle {
     }
 
     pub fn fit(&self, json: &str, callback: Option<Function>) -> Outcome {
-        parsed(&self.0.fit(&options(json)?, &progress(callback))?)
+        parsed(&self.0.fit(&self.options(json)?, &progress(callback))?)
     }
 
     #[wasm_bindgen(js_name = featureTable)]
@@ -312,7 +312,7 @@ impl Handle {
         plain(
             &self
                 .0
-                .feature_table(pairs.as_deref(), &options(json)?, &progress(callback))?,
+                .feature_table(pairs.as_deref(), &self.options(json)?, &progress(callback))?,
         )
     }
 

@@ -1,12 +1,51 @@
-//! Keeps the stores of models in step across the workers of a pool.
+//! Models at the boundary: those that a caller passes, and those that the workers of a pool exchange.
 
 use super::{Handle, Outcome, json};
 use crate::Model;
+use crate::api::input;
 use crate::model::fit::Fit;
 use crate::model::store::{Age, MethodKey, StoredFit};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+
+/// Options that have a `model`.
+pub(super) trait TakesModel: serde::de::DeserializeOwned {
+    fn model(&mut self) -> &mut Option<Model>;
+}
+
+macro_rules! takes_model {
+    ($($options:ident),+) => {$(
+        impl TakesModel for crate::$options {
+            fn model(&mut self) -> &mut Option<Model> {
+                &mut self.model
+            }
+        }
+    )+};
+}
+
+takes_model!(
+    PredictOptions,
+    ScoreOptions,
+    SpuriousOptions,
+    PredictNextOptions,
+    ScoreNextOptions
+);
+
+impl Handle {
+    /// Reads options, taking their model from the network's store if it has been passed before.
+    pub(super) fn options<T: TakesModel>(&self, json: &str) -> crate::Result<T> {
+        let mut value = input::json_value(json)?;
+        let model = value
+            .as_object_mut()
+            .and_then(|fields| fields.shift_remove("model"));
+        let mut options: T = input::options_of_value(value)?;
+        if let Some(model) = model.filter(|model| !model.is_null()) {
+            *options.model() = Some(self.0.models.given(input::model_text(model))?);
+        }
+        Ok(options)
+    }
+}
 
 /// A [`StoredFit`] on its way to another worker.
 #[derive(Serialize, Deserialize)]
