@@ -34,6 +34,7 @@ mod random;
 mod rank;
 mod read;
 mod reasons;
+mod rules;
 mod score;
 mod sort;
 mod split;
@@ -57,7 +58,8 @@ pub use method::{
 };
 pub use metrics::calibration::CalibrationBin;
 pub use metrics::{
-    Classification, Confusion, Curves, Decisions, Gap, Metrics, Named, PerNode, VersusBest,
+    Classification, Confusion, Curves, Decisions, Disliked, Filtered, FilteredOfType, Gap, Metrics,
+    Named, PerNode, VersusBest,
 };
 pub use model::{Model, fit::*};
 pub use network::statistics::Statistics;

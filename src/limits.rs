@@ -6,6 +6,8 @@ pub const BYTES: usize = 512 << 20;
 pub const NODES: usize = 5_000_000;
 /// Rows in a network.
 pub const EVENTS: usize = 20_000_000;
+/// Types of link in a network.
+pub const TYPES: usize = 20_000;
 /// Pairs in one result.
 pub const RESULT_PAIRS: usize = 2_000_000;
 /// Non-links in one sample.

@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length picks the options, so that every byte stays part of the file.
     let choice = bytes.len() % 8;
     let read = ReadOptions {
-        directed: choice == 1,
+        directed: (choice == 1).then_some(true),
         bipartite: (choice == 2).then_some(true),
         skip_bad_rows: choice >= 6,
         header: [Some(true), Some(false)]

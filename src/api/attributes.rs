@@ -53,6 +53,7 @@ impl Network {
         let NodeTable {
             nodes,
             attributes,
+            display_names,
             notes,
         } = nodes::read(input, vectors, dataset, options)?;
         let newcomers = nodes
@@ -78,6 +79,7 @@ impl Network {
                 dataset.declare(name, *side);
             }
             dataset.describe(attributes);
+            dataset.label(display_names);
             dataset
                 .notes
                 .retain(|note| notes.iter().all(|new| new.code != note.code));

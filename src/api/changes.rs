@@ -3,12 +3,14 @@
 use super::{Name, Network, Summary, Time};
 use crate::error::{Result, quoted};
 use crate::network::{
-    Clock, Dataset, Instant, Side, TimeUnit, check_event_count, check_node_count,
+    Clock, Dataset, EventFilter, Instant, LinkType, Log, PURCHASE, RETURN, Side, TimeUnit,
+    check_event_count, check_node_count,
 };
 use crate::online::Cursor;
 
 use crate::read;
-use crate::read::options::{ReadOptions, Zeros};
+use crate::read::options::{Goal, Liked, ReadOptions, Zeros};
+use crate::sort::Arrange;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,8 +19,8 @@ use serde_json::Value;
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Removal {
-    /// Tuples or records, as for `add`. One with a time takes the pair's events at that time, and one
-    /// without takes them all. What the network lacks is ignored.
+    /// Tuples or records, as for `add`. One with a time or a type takes only the pair's events that have
+    /// those, and any other takes them all. What the network lacks is ignored.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Link[]"))]
     pub links: Vec<Value>,
     /// Each goes with all its links.
@@ -28,11 +30,12 @@ pub struct Removal {
     pub side: Option<Side>,
 }
 
-/// A link to remove, or only its events at one time.
+/// A link to remove, or only some of its events.
 struct RemovedLink {
     source: Name,
     target: Name,
     time: Option<Instant>,
+    link_type: Option<LinkType>,
 }
 
 impl RemovedLink {
@@ -66,6 +69,23 @@ impl RemovedLink {
                 "Option links takes pairs, or records with a source and a target: {cause}."
             )
         };
+        let named_type = own
+            .and_then(|own| link.get(own.link_type.as_ref()?))
+            .or(link.get("type"));
+        let link_type =
+            match named_type.filter(|name| !name.is_null() && !dataset.types().is_empty()) {
+                Some(name) => {
+                    let Name(name) = Name::try_from(name.clone()).map_err(invalid)?;
+                    // A type stays listed when its last link goes, so removing a link twice is no error.
+                    Some(
+                        dataset
+                            .types()
+                            .get(&name)
+                            .map_or_else(|| dataset.find_type(&name), Ok)?,
+                    )
+                }
+                None => None,
+            };
         let clock = &dataset.last_graph().clock;
         let time = match time {
             Value::Null => None,
@@ -73,6 +93,7 @@ impl RemovedLink {
             time => Some(Time::try_from(time.clone()).map_err(invalid)?),
         };
         Ok(Self {
+            link_type,
             source: Name::try_from(source.clone()).map_err(invalid)?,
             target: Name::try_from(target.clone()).map_err(invalid)?,
             time: time
@@ -136,13 +157,59 @@ fn time_converter(own: &Clock, added: &Dataset) -> Result<impl Fn(Instant) -> In
     })
 }
 
+/// The type that each added event has in the network, which is made to list any new ones. Empty
+/// if the network has no types.
+fn types_of_added(dataset: &mut Dataset, added: &Log) -> Result<Vec<LinkType>> {
+    if dataset.types().is_empty() {
+        return Ok(Vec::new());
+    }
+    let only = match dataset.types_in_use()[..] {
+        [only] => Some(dataset.types().name(only).to_owned()),
+        _ => None,
+    };
+    let usual = dataset.shape.goal.clone().or(only);
+    let has_returns = usual.as_deref() == Some(PURCHASE) && dataset.shape.has_weights;
+    let mut names = Vec::with_capacity(added.len());
+    for event in (0..added.len()).map(|position| added.event(position)) {
+        names.push(match (event.link_type, &usual) {
+            (Some(own), _) => added.type_names.name(own),
+            (None, _) if has_returns && event.weight.is_some_and(|weight| weight < 0.0) => RETURN,
+            (None, Some(usual)) => usual,
+            (None, None) => fail!(InvalidInput, "The network has types of link, and the added links have none. Give each as {{ source, type, target }}."),
+        });
+    }
+    let mut distinct = names.clone();
+    distinct.arrange_by(Ord::cmp);
+    distinct.dedup();
+    if dataset.shape.ratings.is_some()
+        && let Some(other) = distinct
+            .iter()
+            .find(|name| dataset.types().get(name).is_none())
+    {
+        fail!(
+            InvalidInput,
+            "The network's types come from ratings, and {} is none of them. Give each link a rating.",
+            quoted(other)
+        );
+    }
+    dataset.list_types(&distinct)?;
+    Ok(names
+        .iter()
+        .filter_map(|name| dataset.types().get(name))
+        .collect())
+}
+
 impl Network {
     /// Drops what was computed from the network as it was, and hands the network to `change`.
     pub(super) fn change(&mut self, change: impl FnOnce(&mut Dataset)) -> Summary {
         self.whole.take();
         self.last_trial.take();
-        self.cursor
-            .replace(self.cursor.take().and_then(Cursor::detached));
+        // A type's events can change with those of another, as when a rating replaces an earlier one.
+        let cursor = self
+            .cursor
+            .take()
+            .filter(|_| self.cursor_type.get().is_none());
+        self.cursor.replace(cursor.and_then(Cursor::detached));
         let dataset = self.dataset.get_mut();
         let before = dataset.size();
         change(dataset);
@@ -158,7 +225,12 @@ impl Network {
     fn read_like(&self, json: &str, options: &ReadOptions) -> Result<Dataset> {
         let dataset = self.dataset.borrow();
         let mut options = ReadOptions {
-            directed: dataset.shape.directed,
+            directed: Some(dataset.shape.directed),
+            // What the rows mean was settled when the network was read.
+            types: dataset.types().is_empty().then_some(false),
+            goal: Some(Goal::None),
+            liked: (!dataset.types().is_empty()).then_some(Liked::No),
+            returns: false,
             bipartite: Some(dataset.shape.sides.is_some()),
             ..options.clone()
         };
@@ -202,16 +274,29 @@ impl Network {
         check_node_count(dataset.size().sources + dataset.size().targets + newcomers)?;
         check_event_count(dataset.size().events + log.len())?;
 
+        let types = types_of_added(dataset, log)?;
+
         // A network that was just read has each node's number as its id.
-        let mut cursor = self.cursor.take().and_then(Cursor::detached);
+        let mut cursor = self
+            .cursor
+            .take()
+            .and_then(Cursor::detached)
+            .filter(|_| types.is_empty());
         let summary = self.change(|dataset| {
             for x in numbers.filter(|&x| nodes.is_declared(x)) {
                 dataset.declare(labels.name(x), labels.side(x));
             }
-            for event in (0..log.len()).map(|position| log.event(position)) {
+            for position in 0..log.len() {
+                let event = log.event(position);
                 let (source, target) = (labels.name(event.ends.0), labels.name(event.ends.1));
                 let time = event.time.map(&convert);
-                let ids = dataset.add(source, target, time, event.weight);
+                let ids = dataset.add(
+                    source,
+                    target,
+                    time,
+                    event.weight,
+                    types.get(position).copied(),
+                );
                 // A late event, or times that a float cannot hold, make the state start afresh.
                 let time = time.map_or(0.0, |time| time.nearest);
                 cursor.take_if(|cursor| {
@@ -264,15 +349,13 @@ impl Network {
         self.cursor.take();
         Ok(self.change(|dataset| {
             let mut events = Vec::new();
-            for RemovedLink {
-                source,
-                target,
-                time,
-            } in &links
-            {
-                match time {
-                    Some(time) => events.push((&source.0[..], &target.0[..], *time)),
-                    None => dataset.remove_link(&source.0, &target.0),
+            for link in &links {
+                let (source, target) = (&link.source.0[..], &link.target.0[..]);
+                match (link.time, link.link_type) {
+                    (None, None) => dataset.remove_link(source, target),
+                    (time, link_type) => {
+                        events.push((source, target, EventFilter { time, link_type }))
+                    }
                 }
             }
             dataset.remove_events(&events);

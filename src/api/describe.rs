@@ -1,10 +1,10 @@
 //! What a network holds: counts, statistics, activity, nodes and links.
 
-use super::{AttributeSummary, Network};
+use super::{AttributeSummary, Network, TypeSummary};
 use crate::error::{Result, quoted};
 use crate::method::{MethodInfo, list_methods};
 use crate::network::statistics::{self, Statistics};
-use crate::network::{Clock, Layers, Node, Note, counted};
+use crate::network::{Clock, Layers, LinkType, Node, Note, counted};
 use crate::progress::Progress;
 use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,12 @@ pub struct Summary {
     pub sides: Option<Sides>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeSpan>,
+    /// The types of link, in code point order, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub types: Option<Vec<TypeSummary>>,
+    /// The type that calls answer for by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<String>,
     /// The columns of node attributes.
     pub attributes: Vec<AttributeSummary>,
     pub notes: Vec<Note>,
@@ -193,7 +199,19 @@ impl Network {
                 seconds: seconds.filter(|(a, b)| (a + b).is_finite()),
             }
         });
+        let type_summary = |link_type: LinkType| TypeSummary {
+            name: dataset.types().name(link_type).into(),
+            links: dataset.type_counts()[usize::from(link_type)],
+        };
         Summary {
+            types: (!dataset.types().is_empty()).then(|| {
+                dataset
+                    .types_in_use()
+                    .into_iter()
+                    .map(type_summary)
+                    .collect()
+            }),
+            goal: dataset.shape.goal.clone(),
             nodes: size.sources + size.targets,
             links: size.links,
             events: size.events,
@@ -235,6 +253,7 @@ impl Network {
         Suitability {
             unsuited: list_methods().iter().filter_map(unsuited).collect(),
             rivals: match (graph.is_bipartite(), graph.is_temporal()) {
+                _ if graph.is_typed() && self.whole().goal.is_none() => vec!["rules", "ra", "pa"],
                 (true, _) => vec!["l3", "ease", "pa"],
                 (false, true) => vec!["ra", "cn", "pa", "lstv"],
                 (false, false) => vec!["ra", "cn", "pa", "l3"],

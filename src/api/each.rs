@@ -1,13 +1,13 @@
 //! `predictEach`.
 
 use super::Network;
+use super::lists::{ListRequest, ListRow};
 use super::prediction::{PredictOptions, Prediction, USUAL_TOP_OF_EACH, chosen};
 use crate::error::Result;
 use crate::jobs::{Job, Plan};
 use crate::network::Node;
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::top::Entry;
 
 impl Network {
     /// Every node's most likely links, node by node. A pair can appear once from each end.
@@ -60,7 +60,7 @@ impl PredictionOfEach<'_, '_> {
 }
 
 impl<'n> Job for PredictionOfEach<'n, '_> {
-    type Part = Vec<Entry>;
+    type Part = Vec<ListRow>;
     type Outcome = Vec<Prediction<'n>>;
 
     fn plan(&self, workers: u32) -> Result<Plan> {
@@ -79,24 +79,24 @@ impl<'n> Job for PredictionOfEach<'n, '_> {
         Ok(Plan::sliced(options.seed.draw()?, cost, workers))
     }
 
-    fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Vec<Entry>> {
+    fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Vec<ListRow>> {
         let top = self.options.top.unwrap_or(USUAL_TOP_OF_EACH);
         let (nodes, options) = (self.nodes()?, self.seeded(plan));
-        let (_, entries) = self
-            .network
-            .lists(&nodes, plan.slice(part), top, &options, progress)?;
-        Ok(entries)
+        ListRequest::new(self.network, &options, true)?.best_of_each(
+            &nodes,
+            plan.slice(part),
+            top,
+            progress,
+        )
     }
 
     fn merge(
         &self,
         plan: Plan,
-        parts: Vec<Vec<Entry>>,
+        parts: Vec<Vec<ListRow>>,
         progress: &Progress,
     ) -> Result<Self::Outcome> {
         let options = self.seeded(plan);
-        let ranking = self.network.ranking(&options, true, progress)?;
-        self.network
-            .predictions(&ranking, parts.concat(), &options, progress)
+        ListRequest::new(self.network, &options, true)?.predictions(&parts.concat(), progress)
     }
 }

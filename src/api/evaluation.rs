@@ -1,6 +1,6 @@
 //! `evaluate` and the α sweep.
 
-use super::{Name, Network, OwnScores, Split};
+use super::{FilteredOption, Name, Network, OwnScores, Split};
 use crate::error::{Result, quoted};
 use crate::evaluate::report::Report;
 use crate::evaluate::{NegativeSource, Negatives, Protocol, SliceCounts, TestedMethod, Trial};
@@ -78,6 +78,16 @@ pub struct EvaluateOptions {
     /// Default: the last fifth of the events if the network has two time stamps or more, else a
     /// random tenth of the links.
     pub split: Option<Split>,
+    /// The type of link to ask about. Default: the goal or, without one, any type.
+    #[serde(rename = "type")]
+    pub link_type: Option<Name>,
+    /// Also give filtered MRR and Hits@k. `known` are further true links, such as a validation set, which
+    /// are no rivals. Default: on for a network with types and no goal.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "boolean | { known: readonly GivenLink[] }")
+    )]
+    pub filtered: Option<FilteredOption>,
     pub candidates: Candidates,
     /// Sample this many non-links, insist on `"all"`, take `"hard"` ones, or name them. Default: all,
     /// unless that is too much work.
@@ -153,7 +163,7 @@ pub(crate) struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    fn methods(&self) -> Vec<Method> {
+    pub(super) fn methods(&self) -> Vec<Method> {
         match &self.options.methods {
             Some(methods) => methods.clone(),
             None if self.options.scores.is_empty() => vec![Method::default()],
@@ -221,7 +231,7 @@ impl Evaluation<'_> {
         if options.known_activity {
             network.graph().require_time("Option knownActivity")?;
         }
-        Ok(())
+        self.check_types()
     }
 
     /// The given non-links whose ends the split leaves.
@@ -261,7 +271,8 @@ impl Evaluation<'_> {
         })
     }
 
-    pub(super) fn trial(&self, plan: Plan, part: u32) -> Result<(Rc<Trial>, Protocol)> {
+    /// A part's trial with the links of all types, and its seed.
+    pub(super) fn whole_trial(&self, plan: Plan, part: u32) -> Result<(Rc<Trial>, u32)> {
         let Self {
             network, options, ..
         } = self;
@@ -272,7 +283,28 @@ impl Evaluation<'_> {
         } else {
             mix(u64::from(part) << 32 | u64::from(plan.seed)) as u32
         };
-        let trial = network.trial(&split, part, seed, options.known_activity)?;
+        Ok((
+            network.trial(
+                &split,
+                part,
+                seed,
+                self.asked_type()?,
+                options.known_activity,
+            )?,
+            seed,
+        ))
+    }
+
+    /// A part's trial for the asked type, and its rules.
+    pub(super) fn trial(&self, plan: Plan, part: u32) -> Result<(Rc<Trial>, Protocol)> {
+        let Self {
+            network, options, ..
+        } = self;
+        let (mut trial, seed) = self.whole_trial(plan, part)?;
+        if let Some(link_type) = self.asked_type()? {
+            trial = Rc::new(trial.of_type(link_type)?);
+        }
+        let split = network.split_or_default(&options.split);
         let protocol = Protocol {
             question: split.question(seed, options.candidates),
             candidates: options.candidates,
@@ -308,9 +340,10 @@ impl Evaluation<'_> {
         let Self {
             network, options, ..
         } = self;
-        without_defaults(json!({
+        let mut record = without_defaults(json!({
             "methods": self.methods(),
             "split": network.split_or_default(&options.split),
+            "type": options.link_type,
             "candidates": options.candidates,
             "negatives": match &options.negatives {
                 NonLinks::Any(negatives) => json!(negatives),
@@ -324,7 +357,12 @@ impl Evaluation<'_> {
             "curves": options.curves,
             "knownActivity": options.known_activity,
             "seed": plan.seed,
-        }))
+        }));
+        // Here false is not the default.
+        if let Some(filtered) = &options.filtered {
+            record["filtered"] = json!(filtered);
+        }
+        record
     }
 }
 
@@ -370,6 +408,8 @@ impl Job for Evaluation<'_> {
         // Each slice would choose the same hard negatives, which is most of their work.
         let can_slice = repeats == 1
             && options.per_node.is_none()
+            && !self.asks_any_type()?
+            && self.known_links().is_none()
             && matches!(options.negatives, NonLinks::Any(_));
         if can_slice {
             return Ok(Plan::sliced(
@@ -388,6 +428,12 @@ impl Job for Evaluation<'_> {
     fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<EvaluationPart> {
         let repeat = if plan.is_sliced { 0 } else { part };
         let (trial, protocol) = self.trial(plan, repeat)?;
+        if self.asks_any_type()? {
+            return Ok(EvaluationPart::Repeat(
+                self.report_on_all_types(&trial, &protocol, progress)?
+                    .into(),
+            ));
+        }
         let run = trial.prepare(self.tested_methods(&trial, &protocol)?, &protocol, progress)?;
         if plan.is_sliced {
             return run
@@ -395,7 +441,13 @@ impl Job for Evaluation<'_> {
                 .map(EvaluationPart::Slice);
         }
         let counts = run.count(Slice::WHOLE, progress)?;
-        let report = run.report(vec![counts], progress)?;
+        let mut report = run.report(vec![counts], progress)?;
+        self.add_filtered(
+            &mut report,
+            &self.whole_trial(plan, repeat)?.0,
+            &protocol,
+            progress,
+        )?;
         progress.finish()?;
         Ok(EvaluationPart::Repeat(report.into()))
     }

@@ -15,6 +15,8 @@ use serde_json::Value;
 pub struct ScoredPair {
     pub source: Name,
     pub target: Name,
+    #[serde(default, rename = "type")]
+    pub link_type: Option<Name>,
     pub score: f64,
 }
 
@@ -116,15 +118,19 @@ impl Network {
         // `predictEach` can give a pair from both of its ends.
         let mut seen = foldhash::HashSet::default();
         let mut predictions = Vec::new();
-        for ScoredPair {
-            source,
-            target,
-            score,
-        } in &options.predictions
-        {
-            let pair = graph.orient(self.labels().find_pair(&source.0, &target.0)?);
-            if seen.insert(pair) {
-                predictions.push((pair, *score));
+        for scored in &options.predictions {
+            let pair = graph.orient(
+                self.labels()
+                    .find_pair(&scored.source.0, &scored.target.0)?,
+            );
+            let link_type =
+                self.asked_type(scored.link_type.as_ref().filter(|_| graph.is_typed()))?;
+            if seen.insert((pair, link_type)) {
+                predictions.push(gexf::Predicted {
+                    pair,
+                    link_type,
+                    score: scored.score,
+                });
             }
         }
         Ok(gexf::write(graph, self.labels(), &predictions))

@@ -1,12 +1,12 @@
 //! `fit`, the feature table and enclosing subgraphs.
 
-use super::prediction::chosen;
+use super::scoring::ScoreRequest;
 use super::{Name, Network, ScoreOptions};
 use crate::error::Result;
 use crate::limits;
 use crate::model::fit::Fit;
-use crate::network::Node;
 use crate::network::Search;
+use crate::network::{LinkType, Node, Pair};
 use crate::progress::Progress;
 use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
@@ -59,14 +59,18 @@ pub struct Subgraph<'a> {
 impl Network {
     /// Trains a method, or finds it already trained, and reports what it learned.
     pub fn fit(&self, options: &ScoreOptions, progress: &Progress) -> Result<Fit> {
-        let method = chosen(&options.method, options.model.as_ref())?;
-        let question = self.question(options.candidates, options.seed)?;
+        let request = ScoreRequest::new(self, options)?;
+        let ScoreRequest {
+            method, question, ..
+        } = &request;
+        // If any type will do, one model serves them all.
+        let view = request.view(request.types[0])?;
         let mut fit = if method.is_learned() {
-            Fit::clone(&*self.whole().trained(&method, question, progress)?)
+            Fit::clone(&*view.context.trained(method, *question, progress)?)
         } else {
             // There is nothing to learn, but the method may not suit the network.
             if method.check_scores_links().is_ok() {
-                self.whole().predictor(&method, question, progress)?;
+                view.context.predictor(method, *question, progress)?;
             }
             Fit {
                 method: method.id().into(),
@@ -76,6 +80,12 @@ impl Network {
         };
         if method.is_learned() && method.offers_popular_partners() {
             fit.notes.extend(self.blank_note(self.graph().all_nodes()));
+        }
+        if let Some(typed) = view.forward.type_view()?.filter(|_| method.uses_types()) {
+            let types: Vec<LinkType> = request.types.iter().flatten().copied().collect();
+            fit.rules = self
+                .narrator(&view.forward)
+                .strongest_rules(&typed.evidence, &types)?;
         }
         progress.finish()?;
         Ok(fit)
@@ -88,15 +98,30 @@ impl Network {
         options: &ScoreOptions,
         progress: &Progress,
     ) -> Result<FeatureTable<'_>> {
-        let wanted = pairs.map(|pairs| self.find_pairs(pairs)).transpose()?;
-        crate::limits::check_result(wanted.as_ref().map_or(0, Vec::len) as u64)?;
+        let request = ScoreRequest::new(self, options)?;
+        if pairs.is_some() && request.types.len() > 1 {
+            fail!(
+                InvalidOption,
+                "A pair's features depend on the type of link that is asked about. Name one with type."
+            );
+        }
+        let view = request.view(request.types[0])?;
+        let links = pairs.map(|pairs| self.find_pairs(pairs)).transpose()?;
+        crate::limits::check_result(links.as_ref().map_or(0, Vec::len) as u64)?;
+        let tells_ends_apart = request.method.uses_types() && request.types[0].is_some();
+        let row_pair = |&link: &Pair| match view.asking_end_first(link) {
+            asked if tells_ends_apart => asked,
+            asked => view.context.graph().orient(asked),
+        };
+        let wanted: Option<Vec<Pair>> = links.map(|links| links.iter().map(row_pair).collect());
         let mut sorted = wanted.clone();
         sorted.iter_mut().for_each(|pairs| pairs.sort_unstable());
-        let method = chosen(&options.method, options.model.as_ref())?;
-        let question = self.question(options.candidates, options.seed)?;
-        let table = self
-            .whole()
-            .feature_table(&method, sorted.as_deref(), question, progress)?;
+        let table = view.context.feature_table(
+            &request.method,
+            sorted.as_deref(),
+            request.question,
+            progress,
+        )?;
         let order: Vec<usize> = match wanted {
             Some(pairs) => pairs
                 .iter()
@@ -113,7 +138,13 @@ impl Network {
                 .collect(),
             pairs: order
                 .iter()
-                .map(|&row| self.names(table.pairs[row]))
+                .map(|&row| {
+                    self.names(if pairs.is_some() {
+                        view.asking_end_first(table.pairs[row])
+                    } else {
+                        table.pairs[row]
+                    })
+                })
                 .collect(),
             rows: order
                 .iter()

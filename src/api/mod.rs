@@ -6,8 +6,10 @@ mod describe;
 mod each;
 mod evaluation;
 mod export;
+mod given;
 pub(crate) mod input;
 mod learning;
+mod lists;
 mod next;
 mod next_evaluation;
 mod prediction;
@@ -16,6 +18,8 @@ mod scoring;
 
 mod similar;
 mod splits;
+mod typed_evaluation;
+mod types;
 
 pub use attributes::*;
 pub use changes::*;
@@ -24,6 +28,7 @@ pub use describe::*;
 pub(crate) use each::PredictionOfEach;
 pub use evaluation::*;
 pub use export::*;
+pub use given::GivenLink;
 pub use input::{Name, Time, options};
 pub use learning::*;
 pub use next::*;
@@ -33,17 +38,19 @@ pub use protocol::*;
 pub use scoring::*;
 pub use similar::*;
 pub use splits::*;
+pub use typed_evaluation::FilteredOption;
+pub use types::TypeSummary;
 
 use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::method::Context;
 use crate::model::ModelStore;
-use crate::network::{Dataset, Graph, GraphPart, Labels, Pair};
+use crate::network::{Dataset, Graph, GraphPart, Labels, LinkType, Pair};
 use crate::online::Cursor;
 use crate::progress::Progress;
 use crate::read::{self, Input, options::ReadOptions};
 use crate::split::Hide;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// The last split, for calls that ask for it again.
@@ -57,11 +64,13 @@ struct LastTrial {
 pub struct Network {
     dataset: RefCell<Dataset>,
     /// Made by the first question after a change.
-    whole: OnceCell<Context>,
+    whole: OnceCell<Rc<Context>>,
     last_trial: RefCell<Option<LastTrial>>,
     pub(crate) models: Rc<ModelStore>,
     /// Where the last question about the next event stopped.
     cursor: RefCell<Option<Cursor>>,
+    /// The type whose events the cursor follows.
+    cursor_type: Cell<Option<LinkType>>,
 }
 
 impl Network {
@@ -102,18 +111,21 @@ impl Network {
             last_trial: RefCell::default(),
             models: Rc::default(),
             cursor: RefCell::default(),
+            cursor_type: Cell::default(),
         }
     }
 
-    fn whole(&self) -> &Context {
+    fn whole(&self) -> &Rc<Context> {
         self.whole.get_or_init(|| {
             let mut dataset = self.dataset.borrow_mut();
             let graph = dataset.graph().clone();
-            Context::new(
+            let labels = dataset.nodes().labels.clone();
+            Rc::new(Context::new(
                 GraphPart::with_all_nodes(graph),
-                dataset.nodes().labels.clone(),
+                labels,
+                dataset.goal(),
                 self.models.clone(),
-            )
+            ))
         })
     }
 

@@ -1,13 +1,13 @@
 //! `predictNext` and `scoreNext`.
 
 use super::prediction::{USUAL_TOP_OF_EACH, chosen};
-use super::{Excluded, Name, Network, Prediction, Time};
+use super::{Excluded, Name, Network, Prediction, Time, types};
 use crate::error::{Result, quoted};
 use crate::limits::{check_result, check_work};
-use crate::method::Method;
+use crate::method::{Context, Method};
 use crate::model::Model;
 use crate::model::fit::Fit;
-use crate::network::{Node, Side};
+use crate::network::{LinkType, Node, Side};
 use crate::online::{Cursor, NextScorer, Scratch, View};
 use crate::progress::Progress;
 use crate::random::Seed;
@@ -32,6 +32,9 @@ pub struct ScoreNextOptions {
     pub method: Option<Method>,
     /// A model from `fit`, in place of `method`. Nothing is then trained.
     pub model: Option<Model>,
+    /// In a network with types: the type of the event. Default: the goal or, without one, any type.
+    #[serde(default, rename = "type")]
+    pub link_type: Option<Name>,
     pub seed: Seed,
 }
 
@@ -52,6 +55,9 @@ pub struct PredictNextOptions {
     /// A model from `fit`, in place of `method`. Nothing is then trained.
     #[serde(default)]
     pub model: Option<Model>,
+    /// In a network with types: the type of the event. Default: the goal or, without one, any type.
+    #[serde(default, rename = "type")]
+    pub link_type: Option<Name>,
     /// How many destinations. Default: 10.
     #[serde(default)]
     pub top: Option<u64>,
@@ -77,30 +83,35 @@ impl Network {
     /// A method, and what it learned from the events up to `cut` if it is learned and has no model.
     pub(super) fn next_scorer(
         &self,
+        link_type: Option<LinkType>,
         method: &Method,
         cut: f64,
         seed: Seed,
         progress: &Progress,
     ) -> Result<(NextScorer, Option<Rc<Fit>>)> {
         method.check_answers_next()?;
+        let view_of = |base: &Rc<Context>| {
+            types::View::new(base, link_type, Side::Source).map(|view| view.context)
+        };
+        let context = view_of(self.whole())?;
         if !method.is_learned() {
-            return Ok((self.whole().next_scorer(method, None)?, None));
+            return Ok((context.next_scorer(method, None)?, None));
         }
         let (first, last) = self.dataset.borrow().stamps().1.unwrap_or((cut, cut));
         let question = self.question(Candidates::default(), seed)?;
         let fit = if method.model().is_some() || last <= cut {
-            self.whole().trained(method, question, progress)?
+            context.trained(method, question, progress)?
         } else if cut < first {
-            return self.next_scorer(&Method::named("recency")?, cut, seed, progress);
+            return self.next_scorer(link_type, &Method::named("recency")?, cut, seed, progress);
         } else {
-            self.hiding(Hide::Between(cut, f64::INFINITY), false)?
-                .context
-                .trained(method, question, progress)?
+            view_of(
+                &self
+                    .hiding(Hide::Between(cut, f64::INFINITY), false)?
+                    .context,
+            )?
+            .trained(method, question, progress)?
         };
-        Ok((
-            self.whole().next_scorer(method, fit.model.as_ref())?,
-            Some(fit),
-        ))
+        Ok((context.next_scorer(method, fit.model.as_ref())?, Some(fit)))
     }
 
     /// The method that a call names, knowing nothing from `time` on unless it has a model.
@@ -127,16 +138,29 @@ impl Network {
             let earlier = &stamps[..stamps.partition_point(|&stamp| stamp < time)];
             cut = earlier.last().copied().unwrap_or(f64::NEG_INFINITY);
         }
-        Ok(self.next_scorer(&method, cut, options.seed, progress)?.0)
+        let link_type = self.asked_type(options.link_type.as_ref())?;
+        Ok(self
+            .next_scorer(link_type, &method, cut, options.seed, progress)?
+            .0)
     }
 
     /// The state with every event before `time` and no other. Going forward costs only the events passed.
-    fn cursor_before(&self, time: f64, progress: &Progress) -> Result<RefMut<'_, Cursor>> {
-        let mut cursor = match self.cursor.take().filter(|cursor| cursor.is_before(time)) {
+    fn cursor_before(
+        &self,
+        context: &Context,
+        time: f64,
+        progress: &Progress,
+    ) -> Result<RefMut<'_, Cursor>> {
+        let has_same_type = self.cursor_type.replace(context.link_type()) == context.link_type();
+        let mut cursor = match self
+            .cursor
+            .take()
+            .filter(|cursor| has_same_type && cursor.is_before(time))
+        {
             Some(cursor) => cursor,
-            None => Cursor::new(self.whole().stream()?),
+            None => Cursor::new(context.stream()?),
         };
-        cursor.advance(time, &*self.whole().directory()?, progress)?;
+        cursor.advance(time, &*context.directory()?, progress)?;
         Ok(RefMut::map(self.cursor.borrow_mut(), |kept| {
             kept.insert(cursor)
         }))
@@ -165,12 +189,14 @@ impl Network {
         let scoring = ScoreNextOptions {
             method: options.method.clone(),
             model: options.model.clone(),
+            link_type: options.link_type.clone(),
             seed: options.seed,
         };
         let next_scorer =
             self.next_scorer_before(&scoring, limit, &progress.between(0.0, TRAINING))?;
-        let directory = self.whole().directory()?;
-        let cursor = self.cursor_before(limit, &progress.between(TRAINING, 1.0))?;
+        let context = self.asked_context(options.link_type.as_ref())?;
+        let directory = context.directory()?;
+        let cursor = self.cursor_before(&context, limit, &progress.between(TRAINING, 1.0))?;
         let time = asked.unwrap_or_else(|| cursor.state.just_after());
         let source = self.labels().get(&options.node.0, Side::Source);
         let mut scratch = Scratch::default();
@@ -184,7 +210,7 @@ impl Network {
             Side::Target,
             &self.whole().observed,
         );
-        let allowed = CandidateSet::all(self.graph()).filtered(filter);
+        let allowed = CandidateSet::all(context.graph()).filtered(filter);
         let top = options
             .top
             .unwrap_or(USUAL_TOP_OF_EACH)
@@ -203,7 +229,7 @@ impl Network {
                 top_k.offer((y, y), score);
             }
         }
-        let narrator = self.narrator(self.whole());
+        let narrator = self.narrator(&context);
         let mut predictions = Vec::new();
         for Entry {
             pair: (_, y),
@@ -218,6 +244,7 @@ impl Network {
             predictions.push(Prediction {
                 source: &options.node.0,
                 target: self.labels().name(y),
+                link_type: self.type_name(context.link_type()),
                 score,
                 reasons,
             });
@@ -271,7 +298,8 @@ impl Network {
         };
         let next_scorer =
             self.next_scorer_before(options, earliest.time, &progress.between(0.0, TRAINING))?;
-        let directory = self.whole().directory()?;
+        let context = self.asked_context(options.link_type.as_ref())?;
+        let directory = context.directory()?;
         let acts: Vec<&[Asked]> = asked
             .chunk_by(|a, b| (a.time, a.source) == (b.time, b.source))
             .collect();
@@ -285,7 +313,7 @@ impl Network {
         for (done, act) in acts.iter().enumerate() {
             let step = progress.between(TRAINING, 1.0).step(done, acts.len());
             step.report(0, 1)?;
-            let cursor = self.cursor_before(act[0].time, &step)?;
+            let cursor = self.cursor_before(&context, act[0].time, &step)?;
             let view = View::new(
                 &cursor.state,
                 &directory,

@@ -8,9 +8,9 @@ use crate::evaluate::Negatives;
 use crate::evaluate::next::{self, NextReport, NextResult};
 use crate::jobs::{Cost, Job, Plan};
 use crate::limits::check_work;
-use crate::method::Method;
+use crate::method::{Context, Method};
 use crate::model::fit::Fit;
-use crate::network::{Note, Side};
+use crate::network::{Graph, Note, Side};
 use crate::online::{self, Cursor, EventGroup, NextScorer, NextTest, NodeEvent, RankedEvent};
 use crate::progress::Progress;
 use crate::random::{Seed, sorted_sample, stream};
@@ -51,6 +51,9 @@ pub struct EvaluateNextOptions {
         tsify(type = "readonly (Method | { model: Model })[]")
     )]
     pub methods: Option<Vec<Method>>,
+    /// In a network with types: the type of the event. Default: the goal or, without one, any type.
+    #[serde(default, rename = "type")]
+    pub link_type: Option<Name>,
     /// The share of the events that is tested, the last ones. Default: 0.15.
     pub fraction: Option<f64>,
     /// In place of `fraction`: test the events later than this.
@@ -71,8 +74,8 @@ pub struct EvaluateNextOptions {
 
 impl Network {
     /// In time order.
-    fn given_tests(&self, given: &[GivenNegatives]) -> Result<Vec<NextTest>> {
-        let (graph, labels) = (self.graph(), self.labels());
+    fn given_tests(&self, graph: &Graph, given: &[GivenNegatives]) -> Result<Vec<NextTest>> {
+        let labels = self.labels();
         let mut tests = Vec::new();
         for event in given {
             let (source, target) = labels.find_pair(&event.source.0, &event.target.0)?;
@@ -157,6 +160,8 @@ impl Network {
 pub(crate) struct NextEvaluation<'a> {
     network: &'a Network,
     options: &'a EvaluateNextOptions,
+    /// The view of the type whose events are tested.
+    context: Rc<Context>,
     methods: Vec<Method>,
     /// The tests that `negatives` names.
     given: Option<Vec<NextTest>>,
@@ -172,6 +177,7 @@ pub(crate) struct NextEvaluation<'a> {
 impl<'a> NextEvaluation<'a> {
     pub fn new(network: &'a Network, options: &'a EvaluateNextOptions) -> Result<Self> {
         network.graph().require_time("evaluateNext")?;
+        let context = network.asked_context(options.link_type.as_ref())?;
         let methods = match &options.methods {
             Some(methods) if methods.is_empty() => fail!(
                 InvalidOption,
@@ -186,11 +192,11 @@ impl<'a> NextEvaluation<'a> {
         let given = options
             .negatives
             .as_ref()
-            .map(|given| network.given_tests(given))
+            .map(|given| network.given_tests(context.graph(), given))
             .transpose()?;
         let cut = network.next_cut(options, given.as_deref())?;
 
-        let (directory, events) = (network.whole().directory()?, network.whole().stream()?);
+        let (directory, events) = (context.directory()?, context.stream()?);
         let first = events.count_until(cut);
         if first == 0 || first == events.events.len() {
             fail!(
@@ -226,6 +232,7 @@ impl<'a> NextEvaluation<'a> {
         Ok(Self {
             network,
             options,
+            context,
             methods,
             given,
             cut,
@@ -244,6 +251,7 @@ impl<'a> NextEvaluation<'a> {
                 .between(0.0, TRAINING)
                 .step(step, self.methods.len());
             trained.push(self.network.next_scorer(
+                self.context.link_type(),
                 method,
                 self.cut,
                 Seed::Fixed(plan.seed),
@@ -268,10 +276,7 @@ impl Job for NextEvaluation<'_> {
 
     fn run_part(&self, plan: Plan, part: u32, progress: &Progress) -> Result<Self::Part> {
         let (next_scorers, _): (Vec<_>, Vec<_>) = self.train(plan, progress)?.into_iter().unzip();
-        let (directory, events) = (
-            self.network.whole().directory()?,
-            self.network.whole().stream()?,
-        );
+        let (directory, events) = (self.context.directory()?, self.context.stream()?);
         let rng = &mut stream(plan.seed.into(), "events");
         let drawn = sorted_sample(rng, self.asks as u64, self.count);
         let drawn = plan.slice(part).of(&drawn);
@@ -341,6 +346,7 @@ impl Job for NextEvaluation<'_> {
             fingerprint: network.whole().fingerprint()?,
             options: without_defaults(json!({
                 "methods": methods,
+                "type": options.link_type,
                 "fraction": options.fraction,
                 "at": options.at,
                 "sample": options.sample,
@@ -350,8 +356,8 @@ impl Job for NextEvaluation<'_> {
             })),
             cut,
             events: tested.len(),
-            unreachable: network
-                .whole()
+            unreachable: self
+                .context
                 .stream()?
                 .count_to_strangers(tested, network.graph().nodes),
             sampled: count < asks,

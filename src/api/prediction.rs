@@ -1,25 +1,17 @@
-//! `predict` and `predictEach`.
+//! `predict`, and the options and filters that other lists share with it.
 
+use super::lists::ListRequest;
 use super::{Name, Network, Split};
 use crate::error::{Result, quoted};
-use crate::evaluate::Trial;
 use crate::jobs::Slice;
-use crate::limits::check_result;
 use crate::method::Method;
-use crate::model::{Model, Predictor, Question};
-use crate::network::{GraphPart, Node, Note, Side};
+use crate::model::{Model, Question};
+use crate::network::{GraphPart, LinkType, Node, Note, Pair, Side};
 use crate::progress::Progress;
 use crate::random::Seed;
-use crate::rank;
 use crate::score::explanation::Reason;
-use crate::split::{CandidateSet, Candidates, Filter, USUAL_MISSING};
-use crate::top::Entry;
+use crate::split::{Candidates, Filter, USUAL_MISSING};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
-use std::rc::Rc;
-
-/// The share of the progress bar that training and ranking take, before any reasons.
-const RANKED: f64 = 0.95;
 
 pub(super) const USUAL_TOP: u64 = 100;
 pub(super) const USUAL_TOP_OF_EACH: u64 = 10;
@@ -48,7 +40,11 @@ pub struct PredictOptions {
     /// For `predictEach`: only these nodes, in this order.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
     pub nodes: Option<Vec<Name>>,
-    /// In a bipartite network, the side that `node` or `nodes` are on.
+    /// The type of link to ask about. Default: the goal or, without one, any type.
+    #[serde(rename = "type")]
+    pub link_type: Option<Name>,
+    /// The end of the link that `node` or `nodes` stand at: their side in a bipartite network, and
+    /// the end that asks in one with types.
     pub side: Side,
     /// The other end must be one of these. With no `node`: both ends, or the target side.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
@@ -73,6 +69,9 @@ pub struct PredictOptions {
 pub struct Prediction<'a> {
     pub source: &'a str,
     pub target: &'a str,
+    /// In a network with types.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub link_type: Option<&'a str>,
     pub score: f64,
     /// If they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,22 +94,6 @@ pub(super) fn chosen(method: &Method, model: Option<&Model>) -> Result<Method> {
     Ok(own)
 }
 
-/// A method, and the candidates that it is to rank: of the whole network, or of what a split leaves.
-pub(super) struct Ranking {
-    trial: Option<Rc<Trial>>,
-    observed: GraphPart,
-    predictor: Predictor,
-    candidates: CandidateSet,
-    /// Whether a node of which nothing is known gets the most popular partners.
-    falls_back: bool,
-}
-
-impl Ranking {
-    fn is_unknown(&self, x: Node) -> bool {
-        self.falls_back && self.observed.graph.is_blank(x)
-    }
-}
-
 impl Network {
     /// What is asked of the whole network.
     pub(super) fn question(&self, candidates: Candidates, seed: Seed) -> Result<Question> {
@@ -120,16 +103,6 @@ impl Network {
             recurring: candidates == Candidates::All,
             missing: USUAL_MISSING,
         })
-    }
-
-    pub(super) fn check_side(&self, side: Side) -> Result<()> {
-        if side == Side::Target && !self.graph().is_bipartite() {
-            fail!(
-                InvalidOption,
-                "Option side is for bipartite networks. Leave it out, or read the network with bipartite."
-            );
-        }
-        Ok(())
     }
 
     /// The filter for nodes on the side `other_end`. Names that are not observed are ignored.
@@ -193,124 +166,20 @@ impl Network {
         filter.into_iter().chain(blank.flatten()).collect()
     }
 
-    /// Any training is the first half of `progress`.
-    pub(super) fn ranking(
+    pub(super) fn prediction(
         &self,
-        options: &PredictOptions,
-        is_by_node: bool,
-        progress: &Progress,
-    ) -> Result<Ranking> {
-        self.check_side(options.side)?;
-        let method = chosen(&options.method, options.model.as_ref())?;
-        let trial = match &options.split {
-            Some(split) => {
-                let question = split.question(options.seed.draw()?, options.candidates);
-                Some((self.trial(split, 0, question.seed, false)?, question))
-            }
-            None => None,
-        };
-        let observed = trial
-            .as_ref()
-            .map_or(&self.whole().observed, |(trial, _)| &trial.fold.observed)
-            .clone();
-        let other_end = if is_by_node && options.side == Side::Target {
-            Side::Source
-        } else {
-            Side::Target
-        };
-        let mut filter = self.filter(
-            options.among.as_deref(),
-            &options.exclude,
-            other_end,
-            &observed,
-        );
-        if !is_by_node && self.graph().is_bipartite() {
-            // With no node to start from, a name that only the source side has is excluded there.
-            let is_target = |excluded: &&Excluded| matches!(excluded, Excluded::Node(name) if self.labels().get(&name.0, Side::Target).is_some());
-            let others: Vec<Excluded> = options
-                .exclude
-                .iter()
-                .filter(|excluded| !is_target(excluded))
-                .cloned()
-                .collect();
-            filter.excluded_nodes.extend(
-                self.filter(None, &others, Side::Source, &observed)
-                    .excluded_nodes,
-            );
-        }
-        let candidates = CandidateSet::new(&observed.graph, options.candidates)?
-            .around(
-                trial
-                    .as_ref()
-                    .and_then(|(trial, _)| trial.fold.newcomers.clone()),
-            )
-            .filtered(filter);
-        let progress = progress.between(0.0, 0.5);
-        let predictor = match &trial {
-            Some((trial, question)) => trial.predictor(&method, *question, &progress)?,
-            None => self.whole().predictor(
-                &method,
-                self.question(options.candidates, options.seed)?,
-                &progress,
-            )?,
-        };
-        Ok(Ranking {
-            falls_back: is_by_node && method.offers_popular_partners(),
-            trial: trial.map(|(trial, _)| trial),
-            observed,
-            predictor,
-            candidates,
-        })
-    }
-
-    /// In a bipartite network the source side comes first, whichever end was asked about.
-    pub(super) fn named(&self, Entry { pair, score }: Entry) -> Prediction<'_> {
-        let (source, target) = self.names(if self.graph().is_bipartite() {
-            self.graph().orient(pair)
-        } else {
-            pair
-        });
+        pair: Pair,
+        link_type: Option<LinkType>,
+        score: f64,
+    ) -> Prediction<'_> {
+        let (source, target) = self.names(pair);
         Prediction {
             source,
             target,
+            link_type: self.type_name(link_type),
             score,
             reasons: None,
         }
-    }
-
-    pub(super) fn predictions(
-        &self,
-        ranking: &Ranking,
-        entries: Vec<Entry>,
-        options: &PredictOptions,
-        progress: &Progress,
-    ) -> Result<Vec<Prediction<'_>>> {
-        let narrator = self.narrator(
-            ranking
-                .trial
-                .as_ref()
-                .map_or(self.whole(), |trial| &trial.context),
-        );
-        let mut predictions = Vec::with_capacity(entries.len());
-        for (done, &entry) in entries.iter().enumerate() {
-            let mut prediction = self.named(Entry {
-                pair: ranking.observed.outer_pair(entry.pair),
-                ..entry
-            });
-            if options.reasons > 0 {
-                progress.between(RANKED, 1.0).report(done, entries.len())?;
-                let mut reasons = if ranking.is_unknown(entry.pair.0) {
-                    vec![narrator.nothing_known(entry.pair)]
-                } else {
-                    narrator.reasons(&options.method, &ranking.predictor, entry.pair)
-                };
-                reasons.truncate(options.reasons);
-                prediction.reasons = Some(reasons);
-            }
-            predictions.push(prediction);
-        }
-        progress.finish()?;
-        Ok(predictions)
     }
 
     /// The most likely links, best first.
@@ -333,56 +202,16 @@ impl Network {
             );
         }
         let top = options.top.unwrap_or(USUAL_TOP);
-        if let Some(name) = &options.node {
-            self.check_side(options.side)?;
-            let x = self.labels().find(&name.0, options.side)?;
-            let (ranking, entries) = self.lists(&[x], Slice::WHOLE, top, options, progress)?;
-            return self.predictions(&ranking, entries, options, progress);
-        }
-        let count = check_result(top.min(self.graph().pair_count()))?;
-        let ranking = self.ranking(options, false, progress)?;
-        let entries = rank::best(
-            &ranking.predictor,
-            &ranking.candidates,
-            count,
-            &progress.between(0.5, RANKED),
-        )?;
-        self.predictions(&ranking, entries, options, progress)
-    }
-
-    /// The `top` best candidates of each node in a slice of `nodes`.
-    pub(super) fn lists(
-        &self,
-        nodes: &[Node],
-        slice: Slice,
-        top: u64,
-        options: &PredictOptions,
-        progress: &Progress,
-    ) -> Result<(Ranking, Vec<Entry>)> {
-        let partners: Range<Node> = nodes.first().map_or(0..0, |&x| self.graph().partners(x));
-        let most = options.among.as_ref().map_or(partners.len(), Vec::len);
-        let count = top.min(most as u64);
-        check_result(count * nodes.len() as u64)?;
-        let ranking = self.ranking(options, true, progress)?;
-        let Ranking {
-            observed,
-            predictor,
-            candidates,
-            ..
-        } = &ranking;
-        let nodes: Vec<Node> = nodes
-            .iter()
-            .filter_map(|&x| observed.inner_node(x))
-            .collect();
-        let entries = rank::best_of_each(
-            predictor,
-            candidates,
-            &nodes,
-            slice,
-            &|x| ranking.is_unknown(x),
-            count as usize,
-            &progress.between(0.5, RANKED),
-        )?;
-        Ok((ranking, entries))
+        let request = ListRequest::new(self, options, options.node.is_some())?;
+        let rows = match &options.node {
+            Some(Name(name)) => request.best_of_each(
+                &[self.labels().find(name, options.side)?],
+                Slice::WHOLE,
+                top,
+                progress,
+            )?,
+            None => request.best(top, progress)?,
+        };
+        request.predictions(&rows, progress)
     }
 }

@@ -21,6 +21,10 @@ use std::rc::Rc;
 pub struct SplitOptions {
     /// As for `evaluate`. With repeats, this is the first.
     pub split: Option<Split>,
+    /// The type of link to ask about. Default: the goal or, without one, any type.
+    #[serde(rename = "type")]
+    pub link_type: Option<Name>,
+
     pub seed: Seed,
     /// Set to false to get only the hidden links.
     pub observed: Option<bool>,
@@ -36,14 +40,28 @@ pub struct SplitData<'a> {
     /// The events that a method may see.
     pub observed: Vec<LinkEvent<'a>>,
     /// The links to find. After a time cut these are the new ones.
-    pub hidden: Vec<(&'a str, &'a str)>,
+    pub hidden: Vec<HiddenLink<'a>>,
     /// After a time cut: the observed links that occur again.
-    pub repeated: Vec<(&'a str, &'a str)>,
+    pub repeated: Vec<HiddenLink<'a>>,
     /// For a time split: the last time observed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cut: Option<f64>,
     /// How many events a method may see.
     pub events: usize,
+}
+
+/// A pair or, where links of any type are asked for, a record with the type.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum HiddenLink<'a> {
+    Pair((&'a str, &'a str)),
+    Typed {
+        source: &'a str,
+        #[serde(rename = "type")]
+        link_type: &'a str,
+        target: &'a str,
+    },
 }
 
 /// One row of a network. Dates are given as seconds since 1970.
@@ -56,6 +74,8 @@ pub struct LinkEvent<'a> {
     pub time: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<f64>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub link_type: Option<&'a str>,
 }
 
 /// Scores that the caller computed from the observed part of a split. Higher means more likely.
@@ -104,7 +124,7 @@ impl Evaluation<'_> {
     /// What one part's split leaves, as a network of its own.
     #[cfg(target_arch = "wasm32")]
     pub fn observed(&self, plan: Plan, part: u32) -> Result<Network> {
-        let (trial, _) = self.trial(plan, part)?;
+        let (trial, _) = self.whole_trial(plan, part)?;
         let dataset = self.network.dataset.borrow();
         dataset.portion(&trial.fold.observed).map(Network::new)
     }
@@ -166,6 +186,7 @@ impl Network {
                 target,
                 time: times.get(at).copied(),
                 weight: weights.get(at).copied(),
+                link_type: self.type_name(graph.event_types(link).get(at).copied()),
             };
             events.extend((0..graph.multiplicity(link)).map(event));
         }
@@ -185,7 +206,14 @@ impl Network {
     /// The split that `evaluate` makes from the same options.
     pub fn split(&self, options: &SplitOptions) -> Result<SplitData<'_>> {
         let seed = options.seed.draw()?;
-        let trial = self.trial(&self.split_or_default(&options.split), 0, seed, false)?;
+        let asked = self.asked_type(options.link_type.as_ref())?;
+        let trial = self.trial(
+            &self.split_or_default(&options.split),
+            0,
+            seed,
+            asked,
+            false,
+        )?;
         let fold = &trial.fold;
         let graph = &fold.observed.graph;
         let names = |pair: Pair| self.names(fold.observed.outer_pair(pair));
@@ -193,13 +221,34 @@ impl Network {
             Some(false) => Vec::new(),
             _ => self.events_of(&fold.observed)?,
         };
-        let [hidden, repeated] = [false, true].map(|linked| {
-            fold.hidden
-                .iter()
-                .filter(|&&pair| graph.has_link(pair) == linked)
-                .map(|&pair| names(pair))
-                .collect()
-        });
+        let (mut hidden, mut repeated) = (Vec::new(), Vec::new());
+        let mut list = |link, was_seen| {
+            if was_seen {
+                repeated.push(link)
+            } else {
+                hidden.push(link)
+            }
+        };
+        for &pair in fold.hidden.iter().filter(|_| !graph.is_typed()) {
+            list(HiddenLink::Pair(names(pair)), graph.has_link(pair));
+        }
+        let seen = graph.typed_links();
+        for link in fold
+            .typed
+            .iter()
+            .filter(|link| asked.is_none_or(|asked| asked == link.link_type))
+        {
+            let (source, target) = names(link.pair);
+            let named = match asked {
+                Some(_) => HiddenLink::Pair((source, target)),
+                None => HiddenLink::Typed {
+                    source,
+                    link_type: self.graph().types.name(link.link_type),
+                    target,
+                },
+            };
+            list(named, seen.binary_search(link).is_ok());
+        }
         Ok(SplitData {
             seed,
             nodes: graph.all_nodes().map(|x| names((x, x)).0).collect(),

@@ -18,6 +18,9 @@ pub struct SimilarOptions {
     pub top: Option<u64>,
     /// In a bipartite network, the node's side. Default: the source side if it has the name.
     pub side: Option<Side>,
+    /// Compare by the links of this type. Default: the goal or, without one, all links.
+    #[serde(rename = "type")]
+    pub link_type: Option<Name>,
     /// Only these nodes.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Names"))]
     pub among: Option<Vec<Name>>,
@@ -72,7 +75,8 @@ impl Network {
             &self.whole().observed,
         );
 
-        let likeness = self.whole().likeness()?;
+        let context = self.asked_context(options.link_type.as_ref())?;
+        let likeness = context.likeness()?;
         let row = likeness.row(x, 0);
         let profiles = Profiles::of(self.graph())?;
         let own_columns: Vec<usize> = (0..profiles.column_count())
@@ -84,7 +88,7 @@ impl Network {
                 .iter()
                 .map(|&column| profiles.likeness_in(column, x, y))
                 .sum();
-            match (self.graph().degree(x), own_columns.len()) {
+            match (context.graph().degree(x), own_columns.len()) {
                 (_, 0) => row.get(y),
                 (0, count) => sum / count as f64,
                 (_, count) => (row.get(y) + sum / count as f64) / 2.0,

@@ -1,10 +1,10 @@
 //! The splits that a caller can ask for, and the trials that they give.
 
-use super::{LastTrial, Name, Network, Time};
+use super::{GivenLink, LastTrial, Network, Time};
 use crate::error::Result;
 use crate::evaluate::Trial;
 use crate::model::Question;
-use crate::network::{Kind, Side};
+use crate::network::LinkType;
 use crate::read;
 use crate::split::{Candidates, Fold, Hide, Isolated, USUAL_MISSING};
 use serde::{Deserialize, Serialize};
@@ -37,10 +37,10 @@ pub enum Split {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         repeats: Option<u32>,
     },
-    /// These pairs, with all their events.
+    /// These links, with all their events.
     Given {
-        #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Pair[]"))]
-        links: Vec<(Name, Name)>,
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly GivenLink[]"))]
+        links: Vec<GivenLink>,
         #[serde(default)]
         isolated: Isolated,
     },
@@ -144,31 +144,6 @@ impl Network {
         split.in_full()
     }
 
-    fn hide_given(&self, links: &[(Name, Name)], isolated: Isolated) -> Result<Hide> {
-        let labels = self.labels();
-        let mut pairs = Vec::new();
-        let mut unknown = foldhash::HashSet::default();
-        for (Name(source), Name(target)) in links {
-            let ends = labels
-                .get(source, Side::Source)
-                .zip(labels.get(target, Side::Target));
-            if let Some(pair) = ends.filter(|(x, y)| x != y) {
-                pairs.push(self.graph().orient(pair));
-            } else if self.graph().kind == Kind::Undirected && target < source {
-                unknown.insert((target, source));
-            } else {
-                unknown.insert((source, target));
-            }
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        Ok(Hide::Pairs {
-            pairs,
-            unknown: unknown.len(),
-            isolated,
-        })
-    }
-
     /// A caller's time as the graph has it. `what` names it in an error.
     pub(super) fn time(&self, what: &str, Time(text): &Time) -> Result<f64> {
         let time = read::time_like(what, text, &self.graph().clock)?;
@@ -234,12 +209,13 @@ impl Network {
         Ok(cuts)
     }
 
-    /// One run of a split. `seed` is that run's own.
+    /// One run of a split, with the links of all types. `seed` is that run's own.
     pub(super) fn trial(
         &self,
         split: &Split,
         run: u32,
         seed: u32,
+        asked: Option<LinkType>,
         known_activity: bool,
     ) -> Result<Rc<Trial>> {
         if self.graph().links().is_empty() {
@@ -252,12 +228,13 @@ impl Network {
                 fraction: share("split.", fraction, USUAL_MISSING)?,
                 seed: seed.into(),
                 isolated,
+                link_type: asked,
             },
             &Split::Nodes { fraction, .. } => Hide::Nodes {
                 fraction: share("split.", fraction, USUAL_NEWCOMERS)?,
                 seed: seed.into(),
             },
-            Split::Given { links, isolated } => self.hide_given(links, *isolated)?,
+            Split::Given { links, isolated } => self.hide_given(links, asked, *isolated)?,
             Split::Time { at, fraction, .. } => {
                 let cuts = self.rolling_cuts(at.as_ref(), *fraction, split.runs()? as usize)?;
                 Hide::Between(
@@ -279,7 +256,7 @@ impl Network {
             None => {
                 let fold = Fold::new(self.graph(), &hide)?;
                 Rc::new(Trial {
-                    context: self.whole().narrowed(fold.observed.clone(), known_activity),
+                    context: Rc::new(self.whole().narrowed(fold.observed.clone(), known_activity)),
                     fold,
                 })
             }

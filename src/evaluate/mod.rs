@@ -4,6 +4,8 @@ mod breakdown;
 mod classes;
 pub mod compare;
 mod counter;
+mod dislikes;
+mod filtered;
 mod hard_negatives;
 mod merge;
 mod negatives;
@@ -18,6 +20,7 @@ pub(crate) mod spurious;
 mod tally;
 
 pub use breakdown::{Breakdown, LinkGroup};
+pub(crate) use filtered::FilteredTest;
 pub use negatives::Negatives;
 pub(crate) use protocol::{NegativeSource, Protocol, TestedMethod};
 pub(crate) use run::Trial;

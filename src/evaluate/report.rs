@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The outcome of `evaluate`. With repeats, counts and metrics are means.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Report {
@@ -96,6 +96,28 @@ pub struct MethodResult {
     /// With `candidates: "all"`: among the pairs that were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeated: Option<PartResult>,
+}
+
+impl MethodResult {
+    /// A result with nothing beside its metrics.
+    pub(super) fn new(method: Value, label: String, metrics: Metrics) -> Self {
+        Self {
+            method,
+            label,
+            metrics,
+            sampled: false,
+            sd: None,
+            runs: None,
+            versus_best: None,
+            calibration: None,
+            breakdown: None,
+            curves: None,
+            classification: None,
+            fit: None,
+            new: None,
+            repeated: None,
+        }
+    }
 }
 
 /// Metrics over a part of the candidates. Absent if the part has only one class.

@@ -99,13 +99,7 @@ impl Tallied<'_> {
         let has_parts = protocol.candidates == Candidates::All && !is_listed;
         let is_classifier = head_is_sure && fit.is_some_and(|fit| fit.trained);
         MethodResult {
-            method: given,
-            label,
-            metrics,
             sampled: tally.is_sampled(),
-            sd: None,
-            runs: None,
-            versus_best: None,
             calibration: (is_chance(&method.predictor) && !is_listed)
                 .then(|| calibration::bins(&counts, buckets)),
             breakdown: grouping.map(|grouping| {
@@ -118,6 +112,7 @@ impl Tallied<'_> {
             repeated: has_parts
                 .then(|| part(&repeated, &Strata::exact(lapsed), protocol.k))
                 .flatten(),
+            ..MethodResult::new(given, label, metrics)
         }
     }
 }

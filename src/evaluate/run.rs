@@ -2,6 +2,7 @@
 
 use super::breakdown::Grouping;
 use super::classes::{Classes, Listed};
+use super::dislikes::Dislikes;
 use super::hard_negatives::HardNegatives;
 use super::negatives::Negatives;
 use super::per_node::{self, PerNodeCounter};
@@ -14,10 +15,11 @@ use crate::jobs::Slice;
 use crate::method::{Context, Method};
 use crate::metrics::{Buckets, THRESHOLD, calibration};
 use crate::model::{Predictor, Question};
-use crate::network::{Note, Pair};
+use crate::network::{LinkType, Note, Pair, Side};
 use crate::progress::Progress;
 use crate::split::Fold;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 /// A caller's own method is handed every candidate up to this many, and past that a sample.
 const MOST_LISTED: f64 = 1e7;
@@ -29,7 +31,7 @@ const TALLIED: f64 = 0.85;
 /// A fold, and what methods have computed from its observed part.
 pub(crate) struct Trial {
     pub fold: Fold,
-    pub context: Context,
+    pub context: Rc<Context>,
 }
 
 /// The pairs that a run needs scores for, sorted.
@@ -39,17 +41,27 @@ pub(crate) struct PairsToScore {
 }
 
 impl Trial {
-    /// A method built from the observed part alone.
-    pub fn predictor(
+    /// The same trial for one type of a graph with types.
+    pub fn of_type(&self, link_type: LinkType) -> Result<Self> {
+        let context = self.context.of_type(link_type, Side::Source)?;
+        Ok(Self {
+            fold: self.fold.of_type(context.observed.clone(), link_type),
+            context,
+        })
+    }
+
+    /// A method built from the observed part alone. `context` is this trial's, or a view of it.
+    pub fn predictor_in(
         &self,
+        context: &Context,
         method: &Method,
         question: Question,
         progress: &Progress,
     ) -> Result<Predictor> {
         if let Some(model) = method.model() {
-            model.check_precedes(self.context.graph(), self.fold.cut)?;
+            model.check_precedes(context.graph(), self.fold.cut)?;
         }
-        self.context.predictor(method, question, progress)
+        context.predictor(method, question, progress)
     }
 
     pub fn listing(&self, protocol: &Protocol) -> Result<PairsToScore> {
@@ -108,9 +120,12 @@ impl Trial {
         progress: &Progress,
     ) -> Result<(BuiltMethod, Listed)> {
         let predictor = match tested {
-            TestedMethod::Method(method) => {
-                self.predictor(method, protocol.question, &progress.between(0.0, 0.8))?
-            }
+            TestedMethod::Method(method) => self.predictor_in(
+                &self.context,
+                method,
+                protocol.question,
+                &progress.between(0.0, 0.8),
+            )?,
             TestedMethod::Own { scorer, .. } => Predictor::of_formula(scorer.clone()),
         };
         let needs_rows = tally::factors(&predictor.scorer, classes).is_none();
@@ -192,6 +207,20 @@ impl Trial {
     }
 }
 
+impl Report {
+    /// A report with no results yet.
+    pub(super) fn of_fold(trial: &Trial, protocol: &Protocol) -> Self {
+        Self {
+            seed: protocol.question.seed,
+            version: env!("CARGO_PKG_VERSION").into(),
+            unreachable: trial.fold.unreachable as f64,
+            known_activity: protocol.known_activity,
+            cut: trial.fold.cut,
+            ..Self::default()
+        }
+    }
+}
+
 /// A run whose methods are ready to score the non-links.
 pub(crate) struct Run<'a> {
     trial: &'a Trial,
@@ -250,6 +279,7 @@ impl Run<'_> {
             .then(|| Grouping::new(trial.context.graph(), &links));
         let mut results = Vec::new();
         let mut sampled_nodes = false;
+        let dislikes = Dislikes::new(trial, &classes)?;
         for (at, (method, counts)) in methods.iter_mut().zip(counts).enumerate() {
             let progress = progress
                 .between(TALLIED, 1.0)
@@ -281,7 +311,19 @@ impl Run<'_> {
                 ranks,
                 per_node: node_counter.map(|node_counter| node_counter.finish(&classes)),
             };
-            results.push(tallied.result(&tested_methods[at], protocol, grouping.as_ref(), k));
+            let mut result = tallied.result(&tested_methods[at], protocol, grouping.as_ref(), k);
+            // A caller's own method that has scored only some pairs has no list.
+            let has_list = matches!(tested_methods[at], TestedMethod::Method(_))
+                || method.route == Route::Sweep;
+            if let Some(dislikes) = dislikes.as_ref().filter(|_| has_list && rivals.is_none()) {
+                result.metrics.disliked = Some(dislikes.in_lists(
+                    &method.predictor,
+                    k as usize,
+                    protocol.per_node,
+                    &progress.between(1.0, 1.0),
+                )?);
+            }
+            results.push(result);
         }
         let mut notes = results::notes(&trial.fold, &results, protocol);
         if sampled_nodes {
@@ -296,26 +338,20 @@ impl Run<'_> {
             notes.push(Note::new("hard-negatives", message));
         }
         Ok(Report {
-            seed,
             chance: chance.map(|(auc, _)| auc),
             chance_mrr: chance.map(|(_, mrr)| mrr),
-            version: env!("CARGO_PKG_VERSION").into(),
-            fingerprint: String::new(),
-            options: serde_json::Value::Null,
             candidates,
             positives,
             lost: (classes.lost + missed) as f64,
-            unreachable: trial.fold.unreachable as f64,
+
             // Runs share their non-links too, which matters where those are few.
             overlap: positives / trial.context.graph().links().len() as f64
                 + positives / (candidates - positives),
             k,
             sampled: results.iter().any(|result| result.sampled),
-            known_activity: protocol.known_activity,
-            cut: trial.fold.cut,
-            cuts: None,
             notes,
             results,
+            ..Report::of_fold(trial, protocol)
         })
     }
 }

@@ -4,15 +4,63 @@ use crate::error::Result;
 use crate::limits::check_work;
 use crate::method::{Context, Method};
 use crate::model::Question;
+use crate::network::{LinkType, Side, TypedLink};
 use crate::progress::Progress;
 use crate::random::stream;
-use crate::split::{Isolated, KFold, USUAL_MISSING};
+use crate::split::{Fold, Isolated, KFold, TypedFolds, USUAL_MISSING};
 
 /// Up to this many links are hidden one at a time. More are split into folds.
 const MOST_SINGLY: usize = 100;
 const FOLDS: usize = 16;
 /// A learned method is trained or applied again for each fold, so it gets fewer.
 const LEARNED_FOLDS: usize = 10;
+
+fn question(seed: u32) -> Question {
+    Question {
+        seed,
+        forecast: false,
+        recurring: false,
+        missing: USUAL_MISSING,
+    }
+}
+
+/// For a method that uses types: each link of some types with its score, asked from its source.
+pub(crate) fn typed_scores(
+    whole: &Context,
+    types: &[LinkType],
+    method: &Method,
+    seed: u32,
+    progress: &Progress,
+) -> Result<Vec<(TypedLink, f64)>> {
+    let typed_folds = TypedFolds::new(whole.graph(), seed.into());
+    let mut scored = Vec::new();
+    for number in 0..LEARNED_FOLDS {
+        let mut links = typed_folds.fold((number, LEARNED_FOLDS), 0, &|_| false);
+        links.retain(|link| types.contains(&link.link_type));
+        let fold = Fold::without_typed(whole.graph(), &links, Isolated::Keep);
+        let context = whole.narrowed(fold.observed.clone(), false);
+        for (step, &link_type) in types.iter().enumerate() {
+            let pairs = fold.hidden_of(link_type);
+            if pairs.is_empty() {
+                continue;
+            }
+            let progress = progress.step(number, LEARNED_FOLDS).step(step, types.len());
+            let predictor = context.of_type(link_type, Side::Source)?.predictor(
+                method,
+                question(seed),
+                &progress,
+            )?;
+            let scores = predictor.scorer.pairs(&pairs, &Progress::default())?;
+            scored.extend(
+                pairs
+                    .into_iter()
+                    .map(|pair| TypedLink { pair, link_type })
+                    .zip(scores),
+            );
+        }
+    }
+    Ok(scored)
+}
 
 /// One score a link, in the order of the graph's links.
 ///
@@ -26,12 +74,7 @@ pub(crate) fn scores(
 ) -> Result<Vec<f64>> {
     let graph = whole.graph();
     let links = graph.links();
-    let question = Question {
-        seed,
-        forecast: false,
-        recurring: false,
-        missing: USUAL_MISSING,
-    };
+    let question = question(seed);
     let mut folds = LEARNED_FOLDS;
     if !method.is_learned() {
         let scorer = whole

@@ -7,6 +7,7 @@ use super::inputs::Inputs;
 use super::per_node::Routes;
 use super::walks::{Walks, branching};
 use crate::network::Graph;
+use crate::rules::{self, Candidate, QueryProfile};
 use crate::score::Scorer;
 use crate::score::explanation::FeatureGroup;
 use std::rc::Rc;
@@ -35,6 +36,8 @@ pub(crate) struct Situation {
     pub forecast: bool,
     /// Links that recur count too.
     pub recurring: bool,
+    /// How much evidence is taken from types of link, if any.
+    pub typed: Option<rules::Depth>,
 }
 
 impl Situation {
@@ -58,6 +61,7 @@ impl Situation {
             attributes: false,
             forecast: false,
             recurring: false,
+            typed: None,
         }
     }
 }
@@ -74,10 +78,18 @@ pub(super) enum Measure {
     Pair(Make<Rc<Scorer>>),
     /// Arithmetic on walks that are computed once for all such features.
     Closeness { formula: Formula, depth: Depth },
+    /// Arithmetic on the evidence that types give, which is gathered once for all such features.
+    Typed {
+        formula: TypedFormula,
+        depth: rules::Depth,
+    },
 }
 
 /// Writes a value for each pair.
 pub(super) type Formula = Box<dyn Fn(&[Closeness], &mut [f32]) + Send + Sync>;
+
+/// Writes a value for each candidate of a query.
+pub(super) type TypedFormula = Box<dyn Fn(&QueryProfile, &[Candidate], &mut [f32]) + Send + Sync>;
 
 pub(super) trait OfCloseness: Fn(&Closeness) -> f32 + Send + Sync + 'static {}
 
@@ -177,6 +189,24 @@ impl Definition {
     pub fn of_longest_walks(name: &str, sentence: &str, formula: impl OfCloseness) -> Self {
         let measure = Measure::of_walks(Depth::Seven, formula);
         Self::new(name, sentence, Topic::Paths, measure).when(|situation| situation.sparse)
+    }
+
+    /// From the evidence that types give, at a depth or beyond.
+    pub fn of_types(
+        name: &str,
+        sentence: &str,
+        topic: Topic,
+        depth: rules::Depth,
+        value: impl Fn(&QueryProfile, &Candidate) -> f32 + Send + Sync + 'static,
+    ) -> Self {
+        let formula = Box::new(
+            move |query: &QueryProfile, candidates: &[Candidate], values: &mut [f32]| {
+                for (cell, candidate) in values.iter_mut().zip(candidates) {
+                    *cell = value(query, candidate);
+                }
+            },
+        );
+        Self::new(name, sentence, topic, Measure::Typed { formula, depth })
     }
 
     pub fn when(mut self, condition: fn(&Situation) -> bool) -> Self {

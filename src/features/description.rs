@@ -32,9 +32,19 @@ pub(crate) enum Topic {
     /// The pair's own past.
     History,
     Attributes,
+    /// Rules that a path of some types implies the asked one.
+    PathRules,
+    /// Rules that a link to one node implies a link to another.
+    ConstantRules,
+    /// Nodes that are like the asker have the link.
+    LikeAskers,
+    /// The candidate is like the asker's present answers.
+    LikeAnswers,
+    /// How often the candidate stands at that end of the asked type.
+    TypePopularity,
     /// For the next event: how lately the pair met.
     Recency,
-    /// For the next event: the source's own situation, which favours no target by itself.
+    /// The asker's own situation, which favours no target by itself.
     Context,
 }
 

@@ -1,7 +1,8 @@
 //! Named features of pairs, shared by every learned method.
 //!
 //! To add one, add its definition to [`structure`] if it comes from who is linked to whom, to
-//! [`contact`] if it comes from weights or times, or to [`attributes`]. Nothing else needs to know of it.
+//! [`contact`] if it comes from weights or times, to [`attributes`], or to [`typed`] if it comes from
+//! types of link. Nothing else needs to know of it.
 
 mod ages;
 mod attributes;
@@ -16,6 +17,7 @@ mod name;
 mod per_node;
 mod set;
 mod structure;
+mod typed;
 mod walks;
 
 pub(crate) use closeness::Walker;

@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Measure, Situation};
 use super::description::{Feature, Topic};
-use super::{attributes, contact, structure};
+use super::{attributes, contact, structure, typed};
 use crate::score::explanation::FeatureGroup;
 use std::sync::LazyLock;
 
@@ -10,6 +10,7 @@ static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     let mut definitions = structure::definitions();
     definitions.extend(contact::definitions());
     definitions.extend(attributes::definitions());
+    definitions.extend(typed::definitions());
     definitions
 });
 
@@ -85,6 +86,7 @@ impl FeatureColumn {
                 Measure::Ends(_) | Measure::CostlyEnds(_) => {
                     chosen.extend(ends.map(Some).map(column))
                 }
+                Measure::Typed { depth, .. } if situation.typed < Some(depth) => {}
                 _ => chosen.push(column(None)),
             }
         }
@@ -114,7 +116,9 @@ impl FeatureColumn {
         let is_sound = match definition.measure {
             Measure::Ends(_) | Measure::CostlyEnds(_) => end.is_some() && view == EventView::Whole,
             Measure::Pair(_) => end.is_none(),
-            Measure::Closeness { .. } => end.is_none() && view == EventView::Whole,
+            Measure::Closeness { .. } | Measure::Typed { .. } => {
+                end.is_none() && view == EventView::Whole
+            }
         };
         is_sound.then_some(Self {
             definition,
@@ -140,7 +144,22 @@ impl FeatureColumn {
         self.definition.about.topic
     }
 
-    /// Whether it can be computed only from time stamps.
+    /// For a feature from types of link: how much of their evidence it needs.
+    pub fn typed_depth(&self) -> Option<crate::rules::Depth> {
+        match self.definition.measure {
+            Measure::Typed { depth, .. } => Some(depth),
+            _ => None,
+        }
+    }
+
+    /// Whether it comes from who is linked to whom, without regard to types, and is not the pair's own history.
+    pub fn is_plain_structure(&self) -> bool {
+        self.definition.group == FeatureGroup::Structure
+            && self.typed_depth().is_none()
+            && self.topic() != Topic::History
+    }
+
+    /// Whether it keeps only a few numbers for each node.
     pub fn is_lean(&self) -> bool {
         let is_deep = match self.definition.measure {
             Measure::Closeness { depth, .. } => depth > super::closeness::Depth::Three,
@@ -149,6 +168,7 @@ impl FeatureColumn {
         !self.definition.is_bulky && !is_deep && self.view == EventView::Whole
     }
 
+    /// Whether it can be computed only from time stamps.
     pub fn needs_time(&self) -> bool {
         self.view != EventView::Whole || self.definition.group == FeatureGroup::Timing
     }
@@ -194,6 +214,7 @@ impl Situation {
             affords_bulk: true,
             forecast: true,
             recurring: true,
+            typed: Some(crate::rules::Depth::LikeAnswers),
         }
     }
 }

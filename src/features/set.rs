@@ -1,7 +1,7 @@
 //! Some features on one graph: turns pairs into rows of numbers.
 
 use super::closeness::Walker;
-use super::definition::{Formula, Measure};
+use super::definition::{Formula, Measure, TypedFormula};
 use super::description::Topic;
 use super::inputs::Inputs;
 use super::name::{End, EventView, FeatureColumn};
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::learn::FeatureBlock;
 use crate::network::{Graph, Layers, Node, Pair};
 use crate::progress::Progress;
+use crate::rules::{Depth, TypeView};
 use crate::score::Scorer;
 use std::rc::Rc;
 
@@ -53,17 +54,22 @@ impl Snapshots<'_> {
     }
 }
 
+#[derive(Clone)]
 enum BuiltColumn {
     End(Rc<NodeValues>, End),
     Pair(Rc<Scorer>),
     Closeness(&'static Formula),
+    Typed(&'static TypedFormula),
 }
 
+#[derive(Clone)]
 pub(crate) struct FeatureSet {
     pub graph: Rc<Graph>,
     pub chosen: Vec<FeatureColumn>,
     /// If any feature is made from walks.
-    pub walker: Option<Walker>,
+    pub walker: Option<Rc<Walker>>,
+    /// If any is made from types of link: the asked type, and how much evidence they need.
+    pub typed: Option<(TypeView, Depth)>,
     columns: Vec<BuiltColumn>,
 }
 
@@ -107,6 +113,7 @@ impl Maker<'_> {
 
         match &definition.measure {
             Measure::Closeness { formula, .. } => BuiltColumn::Closeness(formula),
+            Measure::Typed { formula, .. } => BuiltColumn::Typed(formula),
             Measure::Pair(make) => BuiltColumn::Pair(make(self.inputs(chosen.view))),
             Measure::Ends(make) => self.ends(chosen, &|inputs| {
                 NodeValues::known(make(inputs).into_iter().map(single).collect())
@@ -152,13 +159,22 @@ impl FeatureSet {
 
         let walker = depths
             .max()
-            .map(|depth| Walker::new(maker.inputs(EventView::Whole), depth));
+            .map(|depth| Rc::new(Walker::new(maker.inputs(EventView::Whole), depth)));
         Self {
             graph: graph.clone(),
             chosen: chosen.to_vec(),
             walker,
-
+            typed: None,
             columns,
+        }
+    }
+
+    /// The same features, with those from types of link computed for one type. Without this they are 0.
+    pub fn for_type(&self, view: TypeView) -> Self {
+        let depths = self.chosen.iter().filter_map(FeatureColumn::typed_depth);
+        Self {
+            typed: depths.max().map(|depth| (view, depth)),
+            ..self.clone()
         }
     }
 
@@ -230,6 +246,10 @@ impl FeatureSet {
             .as_ref()
             .map(|walker| walker.measure(x, targets))
             .unwrap_or_default();
+        let (query, candidates) = match &self.typed {
+            Some((view, depth)) => view.evidence.candidates(view.query(x), *depth, targets),
+            None => Default::default(),
+        };
         for (column, out) in self
             .columns
             .iter()
@@ -245,6 +265,7 @@ impl FeatureSet {
                     }
                 }
                 BuiltColumn::Closeness(formula) => formula(&closeness, out),
+                BuiltColumn::Typed(formula) => formula(&query, &candidates, out),
             }
         }
         FeatureBlock {

@@ -1,13 +1,13 @@
 //! The catalogue's entry for `auto`.
 
 use super::indices::{summed_weights, weighted_ids};
-use super::keys;
 use super::{Build, Learning, Method, MethodInfo, Parameter};
+use super::{keys, rules};
 use crate::error::Result;
 use crate::features::{Extent, FeatureSet};
 use crate::model::auto::{AutoSettings, Prepared, prepare};
 use crate::model::fit::Fit;
-use crate::model::{Body, Model, Question, TrainingTable, make_room_for_attributes};
+use crate::model::{Body, Model, Question, TrainingTable, TypedTask, make_room_for_attributes};
 use crate::network::Layering;
 use crate::network::Pair;
 
@@ -18,6 +18,9 @@ use std::rc::Rc;
 const PREPARING: f64 = 0.6;
 
 fn is_weighted(build: &Build) -> bool {
+    if let Some(TypedTask::AllTypes) = build.context.typed_task(build.method) {
+        return false;
+    }
     let asked = build.method.given_flag(keys::WEIGHTED);
     asked.unwrap_or_else(|| build.graph.weights_vary())
 }
@@ -32,6 +35,7 @@ fn prepared(build: &Build) -> Result<Prepared> {
     }
     let horizon =
         Layering::of_json(build.method.value(keys::HORIZON)).filter(|_| build.question.forecast);
+    let task = build.context.typed_task(build.method);
     let settings = AutoSettings {
         question: build.question,
         weighted: is_weighted(build),
@@ -40,9 +44,14 @@ fn prepared(build: &Build) -> Result<Prepared> {
         horizon: horizon
             .map(|period| period.duration(&build.graph.clock))
             .transpose()?,
+        task,
     };
     prepare(
-        build.graph,
+        if task.is_some() {
+            build.context.full_graph()
+        } else {
+            build.graph
+        },
         &settings,
         &build.progress.between(0.0, PREPARING),
     )
@@ -70,8 +79,14 @@ fn stand_in(build: &Build, rows: &TrainingTable) -> Result<Fit> {
     const FOR_TWO_SIDES: &[(&str, &str)] = &[("l3", "l3"), ("pa", "pa")];
     const FOR_ONE_SIDE: &[(&str, &str)] = &[("ra", "ra"), ("l3", "l3"), ("pa", "pa")];
 
+    const FOR_TYPES: &[(&str, &str)] = &[(rules::ID, "rule1")];
+    // Verdicts exclude each other, so an index on the asked one says more than a few rules would.
+    let has_types = build.context.typed_task(build.method).is_some()
+        && !build.context.full_graph().types.are_verdicts();
     let indices = if build.question.recurring {
         FOR_REPEATS
+    } else if has_types {
+        FOR_TYPES
     } else if build.graph.is_bipartite() {
         FOR_TWO_SIDES
     } else {
@@ -106,11 +121,17 @@ fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
     let Some(pairs) = pairs else {
         return Ok(training);
     };
-    TrainingTable::unlabelled(
-        &FeatureSet::new(build.graph, &training.features, None),
-        pairs,
-        build.progress,
-    )
+    let task = build.context.typed_task(build.method);
+    let graph = if let Some(TypedTask::AllTypes) = task {
+        build.context.full_graph()
+    } else {
+        build.graph
+    };
+    let mut features = FeatureSet::new(graph, &training.features, None);
+    if let Some(view) = build.context.type_view()? {
+        features = features.for_type(view);
+    }
+    TrainingTable::unlabelled(&features, pairs, build.progress)
 }
 
 pub(super) fn entry() -> MethodInfo {
@@ -153,6 +174,7 @@ pub(super) fn entry() -> MethodInfo {
         ],
         learned: true,
         offers_popular_partners: true,
+        uses_types: true,
         learning: Some(Learning {
             train,
             extent: Extent::affordable,

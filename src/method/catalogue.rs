@@ -2,7 +2,7 @@
 
 use super::{
     Build, Method, Parameter, auto, communities, history, indices, lsdn, next, paths, recommenders,
-    temporal,
+    rules, temporal,
 };
 use crate::error::Result;
 
@@ -31,6 +31,8 @@ pub struct Needs {
     pub undirected: bool,
     /// Node attributes.
     pub attributes: bool,
+    /// Types of link.
+    pub types: bool,
 }
 
 /// What a learned method does in place of building a scorer.
@@ -71,6 +73,9 @@ pub struct MethodInfo {
     /// Whether a node of which nothing is known is offered the best-linked partners.
     #[serde(skip)]
     pub(super) offers_popular_partners: bool,
+    /// Whether it takes every type of link as evidence.
+    #[serde(skip)]
+    pub(super) uses_types: bool,
     /// How it ranks the destinations of the next event, if it does so without learning.
     #[serde(skip)]
     pub(super) baseline: Option<fn(&Method) -> Baseline>,
@@ -90,6 +95,7 @@ static CATALOGUE: LazyLock<Vec<MethodInfo>> = LazyLock::new(|| {
         history::entries(),
         recommenders::entries(),
         paths::entries(),
+        vec![rules::entry()],
         next::entries(),
     ];
     families.into_iter().flatten().collect()
@@ -139,6 +145,7 @@ impl MethodInfo {
             learned: false,
             topic: None,
             offers_popular_partners: false,
+            uses_types: false,
             baseline: None,
             build,
             learning: None,
@@ -152,6 +159,7 @@ impl Needs {
         common_neighbours: false,
         undirected: false,
         attributes: false,
+        types: false,
     };
     pub(super) const ATTRIBUTES: Self = Self {
         attributes: true,
@@ -170,6 +178,8 @@ impl Needs {
     pub(crate) fn obstacle(self, graph: &Graph) -> Option<&'static str> {
         if self.time && !graph.is_temporal() {
             Some("needs time")
+        } else if self.types && !graph.is_typed() {
+            Some("needs types of link")
         } else if self.attributes && graph.attributes.is_none() {
             Some("needs node attributes")
         } else if self.common_neighbours && graph.is_bipartite() {

@@ -2,18 +2,23 @@
 //! else, so they cannot see a hidden link.
 
 use super::keys;
+use super::views::{AllTypes, AskedType};
 use super::{Learning, Method};
 use crate::error::Result;
 use crate::features::Topic;
 use crate::jobs::Cost;
 use crate::memory::{self, Cache};
 use crate::model::fit::Fit;
-use crate::model::{Body, Model, ModelStore, Predictor, Question, Scope, TrainingTable};
-use crate::network::{Footprint, Graph, GraphPart, Labels, Node, Pair};
+use crate::model::{
+    Applied, Body, Learned, MethodKey, Model, ModelStore, Predictor, Question, Scope, TrainingTable,
+};
+use crate::network::{Footprint, Graph, GraphPart, Labels, LinkType, Node, Pair};
 use crate::progress::Progress;
+use crate::rules::Depth;
 use crate::score::Scorer;
 use crate::score::attributes::{Mixing, Profiles, with_newcomers};
 use crate::score::local::{NeighbourSum, Normalised};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// The most memory that each of these takes, as measured on networks of several shapes.
@@ -32,7 +37,13 @@ pub(crate) struct Context {
     pub(super) known_activity: Option<Rc<Graph>>,
     pub(super) cache: Cache,
     /// For the whole network, these outlast the context.
-    models: Rc<ModelStore>,
+    pub(super) models: Rc<ModelStore>,
+    /// The type that calls answer for by default.
+    pub goal: Option<LinkType>,
+    /// If the graph has types: made for its first view.
+    pub(super) all_types: OnceCell<Rc<AllTypes>>,
+    /// If the graph is the view of one type.
+    pub(super) asked: Option<AskedType>,
 }
 
 /// Everything a catalogue entry is given to build its scorer, or to train.
@@ -48,7 +59,12 @@ pub(crate) struct Build<'a> {
 impl Build<'_> {
     /// Wraps what was learned as a model of this method, graph and question.
     pub(super) fn model(&self, body: Body, assumption: Option<String>, is_weighted: bool) -> Model {
-        let scope = Scope::new(self.graph, self.question, is_weighted);
+        let scope = Scope::new(
+            self.context.full_graph(),
+            self.question,
+            is_weighted,
+            self.context.type_scope(self.method),
+        );
         Model::new(self.method.given().clone(), scope, assumption, body)
     }
 
@@ -70,13 +86,21 @@ impl Build<'_> {
 }
 
 impl Context {
-    pub fn new(observed: GraphPart, labels: Rc<Labels>, models: Rc<ModelStore>) -> Self {
+    pub fn new(
+        observed: GraphPart,
+        labels: Rc<Labels>,
+        goal: Option<LinkType>,
+        models: Rc<ModelStore>,
+    ) -> Self {
         Self {
             observed,
             labels,
             known_activity: None,
             cache: Cache::new(),
             models,
+            goal,
+            all_types: OnceCell::new(),
+            asked: None,
         }
     }
 
@@ -84,7 +108,7 @@ impl Context {
     pub fn narrowed(&self, observed: GraphPart, known_activity: bool) -> Self {
         Self {
             known_activity: known_activity.then(|| self.graph().clone()),
-            ..Self::new(observed, self.labels.clone(), Rc::default())
+            ..Self::new(observed, self.labels.clone(), self.goal, Rc::default())
         }
     }
 
@@ -122,6 +146,19 @@ impl Context {
         self.shared(format!("formula {:?}", method.key(asked)), || {
             (method.info.build)(&build)
         })
+    }
+
+    fn formula_predictor(
+        &self,
+        method: &Method,
+        asked: Question,
+        progress: &Progress,
+    ) -> Result<Predictor> {
+        let mut predictor = Predictor::of_formula(self.formula(method, asked, progress)?);
+        if method.uses_types() {
+            predictor.typed = self.type_view()?.map(|view| (view, Depth::PathRules));
+        }
+        Ok(predictor)
     }
 
     fn learning_bytes(&self, method: &Method) -> f64 {
@@ -183,33 +220,72 @@ impl Context {
         if let Some(model) = method.model() {
             return Ok(Rc::new(Fit::of_model(method.id(), model)));
         }
-        let key = method.key(asked);
-        if let Some(fit) = self.models.find(&key, self.graph()) {
+        let key = MethodKey {
+            view: self.view_key(method),
+            ..method.key(asked)
+        };
+        let suits = |fit: &Rc<Fit>| {
+            fit.model
+                .as_ref()
+                .is_some_and(|model| self.check_model(model).is_ok())
+        };
+        if let Some(fit) = self.models.find(&key).filter(suits) {
             return Ok(fit);
         }
         let build = self.build(method, asked, progress)?;
         let train = self.learning(&build, |learning| Some(learning.train))?;
         memory::make_room(self.learning_bytes(method))?;
         let fit = Rc::new(train(&build)?);
-        self.models.add_trained(key, fit.clone(), self.graph());
+        self.models.add_trained(key, fit.clone(), self.full_graph());
         Ok(fit)
+    }
+
+    fn check_model(&self, model: &Model) -> Result<()> {
+        model.check_suits(self.full_graph())?;
+        if model.0.scope.types.is_none() {
+            return Ok(());
+        }
+        model.check_types(self.type_view()?.as_ref())
+    }
+
+    fn apply_learned(&self, model: &Model, learned: &Rc<Learned>) -> Result<Applied> {
+        let (Some(scope), Some(asked), Some(view)) =
+            (&model.0.scope.types, &self.asked, self.type_view()?)
+        else {
+            return model.apply(learned, self.graph());
+        };
+        if scope.asked.is_some() {
+            return Ok(model.apply(learned, self.graph())?.for_type(view));
+        }
+        // The features of plain networks are then those of all links together, which the views share.
+        let apply = || model.apply(learned, self.full_graph()).map(Rc::new);
+        Ok(asked
+            .all
+            .cache
+            .get(format!("model {}", model.0.serial), 0.0, apply)?
+            .for_type(view))
     }
 
     /// Puts a model to work here, or finds it already at work.
     fn apply(&self, model: &Model, asked: Question) -> Result<Rc<Predictor>> {
         self.shared(format!("model {}", model.0.serial), || {
             let graph = self.graph();
-            model.check_suits(graph)?;
+            self.check_model(model)?;
             Ok(Rc::new(match &model.0.body {
-                Body::Learned(learned) => Predictor::of_model(model.apply(learned, graph)?),
+                Body::Learned(learned) => Predictor::of_model(self.apply_learned(model, learned)?),
                 Body::Index(index) => {
                     let index = Method::try_from(index.clone())?;
-                    let mut scorer = self.formula(&index, asked, &Progress::default())?;
-                    let has_newcomers = graph.attributes.is_some() && graph.has_unlinked();
-                    if has_newcomers && Method::of_model(model)?.flag(keys::ATTRIBUTES) {
-                        scorer = with_newcomers(graph, scorer)?;
+                    let mut predictor =
+                        self.formula_predictor(&index, asked, &Progress::default())?;
+                    let has_newcomers =
+                        graph.attributes.is_some() && self.full_graph().has_unlinked();
+                    if has_newcomers
+                        && predictor.typed.is_none()
+                        && Method::of_model(model)?.flag(keys::ATTRIBUTES)
+                    {
+                        predictor.scorer = with_newcomers(graph, predictor.scorer)?;
                     }
-                    Predictor::of_formula(scorer)
+                    predictor
                 }
                 Body::Next(_) => fail!(
                     InvalidInput,
@@ -228,9 +304,7 @@ impl Context {
     ) -> Result<Predictor> {
         method.check_scores_links()?;
         if !method.is_learned() {
-            return self
-                .formula(method, asked, progress)
-                .map(Predictor::of_formula);
+            return self.formula_predictor(method, asked, progress);
         }
         let fit = self.trained(method, asked, progress)?;
         let Some(model) = &fit.model else {
@@ -253,7 +327,7 @@ impl Context {
     ) -> Result<TrainingTable> {
         let mut asked = asked;
         if let Some(model) = method.model() {
-            model.check_suits(self.graph())?;
+            self.check_model(model)?;
             asked.forecast = model.0.scope.forecast;
             asked.recurring = model.0.scope.recurring;
         }

@@ -13,7 +13,9 @@ mod next;
 mod parameters;
 mod paths;
 mod recommenders;
+mod rules;
 mod temporal;
+mod views;
 
 use catalogue::{Learning, all_methods};
 pub use catalogue::{MethodInfo, Needs, list_methods, list_next_methods};
@@ -85,6 +87,7 @@ impl Method {
             id: self.id().into(),
             parameters: own.map(|name| self.value(name).clone()).collect(),
             question: self.question(asked),
+            view: None,
         }
     }
 
@@ -94,6 +97,15 @@ impl Method {
 
     pub(crate) fn is_learned(&self) -> bool {
         self.info.learned
+    }
+
+    /// Whether it takes every type of link as evidence. Other methods see the asked type's links alone.
+    pub(crate) fn uses_types(&self) -> bool {
+        self.info.uses_types
+            && self
+                .model
+                .as_ref()
+                .is_none_or(|model| model.0.scope.types.is_some())
     }
 
     /// Whether a node of which nothing is known is offered the best-linked partners.

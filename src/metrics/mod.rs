@@ -21,6 +21,7 @@ mod buckets;
 pub(crate) mod calibration;
 mod classification;
 mod curves;
+mod filtered;
 mod paired;
 mod per_node;
 mod strata;
@@ -29,6 +30,7 @@ pub(crate) use buckets::{Buckets, tied};
 pub(crate) use classification::THRESHOLD;
 pub use classification::{Classification, Confusion, Decisions};
 pub use curves::Curves;
+pub use filtered::{Filtered, FilteredOfType};
 pub use paired::{Gap, VersusBest};
 pub(crate) use paired::{NORMAL, gap, versus_best};
 pub use per_node::PerNode;
@@ -67,6 +69,24 @@ pub struct Metrics {
     /// With `perNode`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub per_node: Option<PerNode>,
+    /// With `filtered`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filtered: Option<Filtered>,
+    /// If likings are asked for, and the split hides dislikes too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disliked: Option<Disliked>,
+}
+
+/// How many entries of a method's lists were later disliked. Fewer is better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Disliked {
+    /// Among the best k pairs.
+    pub at_k: f64,
+    /// With `perNode`: the mean number in a node's own list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per_node: Option<f64>,
 }
 
 /// Positives and negatives per bucket, lowest scores first. Counts are fractional when sampled.
@@ -147,6 +167,8 @@ impl Counts<'_> {
             mrr: None,
             hits: None,
             per_node: None,
+            filtered: None,
+            disliked: None,
             average_precision: Some(precisions / all_positives),
             ranking_score: ranks / all_positives / (all_positives + all_negatives),
             precision_at_k: Some(hits_at_k / k),
@@ -174,21 +196,23 @@ impl<T: Fields> Fields for Option<T> {
     }
 }
 
-impl Fields for Named<f64> {
+impl<T: Fields> Fields for Named<T> {
+    /// Each name is summarised over the runs that have it.
     fn combine(records: &[&Self], summarise: fn(&[f64]) -> f64) -> Self {
         let mut combined = Self::default();
-        for name in records[0].keys() {
-            let values: Vec<&f64> = records
+        for name in records.iter().flat_map(|record| record.keys()) {
+            let values: Vec<&T> = records
                 .iter()
                 .filter_map(|record| record.get(name))
                 .collect();
-            combined.insert(name.clone(), f64::combine(&values, summarise));
+            combined.insert(name.clone(), T::combine(&values, summarise));
         }
         combined
     }
 }
 
-numeric_fields!(Metrics: auc, ranking_score, average_precision, precision_at_k, recall_at_k, mrr, hits, per_node);
+numeric_fields!(Metrics: auc, ranking_score, average_precision, precision_at_k, recall_at_k, mrr, hits, per_node, filtered, disliked);
+numeric_fields!(Disliked: at_k, per_node);
 
 pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64

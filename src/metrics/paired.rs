@@ -30,6 +30,8 @@ pub struct VersusBest {
     pub recall_at_k: Option<Gap>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mrr: Option<Gap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filtered_mrr: Option<Gap>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<number, Gap>"))]
     pub hits: Named<Gap>,
@@ -107,6 +109,7 @@ pub(crate) fn versus_best(runs: &[Vec<Metrics>], own: usize, overlap: f64) -> Op
         precision_at_k: by(&|run| run.precision_at_k, 1.0),
         recall_at_k: by(&|run| run.recall_at_k, 1.0),
         mrr: by(&|run| run.mrr, 1.0),
+        filtered_mrr: by(&|run| Some(run.filtered.as_ref()?.mrr), 1.0),
         hits,
         per_node,
     })

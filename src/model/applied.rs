@@ -9,6 +9,7 @@ use crate::learn::attribution;
 use crate::network::{Labels, Node, Pair};
 use crate::progress::Progress;
 use crate::random::stream;
+use crate::rules::{Depth, TypeView};
 use crate::score::explanation::{Contribution, Explanation, Term};
 use crate::score::{Costs, Explains, Row, Scorer, Scores, Shortcuts};
 use crate::sort::Arrange;
@@ -29,6 +30,8 @@ pub(crate) struct Predictor {
     pub applied: Option<Rc<Applied>>,
     /// What was learned or chosen, if anything.
     pub fit: Option<Rc<Fit>>,
+    /// If it uses types of link: the asked type, and how much evidence it takes.
+    pub typed: Option<(TypeView, Depth)>,
 }
 
 impl Predictor {
@@ -37,13 +40,26 @@ impl Predictor {
             scorer,
             applied: None,
             fit: None,
+            typed: None,
         }
+    }
+
+    /// Says that every type is about to be asked about. Their rules are mined more quickly together.
+    pub fn expect_all_types(&self) -> Result<()> {
+        let Some((view, _)) = &self.typed else {
+            return Ok(());
+        };
+        view.evidence.mine(
+            &view.evidence.multigraph.relations_in_use(),
+            &Progress::default(),
+        )
     }
 
     pub fn of_model(applied: Applied) -> Self {
         let applied = Rc::new(applied);
         Self {
             scorer: Scorer::sharing(&applied.features.graph, applied.clone()),
+            typed: applied.features.typed.clone(),
             applied: Some(applied),
             fit: None,
         }
@@ -51,6 +67,7 @@ impl Predictor {
 }
 
 /// The pairs that a model scores. All others score 0.
+#[derive(Clone)]
 pub(crate) enum Reach {
     All {
         /// Whether the best pairs of a large graph may be searched for.
@@ -77,6 +94,15 @@ fn sanitised(mut scores: Vec<f64>) -> Vec<f64> {
 }
 
 impl Applied {
+    /// The same model at work on one type of a network with types.
+    pub fn for_type(&self, view: TypeView) -> Self {
+        Self {
+            features: self.features.for_type(view),
+            reach: self.reach.clone(),
+            learned: self.learned.clone(),
+        }
+    }
+
     fn reaches(&self, pair: Pair) -> bool {
         match &self.reach {
             Reach::All { .. } => true,
@@ -277,11 +303,19 @@ impl Costs for Applied {
         /// The indices that each sweep the two-step paths: `cn`, `aa` and `ra`.
         const SWEEPS: f64 = 3.0;
         match &self.reach {
-            Reach::All { .. } => self
-                .features
-                .walker
-                .as_ref()
-                .map_or(0.0, |walker| walker.work(x)),
+            Reach::All { .. } => {
+                let walks = self
+                    .features
+                    .walker
+                    .as_ref()
+                    .map_or(0.0, |walker| walker.work(x));
+                walks
+                    + self
+                        .features
+                        .typed
+                        .as_ref()
+                        .map_or(0.0, |(view, _)| view.work(x))
+            }
             Reach::TwoHops(common) => SWEEPS * common.signal.work(x),
         }
     }

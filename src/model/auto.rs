@@ -4,6 +4,7 @@ use super::fit::{Balance, ClassCounts, Fit};
 use super::rounds::{Rounds, TrainingPlan};
 use super::settings::{fitting::*, rounds::FOLDS};
 use super::table::TrainingTable;
+use super::typed_sampling::TypedTask;
 use super::value::{Coverage, Learned, Question};
 
 use crate::error::Result;
@@ -12,6 +13,7 @@ use crate::learn::stacked::{self, Target};
 use crate::network::{Graph, Note};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
+use std::rc::Rc;
 
 pub(crate) struct AutoSettings<'a> {
     pub question: Question,
@@ -21,6 +23,8 @@ pub(crate) struct AutoSettings<'a> {
     pub features: Option<&'a [FeatureColumn]>,
     /// In the network's own units of time.
     pub horizon: Option<f64>,
+    /// If the network has types.
+    pub task: Option<TypedTask>,
 }
 
 /// Training rows, and the question that they turned out to be for.
@@ -34,18 +38,22 @@ pub(crate) struct Prepared {
 
 /// Makes rows for the question asked or, if the past is too short for that, for missing links.
 pub(crate) fn prepare(
-    graph: &Graph,
+    graph: &Rc<Graph>,
     settings: &AutoSettings,
     progress: &Progress,
 ) -> Result<Prepared> {
+    let task = settings.task;
+    let plain = task.map_or_else(|| graph.clone(), |task| task.plain_graph(graph));
     let attempt = |question: Question| {
         let situation = Situation {
             forecast: question.forecast,
             recurring: question.recurring,
             attributes: settings.attributes,
-            ..Situation::of(graph, settings.weighted)
+            typed: task.map(TypedTask::depth),
+            ..Situation::of(&plain, settings.weighted)
         };
-        let mut own = TrainingPlan::new(graph, situation, settings.horizon, question.seed, 1.0);
+        let mut own =
+            TrainingPlan::new(graph, task, situation, settings.horizon, question.seed, 1.0);
         if let Some(features) = settings.features {
             own.features = features.to_vec();
         }
@@ -53,8 +61,9 @@ pub(crate) fn prepare(
             forecast: false,
             ..situation
         };
-        let auxiliary = (question.forecast && !question.recurring)
-            .then(|| TrainingPlan::new(graph, missing, None, question.seed, AUXILIARY_EFFORT));
+        let auxiliary = (question.forecast && !question.recurring).then(|| {
+            TrainingPlan::new(graph, task, missing, None, question.seed, AUXILIARY_EFFORT)
+        });
         let auxiliary_rounds = auxiliary.as_ref().map_or(0, |auxiliary| auxiliary.rounds);
         let split = auxiliary_rounds as f64 / (auxiliary_rounds + own.rounds).max(1) as f64;
         let auxiliary = auxiliary

@@ -33,6 +33,9 @@ pub struct Fit {
     /// The training loss after each pass or tree, for learners that have one.
     pub loss: Vec<f64>,
     pub notes: Vec<Note>,
+    /// In a network with types: the strongest rules for each type that it answers for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
     /// What `fit` gives for a learned method: plain data that other calls take in place of `method`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(optional, type = "Model"))]
@@ -120,6 +123,33 @@ impl Fit {
             ..Self::default()
         }
     }
+}
+
+/// "Where a path of these types leads from X to Y, X also has this type of link to Y."
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Rule {
+    /// The type that it implies.
+    #[serde(rename = "type")]
+    pub link_type: String,
+    /// The rule and its record, in words.
+    pub text: String,
+    pub path: Vec<RuleStep>,
+    /// The pairs that such a path joins, and how many of them have the link.
+    pub pairs: u32,
+    pub hits: u32,
+    /// Whether only a sample of the pairs was counted.
+    pub sampled: bool,
+}
+
+/// One step of a rule's path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct RuleStep {
+    #[serde(rename = "type")]
+    pub link_type: String,
+    /// Whether it goes from the link's target to its source.
+    pub backwards: bool,
 }
 
 /// Correlation-based feature selection.

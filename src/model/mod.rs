@@ -13,11 +13,13 @@ mod settings;
 pub(crate) mod store;
 mod stored;
 mod table;
+mod typed_sampling;
 mod value;
 
 pub(crate) use applied::{Applied, Predictor, Reach};
 pub(crate) use apply::make_room_for_attributes;
 pub(crate) use store::{MethodKey, ModelStore};
 pub(crate) use table::TrainingTable;
+pub(crate) use typed_sampling::TypedTask;
 pub use value::Model;
-pub(crate) use value::{Body, Question, Scope};
+pub(crate) use value::{Body, Learned, Question, Scope, TypeScope};

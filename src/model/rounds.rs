@@ -4,20 +4,23 @@
 use super::sampling::{Quota, Round};
 use super::settings::rounds::*;
 use super::table::TrainingTable;
+use super::typed_sampling::{TypedRound, TypedTask};
 
 use crate::error::Result;
 use crate::features::{FeatureColumn, FeatureSet, Situation};
 use crate::learn::backtest::Period;
 use crate::metrics::mean;
-use crate::network::{Graph, GraphPart, Node, Pair};
+use crate::network::{Graph, GraphPart, Node, Pair, TypedLink};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
-use crate::split::{Isolated, KFold};
+use crate::split::{Fold, Isolated, KFold, TypedFolds};
 
 /// What a round leaves to take features from, and the links that it holds out.
 struct Holdout {
     observed: GraphPart,
     links: Vec<Pair>,
+    /// In a network with types: the same links, each with its type.
+    typed: Vec<TypedLink>,
     /// How many links the caller's horizon brings for each of `links`.
     horizon_ratio: f64,
 }
@@ -51,18 +54,59 @@ impl Cut {
         end.or_else(next_stamp).unwrap_or(f64::INFINITY)
     }
 
-    /// `horizon` is a span of time, if the caller gave one.
-    fn holdout(self, graph: &Graph, recurring: bool, horizon: Option<f64>) -> Holdout {
-        let past = graph.until(self.time);
-        // When each candidate first links after the cut.
-        let mut arrivals: Vec<(Pair, f64)> = Vec::new();
+    /// When each candidate first links after the cut. All links have the type 0.
+    fn arrivals(self, graph: &Graph, past: &GraphPart, recurring: bool) -> Vec<(TypedLink, f64)> {
+        let mut arrivals = Vec::new();
         for (link, &pair) in graph.links().iter().enumerate() {
             let times = graph.times(link);
             let passed = times.partition_point(|&time| time <= self.time);
             if let Some(&time) = times.get(passed).filter(|_| recurring || passed == 0) {
-                arrivals.extend(past.inner_pair(pair).map(|pair| (pair, time)));
+                arrivals.extend(
+                    past.inner_pair(pair)
+                        .map(|pair| (TypedLink { pair, link_type: 0 }, time)),
+                );
             }
         }
+        arrivals
+    }
+
+    /// The same in a network with types.
+    fn typed_arrivals(
+        self,
+        graph: &Graph,
+        past: &GraphPart,
+        task: TypedTask,
+        recurring: bool,
+    ) -> Vec<(TypedLink, f64)> {
+        let mut arrivals = Vec::new();
+        for (link, time) in graph.typed_between(self.time, f64::INFINITY) {
+            let Some(pair) = past.inner_pair(link.pair).filter(|_| task.asks_about(link)) else {
+                continue;
+            };
+            let earlier = past
+                .graph
+                .link_index(pair)
+                .map_or(&[][..], |index| past.graph.event_types(index));
+            if recurring || !earlier.contains(&link.link_type) {
+                arrivals.push((TypedLink { pair, ..link }, time));
+            }
+        }
+        arrivals
+    }
+
+    /// `horizon` is a span of time, if the caller gave one.
+    fn holdout(
+        self,
+        graph: &Graph,
+        task: Option<TypedTask>,
+        recurring: bool,
+        horizon: Option<f64>,
+    ) -> Holdout {
+        let past = graph.until(self.time);
+        let arrivals = match task {
+            Some(task) => self.typed_arrivals(graph, &past, task, recurring),
+            None => self.arrivals(graph, &past, recurring),
+        };
         let arrived_by = |end: f64| {
             arrivals
                 .iter()
@@ -70,7 +114,7 @@ impl Cut {
                 .map(|arrival| arrival.0)
         };
         let end = self.end(graph);
-        let links: Vec<Pair> = arrived_by(end).collect();
+        let links: Vec<Pair> = arrived_by(end).map(|link| link.pair).collect();
 
         // A horizon that ends between two stamps, or after the last, is taken in proportion.
         let within_horizon = match horizon {
@@ -91,6 +135,7 @@ impl Cut {
             horizon_ratio: within_horizon / links.len().max(1) as f64,
             observed: past,
             links,
+            typed: arrived_by(end).filter(|_| task.is_some()).collect(),
         }
     }
 }
@@ -105,6 +150,8 @@ pub(super) struct Rounds {
 /// How the training rows for one question are made: the cuts or folds, and how many rows each gives.
 pub(super) struct TrainingPlan<'a> {
     graph: &'a Graph,
+    /// If the network has types.
+    task: Option<TypedTask>,
     situation: Situation,
     pub features: Vec<FeatureColumn>,
     horizon: Option<f64>,
@@ -119,6 +166,7 @@ impl<'a> TrainingPlan<'a> {
     /// `effort` is the share of the usual rows and work to spend.
     pub fn new(
         graph: &'a Graph,
+        task: Option<TypedTask>,
         situation: Situation,
         horizon: Option<f64>,
         seed: u32,
@@ -126,7 +174,21 @@ impl<'a> TrainingPlan<'a> {
     ) -> Self {
         // Sorts the events by time once, and each round's graph inherits that order.
         graph.stamp_places();
-        let links = graph.links().len().max(1) as f64;
+        let links = match task {
+            None => graph.links().len(),
+            Some(TypedTask::OneType { link_type, .. }) => {
+                graph.type_counts()[usize::from(link_type)]
+            }
+            // Each is asked from both ends.
+            Some(TypedTask::AllTypes) => 2 * graph.type_counts().iter().sum::<usize>(),
+        };
+        let links = links.max(1) as f64;
+        let is_pooled = matches!(task, Some(TypedTask::AllTypes));
+        let effort = if is_pooled {
+            effort * crate::rules::tune("EFFORT", 0.5)
+        } else {
+            effort
+        };
         let positives = effort * MOST_POSITIVES;
         let repeats = if links <= FEW_LINKS { 2 } else { 1 };
         let mut cuts = Vec::new();
@@ -138,7 +200,7 @@ impl<'a> TrainingPlan<'a> {
             cuts.len()
         } else {
             // A large network gives enough links in fewer rounds, and each round costs a pass over it.
-            let spare = if situation.bipartite {
+            let spare = if situation.bipartite || is_pooled {
                 1.0
             } else {
                 SPARE_FOLDS
@@ -156,10 +218,14 @@ impl<'a> TrainingPlan<'a> {
                 .min(links * EXTREMES_PER_LINK)
                 .ceil() as usize,
         };
+        let mut features = FeatureColumn::for_auto(&situation);
+        // Rules say all that there is to say of the structure, so only time and attributes are added to them.
+        features.retain(|feature| !is_pooled || !feature.is_plain_structure());
         Self {
             graph,
+            task,
             situation,
-            features: FeatureColumn::for_auto(&situation),
+            features,
             horizon,
             seed,
             cuts,
@@ -168,7 +234,7 @@ impl<'a> TrainingPlan<'a> {
         }
     }
 
-    fn hide_fold(&self, round: usize) -> Holdout {
+    fn hide_fold(&self, round: usize, typed_folds: &TypedFolds) -> Holdout {
         let rng = &mut stream(self.seed.into(), &format!("deal {}", round / FOLDS));
         // A node without links is a candidate only if the network has such nodes itself.
         let has_unlinked = self.graph.has_unlinked();
@@ -181,11 +247,33 @@ impl<'a> TrainingPlan<'a> {
         let draw = mix(u64::from(self.seed) << 32 | round as u64);
         let is_newcomer =
             |x: Node| has_newcomers && mix(draw ^ u64::from(x)).is_multiple_of(NODES_PER_NEWCOMER);
-        let k_fold = KFold::new(self.graph, FOLDS, rng);
-        let fold = k_fold.hide_with_nodes(round % FOLDS, isolated, is_newcomer);
+        let mut fold = match self.task {
+            None => KFold::new(self.graph, FOLDS, rng).hide_with_nodes(
+                round % FOLDS,
+                isolated,
+                is_newcomer,
+            ),
+            Some(task) => {
+                let has_newcomer =
+                    |link: TypedLink| is_newcomer(link.pair.0) || is_newcomer(link.pair.1);
+                let mut links =
+                    typed_folds.fold((round % FOLDS, FOLDS), round / FOLDS, &has_newcomer);
+                // Other verdicts are hidden too, so that pairs that are disliked come up as non-links.
+                links.retain(|&link| {
+                    task.asks_about(link) || self.graph.types.are_verdicts() || has_newcomer(link)
+                });
+                let mut fold = Fold::without_typed(self.graph, &links, isolated);
+                fold.typed.retain(|&link| task.asks_about(link));
+                fold
+            }
+        };
+        if self.task.is_some() {
+            fold.hidden = fold.typed.iter().map(|link| link.pair).collect();
+        }
         Holdout {
             observed: fold.observed,
             links: fold.hidden,
+            typed: fold.typed,
             horizon_ratio: 1.0,
         }
     }
@@ -209,11 +297,17 @@ impl<'a> TrainingPlan<'a> {
     pub fn run(self, progress: &Progress) -> Result<Rounds> {
         let mut table = TrainingTable::new(self.features.clone());
         let mut periods = Vec::new();
+        let typed_folds = TypedFolds::new(self.graph, self.seed.into());
         for round in 0..self.rounds {
             let cut = self.cuts.get(round);
             let holdout = match cut {
-                Some(cut) => cut.holdout(self.graph, self.situation.recurring, self.horizon),
-                None => self.hide_fold(round),
+                Some(cut) => cut.holdout(
+                    self.graph,
+                    self.task,
+                    self.situation.recurring,
+                    self.horizon,
+                ),
+                None => self.hide_fold(round, &typed_folds),
             };
             if holdout.links.is_empty() {
                 continue;
@@ -223,18 +317,25 @@ impl<'a> TrainingPlan<'a> {
                 &format!("round {round} of {}", self.rounds),
             );
             let first_row = table.samples.len();
-            let population = Round {
-                observed: &holdout.observed,
-                features: &FeatureSet::new(&holdout.observed.graph, &self.features, None),
-                links: &holdout.links,
-                recurring: self.situation.recurring,
-            }
-            .draw(
-                &mut table,
-                self.quota_of(round),
-                rng,
-                &progress.step(round, self.rounds),
-            )?;
+            let (quota, recurring) = (self.quota_of(round), self.situation.recurring);
+            let progress = &progress.step(round, self.rounds);
+            let population = match self.task {
+                Some(task) => TypedRound::new(
+                    task,
+                    &holdout.observed,
+                    &self.features,
+                    &holdout.typed,
+                    recurring,
+                )?
+                .draw(&mut table, quota, rng, progress)?,
+                None => Round {
+                    observed: &holdout.observed,
+                    features: &FeatureSet::new(&holdout.observed.graph, &self.features, None),
+                    links: &holdout.links,
+                    recurring,
+                }
+                .draw(&mut table, quota, rng, progress)?,
+            };
             table.population.positives += population.positives;
             table.population.negatives += population.negatives;
             periods.push(Period {

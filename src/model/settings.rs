@@ -57,3 +57,28 @@ pub mod fitting {
     /// predicting across a night or a break, and closeness does not. That model gets this share of the usual rows.
     pub const AUXILIARY_EFFORT: f64 = 0.25;
 }
+
+/// How a round samples its rows in a network with types. These were tuned on UMLS, Kinship, CoDEx-S and WN18RR.
+pub mod typed {
+    /// A query is expected to have this many hidden answers for each that is known, and for so many more.
+    pub const HIDDEN_PER_KNOWN: f64 = 0.11;
+    pub const UNKNOWN_ANSWERS: f64 = 0.5;
+    /// The shares of its non-links that are drawn by their promise, from the nodes at that end of the type, and from all.
+    pub const PROMISING_SHARE: f64 = 0.7;
+    pub const POPULAR_SHARE: f64 = 0.15;
+    pub const UNIFORM_SHARE: f64 = 0.15;
+    /// A query's most promising candidate is always drawn if it promises this much, since it will head a list.
+    pub const SURE_PROMISE: f32 = 0.4;
+    /// Where links may recur, each known answer is drawn with this chance.
+    pub const OWN_LINKS: f64 = 0.5;
+    /// A query with more known answers than this is thinned in proportion.
+    pub const MOST_KNOWN: f64 = 300.0;
+    /// A node is also asked about the relations of this many others that share one with it.
+    pub const PEERS_ASKED: usize = 2;
+    /// For one type of a bipartite network, this share of the target side asks too.
+    pub const TARGETS_ASKED: f64 = 0.1;
+    /// A round ends after this many queries for each link that it is to find.
+    pub const QUERIES_PER_POSITIVE: f64 = 12.0;
+    /// The share of a round's progress bar that mining takes.
+    pub const MINING: f64 = 0.3;
+}

@@ -27,6 +27,8 @@ pub(crate) struct MethodKey {
     /// The values of its parameters, in the catalogue's order, except those that the question holds.
     pub parameters: Vec<serde_json::Value>,
     pub question: Question,
+    /// For what is built from the view of one type: its name, and whether its links are turned round.
+    pub view: Option<(String, bool)>,
 }
 
 /// How far a network has changed since it was read.
@@ -66,12 +68,9 @@ pub(crate) struct ModelStore {
 }
 
 impl ModelStore {
-    /// The model for a key, if the graph still has all that it needs, such as weights or attributes.
-    pub fn find(&self, key: &MethodKey, graph: &Graph) -> Option<Rc<Fit>> {
+    pub fn find(&self, key: &MethodKey) -> Option<Rc<Fit>> {
         let fits = self.fits.borrow();
-        let fit = &fits.iter().find(|stored| stored.key == *key)?.fit;
-        fit.model.as_ref()?.check_suits(graph).ok()?;
-        Some(fit.clone())
+        Some(fits.iter().find(|stored| stored.key == *key)?.fit.clone())
     }
 
     /// The model that a JSON text holds. It is parsed only the first time.

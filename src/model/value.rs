@@ -1,11 +1,12 @@
 //! A trained model. It holds no node and no link, so it suits any network of the same kind.
 
-use crate::error::Result;
+use crate::error::{Result, quoted};
 use crate::features::{FeatureColumn, Topic};
 use crate::learn::{Classifier, Samples};
 use crate::network::{Graph, Kind};
 use crate::online::NextModel;
 use crate::random::{sorted_sample, stream};
+use crate::rules::{Multigraph, TypeView};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::rc::Rc;
@@ -63,6 +64,17 @@ pub(crate) struct Scope {
     pub recurring: bool,
     /// In seconds since 1970 if the network's unit was known, and otherwise in its own numbers.
     pub last_event: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub types: Option<TypeScope>,
+}
+
+/// The types of link that a model learned from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TypeScope {
+    pub names: Vec<String>,
+    /// The only one that it answers for, if its network had a goal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<String>,
 }
 
 fn comparable_time(graph: &Graph, time: f64) -> f64 {
@@ -70,7 +82,12 @@ fn comparable_time(graph: &Graph, time: f64) -> f64 {
 }
 
 impl Scope {
-    pub fn new(graph: &Graph, question: Question, weighted: bool) -> Self {
+    pub fn new(
+        graph: &Graph,
+        question: Question,
+        weighted: bool,
+        types: Option<TypeScope>,
+    ) -> Self {
         let last_event = graph.all_times().iter().copied().reduce(f64::max);
         Self {
             kind: NetworkKind::of(graph),
@@ -78,6 +95,7 @@ impl Scope {
             weighted,
             forecast: question.forecast,
             recurring: question.recurring,
+            types,
             last_event: last_event.map(|time| comparable_time(graph, time)),
         }
     }
@@ -215,6 +233,49 @@ impl Model {
             );
         }
         Ok(())
+    }
+
+    /// Refuses a network that lacks types that the model learned from, or a type that it does not answer for.
+    pub(crate) fn check_types(&self, view: Option<&TypeView>) -> Result<()> {
+        const MOST_NAMED: usize = 10;
+        let Some(scope) = &self.0.scope.types else {
+            return Ok(());
+        };
+        let is_there = |name: &str| {
+            view.is_some_and(|view| {
+                let (types, graph) = (&view.evidence.graph.types, &view.evidence.multigraph);
+                types.get(name).is_some_and(|own| {
+                    types.are_verdicts() || graph.edges_by(Multigraph::forwards(own)) > 0
+                })
+            })
+        };
+        let lacking: Vec<&String> = scope.names.iter().filter(|name| !is_there(name)).collect();
+        if !lacking.is_empty() {
+            let named: Vec<String> = lacking
+                .iter()
+                .take(MOST_NAMED)
+                .map(|name| quoted(name))
+                .collect();
+            let more = if lacking.len() > MOST_NAMED {
+                format!(" and {} more", lacking.len() - MOST_NAMED)
+            } else {
+                String::new()
+            };
+            fail!(
+                NotApplicable,
+                "The model learned from types of link that this network lacks: {}{more}. Train it on this network.",
+                named.join(", ")
+            );
+        }
+        let wanted = view.map(|view| view.evidence.graph.types.name(view.link_type));
+        match &scope.asked {
+            Some(own) if Some(&own[..]) != wanted => fail!(
+                NotApplicable,
+                "The model answers for the type {} alone. Ask about that type, or train a model for the other.",
+                quoted(own)
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses to rank links that repeat if it has never seen one.

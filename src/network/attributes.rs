@@ -105,6 +105,17 @@ impl Attributes {
             .ok()
     }
 
+    /// In a table of display names: a node's own, or else its id.
+    pub fn display_name<'a>(&'a self, labels: &'a Labels, x: Node) -> &'a str {
+        match self
+            .row(labels.name(x), labels.side(x))
+            .map(|row| &self.columns[0].data[row])
+        {
+            Some(Datum::Text(text)) => text,
+            _ => labels.name(x),
+        }
+    }
+
     /// What `encode` makes of the table, which is kept until the table changes.
     pub fn encoded<T: 'static, E>(
         &self,

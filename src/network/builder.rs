@@ -3,8 +3,8 @@
 use super::names::Names;
 use super::nodes::Nodes;
 use super::{
-    Census, Clock, Dataset, Event, Id, Instant, Kind, Log, Note, Shape, Side, check_event_count,
-    check_node_count, counted,
+    Census, Clock, Dataset, Event, Id, Instant, Kind, LinkType, Log, NEUTRAL, Note, RatingScale,
+    Shape, Side, check_event_count, check_node_count, check_type_count, counted,
 };
 use crate::error::{Result, quoted};
 use crate::limits;
@@ -18,6 +18,10 @@ pub(crate) struct Builder {
     declared: Vec<(Id, Option<Side>)>,
     /// Its ids are places in `names`.
     log: Log,
+    /// The log's types are places in this list.
+    type_names: indexmap::IndexSet<Box<str>, foldhash::fast::RandomState>,
+    /// The positions in the log of the rows whose weight was left empty.
+    unrated: Vec<u32>,
 }
 
 /// How a name is used on one side.
@@ -53,10 +57,78 @@ impl Builder {
         target: &str,
         time: Option<Instant>,
         weight: Option<f64>,
+        link_type: Option<LinkType>,
     ) -> Result<()> {
         self.admit(1, time.is_some())?;
         let ends = (self.names.place(source)?, self.names.place(target)?);
-        self.log.push(Event { ends, time, weight });
+        self.log.push(Event {
+            ends,
+            time,
+            weight,
+            link_type,
+        });
+        Ok(())
+    }
+
+    /// The number by which rows give a type.
+    pub fn link_type(&mut self, name: &str) -> Result<LinkType> {
+        if let Some(known) = self.type_names.get_index_of(name) {
+            return Ok(known as LinkType);
+        }
+        check_type_count(self.type_names.len() + 1)?;
+        Ok(self.type_names.insert_full(name.into()).0 as LinkType)
+    }
+
+    /// In the order in which they first came.
+    pub fn type_names(&self) -> Vec<&str> {
+        self.type_names.iter().map(|name| &**name).collect()
+    }
+
+    /// Says that the next row has an empty cell in place of its weight.
+    pub fn mark_unrated(&mut self) {
+        self.unrated.push(self.log.len() as u32);
+    }
+
+    /// Says the same of every row of weight 0.
+    pub fn mark_zeros_unrated(&mut self) {
+        let zeros = (0..)
+            .zip(&self.log.weights)
+            .filter(|(_, weight)| **weight == 0.0);
+        self.unrated.extend(zeros.map(|(row, _)| row));
+        self.unrated.sort_unstable();
+    }
+
+    /// The weights that rows gave.
+    pub fn given_weights(&self) -> impl Iterator<Item = f64> + Clone {
+        let weights = self.log.weights.iter().zip(0..);
+        weights
+            .filter(|(_, row)| self.unrated.binary_search(row).is_err())
+            .map(|(&weight, _)| weight)
+    }
+
+    /// Gives each row a type by its weight, in place of any that it had.
+    pub fn type_by_weight(&mut self, name_of: &dyn Fn(f64) -> &'static str) -> Result<()> {
+        self.type_names.clear();
+        self.log.types.clear();
+        for row in 0..self.log.len() {
+            let link_type =
+                self.link_type(name_of(self.log.weights.get(row).copied().unwrap_or(1.0)))?;
+            self.log.types.push(link_type);
+        }
+        Ok(())
+    }
+
+    /// Turns the weights into verdicts. A row without one is neutral.
+    pub fn judge(&mut self, scale: RatingScale) -> Result<()> {
+        if self.log.weights.is_empty() {
+            self.unrated = (0..self.log.len() as u32).collect();
+        }
+        self.log.weights.resize(self.log.len(), 1.0);
+        self.type_by_weight(&|rating| scale.verdict(rating))?;
+        for row in std::mem::take(&mut self.unrated) {
+            self.log.types[row as usize] = self.link_type(NEUTRAL)?;
+            self.log.weights[row as usize] = scale.middle;
+        }
         Ok(())
     }
 
@@ -147,6 +219,10 @@ impl Builder {
         self.log.ends.shrink_to_fit();
         self.log.times.shrink_to_fit();
         shape.has_weights = !self.log.weights.is_empty();
+        let type_names = self.type_names.iter().map(|name| &**name);
+        let type_names: Vec<&str> = type_names.chain(shape.implied_types()).collect();
+        let types = std::mem::take(&mut self.log.types);
+        self.log.set_types(types, &type_names);
         let has_sides = shape.sides.is_some();
         if !has_sides {
             let looping = self.log.drop_self_loops();
@@ -200,8 +276,9 @@ impl Builder {
 
         let nodes = Nodes::new(names, has_sides.then_some(sources), declared);
         let mut dataset = Dataset::new(nodes, self.log, shape, clock);
+        let typed_links: usize = dataset.type_counts().iter().sum();
         let graph = dataset.graph();
-        let merged = graph.event_count() - graph.links().len();
+        let merged = graph.event_count() - graph.links().len().max(typed_links);
         if merged > 0 && !graph.is_temporal() {
             let order = if graph.kind == Kind::Undirected {
                 ", in either order"

@@ -126,7 +126,7 @@ pub(crate) fn civil_seconds(year: i32, month: u8, day: u8) -> Option<f64> {
     Some(f64::from(date.to_julian_day() - EPOCH_JULIAN_DAY) * DAY)
 }
 
-pub(super) fn civil_date(seconds: f64) -> Option<Date> {
+pub(crate) fn civil_date(seconds: f64) -> Option<Date> {
     let day = Some((seconds / DAY).floor()).filter(|day| day.abs() < 1e9)?;
     Date::from_julian_day(day as i32 + EPOCH_JULIAN_DAY).ok()
 }

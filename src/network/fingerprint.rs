@@ -17,6 +17,9 @@ pub(crate) fn fingerprint(graph: &Graph, labels: &Labels) -> String {
         for value in graph.times(link).iter().chain(graph.weights(link)) {
             add(value.to_bits());
         }
+        for &link_type in graph.event_types(link) {
+            add(hash_text(0, graph.types.name(link_type)));
+        }
     }
     if let Some(described) = &graph.attributes {
         for (column, attribute) in described.table.columns().iter().enumerate() {

@@ -1,6 +1,6 @@
 //! A graph's distinct links, each with its own events.
 
-use super::{Log, Node, Pair, sort_floats};
+use super::{LinkType, Log, Node, Pair, sort_floats};
 use crate::radix::{self, Record};
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -10,9 +10,10 @@ use std::ops::Range;
 pub(super) struct Contact {
     pub time: Option<f64>,
     pub weight: Option<f64>,
+    pub link_type: Option<LinkType>,
 }
 
-/// By time, then by weight, so that sums do not depend on the order of rows.
+/// By time, then by weight and type, so that sums do not depend on the order of rows.
 pub(super) fn sort_contacts(contacts: &mut [Contact]) {
     contacts.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
 }
@@ -47,6 +48,8 @@ pub(super) struct Links {
     pub times: Vec<f64>,
     /// One an event, or empty.
     pub weights: Vec<f64>,
+    /// One an event, or empty.
+    pub types: Vec<LinkType>,
 }
 
 impl Links {
@@ -56,6 +59,7 @@ impl Links {
             starts: vec![0],
             times: Vec::new(),
             weights: Vec::new(),
+            types: Vec::new(),
         }
     }
 
@@ -86,6 +90,7 @@ impl Links {
         drop(records);
         links.times = picked(times, &rows);
         links.weights = picked(&log.weights, &rows);
+        links.types = picked(&log.types, &rows);
         let mut contacts = Vec::new();
         for link in 0..links.pairs.len() {
             if links.span(link).len() > 1 {
@@ -116,7 +121,7 @@ impl Links {
     /// `contacts` is scratch space.
     fn sort_events(&mut self, link: usize, contacts: &mut Vec<Contact>) {
         let span = self.span(link);
-        if self.weights.is_empty() {
+        if self.weights.is_empty() && self.types.is_empty() {
             // Bare times sort several times faster than contacts do.
             return sort_floats(self.times.get_mut(span).unwrap_or_default());
         }
@@ -124,7 +129,12 @@ impl Links {
         contacts.extend(span.clone().map(|event| self.contact(event)));
         sort_contacts(contacts);
         for (event, contact) in span.zip(contacts) {
-            self.weights[event] = contact.weight.unwrap_or(1.0);
+            if let Some(weight) = contact.weight {
+                self.weights[event] = weight;
+            }
+            if let Some(link_type) = contact.link_type {
+                self.types[event] = link_type;
+            }
             if let Some(time) = contact.time {
                 self.times[event] = time;
             }
@@ -145,6 +155,7 @@ impl Links {
         Contact {
             time: self.times.get(event).copied(),
             weight: self.weights.get(event).copied(),
+            link_type: self.types.get(event).copied(),
         }
     }
 
@@ -160,7 +171,19 @@ impl Links {
         self.starts.push((self.event_count() + events.len()) as u32);
         self.pairs.push(pair);
         append(&mut self.times, &other.times, events.clone());
-        append(&mut self.weights, &other.weights, events);
+        append(&mut self.weights, &other.weights, events.clone());
+        append(&mut self.types, &other.types, events);
+    }
+
+    /// Appends one event of `other`, and its link if that is not the last. Links must arrive in order.
+    pub fn copy_event(&mut self, pair: Pair, other: &Self, event: usize) {
+        self.copy_link(pair, other, event..event + 1);
+        if let [.., before, _] = self.pairs[..]
+            && before == pair
+        {
+            self.pairs.pop();
+            self.starts.swap_remove(self.pairs.len());
+        }
     }
 
     /// Replaces a pair's events with sorted `contacts`. With none, the pair is no link.
@@ -181,6 +204,13 @@ impl Links {
                 column.splice(span.clone(), values);
             }
         }
+        if !self.types.is_empty() {
+            let types: Vec<LinkType> = contacts
+                .iter()
+                .filter_map(|contact| contact.link_type)
+                .collect();
+            self.types.splice(span.clone(), types);
+        }
         let growth = contacts.len() as i32 - span.len() as i32;
         for start in &mut self.starts[link + 1..] {
             *start = start.wrapping_add_signed(growth);
@@ -196,5 +226,6 @@ impl Links {
         self.starts.shrink_to_fit();
         self.times.shrink_to_fit();
         self.weights.shrink_to_fit();
+        self.types.shrink_to_fit();
     }
 }

@@ -1,6 +1,7 @@
 //! The events of a network, between stable node ids.
 
-use super::{Id, Instant};
+use super::{Id, Instant, LinkType, TypeNames};
+use std::rc::Rc;
 
 /// The two nodes of a link. Without direction or sides, the one whose name sorts first is first.
 pub(crate) type Ends = (Id, Id);
@@ -11,6 +12,7 @@ pub(crate) struct Event {
     pub ends: Ends,
     pub time: Option<Instant>,
     pub weight: Option<f64>,
+    pub link_type: Option<LinkType>,
 }
 
 /// Turns -0 into 0, so that equal times have equal bits.
@@ -36,6 +38,10 @@ pub(crate) struct Log {
     remainders: Vec<f32>,
     /// Empty, or one an event.
     pub(super) weights: Vec<f64>,
+    /// Empty, or one an event.
+    pub(super) types: Vec<LinkType>,
+    /// Empty without types.
+    pub type_names: Rc<TypeNames>,
     /// For each link that was removed, the length of the log then. Its events before that are void.
     struck: foldhash::HashMap<Ends, usize>,
 }
@@ -57,8 +63,26 @@ impl Log {
             times,
             remainders,
             weights,
-            struck: Default::default(),
+            ..Self::default()
         }
+    }
+
+    /// Gives each event a type, by its place in `names`, which may be in any order.
+    pub fn set_types(&mut self, mut types: Vec<LinkType>, names: &[&str]) {
+        let sorted = TypeNames::new(names.iter().copied());
+        let places: Vec<LinkType> = names.iter().filter_map(|name| sorted.get(name)).collect();
+        for link_type in &mut types {
+            *link_type = places[usize::from(*link_type)];
+        }
+        self.types = types;
+        self.type_names = Rc::new(sorted);
+    }
+
+    /// Lists some more types, which renumbers the others.
+    pub(super) fn list_types(&mut self, more: &[&str]) {
+        let (known, types) = (self.type_names.clone(), std::mem::take(&mut self.types));
+        let names: Vec<&str> = known.iter().chain(more.iter().copied()).collect();
+        self.set_types(types, &names);
     }
 
     /// Struck events count until the next [`Self::sweep`].
@@ -70,11 +94,14 @@ impl Log {
         !self.remainders.is_empty()
     }
 
-    /// Either every event has a time or none has. A missing weight counts 1.
+    /// Either every event has a time or none has, and the same goes for types. A missing weight counts 1.
     #[inline(always)]
     pub fn push(&mut self, event: Event) {
         let position = self.len();
         self.ends.push(event.ends);
+        if let Some(link_type) = event.link_type {
+            self.types.push(link_type);
+        }
         if let Some(time) = event.time {
             self.times.push(unsigned_zero(time.nearest));
             if time.remainder != 0.0 {
@@ -102,6 +129,7 @@ impl Log {
             ends: self.ends[position],
             time: self.time(position),
             weight: self.weights.get(position).copied(),
+            link_type: self.types.get(position).copied(),
         }
     }
 
@@ -119,7 +147,10 @@ impl Log {
     }
 
     fn select(&mut self, positions: &[usize]) {
-        let mut selected = Self::default();
+        let mut selected = Self {
+            type_names: self.type_names.clone(),
+            ..Self::default()
+        };
         for &position in positions {
             selected.push(self.event(position));
         }
@@ -156,6 +187,7 @@ impl Log {
         retain(&mut self.times, &kept);
         retain(&mut self.remainders, &kept);
         retain(&mut self.weights, &kept);
+        retain(&mut self.types, &kept);
     }
 
     /// Drops the struck events.
@@ -167,17 +199,23 @@ impl Log {
         self.keep(&|position, ends| is_live(&struck, position, ends));
     }
 
-    /// Sweeps, and sorts by time, then by `numbers[id]` of the ends, then by weight. The result is
+    /// Sweeps, and sorts by time, then by `numbers[id]` of the ends, then by weight and type. The result is
     /// the same whatever order the events came in.
     pub fn put_in_order(&mut self, numbers: &[super::Node]) {
         self.sweep();
         let key = |position: usize| {
-            let Event { ends, time, weight } = self.event(position);
+            let Event {
+                ends,
+                time,
+                weight,
+                link_type,
+            } = self.event(position);
             (
                 time,
                 numbers[ends.0 as usize],
                 numbers[ends.1 as usize],
                 weight,
+                link_type,
             )
         };
         if (0..self.len()).map(key).is_sorted() {
@@ -198,6 +236,7 @@ fn a_struck_link_can_come_back_and_late_events_find_their_place() {
         ends,
         time: Some(time.into()),
         weight: None,
+        link_type: None,
     };
     let mut log = Log::default();
     log.push(event((0, 1), 5.0));

@@ -24,16 +24,18 @@ mod search;
 mod shape;
 pub mod statistics;
 mod subgraphs;
+mod types;
+mod views;
 
 pub(crate) use adjacency::{Adjacency, Rows};
 pub use attributes::AttributeKind;
 pub(crate) use attributes::{Attribute, Attributes, Datum, Described, NodeKey};
 pub(crate) use builder::{Builder, look_alikes};
 pub(crate) use census::{Census, Use};
-pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_seconds};
+pub(crate) use clock::{Clock, DATES_AS_SECONDS, civil_date, civil_seconds};
 pub use clock::{DateOrder, TimeUnit};
 pub(crate) use components::components;
-pub(crate) use dataset::Dataset;
+pub(crate) use dataset::{Dataset, EventFilter};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use graph::{Footprint, Graph, Kind};
 pub(crate) use instant::{Instant, Spacing};
@@ -43,8 +45,12 @@ pub use nodes::Side;
 pub(crate) use nodes::{Id, Labels};
 pub(crate) use parts::Parts;
 pub(crate) use search::Search;
-pub(crate) use shape::{ColumnRoles, Shape, check_event_count, check_node_count};
+pub(crate) use shape::{ColumnRoles, Noun, Shape, check_event_count, check_node_count, plural};
 pub(crate) use subgraphs::GraphPart;
+pub(crate) use types::{
+    DISLIKED, LIKED, LinkType, NEUTRAL, PURCHASE, RETURN, RatingScale, TypeNames, TypedLink,
+    check_type_count, unknown_type,
+};
 
 use serde::{Deserialize, Serialize};
 

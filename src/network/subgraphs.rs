@@ -57,8 +57,14 @@ impl Graph {
         (links, places)
     }
 
-    fn part(&self, kind: Kind, nodes: usize, (links, places): (Links, Vec<u32>)) -> Self {
+    pub(super) fn part(
+        &self,
+        kind: Kind,
+        nodes: usize,
+        (links, places): (Links, Vec<u32>),
+    ) -> Self {
         let mut graph = Self::new(kind, nodes, self.clock.clone(), links);
+        graph.types = self.types.clone();
         if !places.is_empty() {
             graph.inherit_order(self.stamps(), places);
         }
@@ -84,7 +90,15 @@ impl Graph {
         events: impl Fn(usize) -> Range<usize>,
         staying: &[Node],
     ) -> GraphPart {
-        let (mut links, places) = self.links_with(&events);
+        self.linked_part(self.links_with(&events), staying)
+    }
+
+    /// Some links of this graph, on the nodes that they have and those in `staying`.
+    pub(super) fn linked_part(
+        &self,
+        (mut links, places): (Links, Vec<u32>),
+        staying: &[Node],
+    ) -> GraphPart {
         let mut is_linked = vec![false; self.nodes];
         for &(x, y) in &links.pairs {
             is_linked[x as usize] = true;

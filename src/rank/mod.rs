@@ -4,6 +4,9 @@ mod partners;
 mod settings;
 mod shortlist;
 mod sweep;
+mod typed;
+
+pub(crate) use typed::TypedSearch;
 
 use crate::top::{self, Entry, TopK};
 
@@ -31,6 +34,9 @@ pub(crate) fn best(
     count: usize,
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
+    if let Some(search) = TypedSearch::new(predictor, candidates) {
+        return search.best(count, 1.0, progress);
+    }
     let Some(applied) = &predictor.applied else {
         return top::best(&predictor.scorer, candidates, count, progress);
     };
@@ -72,7 +78,7 @@ pub(crate) fn best_of_each(
     is_unknown: &dyn Fn(Node) -> bool,
     count: usize,
     progress: &Progress,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<Vec<Entry>>> {
     let signal = &predictor.scorer.signal;
     let searcher = |x: Node| {
         let may_search =
@@ -95,15 +101,17 @@ pub(crate) fn best_of_each(
     check_work(nodes.iter().map(work).sum())?;
     let blocks: Vec<&[Node]> = nodes.chunks(LANES).collect();
     let blocks = slice.of(&blocks);
-    let mut entries = Vec::new();
+    let mut lists = Vec::new();
     for (done, block) in blocks.iter().enumerate() {
         progress.report(done, blocks.len())?;
         if let Some(applied) = &predictor.applied {
             applied.features.prepare(block);
         }
         for &x in *block {
-            entries.extend(if is_unknown(x) {
+            lists.push(if is_unknown(x) {
                 most_popular(candidates, x, count)
+            } else if let Some(search) = TypedSearch::new(predictor, candidates) {
+                search.of_node(x, count)
             } else {
                 let found =
                     searcher(x).and_then(|applied| partners::best(applied, candidates, x, count));
@@ -111,7 +119,7 @@ pub(crate) fn best_of_each(
             });
         }
     }
-    Ok(entries)
+    Ok(lists)
 }
 
 /// About `count` high-scoring candidates, in no order, found in about `allowance` steps.
@@ -122,6 +130,9 @@ pub(crate) fn many(
     allowance: f64,
     progress: &Progress,
 ) -> Result<Vec<Entry>> {
+    if let Some(search) = TypedSearch::new(predictor, candidates) {
+        return search.best(count, 1.0, progress);
+    }
     match &predictor.applied {
         Some(applied) if matches!(applied.reach, Reach::All { .. }) => {
             shortlist::search(applied, candidates, Wanted::Many(count), progress)

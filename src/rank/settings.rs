@@ -36,3 +36,19 @@ pub mod partners {
     /// If the best all come from this first share of the walks' list, the rest of the network is unlikely to hold better.
     pub const CORE_SHARE: f64 = 0.6;
 }
+
+/// For a method that uses types of link.
+pub mod typed {
+    /// The evidence nominates this many of a node's candidates, and so many more for each one wanted.
+    pub const NOMINEES: usize = 60;
+    pub const NOMINEES_PER_PAIR: usize = 8;
+    /// The best pairs of a network are sought from this many nodes, and one more for every few pairs wanted.
+    pub const SEARCHED_NODES: f64 = 5_000.0;
+    pub const PAIRS_PER_NODE: f64 = 10.0;
+    /// Where several types share that number, each gets at least this many.
+    pub const FEWEST_SEARCHED: usize = 30;
+    /// Beside a rule's confidence, this much speaks for searching from a node that lacks a type that its kind has…
+    pub const FIRST_LINK_PRIORITY: f32 = 0.3;
+    /// …and this much for each doubling of its links.
+    pub const ACTIVITY_PRIORITY: f32 = 0.03;
+}

@@ -112,7 +112,7 @@ impl Inspection {
         let reading = load::study(table, options)?;
         self.columns = Some(reading.roles);
         self.notes = reading.notes.clone();
-        let loaded = load::load(table, &reading, options, &Progress::default())?;
+        let loaded = load::load(table, &reading, options, None, &Progress::default())?;
         self.bipartite = Some(loaded.is_bipartite());
         self.notes = loaded.notes;
         Ok(())

@@ -1,12 +1,12 @@
 //! Reads all rows of a table, and settles the questions that only all rows can answer.
 
 use super::meaning::roles::{self, Reading};
-use super::meaning::{rows, sides};
+use super::meaning::{goal, rows, sides};
 use super::options::{ReadOptions, Zeros};
 use super::row::{RowReader, Tally};
 use super::table::{Grid, Place, SAMPLE_ROWS, Sink, Table, no_links};
 use crate::error::{Error, ErrorCode, Result};
-use crate::network::{Builder, Clock, Dataset, Note, Shape, counted};
+use crate::network::{Builder, Clock, Dataset, Note, RatingScale, Shape, counted};
 use crate::progress::Progress;
 use std::ops::ControlFlow;
 
@@ -34,7 +34,7 @@ impl Loaded {
 
 /// Decides from the first rows how to read the table.
 pub(super) fn study(table: &Table, options: &ReadOptions) -> Result<Reading> {
-    if options.directed && options.bipartite == Some(true) {
+    if options.is_directed() && options.bipartite == Some(true) {
         fail!(
             InvalidOption,
             "Choose directed or bipartite, not both: a bipartite link already runs from source side to target side."
@@ -160,6 +160,11 @@ fn tally_notes(tally: &Tally, table: &Table, options: &ReadOptions, notes: &mut 
             "missing-weights",
             "Gave weight 1 to # without one.",
         ),
+        (
+            tally.missing_types,
+            "missing-types",
+            "Gave the type \"linked\" to # without one.",
+        ),
         (tally.zeros, "zero-weights", zeros),
         (tally.negatives, "negative-weights", negatives),
         (
@@ -183,10 +188,12 @@ fn tally_notes(tally: &Tally, table: &Table, options: &ReadOptions, notes: &mut 
     }
 }
 
+/// `scale` is that of the network to which the rows are to be added, if it has ratings.
 pub(super) fn load(
     table: &Table,
     reading: &Reading,
     options: &ReadOptions,
+    scale: Option<RatingScale>,
     progress: &Progress,
 ) -> Result<Loaded> {
     let mut notes = reading.notes.clone();
@@ -227,7 +234,7 @@ pub(super) fn load(
 
     let RowReader {
         mut builder,
-        tally,
+        mut tally,
         times,
         verdict,
         ..
@@ -253,16 +260,41 @@ pub(super) fn load(
                 zeros: Some(Zeros::Drop),
                 ..options.clone()
             },
+            scale,
             progress,
         );
     }
     if options.missing.is_none() {
         rows::check_missing_nodes(table, &census)?;
     }
-    let sides = sides::decide(table, reading.roles, &census, options, &mut notes)?;
-    if tally.directed > 0 && !options.directed && sides.is_none() {
+    let mut goal_notes = Vec::new();
+    let ratings = match scale {
+        Some(scale) if builder.type_names().is_empty() => {
+            builder.judge(scale).map(|()| Some(scale))?
+        }
+        _ => goal::ratings(table, reading.roles, &mut builder, options, &mut goal_notes)?,
+    };
+    let goal = goal::decide(&builder, ratings.is_some(), options, &mut goal_notes)?;
+    if ratings.is_some() || options.returns {
+        (tally.negatives, tally.missing_weights) = (0, 0);
+    }
+
+    // Actions are logged as user, action, item, which looks like triples.
+    let are_triples = reading.are_triples
+        && goal.is_none()
+        && options.directed.is_none()
+        && options.bipartite != Some(true);
+    let directed = are_triples || options.is_directed();
+    let mut sides = None;
+    if are_triples {
+        notes.push(Note::new("triples", "Read the rows as triples, so each link has a type and a direction. To ignore those, set types: false or directed: false."));
+    } else {
+        sides = sides::decide(table, reading.roles, &builder.census(), options, &mut notes)?;
+    }
+    if tally.directed > 0 && !directed && sides.is_none() {
         notes.push(Note::new("direction-ignored", "The file gives its links a direction, which was ignored. To keep it, set directed: true."));
     }
+    notes.extend(goal_notes);
     tally_notes(&tally, table, options, &mut notes);
 
     let all_times = builder.settled_times();
@@ -276,8 +308,10 @@ pub(super) fn load(
     Ok(Loaded {
         builder,
         shape: Shape {
-            directed: options.directed,
+            directed,
             sides,
+            goal,
+            ratings,
             columns: reading.named_roles.clone(),
             ..Shape::default()
         },

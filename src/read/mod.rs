@@ -24,7 +24,7 @@ pub(crate) use cells::times::{evident_unit, time_like};
 pub use formats::packed::Packed;
 pub use inspect::Inspection;
 pub use meaning::roles::Roles;
-pub(crate) use meaning::words::may_be_people;
+pub(crate) use meaning::words::noun_for_sources;
 pub use source::Input;
 pub use table::Format;
 
@@ -54,6 +54,7 @@ pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> 
                     table,
                     &load::study(table, options)?,
                     options,
+                    None,
                     &progress.between(0.1, 0.8),
                 )
             };
@@ -84,6 +85,7 @@ pub(crate) fn read_added(json: &str, options: &ReadOptions, shape: &Shape) -> Re
             table,
             &load::study(table, &options)?,
             &options,
+            shape.ratings,
             &Progress::default(),
         )
     };

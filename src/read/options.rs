@@ -38,6 +38,9 @@ pub struct Columns {
     pub time: Option<Column>,
     #[serde(default)]
     pub weight: Option<Column>,
+    /// The type of each link, such as a relation or an action.
+    #[serde(default, rename = "type")]
+    pub link_type: Option<Column>,
 }
 
 /// What separates the cells of a row. `" "` is any run of spaces and tabs.
@@ -94,16 +97,72 @@ pub enum Zeros {
     Drop,
 }
 
+/// The type of link that calls answer for by default.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Goal {
+    None,
+    Named(String),
+}
+
+impl TryFrom<Value> for Goal {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Bool(false) => Ok(Self::None),
+            Value::String(name) => Ok(Self::Named(name)),
+            Value::Number(name) => Ok(Self::Named(name.to_string())),
+            _ => Err("expected the name of a type, or false"),
+        }
+    }
+}
+
+/// Which weights mean that a pair is liked.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Liked {
+    /// The weights are not ratings.
+    No,
+    AboveTheMiddle,
+    AtLeast(f64),
+}
+
+impl TryFrom<Value> for Liked {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let has_one_field = value.as_object().is_some_and(|fields| fields.len() == 1);
+        match (&value, value["atLeast"].as_f64()) {
+            (Value::Bool(false), _) => Ok(Self::No),
+            (Value::Bool(true), _) => Ok(Self::AboveTheMiddle),
+            (_, Some(rating)) if has_one_field => Ok(Self::AtLeast(rating)),
+            _ => Err("expected true, false or { atLeast } with a number"),
+        }
+    }
+}
+
 /// Options of `readNetwork`, `fromLinks` and `inspect`. Whatever is left out is worked out.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct ReadOptions {
     pub columns: Option<Columns>,
-    /// Pairs are ordered.
-    pub directed: bool,
+    /// Whether pairs are ordered. Default: only in a file of triples.
+    pub directed: Option<bool>,
     /// Whether the source and target columns are separate name spaces.
     pub bipartite: Option<bool>,
+    /// Set to false to merge all types of link, and to keep ratings as plain weights.
+    pub types: Option<bool>,
+    /// The type that calls answer for by default, or false for none. Default: `"liked"` for ratings, and
+    /// the purchase among actions.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | false"))]
+    pub goal: Option<Goal>,
+    /// Whether the weights are ratings, or from which rating a pair is liked.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "boolean | { atLeast: number }"))]
+    pub liked: Option<Liked>,
+    /// Rows of negative weight are returns, and the others are purchases.
+    pub returns: bool,
     /// Keep only the rows that have, in each of these columns, the value or one of the values.
     #[serde(rename = "where")]
     #[cfg_attr(
@@ -139,4 +198,11 @@ pub struct ReadOptions {
     pub comments: Option<bool>,
     /// Skip and count rows that cannot be read, where otherwise the first is an error.
     pub skip_bad_rows: bool,
+}
+
+impl ReadOptions {
+    /// Whether the caller asked for direction.
+    pub(crate) fn is_directed(&self) -> bool {
+        self.directed == Some(true)
+    }
 }

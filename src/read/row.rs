@@ -5,11 +5,12 @@ use super::cells::times::TimeReader;
 use super::cells::{self, lists, timesets};
 use super::meaning::roles::Reading;
 use super::meaning::rows::VerdictColumn;
+use super::meaning::types::UNNAMED_TYPE;
 use super::options::{Column, Decimal, ReadOptions, Zeros};
 use super::spelling::{Spelling, cell};
 use super::table::{Direction, NameSet, Table};
 use crate::error::{Result, quoted};
-use crate::network::{Builder, Instant, Note, Side, counted};
+use crate::network::{Builder, Instant, LinkType, Note, Side, counted};
 use serde_json::Value;
 use std::borrow::Cow;
 
@@ -69,6 +70,7 @@ pub(super) struct Tally {
     pub filtered: usize,
     pub missing: usize,
     pub missing_weights: usize,
+    pub missing_types: usize,
     pub zeros: usize,
     pub negatives: usize,
     pub repeated_headers: usize,
@@ -90,6 +92,8 @@ pub(super) struct RowReader<'t> {
     target_side: NameSet,
     /// The table's width, if a row of whole numbers needs no more than [`Self::read_numbers`] does.
     pub numbers_width: Option<usize>,
+    /// That of the row being read, if there is a column of types.
+    link_type: Option<LinkType>,
     /// `None` for a network without time.
     pub times: Option<TimeReader>,
     pub verdict: Option<VerdictColumn>,
@@ -114,7 +118,7 @@ impl<'t> RowReader<'t> {
         for (name, side) in &table.declared.nodes {
             builder.declare(name, *side)?;
             if let Some(side) =
-                side.filter(|_| table.format == super::Format::Json && !options.directed)
+                side.filter(|_| table.format == super::Format::Json && !options.is_directed())
             {
                 sides[usize::from(side == Side::Target)].insert(name.clone());
             }
@@ -124,6 +128,7 @@ impl<'t> RowReader<'t> {
         let has_time = reading.roles.time.is_some() || spelling.has_timed_weights;
         let mut reader = Self {
             numbers_width: None,
+            link_type: None,
             filters: filters(table, options)?,
             is_guarded: table.is_plain()
                 && table.heading(reading.roles.source) == "source"
@@ -154,12 +159,13 @@ impl<'t> RowReader<'t> {
             times => times.is_none(),
         };
         let is_mirrored =
-            options.directed && self.table.declared.direction == Direction::Undirected;
+            options.is_directed() && self.table.declared.direction == Direction::Undirected;
         self.table.width <= WIDEST_NUMBERS
             && self.last_column() < self.table.width
             && is_time_a_number
             && reading.rest_of_time.is_empty()
             && reading.direction.is_none()
+            && reading.roles.link_type.is_none()
             && reading.lists == [None, None]
             && self.filters.is_empty()
             && self.verdict.is_none()
@@ -252,6 +258,9 @@ impl<'t> RowReader<'t> {
         if let Some(verdict) = &mut self.verdict {
             verdict.see(cells);
         }
+        if let Some(column) = self.reading.roles.link_type {
+            self.link_type = Some(self.link_type(cell(cells, column))?);
+        }
         let ends = [
             cell(cells, self.reading.roles.source),
             cell(cells, self.reading.roles.target),
@@ -274,6 +283,35 @@ impl<'t> RowReader<'t> {
                 Ok(())
             }
         }
+    }
+
+    fn link_type(&mut self, text: &str) -> Result<LinkType> {
+        if text.is_empty() || self.is_missing(text) {
+            self.tally.missing_types += 1;
+            return self.builder.link_type(UNNAMED_TYPE);
+        }
+        let name = if self.is_guarded {
+            unguarded(text)
+        } else {
+            text
+        };
+        self.builder.link_type(&plain_name(name, false))
+    }
+
+    /// Adds an event of the row being read.
+    #[inline(always)]
+    fn event(
+        &mut self,
+        source: &str,
+        target: &str,
+        time: Option<Instant>,
+        weight: Option<f64>,
+    ) -> Result<()> {
+        if weight.is_none() && self.reading.roles.weight.is_some() {
+            self.builder.mark_unrated();
+        }
+        self.builder
+            .event(source, target, time, weight, self.link_type)
     }
 
     #[inline(always)]
@@ -335,7 +373,7 @@ impl<'t> RowReader<'t> {
             };
         }
         self.tally.directed += usize::from(direction == Direction::Directed);
-        if direction == Direction::Undirected && self.options.directed && source != target {
+        if direction == Direction::Undirected && self.options.is_directed() && source != target {
             self.tally.mirrored += 1;
             self.events(target, source, cells)?;
         }
@@ -367,7 +405,7 @@ impl<'t> RowReader<'t> {
             _ => {}
         }
         let Some(times) = self.times else {
-            return self.builder.event(source, target, None, weight);
+            return self.event(source, target, None, weight);
         };
         // Most large files have a whole number in one column, which needs none of what follows.
         if let (Some(column), true) = (
@@ -375,12 +413,11 @@ impl<'t> RowReader<'t> {
             self.reading.rest_of_time.is_empty(),
         ) && let Some(time) = times.read_whole(cell(cells, column))
         {
-            return self.builder.event(source, target, Some(time), weight);
+            return self.event(source, target, Some(time), weight);
         }
         match self.reading.time_cell(cells) {
             Some(time) if !timesets::is_timeset(&time) => {
-                self.builder
-                    .event(source, target, Some(times.read(&time)?), weight)
+                self.event(source, target, Some(times.read(&time)?), weight)
             }
             list => {
                 let starts =
@@ -388,8 +425,7 @@ impl<'t> RowReader<'t> {
                 // The weight is the link's, so its events share it.
                 let share = weight.map(|weight| weight / starts.len() as f64);
                 for start in starts {
-                    self.builder
-                        .event(source, target, self.start(start)?, share)?;
+                    self.event(source, target, self.start(start)?, share)?;
                 }
                 Ok(())
             }
@@ -411,8 +447,7 @@ impl<'t> RowReader<'t> {
     fn timed_weights(&mut self, source: &str, target: &str, list: &str) -> Result<()> {
         for (start, value) in timesets::timed_values(list)? {
             let weight = self.weight(if list == "<empty>" { "" } else { value })?;
-            self.builder
-                .event(source, target, self.start(start)?, weight)?;
+            self.event(source, target, self.start(start)?, weight)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! From what a caller hands over to a table.
 
-use super::options::{Column, ReadOptions};
+use super::options::{Column, Liked, ReadOptions};
 use super::table::Table;
 use super::unpack::{self, Content};
 use super::workbook::Workbook;
@@ -118,7 +118,19 @@ fn with_sheet<T>(
 pub(super) fn open_saved(bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
     let dataset = store::open(bytes)?;
     let has_sides = dataset.shape.sides.is_some();
-    if options.directed && !dataset.shape.directed
+    let reinterprets = options.types == Some(false) && !dataset.types().is_empty()
+        || options.goal.is_some()
+        || options.returns
+        || options
+            .liked
+            .is_some_and(|liked| liked != Liked::No || dataset.shape.ratings.is_some());
+    if reinterprets {
+        fail!(
+            InvalidOption,
+            "A saved network keeps the types and the goal that it was saved with. Leave out types, goal, liked and returns."
+        );
+    }
+    if options.is_directed() && !dataset.shape.directed
         || options.bipartite.is_some_and(|asked| asked != has_sides)
     {
         fail!(

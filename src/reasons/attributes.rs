@@ -90,7 +90,7 @@ impl Narrator<'_> {
         Some(Reason {
             attribute: Some(name.into()),
             values,
-            ..reason(kind, text, &[], &[("likeness", likeness)])
+            ..reason(kind, text, &[("likeness", likeness)])
         })
     }
 
@@ -102,7 +102,7 @@ impl Narrator<'_> {
             Some(match kind {
                 AttributeKind::Category => format!("{name} {value}"),
                 AttributeKind::Number => format!("{name} near {value}"),
-                _ => format!("{name} like that of {}", self.context.name(node)),
+                _ => format!("{name} like that of {}", self.name(node)),
             })
         };
         let (source, target) = (
@@ -124,12 +124,7 @@ impl Narrator<'_> {
         (lift >= OFTEN).then(|| Reason {
             attribute,
             values,
-            ..reason(
-                ReasonKind::KindsLink,
-                text,
-                &self.names(&named),
-                &[("lift", lift)],
-            )
+            ..self.reason(ReasonKind::KindsLink, text, &named, &[("lift", lift)])
         })
     }
 
@@ -147,7 +142,7 @@ impl Narrator<'_> {
         );
         let found = self.most_in_common(profiles, (y, partner), &both)?;
         Some(Reason {
-            nodes: names.into_iter().map(Into::into).collect(),
+            nodes: self.ids(&[y, partner, x]),
             ..found
         })
     }
@@ -227,10 +222,10 @@ impl Narrator<'_> {
         );
         Reason {
             share: 1.0,
-            ..reason(
+            ..self.reason(
                 ReasonKind::NothingKnown,
                 text,
-                &names,
+                &[x, y],
                 &[("links", links as f64)],
             )
         }

@@ -7,8 +7,11 @@ mod attributes;
 mod next;
 mod structure;
 mod timing;
+mod typed;
+mod words;
 
 pub(crate) use structure::{Steps, common_neighbours};
+pub(crate) use words::Vocabulary;
 
 use crate::features::Topic;
 use crate::method::{Context, Method};
@@ -24,25 +27,21 @@ const LEAST_SHARE: f64 = 0.02;
 /// Words the reasons for pairs of one graph.
 pub(crate) struct Narrator<'a> {
     pub context: &'a Context,
-    /// Whether the source side of a bipartite network is people, as far as anyone knows.
-    pub sources_are_people: bool,
+    pub words: Vocabulary,
     /// Made for the first reason about recent activity.
     pub last_times: OnceCell<[Vec<f64>; 2]>,
 }
 
-fn reason(
-    kind: ReasonKind,
-    text: String,
-    nodes: &[&str],
-    numbers: &[(&'static str, f64)],
-) -> Reason {
+/// A reason that names no node.
+fn reason(kind: ReasonKind, text: String, numbers: &[(&'static str, f64)]) -> Reason {
     Reason {
         text,
         kind,
         share: 0.0,
         attribute: None,
         values: Vec::new(),
-        nodes: nodes.iter().map(|&name| name.into()).collect(),
+        types: Vec::new(),
+        nodes: Vec::new(),
         numbers: numbers.iter().copied().collect(),
     }
 }
@@ -87,9 +86,15 @@ fn formula_evidence(
         own
     };
     let rest = own.map(|topic| (topic, predictor.scorer.pair(pair) - timing));
-    rest.into_iter()
+    let mut evidence: Vec<(Topic, f64)> = rest
+        .into_iter()
         .chain([(Topic::Synchrony, timing)])
-        .collect()
+        .collect();
+    // Where no rule leads to a pair, `rules` scores it by how common the answer is.
+    if own == Some(Topic::PathRules) {
+        evidence.push((Topic::TypePopularity, f64::MIN_POSITIVE));
+    }
+    evidence
 }
 
 impl Narrator<'_> {
@@ -97,11 +102,31 @@ impl Narrator<'_> {
         self.context.graph()
     }
 
-    fn names(&self, nodes: &[Node]) -> Vec<&str> {
-        nodes.iter().map(|&x| self.context.name(x)).collect()
+    fn ids(&self, nodes: &[Node]) -> Vec<String> {
+        nodes.iter().map(|&x| self.context.name(x).into()).collect()
     }
 
-    fn state(&self, topic: Topic, pair: Pair, is_learned: bool) -> Option<Reason> {
+    fn reason(
+        &self,
+        kind: ReasonKind,
+        text: String,
+        nodes: &[Node],
+        numbers: &[(&'static str, f64)],
+    ) -> Reason {
+        Reason {
+            nodes: self.ids(nodes),
+            ..reason(kind, text, numbers)
+        }
+    }
+
+    fn state(
+        &self,
+        topic: Topic,
+        predictor: &Predictor,
+        pair: Pair,
+        scored: Pair,
+    ) -> Option<Reason> {
+        let is_learned = predictor.applied.is_some();
         match topic {
             Topic::CommonNeighbours => self.shared_contacts(pair).or_else(|| self.paths(pair)),
             Topic::Paths => self.paths(pair),
@@ -112,24 +137,31 @@ impl Narrator<'_> {
             Topic::Activity => self.activity(pair),
             Topic::History | Topic::Recency => self.history(pair),
             Topic::Context => None,
+            Topic::PathRules
+            | Topic::ConstantRules
+            | Topic::LikeAskers
+            | Topic::LikeAnswers
+            | Topic::TypePopularity => {
+                self.typed_reason(topic, &predictor.typed.as_ref()?.0, pair, scored)
+            }
             Topic::Attributes => self.attributes(pair, is_learned),
         }
     }
 
-    /// At least one reason, best first. The shares add up to at most 1.
-    pub fn reasons(&self, method: &Method, predictor: &Predictor, pair: Pair) -> Vec<Reason> {
-        let pair = if self.graph().is_bipartite() {
-            self.graph().orient(pair)
-        } else {
-            pair
-        };
+    /// At least one reason, best first. The shares add up to at most 1. `link` runs from source to
+    /// target, and `scored` is the same pair as the predictor takes it.
+    pub fn reasons(
+        &self,
+        method: &Method,
+        predictor: &Predictor,
+        link: Pair,
+        scored: Pair,
+    ) -> Vec<Reason> {
         let evidence = match &predictor.applied {
-            Some(applied) => applied.evidence(pair),
-            None => formula_evidence(method, predictor, pair, self.context),
+            Some(applied) => applied.evidence(scored),
+            None => formula_evidence(method, predictor, scored, self.context),
         };
-        shared_out(evidence, |topic| {
-            self.state(topic, pair, predictor.applied.is_some())
-        })
+        shared_out(evidence, |topic| self.state(topic, predictor, link, scored))
     }
 }
 
@@ -158,7 +190,6 @@ fn shared_out<T>(evidence: Vec<(T, f64)>, state: impl Fn(T) -> Option<Reason>) -
         reasons.push(reason(
             ReasonKind::None,
             "This method finds nothing that sets the pair apart".into(),
-            &[],
             &[],
         ));
     }

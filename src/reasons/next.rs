@@ -3,7 +3,7 @@
 use super::timing::PERIODS;
 use super::{Narrator, listed, reason, shared_out};
 use crate::features::Topic;
-use crate::network::{Id, Kind, Node, TimeUnit, counted};
+use crate::network::{Id, Kind, Node, Noun, TimeUnit, counted};
 use crate::online::{NextScorer, View};
 use crate::score::attributes::Profiles;
 use crate::score::explanation::{Reason, ReasonKind};
@@ -12,14 +12,28 @@ use crate::sort::Arrange;
 const EXAMPLES: usize = 2;
 
 struct NamedPair<'a> {
+    narrator: &'a Narrator<'a>,
     view: &'a View<'a>,
     source: Id,
     target: Id,
 }
 
 impl NamedPair<'_> {
+    fn ends(&self) -> [Node; 2] {
+        [self.source, self.target].map(|id| self.view.directory.number(id))
+    }
+
     fn names(&self) -> [&str; 2] {
-        [self.source, self.target].map(|id| self.view.directory.name(id))
+        self.ends().map(|x| self.narrator.name(x))
+    }
+
+    /// How to say that two nodes had an event: between them, and from one to the other.
+    fn verbs(&self) -> (&str, &str) {
+        match (self.narrator.context.type_name(), &self.narrator.words.noun) {
+            (Some(_), _) => ("linked", self.narrator.asked_verb()),
+            (_, Noun::Named(_)) => ("linked", "was linked to"),
+            _ => ("in contact", "contacted"),
+        }
     }
 
     /// "5 minutes ago", with the numbers behind it.
@@ -48,25 +62,26 @@ impl NamedPair<'_> {
         let (out, back) = state.ways(self.source, self.target)?;
         let (when, numbers) = self.ago(state.time_of(out.last.max(back.last)));
         let [source, target] = self.names();
+        let (between, verb) = self.verbs();
         let (kind, text) = match self.view.directory.graph().kind {
             Kind::Undirected => (
                 ReasonKind::LastMet,
-                format!("{source} and {target} were in contact {when}"),
+                format!("{source} and {target} were {between} {when}"),
             ),
             Kind::Bipartite { .. } => (
                 ReasonKind::LastSent,
-                format!("{source} chose {target} {when}"),
+                format!("{source} {} {target} {when}", self.narrator.asked_verb()),
             ),
             _ if back.last > out.last => (
                 ReasonKind::LastReceived,
-                format!("{target} contacted {source} {when}"),
+                format!("{target} {verb} {source} {when}"),
             ),
             _ => (
                 ReasonKind::LastSent,
-                format!("{source} contacted {target} {when}"),
+                format!("{source} {verb} {target} {when}"),
             ),
         };
-        Some(reason(kind, text, &self.names(), &numbers))
+        Some(self.narrator.reason(kind, text, &self.ends(), &numbers))
     }
 
     fn history(&self) -> Option<Reason> {
@@ -80,13 +95,15 @@ impl NamedPair<'_> {
         };
         let [source, target] = self.names();
         let text = match self.view.directory.graph().kind {
-            Kind::Bipartite { .. } => format!("{source} has chosen {target} {times}"),
-            _ => format!("{source} and {target} have been in contact {times}"),
+            Kind::Bipartite { .. } => {
+                format!("{source} {} {target} {times}", self.narrator.asked_verb())
+            }
+            _ => format!("{source} and {target} have been {} {times}", self.verbs().0),
         };
-        Some(reason(
+        Some(self.narrator.reason(
             ReasonKind::History,
             text,
-            &self.names(),
+            &self.ends(),
             &[("count", count as f64)],
         ))
     }
@@ -100,16 +117,17 @@ impl NamedPair<'_> {
         } else {
             "active"
         };
-        Some(reason(
+        Some(self.narrator.reason(
             ReasonKind::RecentlyActive,
             format!("{target} was last {verb} {when}"),
-            &[target],
+            &self.ends()[1..],
             &numbers,
         ))
     }
 
     fn neighbours(&self) -> Option<Reason> {
         let Self {
+            narrator,
             view,
             source,
             target,
@@ -120,7 +138,7 @@ impl NamedPair<'_> {
         if common.is_empty() {
             let steps = view.paths_of_three(target);
             let text = format!(
-                "{} of three steps over recent contacts",
+                "{} of three steps over recent links",
                 counted(steps, "path")
             );
             let direction = if view.directory.graph().is_directed() {
@@ -132,17 +150,17 @@ impl NamedPair<'_> {
                 reason(
                     ReasonKind::Paths,
                     format!("Joined by {text}{direction}"),
-                    &[],
                     &[("count", steps as f64)],
                 )
             });
         }
         common.arrange_by_key(|&id| (partners(id).len(), view.directory.number(id)));
-        let names: Vec<&str> = common
+        let examples: Vec<Node> = common
             .iter()
             .take(EXAMPLES)
-            .map(|&id| view.directory.name(id))
+            .map(|&id| view.directory.number(id))
             .collect();
+        let names = narrator.names(&examples);
         let joint = if common.len() > names.len() {
             ", including"
         } else {
@@ -150,13 +168,13 @@ impl NamedPair<'_> {
         };
         let text = format!(
             "Shares {}{joint} {}",
-            counted(common.len(), "contact"),
+            narrator.words.noun.counted(common.len()),
             listed(&names)
         );
-        Some(reason(
+        Some(narrator.reason(
             ReasonKind::SharedContacts,
             text,
-            &names,
+            &examples,
             &[("count", common.len() as f64)],
         ))
     }
@@ -167,37 +185,29 @@ impl NamedPair<'_> {
             "Both were active at the same moment on {} lately",
             counted(count, "occasion")
         );
-        (count > 0).then(|| {
-            reason(
-                ReasonKind::SameMoments,
-                text,
-                &[],
-                &[("count", count as f64)],
-            )
-        })
+        (count > 0).then(|| reason(ReasonKind::SameMoments, text, &[("count", count as f64)]))
     }
 }
 
-fn popularity(view: &View, target: Id) -> Option<Reason> {
-    let (_, partners) = view.state.activity(target)?;
-    let name = view.directory.name(target);
-    let text = format!("{name} has had {}", counted(partners, "partner"));
-    Some(reason(
-        ReasonKind::Popularity,
-        text,
-        &[name],
-        &[("partners", partners as f64)],
-    ))
-}
-
 impl Narrator<'_> {
+    fn partners_so_far(&self, view: &View, y: Node) -> Option<Reason> {
+        let (_, partners) = view.state.activity(view.id(Some(y)))?;
+        let text = format!("{} has had {}", self.name(y), counted(partners, "partner"));
+        Some(self.reason(
+            ReasonKind::Popularity,
+            text,
+            &[y],
+            &[("partners", partners as f64)],
+        ))
+    }
+
     fn alike(&self, view: &View, (x, y): (Node, Node)) -> Option<Reason> {
         let profiles = Profiles::of(self.graph()).ok()?;
         let by_partner = |other: Node| {
             let names = self.names(&[y, other]);
             let reason = self.most_in_common(&profiles, (y, other), &listed(&names))?;
             Some(Reason {
-                nodes: names.into_iter().map(String::from).collect(),
+                nodes: self.ids(&[y, other]),
                 ..reason
             })
         };
@@ -211,19 +221,21 @@ impl Narrator<'_> {
         let target = view.id(Some(y));
         shared_out(next_scorer.evidence(view, y), |evidence| {
             let pair = NamedPair {
+                narrator: self,
                 view,
                 source: view.id(view.source),
                 target,
             };
             match (evidence, view.source) {
-                (Topic::Popularity, _) | (Topic::Activity, None) => popularity(view, target),
-                (Topic::Context | Topic::Reciprocity, _) | (_, None) => None,
+                (Topic::Popularity, _) | (Topic::Activity, None) => self.partners_so_far(view, y),
+                (_, None) => None,
                 (Topic::Recency, _) => pair.last_event(),
                 (Topic::History, _) => pair.history(),
                 (Topic::Activity, _) => pair.activity(),
                 (Topic::CommonNeighbours | Topic::Paths, _) => pair.neighbours(),
                 (Topic::Synchrony, _) => pair.synchrony(),
                 (Topic::Attributes, Some(x)) => self.alike(view, (x, y)),
+                _ => None,
             }
         })
     }

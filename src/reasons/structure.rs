@@ -2,7 +2,7 @@
 
 use super::{Narrator, listed, reason};
 use crate::network::Search;
-use crate::network::{Adjacency, Graph, Kind, Node, Pair, Side, counted};
+use crate::network::{Adjacency, Graph, Kind, Node, Noun, Pair, Side, counted, plural};
 use crate::score::explanation::{Reason, ReasonKind};
 use crate::sort::Arrange;
 
@@ -80,9 +80,10 @@ impl<'a> Steps<'a> {
 
 impl Narrator<'_> {
     /// Those with the fewest links say the most.
-    fn examples(&self, mut nodes: Vec<Node>) -> Vec<&str> {
+    fn examples(&self, mut nodes: Vec<Node>) -> Vec<Node> {
         nodes.arrange_by_key(|&z| (self.graph().degree(z), z));
-        self.names(&nodes[..nodes.len().min(EXAMPLES)])
+        nodes.truncate(EXAMPLES);
+        nodes
     }
 
     pub(super) fn shared_contacts(&self, (x, y): Pair) -> Option<Reason> {
@@ -98,7 +99,8 @@ impl Narrator<'_> {
             )
         };
         let count = contacts.len();
-        let names = self.examples(contacts);
+        let examples = self.examples(contacts);
+        let names = self.names(&examples);
         let including = if count > names.len() {
             "including "
         } else {
@@ -106,14 +108,14 @@ impl Narrator<'_> {
         };
         let text = format!(
             "{opening} {}, {including}{}",
-            counted(count, "contact"),
+            self.words.noun.counted(count),
             listed(&names)
         );
-        (count > 0).then(|| reason(kind, text, &names, &[("count", count as f64)]))
+        (count > 0).then(|| self.reason(kind, text, &examples, &[("count", count as f64)]))
     }
 
     /// The other sources that have the target, each with what it shares with `x`.
-    fn also_chosen(&self, (x, y): Pair) -> Option<Reason> {
+    pub(super) fn also_chosen(&self, (x, y): Pair) -> Option<Reason> {
         let neighbours = self.graph().neighbours();
         let mut weights: foldhash::HashMap<Node, f64> = Default::default();
         let mut others = Vec::new();
@@ -140,24 +142,23 @@ impl Narrator<'_> {
             others.retain(|both| both.contains(&best));
             examples.push(best);
         }
-        let names = self.names(&examples);
-        let text = match (self.sources_are_people, others.len()) {
+        let (items, verb) = (listed(&self.names(&examples)), self.asked_verb());
+        let text = match (&self.words.noun, others.len()) {
             (_, 0) => return None,
-            (true, 1) => format!("Someone who chose {} also chose this", listed(&names)),
-            (true, _) => format!("People who chose {} also chose this", listed(&names)),
-            (false, 1) => format!(
-                "Another that is linked to {} is also linked to this",
-                listed(&names)
+            (Noun::Named(name), 1) => {
+                format!("Another {name} that is linked to {items} is also linked to this")
+            }
+            (Noun::Named(name), _) => format!(
+                "Other {} that are linked to {items} are also linked to this",
+                plural(name)
             ),
-            (false, _) => format!(
-                "Others that are linked to {} are also linked to this",
-                listed(&names)
-            ),
+            (_, 1) => format!("Someone who {verb} {items} also {verb} this"),
+            _ => format!("People who {verb} {items} also {verb} this"),
         };
-        Some(reason(
+        Some(self.reason(
             ReasonKind::AlsoChosen,
             text,
-            &names,
+            &examples,
             &[("count", others.len() as f64)],
         ))
     }
@@ -180,7 +181,8 @@ impl Narrator<'_> {
                     .or(Some((crowding, [first, second])));
             }
         }
-        let names = self.names(&best?.1);
+        let inner = best?.1;
+        let names = self.names(&inner);
         let such_as = if count > 1 { "such as " } else { "" };
         let text = format!(
             "Connected by {}, {such_as}through {}",
@@ -188,7 +190,7 @@ impl Narrator<'_> {
             listed(&names)
         );
         let numbers = [("count", count as f64), ("steps", 3.0)];
-        Some(steps.qualified(reason(ReasonKind::Paths, text, &names, &numbers)))
+        Some(steps.qualified(self.reason(ReasonKind::Paths, text, &inner, &numbers)))
     }
 
     fn shortest_path(&self, pair: Pair, steps: Steps) -> Option<Reason> {
@@ -196,11 +198,12 @@ impl Narrator<'_> {
             .shortest_paths(pair, 1, LONGEST_PATH)
             .pop()
             .filter(|path| path.len() > 2)?;
-        let names = self.names(&path[1..path.len() - 1]);
+        let inner = &path[1..path.len() - 1];
+        let names = self.names(inner);
         let length = path.len() - 1;
         let text = format!("Connected in {length} steps, through {}", listed(&names));
         let numbers = [("steps", length as f64)];
-        Some(steps.qualified(reason(ReasonKind::ShortestPath, text, &names, &numbers)))
+        Some(steps.qualified(self.reason(ReasonKind::ShortestPath, text, inner, &numbers)))
     }
 
     /// Paths that can be followed come before those that ignore direction.
@@ -244,40 +247,45 @@ impl Narrator<'_> {
             ("sourceLinks", source as f64),
             ("targetLinks", target as f64),
         ];
-        let (text, named) = match (
-            graph.is_bipartite() && self.sources_are_people,
-            graph.is_directed(),
-        ) {
-            (true, _) if target == 1 => ("Chosen by 1 person".into(), &names[..0]),
-            (true, _) => (format!("Chosen by {target} people"), &names[..0]),
-            (_, true) => (
-                format!(
-                    "{} has {} going out, and {} has {target} coming in",
-                    names[0],
-                    counted(source, "link"),
-                    names[1]
-                ),
-                &names[..],
+        if graph.is_bipartite() && self.sources_are_people() {
+            let people = if target == 1 {
+                "1 person".into()
+            } else {
+                format!("{target} people")
+            };
+            let text = match self.context.type_name() {
+                Some(_) => format!("{people} {} this", self.asked_verb()),
+                None => format!("Chosen by {people}"),
+            };
+            return (target > 0).then(|| reason(ReasonKind::Popularity, text, &numbers));
+        }
+        let mut links = counted(source, "link");
+        links.extend(
+            self.context
+                .type_name()
+                .map(|name| format!(" of the type {name}")),
+        );
+        let text = match graph.is_directed() {
+            true => format!(
+                "{} has {links} going out, and {} has {target} coming in",
+                names[0], names[1]
             ),
-            _ => (
-                format!(
-                    "{} has {}, and {} has {target}",
-                    names[0],
-                    counted(source, "link"),
-                    names[1]
-                ),
-                &names[..],
-            ),
+            false => format!("{} has {links}, and {} has {target}", names[0], names[1]),
         };
-        (target > 0).then(|| reason(ReasonKind::Popularity, text, named, &numbers))
+        (target > 0).then(|| self.reason(ReasonKind::Popularity, text, &[x, y], &numbers))
     }
 
     pub(super) fn link_back(&self, (x, y): Pair) -> Option<Reason> {
         let names = self.names(&[y, x]);
-        let text = format!("{} already links to {}", names[0], names[1]);
+        let verb = if self.context.type_name().is_some() {
+            self.asked_verb()
+        } else {
+            "links to"
+        };
+        let text = format!("{} already {verb} {}", names[0], names[1]);
         self.graph()
             .has_link((y, x))
-            .then(|| reason(ReasonKind::LinkBack, text, &names, &[]))
+            .then(|| self.reason(ReasonKind::LinkBack, text, &[y, x], &[]))
     }
 
     pub(super) fn history(&self, pair: Pair) -> Option<Reason> {
@@ -289,8 +297,12 @@ impl Narrator<'_> {
         };
         Some(reason(
             ReasonKind::History,
-            format!("Linked {times} before"),
-            &[],
+            match self.context.type_name().filter(|_| {
+                self.words.has_goal && self.graph().is_bipartite() && self.sources_are_people()
+            }) {
+                Some(_) => format!("You {} this {times} before", self.asked_verb()),
+                None => format!("Linked {times} before"),
+            },
             &[("count", count as f64)],
         ))
     }

@@ -4,7 +4,7 @@ use super::{Narrator, reason};
 use crate::network::{Graph, Node, Pair, Side, TimeUnit, counted, sort_floats};
 use crate::score::explanation::{Reason, ReasonKind};
 
-const DAY: f64 = 86_400.0;
+pub(super) const DAY: f64 = 86_400.0;
 pub(super) const PERIODS: [(f64, &str); 6] = [
     (60.0, "minute"),
     (3600.0, "hour"),
@@ -74,7 +74,6 @@ impl Narrator<'_> {
             return Some(reason(
                 ReasonKind::SameMoments,
                 text,
-                &[],
                 &[("count", instants as f64)],
             ));
         }
@@ -96,7 +95,6 @@ impl Narrator<'_> {
             reason(
                 ReasonKind::SamePeriods,
                 text,
-                &[],
                 &[("count", count as f64), ("periods", SHARED_PERIODS)],
             )
         })
@@ -151,20 +149,20 @@ impl Narrator<'_> {
         };
         let (since, nodes) = match (latest(x), latest(y)) {
             (Some(a), Some(b)) => (a.min(b), Vec::new()),
-            (Some(time), None) => (time, self.names(&[x])),
-            (None, Some(time)) => (time, self.names(&[y])),
+            (Some(time), None) => (time, vec![x]),
+            (None, Some(time)) => (time, vec![y]),
             (None, None) => return None,
         };
-        let who = nodes
-            .first()
-            .map_or("Both were".into(), |name| format!("{name} was"));
+        let who = nodes.first().map_or("Both were".into(), |&node| {
+            format!("{} was", self.name(node))
+        });
         let (when, _) = self.recent_period(since, (first, last));
         let mut numbers = vec![("shareOfTime", (last - since) / (last - first))];
         numbers.extend(
             self.unit()
                 .map(|unit| ("seconds", unit.seconds(last) - unit.seconds(since))),
         );
-        Some(reason(
+        Some(self.reason(
             ReasonKind::RecentlyActive,
             format!("{who} active in the last {when}"),
             &nodes,

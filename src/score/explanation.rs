@@ -9,6 +9,9 @@ use serde::Serialize;
 pub struct Explanation {
     pub source: String,
     pub target: String,
+    /// In a network with types.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub link_type: Option<String>,
     pub score: f64,
     /// Whether the pair is already a link.
     pub linked: bool,
@@ -44,7 +47,7 @@ pub struct Reason {
     pub text: String,
     /// Its share of the evidence for the pair.
     pub share: f64,
-    /// The nodes that it names.
+    /// The nodes that it names, by their ids. The text has their labels, if they have any.
     pub nodes: Vec<String>,
     /// With `nodes` and `numbers`, enough to word it in another language.
     pub kind: ReasonKind,
@@ -55,6 +58,9 @@ pub struct Reason {
     pub attribute: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
+    /// For a reason from types of link: the type of each link that it states, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub types: Vec<String>,
 }
 
 /// What a reason says.
@@ -81,6 +87,11 @@ pub enum ReasonKind {
     CloseNumbers,
     AlikeVectors,
     KindsLink,
+    PathRule,
+    ConstantRule,
+    OwnAction,
+    LikeNode,
+    CommonAnswer,
     NothingKnown,
     None,
 }

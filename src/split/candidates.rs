@@ -153,7 +153,7 @@ impl CandidateSet {
 
     /// Whether the set is all pairs but the few that [`Self::excluded`] gives.
     pub fn is_nearly_all(&self) -> bool {
-        self.kind != Candidates::TwoHop && self.newcomers.is_none()
+        self.kind != Candidates::TwoHop && self.newcomers.is_none() && self.graph.judged.is_none()
     }
 
     /// The newcomers, if `x` can be paired with them alone.
@@ -230,12 +230,14 @@ impl CandidateSet {
             && (self.kind == Candidates::All || !self.graph.has_link(pair))
             && (self.kind != Candidates::TwoHop || self.has_common_neighbour(pair))
             && (self.only_partners(pair.0).is_none() || self.only_partners(pair.1).is_none())
+            && self.graph.judged_by(pair.0).binary_search(&pair.1).is_err()
             && self.set_aside.binary_search(&pair).is_err()
     }
 
     /// The nodes that `x` may not be paired with, whatever their distance.
     fn barred_from(&self, x: Node) -> Vec<Node> {
         let mut barred = vec![x];
+        barred.extend(self.graph.judged_by(x));
         if self.kind != Candidates::All {
             barred.extend(&self.graph.successors()[x]);
         }

@@ -1,9 +1,14 @@
 //! Hides part of a graph.
 
+use super::twins::with_twins;
 use crate::error::Result;
-use crate::network::{Footprint, Graph, GraphPart, Node, Pair};
+use crate::network::{Footprint, Graph, GraphPart, LinkType, Node, Pair, TypedLink};
 use crate::random::{sorted_sample, stream};
+use crate::sort::Arrange;
 use std::rc::Rc;
+
+/// The share of the true links that is taken to be missing, and that a random split hides.
+pub(crate) const USUAL_MISSING: f64 = 0.1;
 
 /// A copy of the graph, and the lists that it is made with.
 const FOOTPRINT: Footprint = Footprint {
@@ -31,12 +36,21 @@ pub(crate) enum Hide {
         fraction: f64,
         seed: u64,
         isolated: Isolated,
+        /// Only links of this type are drawn.
+        link_type: Option<LinkType>,
     },
     Pairs {
         /// Sorted, distinct and oriented.
         pairs: Vec<Pair>,
         /// How many more pairs were given, with an end that the network lacks.
         unknown: usize,
+        isolated: Isolated,
+    },
+    TypedLinks {
+        /// Sorted and distinct.
+        links: Vec<TypedLink>,
+        /// The type of each further link that was given, with an end or a type that the network lacks, or with one node at both ends.
+        unknown: Vec<String>,
         isolated: Isolated,
     },
     /// Every event after the first time. Those up to the second are to be found.
@@ -57,6 +71,15 @@ pub(crate) struct Fold {
     pub cut: Option<f64>,
     /// If whole nodes were hidden: those, sorted. Only pairs with one of them are asked about.
     pub newcomers: Option<Rc<[Node]>>,
+    /// In a graph with types: the links behind `hidden`, sorted, and the type of each unreachable one.
+    pub typed: Vec<TypedLink>,
+    pub unreachable_types: Vec<String>,
+}
+
+/// A share of the numbers below `count`, and at least one of them, ascending.
+fn draw(count: usize, fraction: f64, seed: u64) -> Vec<u64> {
+    let wanted = ((count as f64 * fraction).round() as usize).max(1);
+    sorted_sample(&mut stream(seed, "split"), count as u64, wanted)
 }
 
 impl Fold {
@@ -72,7 +95,83 @@ impl Fold {
             never_linked: 0,
             cut: None,
             newcomers: None,
+            typed: Vec::new(),
+            unreachable_types: Vec::new(),
         }
+    }
+
+    /// Says which typed links are to be found, given in the numbers of the whole graph.
+    fn with_typed(mut self, wanted: impl Iterator<Item = TypedLink>) -> Self {
+        for link in wanted {
+            match self.observed.inner_pair(link.pair) {
+                Some(pair) => self.typed.push(TypedLink { pair, ..link }),
+                None => self
+                    .unreachable_types
+                    .push(self.observed.graph.types.name(link.link_type).into()),
+            }
+        }
+        self
+    }
+
+    /// Hides some sorted typed links with all their events.
+    pub fn without_typed(graph: &Graph, links: &[TypedLink], isolated: Isolated) -> Self {
+        let rest = graph.without_typed(links);
+        let observed = match isolated {
+            Isolated::Keep => GraphPart::with_all_nodes(Rc::new(rest)),
+            Isolated::Drop => rest.linked_only(),
+        };
+        let mut pairs: Vec<Pair> = links.iter().map(|link| link.pair).collect();
+        pairs.dedup();
+        Self::of(observed, &pairs).with_typed(links.iter().copied())
+    }
+
+    /// A share of the typed links, or of those of one type. A link goes together with its twin.
+    fn draw_typed(
+        graph: &Graph,
+        only: Option<LinkType>,
+        fraction: f64,
+        seed: u64,
+    ) -> Vec<TypedLink> {
+        let is_eligible = |link: TypedLink| only.is_none_or(|only| link.link_type == only);
+        let mut leaders = with_twins(graph);
+        leaders.retain(|own| {
+            is_eligible(own.link) && (own.leader() == own.link || !is_eligible(own.leader()))
+        });
+        let mut links = Vec::new();
+        for place in draw(leaders.len(), fraction, seed) {
+            let own = leaders[place as usize];
+            links.push(own.link);
+            links.extend(own.twin);
+        }
+        links.arrange_by(Ord::cmp);
+        links.dedup();
+        links
+    }
+
+    /// The same fold for one type. `view` is that type's view of what is left.
+    pub fn of_type(&self, view: GraphPart, link_type: LinkType) -> Self {
+        let name = self.observed.graph.types.name(link_type);
+        let unreachable_types: Vec<String> = self
+            .unreachable_types
+            .iter()
+            .filter(|own| *own == name)
+            .cloned()
+            .collect();
+        Self {
+            observed: view,
+            hidden: self.hidden_of(link_type),
+            unreachable: unreachable_types.len(),
+            newcomers: self.newcomers.clone(),
+            typed: self.typed.clone(),
+            unreachable_types,
+            ..*self
+        }
+    }
+
+    /// Sorted.
+    pub fn hidden_of(&self, link_type: LinkType) -> Vec<Pair> {
+        let own = self.typed.iter().filter(|link| link.link_type == link_type);
+        own.map(|link| link.pair).collect()
     }
 
     /// Hides some sorted pairs with all their events.
@@ -110,6 +209,12 @@ impl Fold {
             ),
             ..Self::of(observed, &hidden)
         }
+        .with_typed(
+            graph
+                .typed_links()
+                .into_iter()
+                .filter(|link| is_hidden(&link.pair)),
+        )
     }
 
     fn between(graph: &Graph, cut: f64, end: f64) -> Self {
@@ -125,6 +230,12 @@ impl Fold {
             cut: Some(cut),
             ..Self::of(graph.until(cut), &later)
         }
+        .with_typed(
+            graph
+                .typed_between(cut, end)
+                .into_iter()
+                .map(|(link, _)| link),
+        )
     }
 
     pub fn new(graph: &Graph, hide: &Hide) -> Result<Self> {
@@ -135,9 +246,28 @@ impl Fold {
                 fraction,
                 seed,
                 isolated,
+                link_type,
+            } if graph.is_typed() => Self::without_typed(
+                graph,
+                &Self::draw_typed(graph, link_type, fraction, seed),
+                isolated,
+            ),
+            Hide::TypedLinks {
+                links,
+                unknown,
+                isolated,
             } => {
-                let count = ((links.len() as f64 * fraction).round() as usize).max(1);
-                let chosen = sorted_sample(&mut stream(seed, "split"), links.len() as u64, count);
+                let mut fold = Self::without_typed(graph, links, *isolated);
+                fold.unreachable_types.extend(unknown.iter().cloned());
+                fold
+            }
+            &Hide::Random {
+                fraction,
+                seed,
+                isolated,
+                ..
+            } => {
+                let chosen = draw(links.len(), fraction, seed);
                 let pairs: Vec<Pair> = chosen.iter().map(|&link| links[link as usize]).collect();
                 Self::without(graph, &pairs, isolated)
             }
@@ -154,8 +284,7 @@ impl Fold {
             }
             &Hide::Between(cut, end) => Self::between(graph, cut, end),
             &Hide::Nodes { fraction, seed } => {
-                let count = ((graph.nodes as f64 * fraction).round() as usize).max(1);
-                let chosen = sorted_sample(&mut stream(seed, "split"), graph.nodes as u64, count);
+                let chosen = draw(graph.nodes, fraction, seed);
                 Self::without_nodes(
                     graph,
                     &chosen.iter().map(|&x| x as Node).collect::<Vec<_>>(),

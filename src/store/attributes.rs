@@ -12,7 +12,7 @@ enum SavedColumn {
     Vector(Vec<Option<Vec<f32>>>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct SavedAttributes {
     /// The node of each row, by position, ascending.
     nodes: Vec<u32>,

@@ -134,6 +134,8 @@ pub(crate) fn save(dataset: &mut Dataset) -> Result<Vec<u8>> {
         remainders: Vec::new(),
         weights: Vec::new(),
     };
+    let shape = dataset.shape.clone();
+    let display_names = SavedAttributes::of(dataset.display_names(), &labels);
     let (log, nodes) = dataset.log();
     for (x, &id) in (0..).zip(nodes.labels.ids()) {
         saved.names.push(nodes.labels.name(x).into());
@@ -141,7 +143,9 @@ pub(crate) fn save(dataset: &mut Dataset) -> Result<Vec<u8>> {
     }
     let number = |id| nodes.number(id).unwrap_or_default();
     for position in 0..log.len() {
-        let Event { ends, time, weight } = log.event(position);
+        let Event {
+            ends, time, weight, ..
+        } = log.event(position);
         saved.ends.push((number(ends.0), number(ends.1)));
         saved.times.extend(time.map(|time| time.nearest));
         saved.remainders.extend(
@@ -151,8 +155,11 @@ pub(crate) fn save(dataset: &mut Dataset) -> Result<Vec<u8>> {
         saved.weights.extend(weight);
     }
     let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    let mut bytes = postcard::to_extend(&(saved, SavedMeaning::of(&dataset.shape)), start)
-        .map_err(|_| error!(LimitExceeded, "The network is too large to save."))?;
+    let mut bytes = postcard::to_extend(
+        &(saved, SavedMeaning::of(&shape, log), display_names),
+        start,
+    )
+    .map_err(|_| error!(LimitExceeded, "The network is too large to save."))?;
     bytes.extend(checksum(&bytes));
     crate::limits::check_size(bytes.len())?;
     Ok(bytes)
@@ -213,14 +220,21 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
     }
     crate::memory::make_room((MOST_GROWTH * bytes.len() as f64).min(crate::limits::MEMORY))?;
     let (mut saved, rest) = postcard::take_from_bytes::<Saved>(body).map_err(|_| damaged())?;
-    let (meaning, rest) = match version {
-        1 => (SavedMeaning::of_version_1(!saved.weights.is_empty()), rest),
+    let ((meaning, display_names), rest) = match version {
+        1 => (
+            (
+                SavedMeaning::of_version_1(!saved.weights.is_empty()),
+                SavedAttributes::default(),
+            ),
+            rest,
+        ),
         _ => postcard::take_from_bytes(rest).map_err(|_| damaged())?,
     };
     if !rest.is_empty() {
         return Err(damaged());
     }
-    let log = saved.take_log().ok_or_else(damaged)?;
+    let mut log = saved.take_log().ok_or_else(damaged)?;
+    let shape = meaning.restore(&mut log).ok_or_else(damaged)?;
     let parts = Parts {
         names: saved.names.into_iter().map(Into::into).collect(),
         sources: saved.sides.as_ref().map(|sides| sides.2 as usize),
@@ -228,7 +242,7 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
         shape: Shape {
             directed: saved.directed,
             sides: saved.sides.map(|(source, target, _)| [source, target]),
-            ..meaning.restore()
+            ..shape
         },
         clock: saved.clock.restore(),
         log,
@@ -236,6 +250,10 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Dataset> {
     let mut dataset = parts.assemble()?.ok_or_else(damaged)?;
     let attributes = saved.attributes.restore(&dataset.nodes().labels);
     dataset.describe(attributes.ok_or_else(damaged)?);
+    let display_names = display_names
+        .restore(&dataset.nodes().labels)
+        .filter(|table| table.columns().len() <= 1);
+    dataset.label(display_names.ok_or_else(damaged)?);
     dataset.notes = saved
         .notes
         .into_iter()

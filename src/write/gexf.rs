@@ -1,6 +1,7 @@
-//! GEXF 1.2, with each event's time as a spell and each link's summed weight.
+//! GEXF 1.2, with each event's time as a spell and each link's summed weight. A pair has one
+//! edge for each of its types, which is the edge's `kind` and its label.
 
-use crate::network::{Clock, DATES_AS_SECONDS, Graph, Labels, Pair, Side};
+use crate::network::{Clock, DATES_AS_SECONDS, Graph, Labels, LinkType, Pair, Side};
 use quick_xml::escape::escape;
 
 /// Text for an XML attribute. XML has no way to write most control characters.
@@ -23,10 +24,19 @@ fn scored(score: f64, predicted: bool) -> String {
     )
 }
 
+/// A predicted link. Its pair is oriented.
+pub(crate) struct Predicted {
+    pub pair: Pair,
+    pub link_type: Option<LinkType>,
+    pub score: f64,
+}
+
 struct Writer<'a> {
     graph: &'a Graph,
     /// NetworkX knows GEXF's dates but not its date-times, so times of day are written as numbers.
     whole_days: bool,
+    /// How many edges have been written.
+    edges: usize,
     out: String,
 }
 
@@ -81,19 +91,35 @@ impl Writer<'_> {
         self.out += "</nodes>\n";
     }
 
-    fn link(&mut self, link: usize, score: Option<f64>) {
+    /// Writes an edge's tag up to its weight.
+    fn start_edge(&mut self, (x, y): Pair, link_type: Option<LinkType>) {
+        self.out += &format!(r#"<edge id="{}" source="{x}" target="{y}""#, self.edges);
+        self.edges += 1;
+        if let Some(link_type) = link_type {
+            let name = attribute(self.graph.types.name(link_type));
+            self.out += &format!(r#" kind="{name}" label="{name}""#);
+        }
+    }
+
+    /// Writes a link's events of one type.
+    fn link(&mut self, link: usize, link_type: Option<LinkType>, score: Option<f64>) {
         let graph = self.graph;
-        let (x, y) = graph.links()[link];
-        self.out += &format!(r#"<edge id="{link}" source="{x}" target="{y}""#);
+        let mut events: Vec<usize> = (0..graph.multiplicity(link)).collect();
+        events.retain(|&at| graph.event_types(link).get(at).copied() == link_type);
+        self.start_edge(graph.links()[link], link_type);
         if graph.is_weighted() || !graph.is_temporal() && graph.event_count() > graph.links().len()
         {
-            self.out += &format!(r#" weight="{}""#, graph.weight(link));
+            let weight: f64 = events
+                .iter()
+                .map(|&at| graph.weights(link).get(at).unwrap_or(&1.0))
+                .sum();
+            self.out += &format!(r#" weight="{weight}""#);
         }
         self.out += ">";
         self.out.extend(score.map(|score| scored(score, false)));
         if graph.is_temporal() {
             self.out += "<spells>";
-            for &time in graph.times(link) {
+            for time in events.iter().map(|&at| graph.times(link)[at]) {
                 let time = if self.whole_days {
                     graph.clock.spell(time)
                 } else {
@@ -107,37 +133,49 @@ impl Writer<'_> {
     }
 }
 
-/// `predictions` are distinct, oriented pairs with their scores.
-pub(crate) fn write(graph: &Graph, labels: &Labels, predictions: &[(Pair, f64)]) -> String {
+/// `predictions` must be distinct.
+pub(crate) fn write(graph: &Graph, labels: &Labels, predictions: &[Predicted]) -> String {
     let is_day = |&time: &f64| !graph.clock.spell(time).contains('T');
     let whole_days =
         matches!(graph.clock, Clock::Dates { .. }) && graph.stamps().iter().all(is_day);
     let mut writer = Writer {
         graph,
         whole_days,
+        edges: 0,
         out: String::new(),
     };
     writer.heading();
     writer.nodes(labels);
 
     // Gephi merges parallel edges, so a link that is predicted to repeat only gains its score.
-    let mut scores = vec![None; graph.links().len()];
-    let mut new = Vec::new();
-    for &(pair, score) in predictions {
-        match graph.link_index(pair) {
-            Some(link) => scores[link] = Some(score),
-            None => new.push((pair, score)),
+    let mut repeats: foldhash::HashMap<(Pair, Option<LinkType>), f64> = Default::default();
+    repeats.extend(
+        predictions
+            .iter()
+            .map(|own| ((own.pair, own.link_type), own.score)),
+    );
+    writer.out += "<edges>\n";
+    let mut types = Vec::new();
+    for (link, &pair) in graph.links().iter().enumerate() {
+        if graph.is_typed() {
+            graph.types_of(link, &mut types);
+        } else {
+            writer.link(link, None, repeats.remove(&(pair, None)));
+        }
+        for &link_type in &types {
+            writer.link(
+                link,
+                Some(link_type),
+                repeats.remove(&(pair, Some(link_type))),
+            );
         }
     }
-    writer.out += "<edges>\n";
-    for (link, score) in scores.into_iter().enumerate() {
-        writer.link(link, score);
-    }
-    for (id, ((x, y), score)) in (graph.links().len()..).zip(new) {
-        writer.out += &format!(
-            "<edge id=\"{id}\" source=\"{x}\" target=\"{y}\">{}</edge>\n",
-            scored(score, true)
-        );
+    for new in predictions
+        .iter()
+        .filter(|own| repeats.contains_key(&(own.pair, own.link_type)))
+    {
+        writer.start_edge(new.pair, new.link_type);
+        writer.out += &format!(">{}</edge>\n", scored(new.score, true));
     }
     writer.out + "</edges>\n</graph>\n</gexf>\n"
 }

@@ -22,19 +22,31 @@ impl Dataset {
         self.attributes_mut().update(table);
     }
 
+    pub fn display_names(&self) -> &Rc<Attributes> {
+        &self.display_names
+    }
+
+    /// Adds or updates display names. The nodes must be declared.
+    pub fn label(&mut self, table: Attributes) {
+        if !table.columns().is_empty() {
+            Rc::make_mut(&mut self.display_names).update(table);
+        }
+    }
+
     /// Takes away what is known of some nodes, ahead of their removal.
     pub fn forget(&mut self, nodes: &[(&str, Side)]) {
-        let side_of = |side: Side| {
-            if self.graph.is_bipartite() {
-                side
-            } else {
-                Side::Source
-            }
+        let is_bipartite = self.graph.is_bipartite();
+        let rows_in = |table: &Attributes| -> foldhash::HashSet<usize> {
+            let row = |&(name, side): &(&str, Side)| {
+                table.row(name, if is_bipartite { side } else { Side::Source })
+            };
+            nodes.iter().filter_map(row).collect()
         };
-        let rows: foldhash::HashSet<usize> = nodes
-            .iter()
-            .filter_map(|&(name, side)| self.attributes.row(name, side_of(side)))
-            .collect();
+        let labelled = rows_in(&self.display_names);
+        if !labelled.is_empty() {
+            Rc::make_mut(&mut self.display_names).retain(|row| !labelled.contains(&row));
+        }
+        let rows = rows_in(&self.attributes);
         if !rows.is_empty() {
             self.attributes_mut().retain(|row| !rows.contains(&row));
         }

@@ -7,17 +7,20 @@ mod described;
 #[cfg(target_arch = "wasm32")]
 mod portion;
 mod removal;
+mod types;
 
 use super::links::{Contact, Links, sort_contacts};
 use super::log::Ends;
 use super::nodes::Nodes;
 use super::pending::{Pending, StampCounts, Touched};
 use super::{
-    Attributes, Clock, Described, Event, Graph, Id, Instant, Kind, Labels, Log, Node, Note, Shape,
-    Side, Spacing,
+    Attributes, Clock, Described, Event, Graph, Id, Instant, Kind, Labels, LinkType, Log, Node,
+    Note, Shape, Side, Spacing,
 };
 use std::borrow::Cow;
 use std::rc::Rc;
+
+pub(crate) use removal::EventFilter;
 
 /// Up to this many changed links are patched into the graph. Deriving it costs about as much.
 const MOST_PATCHES: usize = 24;
@@ -49,6 +52,8 @@ pub(crate) struct Dataset {
     pub notes: Vec<Note>,
     /// Each node in it is declared.
     attributes: Rc<Attributes>,
+    /// What to call nodes in sentences. It has one column of text, or none.
+    display_names: Rc<Attributes>,
     nodes: Nodes,
     log: Log,
     /// As of the last [`Self::settle`].
@@ -56,6 +61,8 @@ pub(crate) struct Dataset {
     spacing: Spacing,
     pending: Pending,
     size: Size,
+    /// By type: how many links have it.
+    type_counts: Vec<usize>,
     /// Made by the first change.
     stamp_counts: Option<StampCounts>,
 }
@@ -81,6 +88,7 @@ fn derive(nodes: &Nodes, log: &Log, directed: bool, clock: Clock) -> (Graph, Spa
     }
     let (links, rows) = Links::of_log(log, &times, &nodes.numbers);
     let mut graph = Graph::new(kind_of(&nodes.labels, directed), count, clock, links);
+    graph.types = log.type_names.clone();
     if !times.is_empty() && times.is_sorted() {
         graph.take_order(&times, &rows);
     }
@@ -98,9 +106,11 @@ impl Dataset {
                 links: graph.links().len(),
                 events: log.len(),
             },
+            type_counts: graph.type_counts(),
             shape,
             notes: Vec::new(),
             attributes: Rc::default(),
+            display_names: Rc::default(),
             nodes,
             log,
             graph: Rc::new(graph),
@@ -238,24 +248,30 @@ impl Dataset {
         id
     }
 
-    /// Adds an event between two different nodes, and returns their ids. It has a time if and only
-    /// if the network has.
+    /// Adds an event between two different nodes, and returns their ids. It has a time, and
+    /// a type, if and only if the network has.
     pub fn add(
         &mut self,
         source: &str,
         target: &str,
         time: Option<Instant>,
         weight: Option<f64>,
+        link_type: Option<LinkType>,
     ) -> (Id, Id) {
         if self.is_reversed(source, target) {
-            let (target, source) = self.add(target, source, time, weight);
+            let (target, source) = self.add(target, source, time, weight, link_type);
             return (source, target);
         }
         let ends = (
             self.nodes.id_or_new(source, Side::Source),
             self.nodes.id_or_new(target, Side::Target),
         );
-        self.add_event(Event { ends, time, weight });
+        self.add_event(Event {
+            ends,
+            time,
+            weight,
+            link_type,
+        });
         ends
     }
 
@@ -280,10 +296,13 @@ impl Dataset {
             // Two exact times may have met in one float, and need spacing out.
             self.pending.is_drastic |= counts.add(time) && self.log.has_remainders();
         }
+        self.count_types(&contacts, -1);
         contacts.push(Contact {
             time,
             weight: contact.weight,
+            link_type: contact.link_type,
         });
+        self.count_types(&contacts, 1);
         self.pending.links.insert(ends, contacts);
     }
 

@@ -9,12 +9,14 @@ impl Dataset {
     pub fn portion(&self, portion: &GraphPart) -> Result<Self> {
         let (graph, labels) = (&portion.graph, &self.nodes.labels);
         let mut log = Log::default();
+        log.type_names = graph.types.clone();
         for (link, &ends) in graph.links().iter().enumerate() {
             for at in 0..graph.multiplicity(link) {
                 log.push(Event {
                     ends,
                     time: graph.times(link).get(at).map(|&time| time.into()),
                     weight: graph.weights(link).get(at).copied(),
+                    link_type: graph.event_types(link).get(at).copied(),
                 });
             }
         }

@@ -2,7 +2,21 @@
 
 use super::Dataset;
 use crate::network::log::Ends;
-use crate::network::{Instant, Side};
+use crate::network::{Event, Instant, LinkType, Side};
+
+/// Some events of a link: those that have the time and the type, as far as these are given.
+#[derive(Clone, Copy)]
+pub(crate) struct EventFilter {
+    pub time: Option<Instant>,
+    pub link_type: Option<LinkType>,
+}
+
+impl EventFilter {
+    fn matches(self, event: Event) -> bool {
+        (self.time.is_none() || self.time == event.time)
+            && (self.link_type.is_none() || self.link_type == event.link_type)
+    }
+}
 
 impl Dataset {
     fn remove_ends(&mut self, ends: Ends) {
@@ -15,6 +29,7 @@ impl Dataset {
             return;
         }
         self.log.strike(ends);
+        self.count_types(&contacts, -1);
         self.size.links -= 1;
         self.size.events -= contacts.len();
         for contact in contacts {
@@ -49,25 +64,25 @@ impl Dataset {
         }
     }
 
-    /// Removes the events that some pairs had at some times. It takes one pass over the log.
-    pub fn remove_events(&mut self, events: &[(&str, &str, Instant)]) {
-        let mut times: foldhash::HashMap<Ends, Vec<Instant>> = Default::default();
-        for &(source, target, time) in events {
+    /// Removes some events of some pairs. It takes one pass over the log.
+    pub fn remove_events(&mut self, events: &[(&str, &str, EventFilter)]) {
+        let mut filters: foldhash::HashMap<Ends, Vec<EventFilter>> = Default::default();
+        for &(source, target, filter) in events {
             if let Some(ends) = self.find_ends(source, target) {
-                times.entry(ends).or_default().push(time);
+                filters.entry(ends).or_default().push(filter);
             }
         }
-        if times.is_empty() {
+        if filters.is_empty() {
             return;
         }
         let mut staying = Vec::new();
         for event in self.log.live_events() {
-            let is_other = |own: &Vec<Instant>| event.time.is_some_and(|time| !own.contains(&time));
-            if times.get(&event.ends).is_some_and(is_other) {
+            let is_other = |own: &Vec<EventFilter>| !own.iter().any(|filter| filter.matches(event));
+            if filters.get(&event.ends).is_some_and(is_other) {
                 staying.push(event);
             }
         }
-        for &ends in times.keys() {
+        for &ends in filters.keys() {
             self.remove_ends(ends);
         }
         for event in staying {

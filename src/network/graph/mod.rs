@@ -5,12 +5,13 @@ mod slots;
 mod wedges;
 
 use super::links::{Contact, Links};
-use super::{Adjacency, Clock, Described, Node, Pair, Rows};
+use super::{Adjacency, Clock, Described, Node, Pair, Rows, TypeNames};
 use crate::error::Result;
 use order::Order;
 use slots::SlotLinks;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 use wedges::Wedges;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +45,10 @@ pub(crate) struct Graph {
     pub nodes: usize,
     pub clock: Clock,
     pub attributes: Option<Described>,
+    /// Empty without types.
+    pub types: Rc<TypeNames>,
+    /// In the view of one verdict: for each node, the partners with which it has another. They are never candidates.
+    pub judged: Option<Adjacency>,
     pub(super) links: Links,
     successors: Adjacency,
     other_ways: Option<OtherWays>,
@@ -75,6 +80,8 @@ impl Graph {
             nodes,
             clock,
             attributes: None,
+            types: Rc::default(),
+            judged: None,
             links,
             successors,
             other_ways,
@@ -95,6 +102,10 @@ impl Graph {
 
     pub fn is_temporal(&self) -> bool {
         !matches!(self.clock, Clock::None { .. })
+    }
+
+    pub fn is_typed(&self) -> bool {
+        !self.types.is_empty()
     }
 
     pub fn is_weighted(&self) -> bool {
@@ -356,7 +367,7 @@ impl Graph {
 #[cfg(test)]
 impl Graph {
     /// An undirected graph on the nodes up to the largest named. A link's time is its position.
-    pub fn of(pairs: &[Pair]) -> std::rc::Rc<Self> {
+    pub fn of(pairs: &[Pair]) -> Rc<Self> {
         let mut builder = super::Builder::default();
         let name = |x: Node| format!("{x:06}");
         for x in 0..=pairs.iter().map(|pair| pair.0.max(pair.1)).max().unwrap() {
@@ -364,7 +375,7 @@ impl Graph {
         }
         for (time, &(x, y)) in pairs.iter().enumerate() {
             builder
-                .event(&name(x), &name(y), Some((time as f64).into()), None)
+                .event(&name(x), &name(y), Some((time as f64).into()), None, None)
                 .unwrap();
         }
         builder

@@ -92,10 +92,10 @@ impl GexfReader {
                 attributes: self.node_defaults.clone(),
             }),
             ("edge", _) => {
-                let attributes = element
-                    .get("weight")
-                    .map(|weight| ("weight".into(), weight.into()))
+                let own = |name: &str| Some((name.into(), element.get(name)?.into()));
+                let attributes = ["weight", "kind", "label"]
                     .into_iter()
+                    .filter_map(own)
                     .collect();
                 let ends = [element.owned("source"), element.owned("target")];
                 self.link = Link {

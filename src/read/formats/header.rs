@@ -68,6 +68,7 @@ fn requested(options: &ReadOptions) -> Vec<&str> {
             Some(&c.target),
             c.time.as_ref(),
             c.weight.as_ref(),
+            c.link_type.as_ref(),
         ]
     });
     given

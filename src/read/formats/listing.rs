@@ -13,10 +13,14 @@ pub(super) const MOST_DEFAULTS: usize = 64;
 /// The column that gives each link's direction, after its two ends.
 const DIRECTION: &str = "directed";
 
-/// Whether an attribute of this name could be a time or a weight.
+/// Whether an attribute of this name could be a time, a weight or a type.
 fn has_role(name: &str) -> bool {
     let heading = crate::read::meaning::words::Heading::new(name);
-    heading.time_rank().or(heading.weight_rank()).is_some()
+    heading
+        .time_rank()
+        .or(heading.weight_rank())
+        .or(heading.type_rank())
+        .is_some()
 }
 
 #[derive(Default)]
@@ -169,7 +173,7 @@ impl Listing {
         let declares_sides = self.declares_sides();
         let has_sides = options
             .bipartite
-            .unwrap_or(declares_sides && !options.directed);
+            .unwrap_or(declares_sides && !options.is_directed());
         let names = self.names(has_sides);
         let mut sides: Vec<Option<Side>> = self
             .nodes

@@ -67,41 +67,6 @@ fn ids_have(nodes: &str, id: &str) -> bool {
     lines(nodes).any(|(_, line)| first_word(line) == id)
 }
 
-/// SIF gives a node, a relation, and any number of targets. With one target a row it is a table.
-fn is_sif(top: &[&str]) -> bool {
-    let rows: Vec<Vec<&str>> = top
-        .iter()
-        .map(|line| {
-            line.split(if line.contains('\t') { '\t' } else { ' ' })
-                .collect()
-        })
-        .collect();
-    let relations: NameSet = rows
-        .iter()
-        .filter_map(|row| Some((*row.get(1)?).into()))
-        .collect();
-    let is_known = |relation: &String| {
-        ["pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"].contains(&&relation[..])
-    };
-    let has_many_targets = rows
-        .iter()
-        .any(|row| row.get(3).is_some_and(|cell| cell.parse::<f64>().is_err()));
-    let is_ragged = rows.iter().all(|row| row.len() > 2)
-        && rows.iter().skip(2).any(|row| row.len() != rows[1].len());
-    let is_relation = |relation: &String| {
-        relation.parse::<f64>().is_err() && rows.iter().all(|row| row[0] != relation)
-    };
-    let are_few = relations.len() * 3 <= rows.len()
-        && relations.iter().all(is_relation)
-        && !top
-            .iter()
-            .any(|line| line.contains([',', ';', '"', '#', '%']));
-    rows.len() > 1
-        && has_many_targets
-        && rows.iter().all(|row| row.len() != 2)
-        && (relations.iter().all(is_known) || is_ragged && are_few)
-}
-
 fn is_dl(first: &str) -> bool {
     let rest = first
         .get(2..)
@@ -163,7 +128,6 @@ pub(super) fn check(text: &str, options: &ReadOptions) -> Result<()> {
         (is_dot(&top), "Graphviz DOT"),
         (is_lgl(&top), "LGL"),
         (is_tgf(text), "TGF (Trivial Graph Format)"),
-        (is_sif(&top), "SIF (Cytoscape) with several targets a row"),
     ];
     match formats.iter().find(|format| format.0) {
         Some((_, format)) => fail!(

@@ -153,7 +153,7 @@ pub(super) fn of_entries(
         && listed
             .iter()
             .all(|entry| listed.contains(&vec![entry[1], entry[0], entry[2]]));
-    let keeps_both = !is_symmetric || options.directed || options.bipartite == Some(true);
+    let keeps_both = !is_symmetric || options.is_directed() || options.bipartite == Some(true);
     let mut links = Grid::default();
     for at in 0..entries.len() {
         let entry = entries.row(at);

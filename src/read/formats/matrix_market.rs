@@ -47,7 +47,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     check_event_count(if dense { 0 } else { expected as usize })?;
     let has_sides = options
         .bipartite
-        .unwrap_or(height != width && !options.directed);
+        .unwrap_or(height != width && !options.is_directed());
 
     let (mut grid, mut entries, mut weighted) = (Grid::default(), 0, false);
     // A dense array runs down its columns, from the diagonal if it is symmetric.
@@ -92,7 +92,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
             continue;
         }
         grid.push(Place::Line(number), [&row, &column, value])?;
-        if symmetric && row != column && (options.directed || has_sides) {
+        if symmetric && row != column && (options.is_directed() || has_sides) {
             grid.push(Place::Line(number), [&column, &row, value])?;
         }
     }

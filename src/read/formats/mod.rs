@@ -17,6 +17,7 @@ mod node_link;
 pub(super) mod packed;
 mod pajek;
 mod records;
+mod sif;
 mod whole_rows;
 
 use super::lines::{starts_with, statements};
@@ -75,6 +76,8 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
         .is_some_and(|(_, line)| networkx::is_row(line.trim()))
     {
         networkx::table(text, options)
+    } else if options.columns.is_none() && options.layout.is_none() && sif::is_sif(text) {
+        sif::table(text)
     } else {
         lookalikes::check(text, options)?;
         layouts::rearranged(dialect::table(text, options)?, options)

@@ -4,6 +4,7 @@
 //! error is a question, with a choice for each reading that is left.
 
 mod ends;
+pub mod goal;
 pub mod lists;
 mod not_links;
 mod profile;
@@ -12,4 +13,5 @@ pub mod roles;
 pub mod rows;
 pub mod sides;
 mod spare;
+pub mod types;
 pub mod words;

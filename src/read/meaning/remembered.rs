@@ -15,12 +15,7 @@ pub(super) fn of(study: &Study, roles: Roles, options: &ReadOptions) -> Option<C
     if table.header.is_none() || table.declared.is_tuples && options.columns.is_none() {
         return None;
     }
-    let used = [
-        Some(roles.source),
-        Some(roles.target),
-        roles.time,
-        roles.weight,
-    ];
+    let used = roles.columns();
     let is_unused = |&column: &usize| {
         let has_values = study
             .profiles
@@ -34,6 +29,7 @@ pub(super) fn of(study: &Study, roles: Roles, options: &ReadOptions) -> Option<C
         target: name(roles.target),
         time: roles.time.map(name),
         weight: roles.weight.map(name),
+        link_type: roles.link_type.map(name),
         unused: study
             .headings
             .columns()
@@ -50,6 +46,7 @@ fn as_option(roles: Roles) -> Columns {
         target: Column::Position(roles.target),
         time: roles.time.map(Column::Position),
         weight: roles.weight.map(Column::Position),
+        link_type: roles.link_type.map(Column::Position),
     }
 }
 
@@ -86,11 +83,12 @@ impl Added<'_> {
             .any(|name| name.eq_ignore_ascii_case(&own))
     }
 
-    /// The time and the weight beside two ends: as they were called, or else by their usual names.
+    /// The time, the weight and the type beside two ends: as they were called, or else by their usual names.
     fn around(&self, source: usize, target: usize) -> Roles {
-        let [time, weight] =
-            [&self.known.time, &self.known.weight].map(|name| self.named(name.as_ref()?));
-        let taken = [Some(source), Some(target), time, weight];
+        let [time, weight, link_type] =
+            [&self.known.time, &self.known.weight, &self.known.link_type]
+                .map(|name| self.named(name.as_ref()?));
+        let taken = [Some(source), Some(target), time, weight, link_type];
         let usual = |rank: fn(&Heading) -> Option<usize>| {
             let is_open =
                 |&column: &usize| !taken.contains(&Some(column)) && !self.was_unused(column);
@@ -109,6 +107,9 @@ impl Added<'_> {
             target,
             time: time.or_else(|| usual(Heading::time_rank)),
             weight: weight.or_else(|| usual(Heading::weight_rank)),
+            link_type: link_type.or_else(|| {
+                usual(|heading| heading.type_rank().filter(|_| heading.is_surely_a_type()))
+            }),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::profile::Study;
 use super::spare::Spare;
-use super::{ends, lists, not_links, remembered, rows};
+use super::{ends, lists, not_links, remembered, rows, types};
 use crate::error::{Result, quoted};
 use crate::network::{ColumnRoles, Note, counted};
 use crate::read::options::{Column, Columns, ReadOptions};
@@ -20,6 +20,21 @@ pub struct Roles {
     pub time: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<usize>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub link_type: Option<usize>,
+}
+
+impl Roles {
+    /// The source, the target, the time, the weight and the type.
+    pub(crate) fn columns(self) -> [Option<usize>; 5] {
+        [
+            Some(self.source),
+            Some(self.target),
+            self.time,
+            self.weight,
+            self.link_type,
+        ]
+    }
 }
 
 /// How to turn a table's rows into links.
@@ -35,6 +50,8 @@ pub struct Reading {
     pub float_ends: [bool; 2],
     /// A column that gives each link's direction, as Gephi's `Type` does.
     pub direction: Option<usize>,
+    /// Whether the rows are subject, predicate and object.
+    pub are_triples: bool,
     /// A column that may say whether a row is a link at all.
     pub verdict: Option<rows::VerdictColumn>,
     pub notes: Vec<Note>,
@@ -54,11 +71,13 @@ fn given(table: &Table, columns: &Columns) -> Result<Roles> {
         target: table.find(&columns.target, "columns.target")?,
         time: optional(&columns.time, "columns.time")?,
         weight: optional(&columns.weight, "columns.weight")?,
+        link_type: optional(&columns.link_type, "columns.type")?,
     };
     let is_end = |column: usize| column == roles.source || column == roles.target;
     if roles.source == roles.target
         || roles.time.is_some_and(is_end)
         || roles.weight.is_some_and(is_end)
+        || roles.link_type.is_some_and(is_end)
     {
         fail!(
             InvalidOption,
@@ -75,11 +94,18 @@ fn around(study: &Study, source: usize, target: usize) -> (Roles, Option<Roles>)
         source,
         target,
     };
-    let with_time = |time: Option<usize>| Roles {
-        source,
-        target,
-        time,
-        weight: spare.weight(time),
+    let with_time = |time: Option<usize>| {
+        let roles = Roles {
+            source,
+            target,
+            time,
+            weight: spare.weight(time),
+            link_type: None,
+        };
+        Roles {
+            link_type: types::column(study, roles),
+            ..roles
+        }
     };
     match spare.time() {
         Some(time) if time.is_doubtful => (with_time(None), Some(with_time(Some(time.column)))),
@@ -93,7 +119,11 @@ fn label(study: &Study, roles: Roles) -> String {
         study.show(roles.source),
         study.show(roles.target)
     );
-    for (column, role) in [(roles.time, "time"), (roles.weight, "weight")] {
+    for (column, role) in [
+        (roles.time, "time"),
+        (roles.weight, "weight"),
+        (roles.link_type, "type"),
+    ] {
         label.extend(column.map(|column| format!(", with {} as the {role}", study.show(column))));
     }
     label
@@ -182,6 +212,7 @@ fn columns_note(study: &Study, roles: Roles, rest_of_time: &[usize]) -> Option<N
         (Some(roles.target), "the target"),
         (roles.time, "the time"),
         (roles.weight, "the weight"),
+        (roles.link_type, "the type"),
     ];
     let rest = rest_of_time
         .iter()
@@ -210,10 +241,11 @@ fn columns_note(study: &Study, roles: Roles, rest_of_time: &[usize]) -> Option<N
 /// `rows` are the table's first.
 pub fn decide(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Result<Reading> {
     let study = &Study::new(table, rows);
-    let roles = match &options.columns {
+    let mut roles = match &options.columns {
         Some(columns) => given(table, columns)?,
         None => inferred(study)?,
     };
+    roles.link_type.take_if(|_| options.types == Some(false));
     let ends = [roles.source, roles.target];
     let spare = Spare {
         study,
@@ -245,6 +277,7 @@ pub fn decide(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Resul
         },
         float_ends: float_ends(study, ends),
         direction: study.columns().find(says_direction),
+        are_triples: types::are_triples(study, roles),
         verdict: rows::verdict_column(
             study,
             &[Some(roles.source), Some(roles.target), roles.time],

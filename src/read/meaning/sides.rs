@@ -154,7 +154,7 @@ pub fn decide(
         return Ok(asked.then_some(names));
     }
     let headers = headers(table, roles);
-    if options.directed {
+    if options.is_directed() {
         if table.declared.two_sided == Some(true) || matches!(headers, Headers::DifferentKinds) {
             notes.push(Note::new("sides-ignored", "The file seems to link two kinds of node, which directed reads as one. To keep them apart, leave out directed."));
         }

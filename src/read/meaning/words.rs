@@ -1,5 +1,7 @@
 //! What the words in a header say of its column.
 
+use crate::network::{Noun, Shape};
+
 /// Names for the two ends, in order of trust. A source is matched with a target of its own line.
 const ENDS: [(&str, &str); 18] = [
     (
@@ -29,7 +31,17 @@ const END_SUFFIXES: &str = "id name label node nodeid user userid address email 
 /// Earlier names win.
 const TIMES: &str = "timeset timestamp time ts t datetime date unixtime unixts epoch createdat created when year \
                      day start starttime startdate begin onset snapshot timestep step layer period week month";
-const WEIGHTS: &str = "weight w wt value count strength rating frequency freq amount n";
+const WEIGHTS: &str =
+    "weight w wt value count strength rating ratings stars frequency freq amount n";
+/// Words that make a weight a rating, and words that make it an amount.
+const RATINGS: &str = "rating ratings rated stars star grade overall";
+const AMOUNTS: &str = "quantity qty amount count units price total revenue sales";
+/// Names for the type of a link. Earlier names win.
+const TYPES: &str = "relation relationship predicate rel relationtype relationshiptype reltype relationid relationname \
+    edgetype linktype type eventtype interactiontype actiontype behaviortype behaviourtype activitytype metaedge";
+/// Names that may also stand above a description, or above a kind of node.
+const POSSIBLE_TYPES: &str =
+    "interaction event eventname action behavior behaviour activity verb kind edgelabel label";
 /// Kinds of node, one kind a line. Words on one line may name the same nodes.
 const KINDS: [&str; 17] = [
     "user person people customer client visitor member friend contact partner colleague author actor actress director \
@@ -201,6 +213,26 @@ impl Heading {
             .position(|name| name == self.plain)
     }
 
+    /// Lower ranks are more surely the type of a link.
+    pub fn type_rank(&self) -> Option<usize> {
+        let mut names = TYPES
+            .split_ascii_whitespace()
+            .chain(POSSIBLE_TYPES.split_ascii_whitespace());
+        names.position(|name| name == self.plain)
+    }
+
+    pub fn is_surely_a_type(&self) -> bool {
+        self.is_one_of(TYPES)
+    }
+
+    pub fn is_rating(&self) -> bool {
+        self.words.iter().any(|word| has_word(RATINGS, word)) && !self.is_amount()
+    }
+
+    pub fn is_amount(&self) -> bool {
+        self.words.iter().any(|word| has_word(AMOUNTS, word))
+    }
+
     /// Whether it may say if a row is a link: `label`, `is_linked`.
     pub fn is_verdict(&self) -> bool {
         let rest = match &self.words[..] {
@@ -228,9 +260,31 @@ pub fn side_name(header: &str) -> Option<String> {
     Some(words.join(" ")).filter(|name| name.len() > 1)
 }
 
-/// Whether a side of this name is people, or has no name of its own.
-pub fn may_be_people(side: &str) -> bool {
-    matches!(side, "source" | "row") || Heading::new(side).subject() == Subject::PEOPLE
+/// What the nodes are called, by the headers. With two sides, it speaks of the source side.
+pub fn noun_for_sources(shape: &Shape) -> Noun {
+    /// Ends whose names imply people.
+    const PERSONAL_ENDS: &str = "sender receiver caller callee ego alter followee";
+    if let Some([side, _]) = &shape.sides {
+        let is_people = matches!(&side[..], "source" | "row")
+            || Heading::new(side).subject() == Subject::PEOPLE;
+        return if is_people {
+            Noun::People
+        } else {
+            Noun::Named(side.to_lowercase())
+        };
+    }
+    let Some(columns) = &shape.columns else {
+        return Noun::Unknown;
+    };
+    let [source, target] = [&columns.source, &columns.target].map(|header| Heading::new(header));
+    match (source.subject(), target.subject(), source.stem()) {
+        (Subject::PEOPLE, Subject::PEOPLE, _) => Noun::People,
+        _ if source.is_end(PERSONAL_ENDS) || target.is_end(PERSONAL_ENDS) => Noun::People,
+        (Subject::Kind(_), _, Some(stem)) if target.stem() == Some(stem) => {
+            Noun::Named(stem.into())
+        }
+        _ => Noun::Unknown,
+    }
 }
 
 /// The headers of a table.

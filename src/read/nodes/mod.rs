@@ -35,6 +35,9 @@ pub enum ColumnUse {
 pub struct NodeOptions {
     /// The column that names the nodes.
     pub id: Option<Column>,
+    /// The column of display names, which reasons use in place of ids. Methods learn from it only if
+    /// `columns` names it too.
+    pub label: Option<Column>,
     /// In a bipartite network, the side that they are on.
     pub side: Option<Side>,
     /// The kinds of some columns, by header or position. A column that is named here is never left
@@ -105,6 +108,7 @@ pub(crate) struct NodeTable {
     /// Every node that it names, with attributes or without.
     pub nodes: Vec<NodeKey>,
     pub attributes: Attributes,
+    pub display_names: Attributes,
     pub notes: Vec<Note>,
 }
 
@@ -152,6 +156,35 @@ fn read_fields(sheet: &NodeSheet, fields: &[Field]) -> Result<Vec<Attribute>> {
         data,
     };
     Ok(fields.iter().zip(data).map(column).collect())
+}
+
+/// `keys` has the node of each row. Where a node's rows differ, as a product's descriptions may over
+/// time, the name that comes first in code point order stands.
+fn read_display_names(sheet: &NodeSheet, column: usize, keys: &[NodeKey]) -> Result<Attributes> {
+    let mut named: Vec<(NodeKey, Box<str>)> = Vec::new();
+    let mut keys = keys.iter();
+    sheet.each(|cells| {
+        let name = cells
+            .get(column)
+            .copied()
+            .filter(|cell| !super::cells::is_missing(cell));
+        named.extend(keys.next().cloned().zip(name.map(Into::into)));
+        Ok(())
+    })?;
+    named.arrange_by(Ord::cmp);
+    named.dedup_by(|later, first| later.0 == first.0);
+    let (keys, data) = named
+        .into_iter()
+        .map(|(key, name)| (key, Datum::Text(name)))
+        .unzip();
+    Ok(Attributes::new(
+        keys,
+        vec![Attribute {
+            name: "label".into(),
+            kind: AttributeKind::Text,
+            data,
+        }],
+    ))
 }
 
 /// A column must go on as it began, unless it is replaced whole: of one kind and, for vectors, of
@@ -275,6 +308,12 @@ fn read_table(
         }
     }
     stated[identity.column] = Some(ColumnUse::Ignore);
+    let mut display_names = Attributes::default();
+    if let Some(column) = &options.label {
+        let column = sheet.find(column, "label")?;
+        stated[column].get_or_insert(ColumnUse::Ignore);
+        display_names = read_display_names(&sheet, column, &keys)?;
+    }
     let fields = columns::fields(&sheet, &stated, dataset.attributes(), options.decimal)?;
     let mut columns = read_fields(&sheet, &fields)?;
     let is_named = |place: usize| stated[fields[place].cells.start].is_some();
@@ -324,6 +363,7 @@ fn read_table(
     Ok(NodeTable {
         nodes: keys,
         attributes,
+        display_names,
         notes,
     })
 }
