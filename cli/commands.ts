@@ -37,6 +37,12 @@ const CANDIDATES: Flag = {
 	help: "Which pairs to rank",
 };
 
+const SIDE: Flag = {
+	name: "side",
+	value: "source|target",
+	help: "With two sides or types of link, the end that asks",
+};
+
 function predictionRows(predictions: Prediction[]): object[] {
 	return predictions.map(({ reasons, ...row }) =>
 		reasons
@@ -68,8 +74,17 @@ const inspect: Command = {
 			await pool.readNetwork(bytes, readOptions(flags)),
 			flags,
 		);
-		const { nodes, links, events, timestamps, directed, sides, attributes } =
-			await network.summary();
+		const {
+			nodes,
+			links,
+			events,
+			timestamps,
+			directed,
+			sides,
+			types,
+			goal,
+			attributes,
+		} = await network.summary();
 		const columns = Object.entries(inspection.columns ?? {}).map(
 			([role, column]) => [
 				`${role} column`,
@@ -89,6 +104,10 @@ const inspect: Command = {
 			...Object.entries(sides ?? {}).map(([side, { name, nodes }]) => [
 				`${side} side`,
 				`${name} (${nodes})`,
+			]),
+			...(types ?? []).map(({ name, links }) => [
+				name === goal ? "type, the goal" : "type",
+				`${name} (${links})`,
 			]),
 			...attributes.map(({ name, kind, nodes }) => [
 				"attribute",
@@ -115,11 +134,7 @@ const predict: Command = {
 			help: "Only this node's links",
 		},
 		{ name: "each", help: "The best links of every node" },
-		{
-			name: "side",
-			value: "source|target",
-			help: "In a two-sided network, the side of those nodes",
-		},
+		SIDE,
 		...LIST_FLAGS,
 		CANDIDATES,
 		...METHOD_FLAGS,
@@ -128,6 +143,7 @@ const predict: Command = {
 	examples: [
 		"linkcast predict contacts.csv --node ann --top 5 --reasons 2",
 		"linkcast predict contacts.csv --method lstv:index=cn,alpha=0.8",
+		"linkcast predict triples.tsv --type treats --node fever --side target",
 		"zcat links.gz | linkcast predict - --model model.json > new.csv",
 	],
 	async run(pool, flags) {
@@ -152,6 +168,7 @@ const predict: Command = {
 		if (method.seed !== "random") {
 			const { notes } = await network.fit({
 				...method,
+				side: options.side,
 				candidates: options.candidates,
 			});
 			// The list has its own note on those of its nodes that are unknown.
@@ -225,6 +242,7 @@ const explain: Command = {
 	operands: ["FILE", "SOURCE", "TARGET"],
 	flags: [
 		{ name: "terms", help: "List the terms that add up to the score" },
+		SIDE,
 		CANDIDATES,
 		...METHOD_FLAGS,
 	],
@@ -235,6 +253,7 @@ const explain: Command = {
 		const options = {
 			...(await scoring(pool, flags)),
 			candidates: flags.text<"all">("candidates"),
+			side: flags.text<"source">("side"),
 			onProgress: progress(flags, "Explaining"),
 		};
 		const why = await (await openNetwork(pool, flags)).explain(
@@ -252,6 +271,7 @@ const explain: Command = {
 			(parts.length > 0 ? parts : [{}]).map((part) => ({
 				source,
 				target,
+				...(why.type !== undefined && { type: why.type }),
 				score: why.score,
 				...part,
 			})),
@@ -263,16 +283,26 @@ const fit: Command = {
 	name: "fit",
 	summary: "Train a model, for later use with --model",
 	operands: ["FILE"],
-	flags: [CANDIDATES, ...METHOD_FLAGS.filter((flag) => flag.name !== "model")],
+	flags: [
+		{
+			name: "rules",
+			help: "List the strongest rules of each type of link, and not the model",
+		},
+		SIDE,
+		CANDIDATES,
+		...METHOD_FLAGS.filter((flag) => flag.name !== "model"),
+	],
 	readingFlags: READING_FLAGS,
 	examples: [
 		"linkcast fit contacts.csv --nodes people.csv --out model.json",
+		"linkcast fit triples.tsv --rules",
 		"linkcast fit mail.csv --directed --method next > next.json",
 	],
 	async run(pool, flags) {
 		const options = {
 			...(await scoring(pool, flags)),
 			candidates: flags.text<"all">("candidates"),
+			side: flags.text<"source">("side"),
 			onProgress: progress(flags, "Training"),
 		};
 		const fitted = await (await openNetwork(pool, flags)).fit(options);
@@ -280,6 +310,19 @@ const fit: Command = {
 			...fitted.notes,
 			...(fitted.assumption ? [{ message: fitted.assumption }] : []),
 		]);
+		if (flags.has("rules")) {
+			const rules = fitted.rules ?? [];
+			return render(
+				flags,
+				rules,
+				rules.map(({ type, hits, pairs, text }) => ({
+					type,
+					hits,
+					pairs,
+					rule: text,
+				})),
+			);
+		}
 		if (flags.has("json")) return render(flags, fitted, []);
 		if (!fitted.model)
 			throw new Misuse(

@@ -1,26 +1,20 @@
 /** `linkcast evaluate`. */
 
-import {
-	type EvaluateOptions,
-	type NextReport,
-	type Pool,
-	type PooledNetwork,
-	type Report,
-	type Split,
-	toTable,
-} from "linkcast";
+import { type NextReport, type Report, toTable } from "linkcast";
 import { type Command, type Flags, Misuse, toNumber } from "./flags.js";
 import { METHOD_FLAGS, seedOf, toMethod, toModel } from "./methods.js";
 import { isForPeople, render } from "./output.js";
-import { openNetwork, READING_FLAGS, readLinks } from "./reading.js";
+import { openNetwork, READING_FLAGS } from "./reading.js";
+import { filteredOf, negativesOf, splitOf } from "./splits.js";
 import { progress, sayNotes } from "./terminal.js";
 
-const SPLIT_FLAGS = ["split", "fraction", "repeats", "cuts", "at"];
 const LINK_FLAGS = [
 	"split",
 	"repeats",
 	"cuts",
 	"test",
+	"valid",
+	"filtered",
 	"isolated",
 	"candidates",
 	"negatives",
@@ -28,91 +22,12 @@ const LINK_FLAGS = [
 	"hits",
 	"k",
 	"breakdown",
+	"by-type",
 ];
 
-/** A second file of links, read as the same kind of network. */
-async function readAlike(
-	pool: Pool,
-	flags: Flags,
-	path: string,
-	network: PooledNetwork,
-): Promise<PooledNetwork> {
-	const { bipartite } = await network.summary();
-	return readLinks(pool, flags, path, { bipartite, attributes: [] });
-}
-
-/** Test events that all come later are a forecast, and any others are missing links. */
-async function splitOfTest(
-	test: PooledNetwork,
-	network: PooledNetwork,
-	flags: Flags,
-): Promise<Split> {
-	flags.refuse(SPLIT_FLAGS, "cannot be used with --test, which is the split");
-	const [past, future] = [
-		(await network.summary()).time,
-		(await test.summary()).time,
-	];
-	if (past && future && future.first > past.last) {
-		flags.refuse(["isolated"], "is not for a test in time");
-		await network.add(await test.events(), {
-			timeUnit: future.dates ? "second" : undefined,
-		});
-		return { kind: "time", at: past.last };
-	}
-	return {
-		kind: "given",
-		links: (await test.subgraph()).links,
-		isolated: flags.text("isolated"),
-	};
-}
-
-async function splitOf(
-	pool: Pool,
-	flags: Flags,
-	network: PooledNetwork,
-): Promise<Split | undefined> {
-	const test = flags.text("test");
-	if (test !== undefined)
-		return splitOfTest(
-			await readAlike(pool, flags, test, network),
-			network,
-			flags,
-		);
-	if (![...SPLIT_FLAGS, "isolated"].some((name) => flags.has(name)))
-		return undefined;
-	const isRandom = flags.has("repeats") || flags.has("isolated");
-	const isTime =
-		flags.has("cuts") ||
-		flags.has("at") ||
-		(!isRandom && (await network.summary()).timestamps > 1);
-	// The core refuses a setting that the kind does not take.
-	return {
-		kind: flags.text("split") ?? (isTime ? "time" : "random"),
-		fraction: flags.number("fraction"),
-		repeats: flags.number("repeats"),
-		cuts: flags.number("cuts"),
-		at: flags.text("at"),
-		isolated: flags.text("isolated"),
-	} as Split;
-}
-
-async function negativesOf(
-	pool: Pool,
-	flags: Flags,
-	network: PooledNetwork,
-): Promise<EvaluateOptions["negatives"]> {
-	const given = flags.numberOrText("negatives");
-	if (typeof given !== "string" || given === "all" || given === "hard")
-		return given;
-	return {
-		pairs: (await (await readAlike(pool, flags, given, network)).subgraph())
-			.links,
-	};
-}
-
-function hitColumns(hits: Record<number, number> = {}): object {
+function hitColumns(hits: Record<number, number> = {}, prefix = ""): object {
 	return Object.fromEntries(
-		Object.entries(hits).map(([k, share]) => [`hits@${k}`, share]),
+		Object.entries(hits).map(([k, share]) => [`${prefix}hits@${k}`, share]),
 	);
 }
 
@@ -129,9 +44,13 @@ function overview(report: Report): object[] {
 			mrr,
 			hits,
 			perNode,
+			filtered,
+			disliked,
 			versusBest,
 		}) => ({
 			method: label,
+			"filtered mrr": filtered?.mrr,
+			...hitColumns(filtered?.hits, "filtered "),
 			auc,
 			sd: sd?.auc,
 			"versus best (95%)":
@@ -143,6 +62,8 @@ function overview(report: Report): object[] {
 			...hitColumns(hits),
 			[`recall@${k}`]: perNode?.recall,
 			[`ndcg@${k}`]: perNode?.ndcg,
+			[`disliked@${Math.round(report.k)}`]: disliked?.atK,
+			"disliked by node": disliked?.perNode,
 		}),
 	);
 }
@@ -157,6 +78,20 @@ function breakdownRows({ results }: Report): object[] {
 					group: label,
 					...figures,
 				})) ?? [],
+		),
+	);
+}
+
+function typeRows({ results }: Report): object[] {
+	return results.flatMap(({ label: method, filtered }) =>
+		Object.entries(filtered?.byType ?? {}).map(
+			([type, { links, mrr, hits }]) => ({
+				method,
+				type,
+				links,
+				mrr,
+				...hitColumns(hits),
+			}),
 		),
 	);
 }
@@ -181,7 +116,9 @@ function show(
 	return render(
 		flags,
 		report,
-		isForPeople(flags) || flags.has("breakdown") ? rows : [report],
+		isForPeople(flags) || flags.has("breakdown") || flags.has("by-type")
+			? rows
+			: [report],
 	);
 }
 
@@ -190,12 +127,26 @@ export const evaluate: Command = {
 	summary: "Hide links, and measure how well each method finds them",
 	operands: ["FILE"],
 	flags: [
-		...METHOD_FLAGS.map((flag) => ({ ...flag, repeats: flag.name !== "seed" })),
+		...METHOD_FLAGS.map((flag) => ({
+			...flag,
+			repeats: flag.name === "method" || flag.name === "model",
+		})),
 		{
 			name: "test",
 			value: "FILE",
 			help: "The links to find. If all are later than those of FILE, it is a forecast",
 		},
+		{
+			name: "valid",
+			value: "FILE",
+			help: "Further true links, which filtered metrics leave out. They are not trained on",
+		},
+		{
+			name: "filtered",
+			negatable: true,
+			help: "Filtered MRR and Hits@k. Default: with types of link and no goal",
+		},
+		{ name: "by-type", help: "List the filtered metrics of each type" },
 		{
 			name: "split",
 			value: "random|time|nodes",
@@ -239,6 +190,7 @@ export const evaluate: Command = {
 	examples: [
 		"linkcast evaluate train.csv --test test.csv --method auto --method ra",
 		"linkcast evaluate links.csv --method auto --method ra --repeats 10 --format latex",
+		"linkcast evaluate train.txt --valid valid.txt --test test.txt",
 		"linkcast evaluate mail.csv --directed --next",
 	],
 	async run(pool, flags) {
@@ -254,6 +206,7 @@ export const evaluate: Command = {
 		]);
 		const options = {
 			methods: methods.length > 0 ? methods : undefined,
+			type: flags.text("type"),
 			seed: seedOf(flags),
 			onProgress: progress(flags, "Evaluating"),
 		};
@@ -273,6 +226,8 @@ export const evaluate: Command = {
 			...options,
 			split: await splitOf(pool, flags, network),
 			negatives: await negativesOf(pool, flags, network),
+			filtered:
+				(await filteredOf(pool, flags, network)) ?? flags.switch("by-type"),
 			candidates: flags.text("candidates"),
 			perNode: flags.has("per-node")
 				? { k: flags.number("per-node") }
@@ -286,12 +241,16 @@ export const evaluate: Command = {
 			report.candidates,
 			report.unreachable,
 		].map(Math.round);
-		const counts = `Links to find: ${positives}, among ${candidates} candidates. Left out for an unseen end: ${unreachable}.`;
+		const unseen = report.results[0]?.filtered
+			? "Out of reach, and so filtered misses"
+			: "Left out for an unseen end";
+		const counts = `Links to find: ${positives}, among ${candidates} candidates. ${unseen}: ${unreachable}.`;
 		// That a test file's pairs are not in the network is as it should be.
 		sayNotes(flags, [
 			...report.notes.filter((note) => note.code !== "not-links"),
 			{ message: counts },
 		]);
+		if (flags.has("by-type")) return show(flags, report, typeRows(report));
 		return show(
 			flags,
 			report,

@@ -18,6 +18,11 @@ export const METHOD_FLAGS: Flag[] = [
 		value: "FILE",
 		help: "A model from linkcast fit, in place of a method",
 	},
+	{
+		name: "type",
+		value: "TYPE",
+		help: "The type of link to ask about. Default: the goal, or any",
+	},
 	{ name: "seed", value: "N|random", help: "The default is fixed" },
 ];
 
@@ -98,11 +103,12 @@ export function seedOf(flags: Flags): Seed | undefined {
 export async function scoring(
 	pool: Pool,
 	flags: Flags,
-): Promise<{ method?: Method; model?: Model; seed?: Seed }> {
+): Promise<{ method?: Method; model?: Model; type?: string; seed?: Seed }> {
 	const [method, model] = [flags.text("method"), flags.text("model")];
 	return {
 		method: method === undefined ? undefined : await toMethod(pool, method),
 		model: model === undefined ? undefined : await toModel(model),
+		type: flags.text("type"),
 		seed: seedOf(flags),
 	};
 }

@@ -16,7 +16,7 @@ import { type Flags, Misuse } from "./flags.js";
 import { aligned, clearProgress, spelledOut, UNPRINTABLE } from "./terminal.js";
 
 /** The flags that name a file to read. */
-const INPUTS = ["nodes", "test", "model", "negatives"];
+const INPUTS = ["nodes", "test", "valid", "model", "negatives"];
 
 export function isForPeople(flags: Flags): boolean {
 	return process.stdout.isTTY && !flags.has("out");

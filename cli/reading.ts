@@ -15,6 +15,8 @@ import { fileError } from "./output.js";
 import { progress, sayNotes } from "./terminal.js";
 
 const ROLES = ["source", "target", "time", "weight"] as const;
+/** `--type` asks about a type, so the flag for its column has another name. */
+const TYPE_COLUMN = "type-column";
 /** What the flags of a node table start with. */
 const NODES = "nodes-";
 
@@ -42,7 +44,11 @@ const TABLE_FLAGS: Flag[] = [
 const DELIMITER_NAMES: Record<string, string> = { tab: "\t", blank: " " };
 
 export const READING_FLAGS: Flag[] = [
-	{ name: "directed", help: "Pairs are ordered" },
+	{
+		name: "directed",
+		negatable: true,
+		help: "Whether pairs are ordered. Default: only in a file of triples",
+	},
 	{
 		name: "bipartite",
 		negatable: true,
@@ -53,6 +59,32 @@ export const READING_FLAGS: Flag[] = [
 		value: "COLUMN",
 		help: `The ${role} column, by header or position from 0`,
 	})),
+	{
+		name: TYPE_COLUMN,
+		value: "COLUMN",
+		help: "The column of each link's type, such as a relation or an action",
+	},
+	{
+		name: "types",
+		negatable: true,
+		help: "Whether to tell types of link apart",
+	},
+	{
+		name: "goal",
+		value: "TYPE",
+		negatable: true,
+		help: "The type to answer for. Default: the liking or the purchase",
+	},
+	{ name: "liked", negatable: true, help: "Whether the weights are ratings" },
+	{
+		name: "liked-from",
+		value: "RATING",
+		help: "The lowest rating that counts as liked",
+	},
+	{
+		name: "returns",
+		help: "Rows of negative weight are returns, and the others purchases",
+	},
 	{
 		name: "where",
 		value: "COLUMN=VALUE",
@@ -112,6 +144,11 @@ export const READING_FLAGS: Flag[] = [
 		help: "A table of node attributes. --nodes-header, --nodes-sheet and the like apply to it",
 	},
 	{ name: `${NODES}id`, value: "COLUMN", help: "Its column of names" },
+	{
+		name: `${NODES}label`,
+		value: "COLUMN",
+		help: "Its column of display names",
+	},
 	{
 		name: `${NODES}side`,
 		value: "source|target",
@@ -178,13 +215,21 @@ export function readOptions(flags: Flags): ReadOptions {
 	const [source, target, time, weight] = ROLES.map((role) =>
 		flags.numberOrText(role),
 	);
+	const atLeast = flags.number("liked-from");
 	const hasEnds = source !== undefined && target !== undefined;
-	if (!hasEnds) flags.refuse([...ROLES], "needs both --source and --target");
+	if (!hasEnds)
+		flags.refuse([...ROLES, TYPE_COLUMN], "needs both --source and --target");
 	return {
 		...tableOptions(flags, ""),
-		columns: hasEnds ? { source, target, time, weight } : undefined,
+		columns: hasEnds
+			? { source, target, time, weight, type: flags.numberOrText(TYPE_COLUMN) }
+			: undefined,
 		directed: flags.switch("directed"),
 		bipartite: flags.switch("bipartite"),
+		types: flags.switch("types"),
+		goal: flags.has("no-goal") ? false : flags.text("goal"),
+		liked: atLeast === undefined ? flags.switch("liked") : { atLeast },
+		returns: flags.switch("returns"),
 		where: flags.has("where")
 			? Object.fromEntries(byColumn(flags, "where"))
 			: undefined,
@@ -225,7 +270,9 @@ function asFlags([option, value]: [string, unknown], prefix: string): string[] {
 	if (name === "columns")
 		return entries
 			.filter(([, column]) => column !== null)
-			.map(([role, column]) => spelled(role, column));
+			.map(([role, column]) =>
+				spelled(role === "type" ? TYPE_COLUMN : role, column),
+			);
 	return entries.flatMap(([column, cells]) =>
 		[cells].flat().map((cell) => spelled(name, `${column}=${cell}`)),
 	);
@@ -248,9 +295,14 @@ export function aboutFile(
 	return new Misuse(text, ["Add the flags of one of these:", ...lines]);
 }
 
+/** It can be read only once. */
+let standardInput: Promise<Uint8Array> | undefined;
+
 export async function bytesOf(path: string): Promise<Uint8Array> {
 	try {
-		return await (path === "-" ? buffer(process.stdin) : readFile(path));
+		if (path !== "-") return await readFile(path);
+		standardInput ??= buffer(process.stdin);
+		return await standardInput;
 	} catch (cause) {
 		throw fileError("read", path, cause);
 	}
@@ -300,6 +352,7 @@ export async function complete(
 		const options: NodeOptions = {
 			...tableOptions(flags, NODES),
 			id: flags.numberOrText(`${NODES}id`),
+			label: flags.numberOrText(`${NODES}label`),
 			side: flags.text(`${NODES}side`),
 			columns: oneByColumn(flags, `${NODES}columns`),
 		};

@@ -107,7 +107,7 @@ export abstract class NetworkMethods<M extends Mode> {
 	}
 
 	/**
-	 * Every event as `{ source, target, time?, weight? }`, link after link.
+	 * Every event as `{ source, target, time?, weight?, type? }`, link after link.
 	 * @example toCsv(network.events())
 	 */
 	events(): Returned<M, Core.LinkEvent[]> {
@@ -231,7 +231,11 @@ export abstract class NetworkMethods<M extends Mode> {
 	 */
 	add(
 		links: Links,
-		options?: Omit<Core.ReadOptions, "directed" | "bipartite"> & Controls<M>,
+		options?: Omit<
+			Core.ReadOptions,
+			"directed" | "bipartite" | "types" | "goal" | "liked" | "returns"
+		> &
+			Controls<M>,
 	): Returned<M, Core.Summary> {
 		return this.run(() => ({
 			...request("add", options, linksToJson(links)),

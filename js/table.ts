@@ -93,7 +93,7 @@ function headed(figures: Figures, k: number): Map<string, Figure> {
 	const all = new Map<string, Figure>();
 	const own = (
 		heading: string,
-		field: Exclude<keyof Figures, "hits" | "perNode">,
+		field: Exclude<keyof Figures, "hits" | "perNode" | "filtered" | "disliked">,
 		isExtra = false,
 	): void => {
 		all.set(heading, { value: figures[field], fields: [field], isExtra });
@@ -118,6 +118,15 @@ function headed(figures: Figures, k: number): Map<string, Figure> {
 	own("MRR", "mrr");
 	for (const [rank, value] of Object.entries(figures.hits ?? {}))
 		all.set(`Hits@${rank}`, { value, fields: ["hits", `hits.${rank}`] });
+	all.set("Filtered MRR", {
+		value: figures.filtered?.mrr,
+		fields: ["filtered", "filtered.mrr"],
+	});
+	for (const [rank, value] of Object.entries(figures.filtered?.hits ?? {}))
+		all.set(`Filtered Hits@${rank}`, {
+			value,
+			fields: ["filtered", `filtered.hits.${rank}`],
+		});
 	perNode(`Recall@${k}`, "recall");
 	perNode(`NDCG@${k}`, "ndcg");
 	perNode(`Precision@${k}`, "precision", true);

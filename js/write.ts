@@ -23,6 +23,8 @@ function flatten(record: object, prefix = ""): [string, unknown][] {
 		([name, value]): [string, unknown][] => {
 			if (typeof value !== "object" || value === null)
 				return [[prefix + name, value]];
+			// A column for each of hundreds of types would bury the rest.
+			if (name === "byType") return [];
 			if (name === "reasons" && Array.isArray(value))
 				return [
 					[prefix + name, value.map((reason) => reason?.text).join("; ")],

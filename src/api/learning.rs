@@ -4,10 +4,12 @@ use super::scoring::ScoreRequest;
 use super::{Name, Network, ScoreOptions};
 use crate::error::Result;
 use crate::limits;
+use crate::model::Model;
 use crate::model::fit::Fit;
 use crate::network::Search;
 use crate::network::{LinkType, Node, Pair};
 use crate::progress::Progress;
+use crate::rules::Depth;
 use crate::sort::Arrange;
 use serde::{Deserialize, Serialize};
 
@@ -81,7 +83,10 @@ impl Network {
         if method.is_learned() && method.offers_popular_partners() {
             fit.notes.extend(self.blank_note(self.graph().all_nodes()));
         }
-        if let Some(typed) = view.forward.type_view()?.filter(|_| method.uses_types()) {
+        let depth = fit.model.as_ref().map_or(Depth::Rules, Model::depth);
+        if method.uses_types()
+            && let Some(typed) = view.forward.type_view(depth)?
+        {
             let types: Vec<LinkType> = request.types.iter().flatten().copied().collect();
             fit.rules = self
                 .narrator(&view.forward)

@@ -38,6 +38,8 @@ pub(crate) struct Situation {
     pub recurring: bool,
     /// How much evidence is taken from types of link, if any.
     pub typed: Option<rules::Depth>,
+    /// It is the view of a verdict, and the verdicts come with their ratings.
+    pub ratings: bool,
 }
 
 impl Situation {
@@ -62,6 +64,10 @@ impl Situation {
             forecast: false,
             recurring: false,
             typed: None,
+            ratings: graph
+                .all_types
+                .as_ref()
+                .is_some_and(|all| all.types.are_verdicts() && all.is_weighted()),
         }
     }
 }
@@ -117,6 +123,8 @@ pub(super) struct Definition {
     pub nominates: bool,
     /// Whether it keeps a number for each link or event.
     pub is_bulky: bool,
+    /// Whether `auto` also takes it from the links of all types together, if it answers for a goal.
+    pub spans_types: bool,
     pub measure: Measure,
 }
 
@@ -137,6 +145,7 @@ impl Definition {
             conditions: Vec::new(),
             nominates: false,
             is_bulky: false,
+            spans_types: false,
             measure,
         }
     }
@@ -223,6 +232,13 @@ impl Definition {
     pub fn bulky(mut self) -> Self {
         self.is_bulky = true;
         self.when(|situation| situation.affords_bulk)
+    }
+
+    pub fn spanning_types(self) -> Self {
+        Self {
+            spans_types: true,
+            ..self
+        }
     }
 
     pub fn nominating(self) -> Self {

@@ -53,6 +53,8 @@ pub(crate) enum EventView {
     Snapshot(usize),
     /// The last few snapshots together.
     Union,
+    /// In the view of one type: the links of all types together.
+    AllTypes,
 }
 
 /// One column of a feature table.
@@ -89,6 +91,12 @@ impl FeatureColumn {
                 Measure::Typed { depth, .. } if situation.typed < Some(depth) => {}
                 _ => chosen.push(column(None)),
             }
+            if definition.spans_types && situation.typed == Some(crate::rules::Depth::ShortRules) {
+                chosen.push(Self {
+                    view: EventView::AllTypes,
+                    ..column(None)
+                });
+            }
         }
         chosen
     }
@@ -96,6 +104,7 @@ impl FeatureColumn {
     pub fn named(name: &str) -> Option<Self> {
         let (name, view) = match name.split_once('@') {
             None => (name, EventView::Whole),
+            Some((name, "all")) => (name, EventView::AllTypes),
             Some((name, "union")) => (name, EventView::Union),
             Some((name, view)) => (
                 name,
@@ -136,6 +145,7 @@ impl FeatureColumn {
             EventView::Whole => String::new(),
             EventView::Snapshot(age) => format!("@t-{age}"),
             EventView::Union => "@union".into(),
+            EventView::AllTypes => "@all".into(),
         };
         format!("{}{end}{view}", self.definition.about.name)
     }
@@ -170,7 +180,8 @@ impl FeatureColumn {
 
     /// Whether it can be computed only from time stamps.
     pub fn needs_time(&self) -> bool {
-        self.view != EventView::Whole || self.definition.group == FeatureGroup::Timing
+        matches!(self.view, EventView::Snapshot(_) | EventView::Union)
+            || self.definition.group == FeatureGroup::Timing
     }
 
     pub fn describe(&self) -> Feature {
@@ -182,6 +193,7 @@ impl FeatureColumn {
             EventView::Whole => String::new(),
             EventView::Snapshot(1) => " in the latest snapshot".into(),
             EventView::Snapshot(age) => format!(" {} before the latest snapshot", age - 1),
+            EventView::AllTypes => ", with the links of all types".into(),
             EventView::Union => " over the last few snapshots".into(),
         };
         Feature {
@@ -214,7 +226,8 @@ impl Situation {
             affords_bulk: true,
             forecast: true,
             recurring: true,
-            typed: Some(crate::rules::Depth::LikeAnswers),
+            ratings: true,
+            typed: Some(crate::rules::Depth::Likeness),
         }
     }
 }

@@ -47,7 +47,7 @@ impl Snapshots<'_> {
     fn view(&self, graph: &Graph, view: EventView) -> Rc<Graph> {
         let back = |count: usize| self.next.saturating_sub(count);
         match view {
-            EventView::Whole => self.between(graph, 0, self.next),
+            EventView::Whole | EventView::AllTypes => self.between(graph, 0, self.next),
             EventView::Snapshot(age) => self.between(graph, back(age), back(age - 1)),
             EventView::Union => self.between(graph, back(self.window), self.next),
         }
@@ -98,10 +98,11 @@ impl Maker<'_> {
             .iter()
             .position(|(known, _)| *known == view)
             .unwrap_or_else(|| {
-                let graph = self.snapshots.map_or_else(
-                    || self.graph.clone(),
-                    |snapshots| snapshots.view(self.graph, view),
-                );
+                let graph = match (self.snapshots, &self.graph.all_types, view) {
+                    (Some(snapshots), ..) => snapshots.view(self.graph, view),
+                    (None, Some(all_types), EventView::AllTypes) => all_types.clone(),
+                    _ => self.graph.clone(),
+                };
                 self.views.push((view, Inputs::new(graph)));
                 self.views.len() - 1
             });

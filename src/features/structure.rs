@@ -245,7 +245,8 @@ fn patterns() -> Vec<Definition> {
             Topic::Paths,
             |inputs| ease(&inputs.graph, None, MANY),
         )
-        .nominating(),
+        .nominating()
+        .spanning_types(),
     ];
     for rank in [MANY / 8, MANY / 4, MANY / 2, MANY] {
         let sentence = format!("How well the link fits the {rank} strongest patterns");

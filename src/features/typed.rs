@@ -2,9 +2,11 @@
 //!
 //! None belongs to one type, so what a model learns from common types also serves the rare ones.
 
-use super::definition::Definition;
+use super::definition::{Definition, Situation};
 use super::description::Topic;
-use crate::rules::{Candidate, Depth, EndProfile, QueryProfile, Support};
+use crate::metrics::{mean, standard_deviation};
+use crate::network::{Graph, ratio};
+use crate::rules::{Candidate, Depth, EndProfile, Peers, QueryProfile, Support};
 
 /// Learners take the logarithm of a feature. This keeps values near 1 apart there, as log odds do.
 #[inline(always)]
@@ -40,12 +42,13 @@ fn supports() -> Vec<Kind> {
             is_compared,
         }
     };
-    let path = of(Topic::PathRules, Depth::PathRules);
-    let constant = of(Topic::ConstantRules, Depth::LikeAskers);
-    let asker = of(Topic::LikeAskers, Depth::LikeAskers);
-    let answer = of(Topic::LikeAnswers, Depth::LikeAnswers);
+    let short = of(Topic::PathRules, Depth::ShortRules);
+    let path = of(Topic::PathRules, Depth::Rules);
+    let constant = of(Topic::ConstantRules, Depth::Rules);
+    let asker = of(Topic::LikeAskers, Depth::Likeness);
+    let answer = of(Topic::LikeAnswers, Depth::Likeness);
     vec![
-        path("rule1", "The most confident rule", true, |own| {
+        short("rule1", "The most confident rule", true, |own| {
             odds(own.best_rules[0])
         }),
         path("rule2", "The second most confident rule", false, |own| {
@@ -69,22 +72,22 @@ fn supports() -> Vec<Kind> {
             true,
             |own| own.rule_cubes,
         ),
-        path(
+        short(
             "rules:mean",
             "The mean confidence of all paths to it",
             true,
             |own| own.rule_mean,
         ),
-        path("rules:logMean", "Their geometric mean", true, |own| {
+        short("rules:logMean", "Their geometric mean", true, |own| {
             own.rule_log_mean
         }),
-        path(
+        short(
             "steps1:best",
             "The most confident rule of one step",
             false,
             |own| odds(own.best_by_steps[0]),
         ),
-        path(
+        short(
             "steps2:best",
             "The most confident rule of two steps",
             false,
@@ -102,7 +105,7 @@ fn supports() -> Vec<Kind> {
             false,
             |own| odds(own.best_by_steps[3]),
         ),
-        path(
+        short(
             "steps2:paths",
             "Paths of two steps, weighted by their rules",
             true,
@@ -121,6 +124,18 @@ fn supports() -> Vec<Kind> {
             |own| own.paths_by_steps[3],
         ),
         path(
+            "paths",
+            "All paths, with hubs counting little",
+            true,
+            |own| own.path_weight,
+        ),
+        path(
+            "paths:confident",
+            "All paths, weighted by the square of their rules' confidence",
+            true,
+            |own| own.confident_paths,
+        ),
+        short(
             "against",
             "Links of types that exclude the asked one",
             false,
@@ -189,6 +204,15 @@ fn supports() -> Vec<Kind> {
     ]
 }
 
+/// These supports are also given as a share of all candidates', which tells how many rivals there are.
+const SHARED_OUT: [&str; 5] = [
+    "rules:cubes",
+    "paths:confident",
+    "constants:any",
+    "votes:close",
+    "regression",
+];
+
 type OfEnd = (&'static str, &'static str, fn(&EndProfile) -> f32);
 
 const OF_ENDS: [OfEnd; 6] = [
@@ -223,7 +247,12 @@ fn of_profile(
     topic: Topic,
     value: impl Fn(&QueryProfile, &Candidate) -> f32 + Send + Sync + 'static,
 ) -> Definition {
-    Definition::of_types(name, sentence, topic, Depth::PathRules, value)
+    Definition::of_types(name, sentence, topic, Depth::ShortRules, value)
+}
+
+/// What differs only from type to type tells nothing to a model of one.
+fn asks_many_types(situation: &Situation) -> bool {
+    situation.typed > Some(Depth::ShortRules)
 }
 
 pub(super) fn definitions() -> Vec<Definition> {
@@ -246,6 +275,18 @@ pub(super) fn definitions() -> Vec<Definition> {
             depth,
             move |_, own| value(&own.support),
         ));
+        if SHARED_OUT.contains(&name) {
+            let compared = move |query: &QueryProfile, own: &Candidate| {
+                odds(value(&own.support) / (value(&query.total) + f32::MIN_POSITIVE))
+            };
+            definitions.push(Definition::of_types(
+                &format!("{name}:share"),
+                &format!("{sentence}, as a share of all candidates'"),
+                topic,
+                Depth::Likeness,
+                compared,
+            ));
+        }
         if is_compared {
             let compared = move |query: &QueryProfile, own: &Candidate| {
                 odds(value(&own.support) / (value(&query.highest) + f32::MIN_POSITIVE))
@@ -255,11 +296,37 @@ pub(super) fn definitions() -> Vec<Definition> {
                 &format!("{name}:relative"),
                 &sentence,
                 topic,
-                depth,
+                Depth::Likeness,
                 compared,
             ));
         }
     }
+    let of_peers = |name, sentence, value: fn(Peers) -> f32| {
+        Definition::of_types(
+            name,
+            sentence,
+            Topic::LikeAnswers,
+            Depth::Likeness,
+            move |_, own| value(own.peers),
+        )
+    };
+    definitions.extend([
+        of_peers(
+            "peers",
+            "The share of the nodes like the candidate that are answers",
+            |peers| odds(peers.votes),
+        ),
+        of_peers(
+            "peers:close",
+            "The same, with the most alike counting far more",
+            |peers| odds(peers.close_votes),
+        ),
+        of_peers(
+            "peers:regression",
+            "What a regression of the candidate on those nodes predicts",
+            |peers| positive(peers.regression),
+        ),
+    ]);
     for (name, sentence, value) in OF_ENDS {
         definitions.extend([
             of_profile(
@@ -282,7 +349,8 @@ pub(super) fn definitions() -> Vec<Definition> {
             "The candidate's share of the asked type's links",
             Topic::TypePopularity,
             |query, own| own.end.edges / (query.edges + 1.0),
-        ),
+        )
+        .when(asks_many_types),
         of_profile(
             "patterns",
             "How many kinds of path lead to it",
@@ -294,19 +362,22 @@ pub(super) fn definitions() -> Vec<Definition> {
             "How many answers an asker usually has",
             Topic::Context,
             |query, _| query.edges / (query.askers + 1.0),
-        ),
+        )
+        .when(asks_many_types),
         of_profile(
             "type:fanIn",
             "How many askers an answer usually has",
             Topic::Context,
             |query, _| query.edges / (query.answers + 1.0),
-        ),
+        )
+        .when(asks_many_types),
         of_profile(
             "type:answers",
             "How many nodes are an answer of the asked type",
             Topic::Context,
             |query, _| query.answers,
-        ),
+        )
+        .when(asks_many_types),
         of_profile(
             "type:backwards",
             "Whether the link's target asks",
@@ -327,5 +398,31 @@ pub(super) fn definitions() -> Vec<Definition> {
         )
         .when(|situation| situation.timed),
     ]);
+    definitions.push(
+        Definition::of_ends("rating", "Mean rating", Topic::TypePopularity, |inputs| {
+            mean_ratings(&inputs.graph)
+        })
+        .when(|situation| situation.ratings),
+    );
     definitions
+}
+
+/// In the view of a verdict: each node's mean rating, in standard deviations from that of all, as a power of e.
+fn mean_ratings(view: &Graph) -> Vec<f64> {
+    /// A node's mean is taken as if it also had this many average ratings.
+    const PRIOR_RATINGS: f64 = 5.0;
+    let graph = view.all_types.as_deref().unwrap_or(view);
+    let ratings = graph.per_link(|link| graph.weights(link).last().copied().unwrap_or(0.0));
+    let (centre, spread) = (mean(&ratings), standard_deviation(&ratings));
+    let mut sums = vec![(0.0, PRIOR_RATINGS); graph.nodes];
+    for (&(x, y), rating) in graph.links().iter().zip(ratings) {
+        for end in [x, y] {
+            let (sum, count) = &mut sums[end as usize];
+            *sum += ratio(rating - centre, spread);
+            *count += 1.0;
+        }
+    }
+    sums.into_iter()
+        .map(|(sum, count)| libm::exp(sum / count))
+        .collect()
 }

@@ -34,6 +34,8 @@ pub(super) struct TrainingSet<'a> {
     pub inputs: &'a [f32],
     pub labels: &'a [bool],
     pub margins: &'a [f64],
+    /// It takes this many times the usual passes, in smaller steps.
+    pub patience: usize,
 }
 
 /// A training row.
@@ -183,10 +185,10 @@ impl TrainingSet<'_> {
         rng: &mut Rng,
         progress: &Progress,
     ) -> Result<Vec<f64>> {
-        let passes = (STEPS / steps_per_pass).clamp(FEWEST_PASSES, MOST_PASSES);
+        let passes = (STEPS / steps_per_pass).clamp(FEWEST_PASSES, MOST_PASSES) * self.patience;
         let schedule = Schedule {
             steps: passes * steps_per_pass,
-            rate: RATE,
+            rate: RATE / (self.patience as f32).sqrt(),
             weight_decay: WEIGHT_DECAY,
         };
         let mut optimiser = Optimiser::new(net, schedule);
@@ -221,6 +223,7 @@ fn it_learns_what_no_straight_line_can() {
             .collect::<Vec<f32>>(),
         labels: &rows.iter().map(|row| row % 4 < 2).collect::<Vec<bool>>(),
         margins: &[0.0; 2000],
+        patience: 1,
     };
     let (net, _) = training_set
         .train(

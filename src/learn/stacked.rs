@@ -320,6 +320,8 @@ pub struct StackedSettings<'a> {
     pub auxiliary: Option<Auxiliary<'a>>,
 
     pub target: Target<'a>,
+    /// The neural network takes this many times its usual passes.
+    pub patience: usize,
 }
 
 fn regress(samples: &Samples, c: f64, progress: &Progress) -> Result<(Logarithms, Vec<f64>)> {
@@ -363,6 +365,7 @@ pub fn train(
         inputs: &inputs,
         labels: &samples.labels,
         margins: &start,
+        patience: settings.patience,
     };
     let (net, losses) = training_set.train(&training_rows, rng, &progress.between(0.2, 0.9))?;
     let mut model = Stacked {

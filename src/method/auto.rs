@@ -128,7 +128,9 @@ fn table(build: &Build, pairs: Option<&[Pair]>) -> Result<TrainingTable> {
         build.graph
     };
     let mut features = FeatureSet::new(graph, &training.features, None);
-    if let Some(view) = build.context.type_view()? {
+    if let Some(task) = task
+        && let Some(view) = build.context.type_view(task.depth())?
+    {
         features = features.for_type(view);
     }
     TrainingTable::unlabelled(&features, pairs, build.progress)

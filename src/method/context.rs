@@ -156,7 +156,9 @@ impl Context {
     ) -> Result<Predictor> {
         let mut predictor = Predictor::of_formula(self.formula(method, asked, progress)?);
         if method.uses_types() {
-            predictor.typed = self.type_view()?.map(|view| (view, Depth::PathRules));
+            predictor.typed = self
+                .type_view(Depth::Rules)?
+                .map(|view| (view, Depth::Rules));
         }
         Ok(predictor)
     }
@@ -245,13 +247,15 @@ impl Context {
         if model.0.scope.types.is_none() {
             return Ok(());
         }
-        model.check_types(self.type_view()?.as_ref())
+        model.check_types(self.type_view(model.depth())?.as_ref())
     }
 
     fn apply_learned(&self, model: &Model, learned: &Rc<Learned>) -> Result<Applied> {
-        let (Some(scope), Some(asked), Some(view)) =
-            (&model.0.scope.types, &self.asked, self.type_view()?)
-        else {
+        let (Some(scope), Some(asked), Some(view)) = (
+            &model.0.scope.types,
+            &self.asked,
+            self.type_view(model.depth())?,
+        ) else {
             return model.apply(learned, self.graph());
         };
         if scope.asked.is_some() {

@@ -14,7 +14,7 @@ pub(super) const ID: &str = "rules";
 const POPULARITY: f64 = 1e-3;
 
 fn build(build: &Build) -> Result<Rc<Scorer>> {
-    let Some(view) = build.context.type_view()? else {
+    let Some(view) = build.context.type_view(Depth::Rules)? else {
         fail!(
             NotApplicable,
             "\"{ID}\" needs types of link, and this network has none. Read it with columns: {{ source, target, type }}, or choose another method."
@@ -25,12 +25,12 @@ fn build(build: &Build) -> Result<Rc<Scorer>> {
         move |x| for_work.work(x),
         move |x, emit| {
             let (query, evidence) = (view.query(x), &view.evidence);
-            let supported = evidence.supported(query, Depth::PathRules);
+            let supported = evidence.supported(query, Depth::Rules);
             emit(
                 "the most confident rule",
                 &mut supported
                     .iter()
-                    .map(|(y, own)| (*y, own.best_rules[0].into())),
+                    .map(|(y, own)| (*y, own.best_rules[0].max(own.best_constants[0]).into())),
             );
             if !evidence.end_profiles(&[x], query.relation)[0].is_plausible() {
                 return;
@@ -55,7 +55,7 @@ pub(super) fn entry() -> MethodInfo {
         id: ID,
         name: "Rules",
         family: "Types of link",
-        description: "The confidence of the best rule that leads to the pair, where a rule says that a path of some types implies the asked type. The more common answer wins a tie.",
+        description: "The confidence of the best rule that leads to the pair, where a rule says that a path of some types, or a link to one particular node, implies a link of the asked type. The more common answer wins a tie.",
         formula: r"\max_{\text{rules from } x \text{ to } y} \frac{\text{hits}}{\text{pairs} + 5}",
         source: "Meilicke et al. 2019",
         needs: Needs {

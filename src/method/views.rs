@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::memory::Cache;
 use crate::model::{TypeScope, TypedTask};
 use crate::network::{Graph, GraphPart, LinkType, Side};
-use crate::rules::{Evidence, TypeView};
+use crate::rules::{Depth, Evidence, TypeView};
 use std::rc::Rc;
 
 /// What the views of one graph share.
@@ -85,7 +85,7 @@ impl Context {
     }
 
     /// The evidence of all types, if this is the view of one.
-    pub fn type_view(&self) -> Result<Option<TypeView>> {
+    pub fn type_view(&self, depth: Depth) -> Result<Option<TypeView>> {
         let Some(AskedType {
             all,
             link_type,
@@ -94,9 +94,11 @@ impl Context {
         else {
             return Ok(None);
         };
-        let evidence = all
-            .cache
-            .get("evidence".into(), 0.0, || Evidence::new(&all.graph))?;
+        let evidence = all.cache.get(
+            format!("evidence {}", depth == Depth::ShortRules),
+            0.0,
+            || Evidence::new(&all.graph, depth),
+        )?;
         Ok(Some(TypeView {
             evidence,
             link_type: *link_type,

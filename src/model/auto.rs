@@ -13,6 +13,7 @@ use crate::learn::stacked::{self, Target};
 use crate::network::{Graph, Note};
 use crate::progress::Progress;
 use crate::random::{mix, stream};
+use crate::rules::Depth;
 use std::rc::Rc;
 
 pub(crate) struct AutoSettings<'a> {
@@ -132,6 +133,15 @@ impl Prepared {
         let settings = stacked::StackedSettings {
             groups: &groups,
             families: &families,
+            patience: if table
+                .features
+                .iter()
+                .any(|chosen| chosen.typed_depth() == Some(Depth::Likeness))
+            {
+                PATIENCE_FOR_ALL_TYPES
+            } else {
+                1
+            },
             c: if question.forecast {
                 C_FOR_FORECASTS
             } else {

@@ -2,7 +2,7 @@
 //! forecast, everything after a cut in time. Features come from what is left, and labels from what is held out.
 
 use super::sampling::{Quota, Round};
-use super::settings::rounds::*;
+use super::settings::{rounds::*, typed};
 use super::table::TrainingTable;
 use super::typed_sampling::{TypedRound, TypedTask};
 
@@ -184,11 +184,6 @@ impl<'a> TrainingPlan<'a> {
         };
         let links = links.max(1) as f64;
         let is_pooled = matches!(task, Some(TypedTask::AllTypes));
-        let effort = if is_pooled {
-            effort * crate::rules::tune("EFFORT", 0.5)
-        } else {
-            effort
-        };
         let positives = effort * MOST_POSITIVES;
         let repeats = if links <= FEW_LINKS { 2 } else { 1 };
         let mut cuts = Vec::new();
@@ -247,6 +242,7 @@ impl<'a> TrainingPlan<'a> {
         let draw = mix(u64::from(self.seed) << 32 | round as u64);
         let is_newcomer =
             |x: Node| has_newcomers && mix(draw ^ u64::from(x)).is_multiple_of(NODES_PER_NEWCOMER);
+
         let mut fold = match self.task {
             None => KFold::new(self.graph, FOLDS, rng).hide_with_nodes(
                 round % FOLDS,
@@ -296,9 +292,16 @@ impl<'a> TrainingPlan<'a> {
     /// Makes the rows of every round.
     pub fn run(self, progress: &Progress) -> Result<Rounds> {
         let mut table = TrainingTable::new(self.features.clone());
+
         let mut periods = Vec::new();
+        let mut typed_work = 0.0;
         let typed_folds = TypedFolds::new(self.graph, self.seed.into());
         for round in 0..self.rounds {
+            let has_enough = typed_work > typed::WORK_PER_LINK * self.graph.links().len() as f64
+                && table.population.positives >= typed::FEWEST_POSITIVES;
+            if has_enough {
+                break;
+            }
             let cut = self.cuts.get(round);
             let holdout = match cut {
                 Some(cut) => cut.holdout(
@@ -319,22 +322,33 @@ impl<'a> TrainingPlan<'a> {
             let first_row = table.samples.len();
             let (quota, recurring) = (self.quota_of(round), self.situation.recurring);
             let progress = &progress.step(round, self.rounds);
-            let population = match self.task {
-                Some(task) => TypedRound::new(
-                    task,
-                    &holdout.observed,
-                    &self.features,
-                    &holdout.typed,
-                    recurring,
-                )?
-                .draw(&mut table, quota, rng, progress)?,
-                None => Round {
-                    observed: &holdout.observed,
-                    features: &FeatureSet::new(&holdout.observed.graph, &self.features, None),
-                    links: &holdout.links,
+            let observed = &holdout.observed;
+            let population = if let Some(TypedTask::AllTypes) = self.task {
+                let own = TypedRound::new(observed, &self.features, &holdout.typed, recurring)?;
+                let population = own.draw(&mut table, quota, rng, progress)?;
+                typed_work += own.work();
+                population
+            } else {
+                let features = &match self.task {
+                    Some(task) => task.features(&observed.graph, &self.features)?,
+                    None => FeatureSet::new(&observed.graph, &self.features, None),
+                };
+                let mut links = holdout.links;
+                if let Some(TypedTask::OneType {
+                    is_turned: true, ..
+                }) = self.task
+                {
+                    links = links.into_iter().map(|(x, y)| (y, x)).collect();
+                    links.sort_unstable();
+                }
+                Round {
+                    observed,
+                    features,
+                    links: &links,
+
                     recurring,
                 }
-                .draw(&mut table, quota, rng, progress)?,
+                .draw(&mut table, quota, rng, progress)?
             };
             table.population.positives += population.positives;
             table.population.negatives += population.negatives;

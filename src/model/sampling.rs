@@ -46,6 +46,8 @@ struct Rates {
     uniform: f64,
     /// About how many more are to be found by walks, among all its partners.
     close: f64,
+    /// The chance with which a pair that another type links is drawn.
+    other_types: f64,
 }
 
 /// `powi` may round differently from one machine to the next.
@@ -61,11 +63,22 @@ fn power(mut base: f64, mut exponent: u32) -> f64 {
 
 impl Round<'_> {
     fn graph(&self) -> &Graph {
-        &self.observed.graph
+        &self.features.graph
     }
 
     fn is_candidate(&self, (x, y): Pair) -> bool {
-        x != y && (self.recurring || !self.graph().has_link((x, y)))
+        let graph = self.graph();
+        x != y
+            && (self.recurring || !graph.has_link((x, y)))
+            && graph.judged_by(x).binary_search(&y).is_err()
+    }
+
+    /// In the view of one type: the neighbours of a node by any type. Otherwise none.
+    fn linked_by_any_type(&self, x: Node) -> &[Node] {
+        self.graph()
+            .all_types
+            .as_ref()
+            .map_or(&[], |all_types| &all_types.neighbours()[x])
     }
 
     /// Sources with chances that grow with their degree but do not depend on the labels. `None` if
@@ -158,6 +171,12 @@ impl Round<'_> {
                     .filter(|_| rng.random::<f64>() < own_links),
             );
         }
+        let linked = self.linked_by_any_type(x);
+        targets.extend(
+            linked
+                .iter()
+                .filter(|_| rng.random::<f64>() < rates.other_types),
+        );
         targets.retain(|&y| range.contains(&y) && self.is_candidate((x, y)));
         targets.extend(links.iter().filter(|y| range.contains(y)));
         targets.sort_unstable();
@@ -172,6 +191,9 @@ impl Round<'_> {
             let mut miss = power(1.0 - arrival, walks as u32) * (1.0 - walks.fract() * arrival);
             if self.recurring && graph.has_link((x, y)) {
                 miss *= 1.0 - own_links.min(1.0);
+            }
+            if linked.binary_search(&y).is_ok() {
+                miss *= 1.0 - rates.other_types;
             }
             *chance = 1.0 - miss + miss * rates.uniform.min(1.0);
         }
@@ -188,7 +210,7 @@ impl Round<'_> {
         } else {
             Candidates::Unlinked
         };
-        let candidates = CandidateSet::new(&self.observed.graph, kind)?;
+        let candidates = CandidateSet::new(&self.features.graph, kind)?;
         let mut pairs = Vec::new();
 
         for index in self.features.candidate_indices() {
@@ -228,6 +250,7 @@ impl Round<'_> {
     pub fn draw(
         &self,
         table: &mut TrainingTable,
+
         quota: Quota,
         rng: &mut Rng,
         progress: &Progress,
@@ -252,15 +275,22 @@ impl Round<'_> {
         let mut population = ClassCounts::default();
         let mut all_targets = 0.0;
         let mut total_weight = 0.0;
+        let mut other_links = 0;
         for &x in &sources {
             population.positives += links[x].iter().filter(|y| range(x).contains(y)).count() as f64;
             all_targets += range(x).len() as f64;
             total_weight += walk_weight(x);
+            other_links += self
+                .linked_by_any_type(x)
+                .iter()
+                .filter(|&&y| range(x).contains(&y) && self.is_candidate((x, y)))
+                .count();
         }
         let negatives = quota.negatives_per_positive * population.positives.max(1.0);
         let uniform = UNIFORM_SHARE * negatives / all_targets.max(1.0);
         let close_per_weight = CLOSE_SHARE * negatives / total_weight.max(1.0);
 
+        let other_types = (OTHER_TYPES_SHARE * negatives / other_links.max(1) as f64).min(1.0);
         let extremes = self.extremes(quota)?;
         let extremes_by_source: Adjacency = Rows::group(graph.nodes, extremes.iter().copied());
         let is_drawn = |x: Node| takes_all || sources.binary_search(&x).is_ok();
@@ -278,6 +308,7 @@ impl Round<'_> {
                     let rates = Rates {
                         uniform,
                         close: close_per_weight * graph.degree(x) as f64,
+                        other_types,
                     };
                     let (targets, chances) = self.targets(x, range(x), &links[x], rates, rng);
                     for (y, chance) in targets.into_iter().zip(chances) {

@@ -41,6 +41,8 @@ pub mod sampling {
     pub const UNIFORM_SHARE: f64 = 0.6;
     /// …and by closeness. The two add up to more than 1 because a close draw often meets a link or an earlier draw.
     pub const CLOSE_SHARE: f64 = 0.6;
+    /// For one type among several, this share more is drawn from the pairs that another type links.
+    pub const OTHER_TYPES_SHARE: f64 = 0.6;
     /// Steps that an index may take to find each of its best pairs.
     pub const WORK_PER_EXTREME: f64 = 5e3;
 }
@@ -56,6 +58,8 @@ pub mod fitting {
     /// A forecast is averaged with an auxiliary model of missing links, because recent activity stops
     /// predicting across a night or a break, and closeness does not. That model gets this share of the usual rows.
     pub const AUXILIARY_EFFORT: f64 = 0.25;
+    /// A model for all types has three times the features, and gains from this many times the usual passes.
+    pub const PATIENCE_FOR_ALL_TYPES: usize = 2;
 }
 
 /// How a round samples its rows in a network with types. These were tuned on UMLS, Kinship, CoDEx-S and WN18RR.
@@ -63,6 +67,8 @@ pub mod typed {
     /// A query is expected to have this many hidden answers for each that is known, and for so many more.
     pub const HIDDEN_PER_KNOWN: f64 = 0.11;
     pub const UNKNOWN_ANSWERS: f64 = 0.5;
+    /// About this many non-links are drawn for each of those.
+    pub const NEGATIVES_PER_ANSWER: f64 = 6.0;
     /// The shares of its non-links that are drawn by their promise, from the nodes at that end of the type, and from all.
     pub const PROMISING_SHARE: f64 = 0.7;
     pub const POPULAR_SHARE: f64 = 0.15;
@@ -75,10 +81,12 @@ pub mod typed {
     pub const MOST_KNOWN: f64 = 300.0;
     /// A node is also asked about the relations of this many others that share one with it.
     pub const PEERS_ASKED: usize = 2;
-    /// For one type of a bipartite network, this share of the target side asks too.
-    pub const TARGETS_ASKED: f64 = 0.1;
     /// A round ends after this many queries for each link that it is to find.
     pub const QUERIES_PER_POSITIVE: f64 = 12.0;
+    /// No further round starts once the queries have gone through this many ends of paths for each link, and have found
+    /// this many links. A dense network would otherwise spend long on rows that add little.
+    pub const WORK_PER_LINK: f64 = 3_000.0;
+    pub const FEWEST_POSITIVES: f64 = 2_500.0;
     /// The share of a round's progress bar that mining takes.
     pub const MINING: f64 = 0.3;
 }

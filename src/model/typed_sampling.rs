@@ -1,4 +1,4 @@
-//! Draws `auto`'s training rows from one round of a network with types, query by query.
+//! Draws `auto`'s training rows for all types together from one round, query by query.
 //!
 //! As for plain links, every hidden answer of a chosen query is kept, and any other candidate with a known
 //! chance that goes to the learner as an offset. Neither the choice of queries nor those chances look at
@@ -13,7 +13,7 @@ use crate::features::{FeatureColumn, FeatureSet};
 use crate::network::{Graph, GraphPart, LinkType, Node, Rows, Side, TypedLink};
 use crate::progress::Progress;
 use crate::random::{Rng, sorted_sample};
-use crate::rules::{Depth, Evidence, Multigraph, Query, Relation, TypeView, tune};
+use crate::rules::{Depth, Evidence, Multigraph, Query, Relation, TypeView};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::rc::Rc;
@@ -44,9 +44,30 @@ impl TypedTask {
 
     pub fn depth(self) -> Depth {
         match self {
-            Self::AllTypes => Depth::LikeAnswers,
-            Self::OneType { .. } => Depth::LikeAskers,
+            Self::AllTypes => Depth::Likeness,
+            Self::OneType { .. } => Depth::ShortRules,
         }
+    }
+
+    /// The features of one round, whose observed graph has all types.
+    pub(super) fn features(
+        self,
+        graph: &Rc<Graph>,
+        chosen: &[FeatureColumn],
+    ) -> Result<FeatureSet> {
+        let features = FeatureSet::new(&self.plain_graph(graph), chosen, None);
+        let Self::OneType {
+            link_type,
+            is_turned,
+        } = self
+        else {
+            return Ok(features);
+        };
+        Ok(features.for_type(TypeView {
+            evidence: Evidence::new(graph, self.depth())?,
+            link_type,
+            is_turned,
+        }))
     }
 
     pub fn asks_about(self, link: TypedLink) -> bool {
@@ -55,7 +76,6 @@ impl TypedTask {
 }
 
 pub(super) struct TypedRound<'a> {
-    task: TypedTask,
     observed: &'a GraphPart,
     evidence: Rc<Evidence>,
     features: FeatureSet,
@@ -89,13 +109,12 @@ impl Rates {
 impl<'a> TypedRound<'a> {
     /// `links` are the typed links to find.
     pub fn new(
-        task: TypedTask,
         observed: &'a GraphPart,
         features: &[FeatureColumn],
         links: &[TypedLink],
         recurring: bool,
     ) -> Result<Self> {
-        let evidence = Evidence::new(&observed.graph)?;
+        let evidence = Evidence::new(&observed.graph, Depth::Likeness)?;
         let mut hidden = Vec::new();
         for &TypedLink {
             pair: (x, y),
@@ -109,13 +128,17 @@ impl<'a> TypedRound<'a> {
             ]);
         }
         Ok(Self {
-            task,
             observed,
-            features: FeatureSet::new(&task.plain_graph(&observed.graph), features, None),
+            features: FeatureSet::new(&observed.graph, features, None),
             hidden: Rows::group(observed.graph.nodes, hidden.iter().copied()),
             evidence,
             recurring,
         })
+    }
+
+    /// How many ends of paths its queries have gone through.
+    pub fn work(&self) -> f64 {
+        self.evidence.work.get()
     }
 
     fn view(&self, relation: Relation) -> TypeView {
@@ -130,15 +153,6 @@ impl<'a> TypedRound<'a> {
     fn relations(&self, x: Node, in_use: &[Relation], rng: &mut Rng) -> Vec<Relation> {
         let graph = &self.evidence.multigraph;
         let is_target = !self.observed.graph.side(Side::Source).contains(&x);
-        if let TypedTask::OneType {
-            link_type,
-            is_turned,
-        } = self.task
-        {
-            let is_asked = !is_target || rng.random::<f64>() < TARGETS_ASKED;
-            let relation = Multigraph::forwards(link_type) + Relation::from(is_turned || is_target);
-            return is_asked.then_some(relation).into_iter().collect();
-        }
         let mut relations: Vec<u32> = graph
             .relations_of(x)
             .iter()
@@ -170,23 +184,15 @@ impl<'a> TypedRound<'a> {
 
     /// Some candidates of a query, ascending, each with the chance that it had as a non-link.
     #[inline(never)]
-    fn rows(
-        &self,
-        query: Query,
-        answers: &[Node],
-        quota: Quota,
-        rng: &mut Rng,
-    ) -> Vec<(Node, f64)> {
+    fn rows(&self, query: Query, answers: &[Node], rng: &mut Rng) -> Vec<(Node, f64)> {
         let (x, graph) = (query.node, &self.evidence.multigraph);
         let known = graph.answers(x, query.relation);
-        let is_judged = |y: Node| self.features.graph.judged_by(x).binary_search(&y).is_ok();
-        let is_candidate = |y: Node| {
-            y != x && (self.recurring || known.binary_search(&y).is_err()) && !is_judged(y)
-        };
+
+        let is_candidate = |y: Node| y != x && (self.recurring || known.binary_search(&y).is_err());
 
         let mut promises: Vec<(Node, f32)> = Vec::new();
         let (mut squares, mut best_promise) = (f32::MIN_POSITIVE, f32::MIN_POSITIVE);
-        for (y, support) in self.evidence.supported(query, self.task.depth()).iter() {
+        for (y, support) in self.evidence.supported(query, Depth::Likeness).iter() {
             if is_candidate(*y) {
                 let promise = support.promise();
                 promises.push((*y, promise));
@@ -194,9 +200,8 @@ impl<'a> TypedRound<'a> {
                 best_promise = best_promise.max(promise);
             }
         }
-        let wanted = quota.negatives_per_positive
-            * HIDDEN_PER_KNOWN
-            * (known.len() as f64 + UNKNOWN_ANSWERS);
+        let wanted =
+            NEGATIVES_PER_ANSWER * HIDDEN_PER_KNOWN * (known.len() as f64 + UNKNOWN_ANSWERS);
         let (partners, popular) = (
             self.observed.graph.partners(x),
             graph.holders(graph.inverse(query.relation)),
@@ -233,7 +238,7 @@ impl<'a> TypedRound<'a> {
         nodes.dedup();
         nodes.retain(|&y| is_candidate(y) && (kept >= 1.0 || rng.random::<f64>() < kept));
 
-        let (_, candidates) = self.evidence.candidates(query, self.task.depth(), &nodes);
+        let (_, candidates) = self.evidence.candidates(query, Depth::Likeness, &nodes);
         let mut rows = Vec::with_capacity(nodes.len());
         for (y, candidate) in nodes.into_iter().zip(candidates) {
             let mut miss =
@@ -259,18 +264,12 @@ impl<'a> TypedRound<'a> {
     ) -> Result<ClassCounts> {
         let graph = &self.observed.graph;
         let in_use = self.evidence.multigraph.relations_in_use();
-        if let TypedTask::AllTypes = self.task {
-            self.evidence
-                .mine(&in_use, &progress.between(0.0, MINING))?;
-        }
+        self.evidence
+            .mine(&in_use, &progress.between(0.0, MINING))?;
         let mut sources: Vec<Node> = graph.all_nodes().collect();
         sources.shuffle(rng);
         let mut population = ClassCounts::default();
         let mut queries = 0.0;
-        let quota = Quota {
-            negatives_per_positive: tune("NEG", 8.0),
-            ..quota
-        };
         for (done, &x) in sources.iter().enumerate() {
             let filled = f64::max(
                 population.positives / quota.positives,
@@ -290,12 +289,12 @@ impl<'a> TypedRound<'a> {
                     .filter(|own| own.0 == relation)
                     .map(|own| own.1)
                     .collect();
-                let rows = self.rows(Query { node: x, relation }, &answers, quota, rng);
+                let rows = self.rows(Query { node: x, relation }, &answers, rng);
                 if rows.is_empty() {
                     continue;
                 }
                 let targets: Vec<Node> = rows.iter().map(|row| row.0).collect();
-                self.features.prepare(&[x]);
+
                 self.features.for_type(self.view(relation)).fill(
                     x,
                     &targets,

@@ -6,7 +6,7 @@ use crate::learn::{Classifier, Samples};
 use crate::network::{Graph, Kind};
 use crate::online::NextModel;
 use crate::random::{sorted_sample, stream};
-use crate::rules::{Multigraph, TypeView};
+use crate::rules::{Depth, Multigraph, TypeView};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::rc::Rc;
@@ -288,6 +288,16 @@ impl Model {
             );
         }
         Ok(())
+    }
+
+    /// How much evidence it takes from types of link, if it takes any.
+    pub(crate) fn depth(&self) -> Depth {
+        let depths = self
+            .pair_features()
+            .into_iter()
+            .flatten()
+            .filter_map(FeatureColumn::typed_depth);
+        depths.max().unwrap_or(Depth::Rules)
     }
 
     /// The features of pairs that it uses, if it uses any.

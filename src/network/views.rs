@@ -106,7 +106,7 @@ impl Graph {
 
     /// The links of one type, as a graph without types. With `is_turned`, each runs the other way,
     /// which only a directed graph allows.
-    pub fn of_type(&self, link_type: LinkType, is_turned: bool) -> Self {
+    pub fn of_type(self: &Rc<Self>, link_type: LinkType, is_turned: bool) -> Self {
         let are_verdicts = self.types.are_verdicts();
         let mut links = Links::new();
         let mut judged = Vec::new();
@@ -136,6 +136,7 @@ impl Graph {
         let mut view = self.part(self.kind, self.nodes, (links, Vec::new()));
         view.attributes = self.attributes.clone();
         view.types = Rc::default();
+        view.all_types = Some(self.clone());
         view.judged = (!judged.is_empty()).then(|| match self.is_directed() {
             true => Rows::group(self.nodes, judged.iter().copied()),
             false => Rows::of_undirected(self.nodes, &judged),

@@ -113,8 +113,8 @@ pub(crate) fn best_of_each(
             } else if let Some(search) = TypedSearch::new(predictor, candidates) {
                 search.of_node(x, count)
             } else {
-                let found =
-                    searcher(x).and_then(|applied| partners::best(applied, candidates, x, count));
+                let found = searcher(x)
+                    .and_then(|applied| partners::best(applied, candidates, x, count, &[]));
                 found.unwrap_or_else(|| top::best_of_node(&predictor.scorer, candidates, x, count))
             });
         }

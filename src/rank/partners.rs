@@ -144,12 +144,13 @@ fn add_nominees(
     nodes.dedup();
 }
 
-/// `None` if too few are nominated. `x` must have been prepared.
+/// `None` if too few are nominated. `x` must have been prepared. `nominated` are scored in any case.
 pub(super) fn best(
     applied: &Applied,
     candidates: &CandidateSet,
     x: Node,
     count: usize,
+    nominated: &[Node],
 ) -> Option<Vec<Entry>> {
     let walker = applied.features.walker.as_ref()?;
     let wanted = nominations(count);
@@ -157,6 +158,7 @@ pub(super) fn best(
         mut nodes,
         mut fringe,
     } = closest(walker, candidates, x, wanted);
+    nodes.extend(nominated);
     // The other sums over common neighbours add little to the one that has been asked. Nor does
     // synchrony, whose rows need the activity of every node.
     let comes_first = |topic| {
@@ -173,7 +175,12 @@ pub(super) fn best(
         comes_first,
     );
     // Little is near such a node, so its best partners could be any.
-    if nodes.len() < wanted / 2 || candidates.graph.degree(x) == 0 {
+    let seen = candidates
+        .graph
+        .all_types
+        .as_ref()
+        .unwrap_or(&candidates.graph);
+    if nodes.len() < wanted / 2 || seen.degree(x) == 0 {
         return None;
     }
     let mut top_k = TopK::new(count);

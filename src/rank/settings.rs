@@ -45,6 +45,8 @@ pub mod typed {
     /// The best pairs of a network are sought from this many nodes, and one more for every few pairs wanted.
     pub const SEARCHED_NODES: f64 = 5_000.0;
     pub const PAIRS_PER_NODE: f64 = 10.0;
+    /// Each of those nodes is searched for at least this many.
+    pub const FEWEST_PER_NODE: usize = 10;
     /// Where several types share that number, each gets at least this many.
     pub const FEWEST_SEARCHED: usize = 30;
     /// Beside a rule's confidence, this much speaks for searching from a node that lacks a type that its kind has…

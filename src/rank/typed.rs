@@ -47,26 +47,50 @@ impl<'a> TypedSearch<'a> {
             .is_some_and(|applied| matches!(applied.reach, Reach::All { shortlist: false }))
     }
 
-    /// The candidates of `x` within `range` that may be among its `count` best, ascending.
-    pub fn nominees(&self, x: Node, range: Range<Node>, count: usize) -> Vec<Node> {
+    /// The candidates of `x` within `range` that the evidence speaks for most, for a list of `count`. Ascending.
+    fn by_evidence(&self, x: Node, range: Range<Node>, count: usize) -> Vec<Node> {
         let wanted = NOMINEES.saturating_add(NOMINEES_PER_PAIR.saturating_mul(count));
-        let mut nodes = self.candidates.visit(x, range.clone(), |targets| {
+        self.candidates.visit(x, range, |targets| {
             self.view
                 .nominees(x, self.depth, wanted, &|y| targets.contains(y))
-        });
-        let applied = self.predictor.applied.as_ref();
-        let by_plain_features =
-            applied.and_then(|applied| partners::best(applied, self.candidates, x, count));
+        })
+    }
+
+    /// For a model that also has the features of plain networks: its best among their nominees and those `nominated`.
+    fn by_plain_features(&self, x: Node, count: usize, nominated: &[Node]) -> Option<Vec<Entry>> {
+        let applied = self.predictor.applied.as_ref()?;
+        partners::best(applied, self.candidates, x, count, nominated)
+    }
+
+    /// The candidates of `x` within `range` that may be among its `count` best, ascending.
+    pub fn nominees(&self, x: Node, range: Range<Node>, count: usize) -> Vec<Node> {
+        let mut nodes = self.by_evidence(x, range.clone(), count);
+        let more = self.by_plain_features(x, count, &[]).unwrap_or_default();
         nodes.extend(
-            by_plain_features
-                .iter()
-                .flatten()
+            more.iter()
                 .map(|entry| entry.pair.1)
                 .filter(|y| range.contains(y)),
         );
         nodes.sort_unstable();
         nodes.dedup();
         nodes
+    }
+
+    /// Offers the best `count` candidates of `x` within `range`, as far as a search finds them.
+    fn search(&self, top_k: &mut TopK, x: Node, range: Range<Node>, count: usize) {
+        let nominated = self.by_evidence(x, range.clone(), count);
+        let Some(entries) = self.by_plain_features(x, count, &nominated) else {
+            return self.offer(top_k, x, nominated);
+        };
+        let mut nodes: Vec<Node> = entries
+            .iter()
+            .map(|entry| entry.pair.1)
+            .filter(|y| range.contains(y))
+            .collect();
+        self.keep_plausible(x, &mut nodes);
+        for entry in entries.iter().filter(|entry| nodes.contains(&entry.pair.1)) {
+            top_k.offer(entry.pair, entry.score);
+        }
     }
 
     /// With two sides, or with verdicts, any node on the right side can stand at an end of the type.
@@ -123,7 +147,7 @@ impl<'a> TypedSearch<'a> {
             && !self.is_exhaustive()
             && partners::is_worthwhile(self.candidates, x, count);
         if is_searched && self.view.evidence.multigraph.degree(x) > 0 {
-            self.offer(&mut top_k, x, self.nominees(x, range.clone(), count));
+            self.search(&mut top_k, x, range.clone(), count);
         }
         if !top_k.is_full() {
             top_k = TopK::new(count);
@@ -181,12 +205,16 @@ impl<'a> TypedSearch<'a> {
             let range = graph.targets(x);
             let is_few = candidates.among().map_or(range.len(), <[Node]>::len)
                 <= NOMINEES + NOMINEES_PER_PAIR * per_source;
-            let nodes = if is_few || self.is_exhaustive() {
-                candidates.list(x, range)
+            if is_few || self.is_exhaustive() {
+                self.offer(&mut top_k, x, candidates.list(x, range));
             } else {
-                self.nominees(x, range, per_source)
-            };
-            self.offer(&mut top_k, x, nodes);
+                self.search(
+                    &mut top_k,
+                    x,
+                    range,
+                    per_source.max(FEWEST_PER_NODE.min(count)),
+                );
+            }
         }
         Ok(top_k.into_sorted())
     }

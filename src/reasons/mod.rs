@@ -141,9 +141,13 @@ impl Narrator<'_> {
             | Topic::ConstantRules
             | Topic::LikeAskers
             | Topic::LikeAnswers
-            | Topic::TypePopularity => {
-                self.typed_reason(topic, &predictor.typed.as_ref()?.0, pair, scored)
-            }
+            | Topic::TypePopularity => self.typed_reason(
+                topic,
+                &predictor.typed.as_ref()?.0,
+                is_learned,
+                pair,
+                scored,
+            ),
             Topic::Attributes => self.attributes(pair, is_learned),
         }
     }

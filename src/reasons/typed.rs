@@ -8,7 +8,9 @@ use crate::features::Topic;
 use crate::model::fit::{Rule, RuleStep};
 use crate::network::{Clock, LIKED, LinkType, Node, Pair, TimeUnit, civil_date, counted};
 use crate::progress::Progress;
-use crate::rules::{CountedRule, Evidence, Multigraph, Pattern, Query, Record, Relation, TypeView};
+use crate::rules::{
+    CountedRule, Depth, Evidence, Multigraph, Pattern, Query, Record, Relation, TypeView,
+};
 use crate::score::explanation::{Reason, ReasonKind};
 use crate::sort::Arrange;
 
@@ -196,6 +198,18 @@ impl TypedPair<'_> {
         ))
     }
 
+    /// The rule that `rules` scores the pair by, which may be of either kind.
+    fn most_confident_rule(&self) -> Option<Reason> {
+        let support = self
+            .evidence
+            .candidates(self.query, Depth::Rules, &[self.candidate])
+            .1[0]
+            .support;
+        let by_constant =
+            (support.best_constants[0] > support.best_rules[0]).then(|| self.constant_rule());
+        by_constant.flatten().or_else(|| self.path_rule())
+    }
+
     /// `link` has the asked relation, and one of its ends, `like`, resembles `own`.
     fn like_node(&self, link: Pair, like: Node, own: Node) -> Reason {
         let count = self.evidence.shared_edges(like, own);
@@ -288,6 +302,7 @@ impl Narrator<'_> {
         &self,
         topic: Topic,
         view: &TypeView,
+        is_learned: bool,
         link: Pair,
         asked: Pair,
     ) -> Option<Reason> {
@@ -302,6 +317,7 @@ impl Narrator<'_> {
         let by_others = || self.also_chosen(link).or_else(|| pair.constant_rule());
         match topic {
             Topic::PathRules if pair.is_personal() => pair.path_rule().or_else(by_others),
+            Topic::PathRules if !is_learned => pair.most_confident_rule(),
             Topic::PathRules => pair.path_rule(),
             Topic::TypePopularity if is_bipartite && self.words.has_goal => {
                 self.popularity(link).filter(|_| self.has_popular_end(link))

@@ -6,14 +6,14 @@ use super::likeness::Likeness;
 use super::memo::Memo;
 use super::mining::{self, CountedRule, PathRules, Record};
 use super::multigraph::{Multigraph, Relation};
-use super::paths::{Pattern, Walk};
+use super::paths::{MOST_STEPS, Pattern, Walk};
 
-use super::settings::{COMPARED_ANSWERS, CONSTANTS_OF_ASKER, MOST_VOTES};
+use super::settings::{ABSTAINER, COMPARED_ANSWERS, CONSTANTS_OF_ASKER, MOST_VOTES, SPARSE_DEGREE};
 use super::support::{Support, Supports, keep_highest};
 use crate::error::Result;
 use crate::network::{Footprint, Graph, Node};
 use crate::progress::Progress;
-use std::cell::{OnceCell, Ref, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::rc::Rc;
 
 /// The multigraph while it is built, and what is kept for each node.
@@ -33,11 +33,12 @@ pub(crate) struct Query {
 /// How much evidence is gathered. Each level includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Depth {
-    PathRules,
-    /// Also rules with a constant, and the votes of the nodes that are like the asker.
-    LikeAskers,
-    /// Also the likeness to the asker's present answers.
-    LikeAnswers,
+    /// Rules of one or two steps. It is for a goal, whose own links say the rest.
+    ShortRules,
+    /// Rules of up to four steps, and rules with a constant.
+    Rules,
+    /// Also the nodes that are like the asker, and the likeness to its present answers.
+    Likeness,
 }
 
 /// How well a node suits one end of a relation.
@@ -64,8 +65,10 @@ impl EndProfile {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct QueryProfile {
     pub asker: EndProfile,
-    /// The highest support of each kind among the nodes that are not answers yet.
+    /// The highest support of each kind among the nodes that are not answers yet. Only at full depth.
     pub highest: Support,
+    /// Likewise the sum.
+    pub total: Support,
     /// The relation's edges, and the nodes that have it at the asker's end and at the other.
     pub edges: f32,
     pub askers: f32,
@@ -84,6 +87,16 @@ pub(crate) struct Candidate {
     /// later than the last of those.
     pub other_events: f32,
     pub other_recency: f32,
+    /// At full depth: how far the nodes that are like it are answers already.
+    pub peers: Peers,
+}
+
+/// The votes and the regression of [`Support`], taken from the candidate's end.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Peers {
+    pub votes: f32,
+    pub close_votes: f32,
+    pub regression: f32,
 }
 
 /// The last query, and its evidence.
@@ -92,11 +105,18 @@ struct Answered {
     walk: Walk,
     supports: Supports,
     profile: QueryProfile,
+    /// By node: 1 for a present answer, and otherwise 0.
+    is_answer: Vec<f32>,
+    /// The nodes that are marked there.
+    listed: Vec<Node>,
 }
 
 pub(crate) struct Evidence {
     pub graph: Rc<Graph>,
     pub multigraph: Multigraph,
+    most_steps: usize,
+    /// How many ends of paths its queries have gone through.
+    pub work: Cell<f64>,
     /// By relation, once they are mined.
     rules: Vec<OnceCell<PathRules>>,
     constants: ConstantRules,
@@ -109,25 +129,37 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    pub fn new(graph: &Rc<Graph>) -> Result<Rc<Self>> {
+    /// It can then be asked at `depth`. The two deeper levels share their rules, so either serves both.
+    pub fn new(graph: &Rc<Graph>, depth: Depth) -> Result<Rc<Self>> {
         crate::memory::make_room(graph.bytes(FOOTPRINT))?;
         let multigraph = Multigraph::new(graph);
+        let most_steps = match depth {
+            // An even number of steps ends on the asker's own side.
+            Depth::ShortRules if graph.is_bipartite() => 1,
+            Depth::ShortRules => 2,
+            _ if multigraph.edge_count() <= SPARSE_DEGREE * graph.nodes => MOST_STEPS,
+            _ => MOST_STEPS - 1,
+        };
         let answered = Answered {
             asked: None,
-            walk: Walk::new(&multigraph),
+            walk: Walk::new(&multigraph, most_steps),
             supports: Supports::new(graph.nodes),
             profile: QueryProfile::default(),
+            is_answer: vec![0.0; graph.nodes],
+            listed: Vec::new(),
         };
         Ok(Rc::new(Self {
             graph: graph.clone(),
             rules: vec![OnceCell::new(); multigraph.relation_count()],
             multigraph,
+            most_steps,
             constants: ConstantRules::new(),
             kinds: Kinds::new(),
             popular: Memo::new(),
             likeness: OnceCell::new(),
             answered: answered.into(),
             counted: RefCell::default(),
+            work: Cell::default(),
         }))
     }
 
@@ -136,11 +168,12 @@ impl Evidence {
         let mut wanted = relations.to_vec();
         wanted.retain(|&relation| self.rules[usize::from(relation)].get().is_none());
         if !wanted.is_empty() {
-            for (&relation, rules) in
-                wanted
-                    .iter()
-                    .zip(mining::mine(&self.multigraph, &wanted, progress)?)
-            {
+            for (&relation, rules) in wanted.iter().zip(mining::mine(
+                &self.multigraph,
+                self.most_steps,
+                &wanted,
+                progress,
+            )?) {
                 _ = self.rules[usize::from(relation)].set(rules);
             }
         }
@@ -150,7 +183,12 @@ impl Evidence {
     pub(super) fn rules(&self, relation: Relation) -> &PathRules {
         self.rules[usize::from(relation)].get_or_init(|| {
             // Only a listener's error can stop the mining, and there is no listener.
-            let mined = mining::mine(&self.multigraph, &[relation], &Progress::default());
+            let mined = mining::mine(
+                &self.multigraph,
+                self.most_steps,
+                &[relation],
+                &Progress::default(),
+            );
             mined.unwrap_or_default().pop().unwrap_or_default()
         })
     }
@@ -236,6 +274,7 @@ impl Evidence {
         /// Confidences are told apart down to about this.
         const LEAST_CONFIDENCE: f32 = 0.005;
         let rules = self.rules(relation);
+        self.work.set(self.work.get() + walk.size() as f64);
         for (pattern, ends) in walk.patterns() {
             let Some(&record) = rules.get(&pattern) else {
                 continue;
@@ -265,6 +304,8 @@ impl Evidence {
                     confidence,
                 );
                 support.paths_by_steps[step] += confidence * end.weight;
+                support.path_weight += end.weight;
+                support.confident_paths += confidence * confidence * end.weight;
             }
         }
         for (y, support) in &mut supports.entries {
@@ -298,15 +339,13 @@ impl Evidence {
 
     #[inline(never)]
     fn add_votes(&self, query: Query, supports: &mut Supports) {
-        /// As if a node of this cosine had voted for nobody, so that a lone, distant voter counts little.
-        const ABSTAINER: f32 = 0.2;
         let graph = &self.multigraph;
         let mut voters = Vec::new();
-        let (mut total, mut close_total) = (ABSTAINER, ABSTAINER.powi(4));
+        let (mut total, mut close_total) = (ABSTAINER, fourth_power(ABSTAINER));
         for &like in self.likeness().like(graph, query.node).iter() {
             let answers = graph.answers(like.node, query.relation);
             if (1..=MOST_VOTES).contains(&answers.len()) {
-                let close = (like.cosine * like.cosine) * (like.cosine * like.cosine);
+                let close = fourth_power(like.cosine);
                 total += like.cosine;
                 close_total += close;
                 voters.push((like, close, answers));
@@ -352,23 +391,38 @@ impl Evidence {
                 walk,
                 supports,
                 profile,
+                is_answer,
+                listed,
             } = &mut *self.answered.borrow_mut();
             *asked = Some((query, depth));
             walk.start_from(graph, query.node);
             supports.clear();
             self.add_path_rules(query.relation, walk, supports);
-            if depth >= Depth::LikeAskers {
+            if depth >= Depth::Rules {
                 self.add_constant_rules(query, supports);
-                self.add_votes(query, supports);
             }
-            if depth >= Depth::LikeAnswers {
+            if depth == Depth::Likeness {
+                self.add_votes(query, supports);
+
                 self.add_answer_likeness(query, supports);
             }
             let answers = graph.answers(query.node, query.relation);
+            for y in listed.drain(..) {
+                is_answer[y as usize] = 0.0;
+            }
+            listed.extend(answers);
+            for &y in answers {
+                is_answer[y as usize] = 1.0;
+            }
+            let (highest, total) = match depth {
+                Depth::Likeness => supports
+                    .highest_and_total(|y| y != query.node && answers.binary_search(&y).is_err()),
+                _ => Default::default(),
+            };
             *profile = QueryProfile {
                 asker: self.end_profiles(&[query.node], query.relation)[0],
-                highest: supports
-                    .highest(|y| y != query.node && answers.binary_search(&y).is_err()),
+                highest,
+                total,
                 edges: graph.edges_by(query.relation) as f32,
                 askers: graph.holders(query.relation).len() as f32,
                 answers: graph.holders(graph.inverse(query.relation)).len() as f32,
@@ -410,6 +464,24 @@ impl Evidence {
         )
     }
 
+    #[inline(never)]
+    fn peers(&self, y: Node, is_answer: &[f32]) -> Peers {
+        let mut peers = Peers::default();
+        let (mut total, mut close_total) = (ABSTAINER, fourth_power(ABSTAINER));
+        for like in self.likeness().like(&self.multigraph, y).iter() {
+            let vote = is_answer[like.node as usize];
+            let close = fourth_power(like.cosine);
+            total += like.cosine;
+            close_total += close;
+            peers.votes += vote * like.cosine;
+            peers.close_votes += vote * close;
+            peers.regression += vote * like.coefficient;
+        }
+        peers.votes /= total;
+        peers.close_votes /= close_total;
+        peers
+    }
+
     /// All that is known of a query and of some of its candidates.
     #[inline(never)]
     pub fn candidates(
@@ -420,6 +492,7 @@ impl Evidence {
     ) -> (QueryProfile, Vec<Candidate>) {
         let answered = self.answer(query, depth);
         let ends = self.end_profiles(nodes, self.multigraph.inverse(query.relation));
+        let has_peers = depth == Depth::Likeness && answered.profile.asker.edges > 0.0;
         let mut candidates = Vec::with_capacity(nodes.len());
         for (&y, end) in nodes.iter().zip(ends) {
             let support = answered.supports.get(y);
@@ -435,6 +508,11 @@ impl Evidence {
                 reach: answered.walk.reach(y) as f32,
                 other_events,
                 other_recency,
+                peers: if has_peers {
+                    self.peers(y, &answered.is_answer)
+                } else {
+                    Peers::default()
+                },
             });
         }
         (answered.profile, candidates)
@@ -451,4 +529,9 @@ fn noisy_or_term(confidence: f32) -> f32 {
 fn against(record: Record) -> f32 {
     const UNSEEN_HITS: f32 = 0.5;
     libm::logf((record.pairs as f32 + 1.0) / (record.hits as f32 + UNSEEN_HITS))
+}
+
+#[inline(always)]
+fn fourth_power(value: f32) -> f32 {
+    (value * value) * (value * value)
 }

@@ -6,8 +6,8 @@
 
 use super::memo::Memo;
 use super::multigraph::{Group, Multigraph};
-use super::settings::{LIKE_NODES, LIKENESS_BUDGET, REGRESSION_BUDGET};
-use super::tune;
+use super::settings::{LIKE_NODES, LIKENESS_BUDGET, REGRESSION_BUDGET, RIDGE_PENALTY, SWEEPS};
+
 use crate::network::Node;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,8 +30,6 @@ pub(super) struct Likeness {
     /// By group, and all 0 between uses.
     residuals: RefCell<Vec<f32>>,
     found: Memo<LikeNode>,
-    penalty: f32,
-    sweeps: usize,
 }
 
 impl Likeness {
@@ -55,8 +53,6 @@ impl Likeness {
             residuals: vec![0.0; rarities.len()].into(),
             rarities,
             found: Memo::new(),
-            penalty: tune("PEN", 15.0) as f32,
-            sweeps: tune("SWEEPS", 5.0) as usize,
         }
     }
 
@@ -99,6 +95,7 @@ impl Likeness {
                 keys.push(u64::from(!cosine.to_bits()) << 32 | u64::from(z));
             }
         }
+
         if keys.len() > LIKE_NODES {
             keys.select_nth_unstable(LIKE_NODES);
             keys.truncate(LIKE_NODES);
@@ -125,15 +122,15 @@ impl Likeness {
         for &group in graph.opposites(x) {
             residuals[group as usize] = 1.0;
         }
-        for _ in 0..self.sweeps {
+        for _ in 0..SWEEPS {
             for like in &mut nearest[..count] {
                 let groups = graph.opposites(like.node);
                 let mut product = 0.0;
                 for &group in groups {
                     product += residuals[group as usize];
                 }
-                let change = (product - self.penalty * like.coefficient)
-                    / (groups.len() as f32 + self.penalty);
+                let change = (product - RIDGE_PENALTY * like.coefficient)
+                    / (groups.len() as f32 + RIDGE_PENALTY);
                 like.coefficient += change;
                 for &group in groups {
                     residuals[group as usize] -= change;

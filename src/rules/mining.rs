@@ -5,7 +5,10 @@
 
 use super::multigraph::{Multigraph, Relation};
 use super::paths::{Pattern, Walk};
-use super::settings::{FEWEST_SAMPLED, MOST_SAMPLED, SAMPLED_NODES, UNSEEN_PAIRS};
+use super::settings::{
+    FEWEST_SAMPLED, MOST_KEPT_PATTERNS, MOST_SAMPLED, SAMPLED_FOR_SHORT_RULES, SAMPLED_NODES,
+    UNSEEN_PAIRS,
+};
 use crate::error::Result;
 use crate::network::{Node, Rows};
 use crate::progress::Progress;
@@ -93,12 +96,12 @@ impl Miner<'_> {
     }
 
     #[inline(never)]
-    fn count_pairs(&mut self, walk: &Walk, asked: &[u32]) {
+    fn count_pairs(&mut self, sizes: &[(Pattern, u32)], asked: &[u32]) {
         for &place in asked {
             let rules = &mut self.rules[place as usize];
-            for (pattern, ends) in walk.patterns() {
-                if let Some(record) = rules.get_mut(&pattern) {
-                    record.pairs += ends.len() as u32;
+            for (pattern, size) in sizes {
+                if let Some(record) = rules.get_mut(pattern) {
+                    record.pairs += size;
                 }
             }
         }
@@ -111,11 +114,15 @@ impl Miner<'_> {
 /// the far more numerous others out of memory.
 pub(super) fn mine(
     graph: &Multigraph,
+    most_steps: usize,
     relations: &[Relation],
     progress: &Progress,
 ) -> Result<Vec<PathRules>> {
-    let size =
-        (SAMPLED_NODES / graph.relations_in_use().len().max(1)).clamp(FEWEST_SAMPLED, MOST_SAMPLED);
+    let size = match most_steps {
+        ..=2 => SAMPLED_FOR_SHORT_RULES,
+        _ => (SAMPLED_NODES / graph.relations_in_use().len().max(1))
+            .clamp(FEWEST_SAMPLED, MOST_SAMPLED),
+    };
     let mut sampled = Vec::new();
     for (place, &relation) in (0..).zip(relations) {
         sampled.extend(
@@ -135,16 +142,30 @@ pub(super) fn mine(
         rules: vec![PathRules::default(); relations.len()],
         partners: vec![0; graph.node_count()],
     };
-    let mut walk = Walk::new(graph);
+    let mut walk = Walk::new(graph, most_steps);
+    let sizes_of = |walk: &Walk| -> Vec<(Pattern, u32)> {
+        walk.patterns()
+            .map(|(pattern, ends)| (pattern, ends.len() as u32))
+            .collect()
+    };
+    // As far as memory allows, the first pass keeps what the second needs of each walk.
+    let (mut kept, mut kept_patterns) = (Vec::new(), 0);
     for (done, &source) in sources.iter().enumerate() {
         progress.report(done, 2 * sources.len())?;
         walk.start_from(graph, source);
         miner.count_hits(&walk, source, &asked[source]);
+        if kept_patterns < MOST_KEPT_PATTERNS {
+            kept.push(sizes_of(&walk));
+            kept_patterns += kept[done].len();
+        }
     }
     for (done, &source) in sources.iter().enumerate() {
         progress.report(sources.len() + done, 2 * sources.len())?;
-        walk.start_from(graph, source);
-        miner.count_pairs(&walk, &asked[source]);
+        let sizes = kept.get_mut(done).map(std::mem::take).unwrap_or_else(|| {
+            walk.start_from(graph, source);
+            sizes_of(&walk)
+        });
+        miner.count_pairs(&sizes, &asked[source]);
     }
     for (rules, &relation) in miner.rules.iter_mut().zip(relations) {
         rules.remove(&Pattern::of(relation));

@@ -17,16 +17,9 @@ mod settings;
 mod support;
 mod view;
 
-pub(crate) use evidence::{Candidate, Depth, EndProfile, Evidence, Query, QueryProfile};
+pub(crate) use evidence::{Candidate, Depth, EndProfile, Evidence, Peers, Query, QueryProfile};
 pub(crate) use mining::{CountedRule, Record};
 pub(crate) use multigraph::{Multigraph, Relation};
 pub(crate) use paths::Pattern;
 pub(crate) use support::Support;
 pub(crate) use view::TypeView;
-
-pub(crate) fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name)
-        .ok()
-        .and_then(|text| text.parse().ok())
-        .unwrap_or(usual)
-}

@@ -4,7 +4,7 @@
 //! the number of paths. A path never returns to a node, except that one of four steps can slip through a merger.
 
 use super::multigraph::{Group, Multigraph, Relation};
-use super::settings::{SPARSE_DEGREE, STEP_BUDGETS};
+use super::settings::STEP_BUDGETS;
 use crate::network::Node;
 use std::ops::Range;
 
@@ -76,11 +76,10 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    pub fn new(graph: &Multigraph) -> Self {
-        let is_sparse = graph.edge_count() <= SPARSE_DEGREE * graph.node_count();
+    pub fn new(graph: &Multigraph, most_steps: usize) -> Self {
         Self {
             source: None,
-            most_steps: MOST_STEPS - usize::from(!is_sparse),
+            most_steps,
             patterns: Vec::new(),
             ends: Vec::new(),
             reach: vec![0; graph.node_count()],
@@ -92,6 +91,10 @@ impl Walk {
         self.patterns
             .iter()
             .map(|(pattern, span)| (*pattern, &self.ends[span.clone()]))
+    }
+
+    pub fn size(&self) -> usize {
+        self.ends.len()
     }
 
     /// How many patterns reach a node.

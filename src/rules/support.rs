@@ -18,6 +18,9 @@ pub(crate) struct Support {
     /// By the number of steps: the highest confidence, and the sum of the confidences times the paths' weights.
     pub best_by_steps: [f32; MOST_STEPS],
     pub paths_by_steps: [f32; MOST_STEPS],
+    /// Over all paths: the sum of the weights, alone and times the squared confidence.
+    pub path_weight: f32,
+    pub confident_paths: f32,
     /// Σ −ln(confidence) over the links that it already has with the asker. High where types exclude each other.
     pub against: f32,
     /// The highest confidences of the rules with a constant.
@@ -56,6 +59,16 @@ impl Support {
         let other: &[f32; Self::FIELDS] = bytemuck::cast_ref(other);
         for (own, &other) in own.iter_mut().zip(other) {
             *own = if other > *own { other } else { *own };
+        }
+    }
+
+    /// Adds each field of `other`, where that is positive.
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        let own: &mut [f32; Self::FIELDS] = bytemuck::cast_mut(self);
+        let other: &[f32; Self::FIELDS] = bytemuck::cast_ref(other);
+        for (own, &other) in own.iter_mut().zip(other) {
+            *own += if other > 0.0 { other } else { 0.0 };
         }
     }
 
@@ -108,15 +121,16 @@ impl Supports {
         }
     }
 
-    /// The highest value of each field among the nodes for which `is_candidate` holds.
+    /// The highest value and the sum of each field, among the nodes for which `is_candidate` holds.
     #[inline(always)]
-    pub fn highest(&self, is_candidate: impl Fn(Node) -> bool) -> Support {
-        let mut highest = Support::default();
+    pub fn highest_and_total(&self, is_candidate: impl Fn(Node) -> bool) -> (Support, Support) {
+        let (mut highest, mut total) = (Support::default(), Support::default());
         for (y, support) in &self.entries {
             if is_candidate(*y) {
                 highest.raise_to(support);
+                total.add(support);
             }
         }
-        highest
+        (highest, total)
     }
 }

@@ -57,13 +57,13 @@ impl TypeView {
             nominees.extend(best.pairs().map(|(_, y)| y));
         }
         let popular = self.evidence.popular_answers(query.relation);
-        nominees.extend(
-            popular
-                .iter()
-                .copied()
-                .filter(|&y| is_candidate(y))
-                .take(count / 2),
-        );
+        nominees.extend(popular.iter().copied().filter(|&y| is_candidate(y)).take(
+            if depth == Depth::ShortRules {
+                count / 8
+            } else {
+                count / 2
+            },
+        ));
         nominees.sort_unstable();
         nominees.dedup();
         nominees

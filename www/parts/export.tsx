@@ -89,7 +89,7 @@ export function CopyAsCode({
 	const files = source.nodes ? [source, source.nodes] : [source];
 	const code = [
 		'import { readFile } from "node:fs/promises";\nimport { init, readNetwork } from "linkcast";\n\nawait init();',
-		`const network = readNetwork(${fileArguments(source)});`,
+		`const network = readNetwork(${fileArguments({ ...source, options: source.readWith ?? source.options })});`,
 		...(source.nodes
 			? [`network.addNodes(${fileArguments(source.nodes)});`]
 			: []),

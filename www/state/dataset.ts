@@ -90,6 +90,27 @@ export const settingsOf = ({ origin, options }: Source): Partial<Settings> => ({
 	read: options,
 });
 
+/**
+ * The page has no control for the type of link, so a file's types are merged unless one is the goal.
+ * Also gives the options that it was read with.
+ */
+async function read(
+	{ bytes, options }: Source,
+	signal: AbortSignal,
+): Promise<[PooledNetwork, ReadOptions]> {
+	const network = await pool.readNetwork(bytes, { ...options, signal });
+	const { types, goal } = await network.summary();
+	if (!types || goal !== undefined) return [network, options];
+	const merging = { ...options, types: false };
+	// A saved network refuses this, and keeps its types.
+	const merged = await pool
+		.readNetwork(bytes, { ...merging, signal })
+		.catch(() => undefined);
+	if (!merged) return [network, options];
+	network.dispose();
+	return [merged, merging];
+}
+
 export interface Opening {
 	name: string;
 	obtain(signal: AbortSignal): Promise<Source>;
@@ -115,10 +136,7 @@ export async function open({
 	try {
 		const source = await obtain(signal);
 		obtained = source;
-		const network = await pool.readNetwork(source.bytes, {
-			...source.options,
-			signal,
-		});
+		const [network, readWith] = await read(source, signal);
 		unfinished = network;
 		if (source.nodes)
 			await network.addNodes(source.nodes.bytes, {
@@ -136,7 +154,7 @@ export async function open({
 		batch(() => {
 			dataset.value = {
 				key: keyOf(source.id, source.options),
-				source,
+				source: { ...source, readWith },
 				network,
 				summary,
 			};

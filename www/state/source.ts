@@ -17,6 +17,8 @@ export interface Source {
 	origin: Partial<Settings> & { sample: string };
 	bytes: Uint8Array;
 	options: ReadOptions;
+	/** `options`, with any that the page added in reading it. */
+	readWith?: ReadOptions;
 	nodes?: NodeFile | undefined;
 }
 

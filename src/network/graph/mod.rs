@@ -49,6 +49,8 @@ pub(crate) struct Graph {
     pub types: Rc<TypeNames>,
     /// In the view of one verdict: for each node, the partners with which it has another. They are never candidates.
     pub judged: Option<Adjacency>,
+    /// In the view of one type: the graph that it is a view of.
+    pub all_types: Option<Rc<Self>>,
     pub(super) links: Links,
     successors: Adjacency,
     other_ways: Option<OtherWays>,
@@ -82,6 +84,7 @@ impl Graph {
             attributes: None,
             types: Rc::default(),
             judged: None,
+            all_types: None,
             links,
             successors,
             other_ways,

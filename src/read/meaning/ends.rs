@@ -145,6 +145,22 @@ impl EndsJudge<'_> {
             || own.distinct() == 1 && other.distinct() > 1
     }
 
+    /// Whether the second column has a few values of its own, and the columns around it have some in common.
+    fn are_triples(&self) -> bool {
+        let [subject, relation, object] = match self.open[..] {
+            [a, b, c, ..] => [a, b, c].map(|column| &self.study.profiles[column]),
+            _ => return false,
+        };
+        let is_apart = |end: &Profile| {
+            Self::has_few_values(relation, end) && relation.overlap(end).share == 0.0
+        };
+        !relation.is_numeric()
+            && is_apart(subject)
+            && is_apart(object)
+            && !object.is_numeric()
+            && subject.overlap(object).share > 0.0
+    }
+
     fn place_evidence(&self, first: usize, second: usize) -> f64 {
         let profile = |place: usize| &self.study.profiles[self.open[place]];
         let could_lead = |place: usize| {
@@ -157,6 +173,8 @@ impl EndsJudge<'_> {
         let is_relation =
             || !profile(1).is_numeric() || Self::has_few_values(profile(1), profile(2));
         match (first, second) {
+            (0, 2) if self.are_triples() => FIRST_TWO,
+            (0, 1) if self.are_triples() => 0.0,
             (0, 1) => FIRST_TWO,
             (0, 2) if is_relation() => AROUND_A_RELATION,
             _ if second == first + 1 && (0..first).all(could_lead) => AFTER_A_LEAD,

@@ -7,7 +7,7 @@ import { Scroller } from "../../parts/job.js";
 import { reread } from "../../state/files.js";
 import type { Source } from "../../state/source.js";
 
-const ROLES = ["source", "target", "time", "weight"] as const;
+const ROLES = ["source", "target", "time", "weight", "type"] as const;
 const MOST_COLUMNS = 100;
 const SHOWN_ROWS = 5;
 

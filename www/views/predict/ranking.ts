@@ -1,6 +1,6 @@
 /** Works out the list that Predict shows. */
 
-import type { Fit, Prediction, PredictOptions } from "linkcast";
+import type { Fit, HiddenLink, Prediction, PredictOptions } from "linkcast";
 import type { Dataset } from "../../state/dataset.js";
 import { type JobControls, pool } from "../../state/engine.js";
 import { fitOf, stretch, withModel } from "../../state/fits.js";
@@ -34,6 +34,9 @@ export function asEvents(
 	return added.map((pair) => (time ? [...pair, time.last] : pair));
 }
 
+const pairOf = (link: HiddenLink): NamePair =>
+	Array.isArray(link) ? link : [link.source, link.target];
+
 /** Predicts from what a split leaves, and marks the hidden links. */
 export async function check(
 	{ network }: Dataset,
@@ -49,10 +52,9 @@ export async function check(
 		...controls,
 	});
 	const wanted = new Map(
-		[...hidden, ...(candidates === "all" ? repeated : [])].map((pair) => [
-			JSON.stringify(pair),
-			pair,
-		]),
+		[...hidden, ...(candidates === "all" ? repeated : [])]
+			.map(pairOf)
+			.map((pair) => [JSON.stringify(pair), pair]),
 	);
 	const checked = pairs.map((pair) => ({
 		...pair,
