@@ -1,9 +1,10 @@
-/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,heads,seal,future,attributes,recommenders,repeated,next,dyglib,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
+/** `npm run bench:accuracy -- DATA_FOLDER [--only missing,heads,seal,future,attributes,recommenders,typed,goals,baskets,repeated,next,dyglib,chances,shortlist]` rewrites the tables of docs/accuracy.md. */
 
 import { gunzipSync } from "node:zlib";
 import {
 	createPool,
 	type EvaluateOptions,
+	init,
 	type MethodResult,
 	type PooledNetwork,
 	type Split,
@@ -18,11 +19,14 @@ import {
 } from "../scripts/docs/markdown.js";
 
 import { attributeSection } from "./attributes.js";
+import { basketTable } from "./baskets.js";
 import { FORECAST_HEADER, forecastRows } from "./forecasts.js";
+import { goalTables } from "./goals.js";
 import { headTables } from "./heads.js";
 import { dyglibTable, nextTables } from "./next.js";
 import { recommenderTable } from "./recommenders.js";
-import { type DataSet, FILES } from "./sets.js";
+import { type DataSet, FILES, PLAIN } from "./sets.js";
+import { filteredTable } from "./typed.js";
 
 const PAGE = "docs/accuracy.md";
 
@@ -57,6 +61,7 @@ const OTHER_TEMPORAL: DataSet[] = [
 	"MathOverflow",
 ];
 
+await init();
 const pool = createPool();
 
 function rowsOf(
@@ -65,7 +70,10 @@ function rowsOf(
 ): Promise<Cell[][]> {
 	const row = async (name: DataSet): Promise<Cell[]> => [
 		name,
-		...(await measure(await pool.readNetwork(dataFile(FILES[name])), name)),
+		...(await measure(
+			await pool.readNetwork(dataFile(FILES[name]), PLAIN),
+			name,
+		)),
 	];
 	return Promise.all(names.map(row));
 }
@@ -168,7 +176,10 @@ if (wanted("future")) {
 	for (const names of [TEMPORAL, OTHER_TEMPORAL]) {
 		const networks: [string, PooledNetwork][] = [];
 		for (const name of names)
-			networks.push([name, await pool.readNetwork(dataFile(FILES[name]))]);
+			networks.push([
+				name,
+				await pool.readNetwork(dataFile(FILES[name]), PLAIN),
+			]);
 		tables.push(table(FORECAST_HEADER, await forecastRows(networks)));
 	}
 	publish(PAGE, "future", tables.join("\n\n"));
@@ -178,6 +189,11 @@ if (wanted("attributes"))
 	publish(PAGE, "attributes", await attributeSection(pool));
 if (wanted("recommenders"))
 	publish(PAGE, "recommenders", await recommenderTable(pool));
+
+if (wanted("typed")) publish(PAGE, "typed", filteredTable());
+if (wanted("goals")) publish(PAGE, "goals", await goalTables());
+
+if (wanted("baskets")) publish(PAGE, "baskets", basketTable());
 
 if (wanted("repeated")) {
 	const options: EvaluateOptions = {

@@ -108,3 +108,5 @@ export function churn(bytes: Uint8Array): number[] {
 	network.dispose();
 	return megabytes;
 }
+
+export const msOf = (job: () => unknown): number => timed(job)[1];

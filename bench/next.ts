@@ -5,7 +5,7 @@ import type { Method, Pool } from "linkcast";
 import { dataFile, dataPath } from "../scripts/data.js";
 import { type Cell, mean, percent, table } from "../scripts/docs/markdown.js";
 import { python } from "./hosts.js";
-import { type DataSet, FILES } from "./sets.js";
+import { type DataSet, FILES, PLAIN } from "./sets.js";
 
 const BASELINES: Method[] = ["recency", "frequency", "edgebank", "popularity"];
 const DIRECTED: DataSet[] = [
@@ -28,6 +28,7 @@ const UNDIRECTED: DataSet[] = [
 
 async function nextRow(pool: Pool, name: DataSet): Promise<Cell[]> {
 	const network = await pool.readNetwork(dataFile(FILES[name]), {
+		...PLAIN,
 		directed: DIRECTED.includes(name),
 	});
 	const { results, sampled } = await network.evaluateNext({

@@ -25,3 +25,6 @@ export const FILES = {
 	MathOverflow: "temporal/sx-mathoverflow.txt.gz",
 };
 export type DataSet = keyof typeof FILES;
+
+/** The tables about plain links count every row as one, also the distrust in Bitcoin Alpha. */
+export const PLAIN = { liked: false };

@@ -36,3 +36,45 @@ export function heavyTailed(
 
 export const star = (leaves: number): Uint8Array =>
 	text(leaves, (leaf) => `hub ${leaf} ${leaf}`);
+
+/** Ten triples a node in 200 types, with heavy-tailed degrees. Each type links two of ten kinds of node, and a third of the triples close a path of two others. */
+export function typedLinks(
+	count: number,
+): Record<"source" | "type" | "target", string[]> {
+	const [types, kinds] = [200, 10];
+	const next = uniform(1);
+	const node = (kind: number): string =>
+		`n${kinds * Math.floor((count / 10 / kinds) * next() ** 2) + (kind % kinds)}`;
+	const links = {
+		source: [] as string[],
+		type: [] as string[],
+		target: [] as string[],
+	};
+	const add = (source: string, type: number, target: string): void => {
+		links.source.push(source);
+		links.type.push(`r${type}`);
+		links.target.push(target);
+	};
+	while (links.source.length < count) {
+		const rule = Math.floor((types / 3) * next() ** 2);
+		const [x, y, z] = [node(rule), node(3 * rule + 1), node(7 * rule + 2)];
+		add(x, 3 * rule, y);
+		add(y, 3 * rule + 1, z);
+		add(x, (3 * rule + 2) % types, z);
+	}
+	return links;
+}
+
+/** A million lines over 50,000 products of heavy-tailed popularity. `isHub` marks the lines of one further product. */
+export function orderLines(
+	orderOf: (line: number) => number,
+	isHub: (line: number) => boolean = () => false,
+): Uint8Array {
+	const next = uniform(1);
+	const product = (line: number): string =>
+		isHub(line) ? "bag" : `p${Math.floor(50_000 * next() ** 3)}`;
+	return Buffer.concat([
+		Buffer.from("order,product\n"),
+		text(1e6, (line) => `o${orderOf(line)},${product(line)}`),
+	]);
+}

@@ -1,4 +1,4 @@
-/** `npm run bench -- DATA_FOLDER [--only peers,release,own,pool,live,growth,sweep,size]` rewrites the tables of docs/speed.md. */
+/** `npm run bench -- DATA_FOLDER [--only peers,release,own,pool,live,growth,types,embeddings,baskets,sweep,size]` rewrites the tables of docs/speed.md. */
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -6,8 +6,15 @@ import { cpus } from "node:os";
 import { gzipSync } from "node:zlib";
 import { init, type Method, readNetwork } from "linkcast";
 import { dataFile, dataPath, wanted } from "../scripts/data.js";
-import { type Cell, mean, publish, table } from "../scripts/docs/markdown.js";
+import {
+	type Cell,
+	mean,
+	publish,
+	table,
+	time,
+} from "../scripts/docs/markdown.js";
 import { quit } from "../scripts/shell.js";
+import { basketCosts } from "./baskets.js";
 import { inChromium, runPeers } from "./hosts.js";
 import {
 	FILES,
@@ -23,6 +30,7 @@ import { churn, type Live, liveJobs } from "./live.js";
 import { type Duel, duels } from "./release.js";
 import { heavyTailed, star } from "./shapes.js";
 import { sweep } from "./sweep.js";
+import { embeddingsLine, typedCosts } from "./typed.js";
 
 const PAGE = "docs/speed.md";
 type Timings = Record<string, Timing>;
@@ -32,10 +40,6 @@ const files = (): Record<string, Uint8Array> =>
 	Object.fromEntries(
 		Object.values(FILES).map((file) => [file, dataFile(file)]),
 	);
-const time = (ms = Number.NaN): string =>
-	ms < 999.5
-		? `${Number(ms.toPrecision(ms < 100 ? 2 : 3))} ms`
-		: `${(ms / 1000).toFixed(1)} s`;
 
 /** Stops unless two answers differ by at most `tolerance` on average. */
 function checkAgreement(
@@ -363,3 +367,6 @@ if (wanted("live")) live();
 if (wanted("growth")) await growth();
 if (wanted("sweep")) await everyCall();
 if (wanted("size")) sizes();
+if (wanted("types")) publish(PAGE, "types", typedCosts());
+if (wanted("embeddings")) publish(PAGE, "embeddings", embeddingsLine());
+if (wanted("baskets")) publish(PAGE, "baskets", await basketCosts());

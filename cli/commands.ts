@@ -1,8 +1,9 @@
 /** The commands. Each turns its flags into a call of the package, and the result into rows. */
 
-import type { Prediction } from "linkcast";
+import { suggest, suggester } from "./baskets.js";
 import { evaluate } from "./evaluate.js";
 import { type Command, type Flag, Misuse } from "./flags.js";
+import { LIST_FLAGS, listRows } from "./lists.js";
 import { catalogue, METHOD_FLAGS, scoring, valuesOf } from "./methods.js";
 import { deliver, isForPeople, render, safeJson } from "./output.js";
 import {
@@ -15,22 +16,6 @@ import {
 } from "./reading.js";
 import { progress, sayNotes } from "./terminal.js";
 
-const LIST_FLAGS: Flag[] = [
-	{ name: "top", value: "N", help: "How many rows" },
-	{ name: "reasons", value: "N", help: "Add each row's best reasons" },
-	{
-		name: "among",
-		value: "NAME",
-		repeats: true,
-		help: "The other end must be one of these",
-	},
-	{
-		name: "exclude",
-		value: "NAME",
-		repeats: true,
-		help: "The other end must not be this",
-	},
-];
 const CANDIDATES: Flag = {
 	name: "candidates",
 	value: "unlinked|two-hop|all",
@@ -42,14 +27,6 @@ const SIDE: Flag = {
 	value: "source|target",
 	help: "With two sides or types of link, the end that asks",
 };
-
-function predictionRows(predictions: Prediction[]): object[] {
-	return predictions.map(({ reasons, ...row }) =>
-		reasons
-			? { ...row, reasons: reasons.map((reason) => reason.text).join("; ") }
-			: row,
-	);
-}
 
 const inspect: Command = {
 	name: "inspect",
@@ -177,7 +154,7 @@ const predict: Command = {
 				notes.filter(({ code }) => !nodes || code !== "unknown-nodes"),
 			);
 		}
-		return render(flags, rows, predictionRows(rows));
+		return render(flags, rows, listRows(rows));
 	},
 };
 
@@ -232,7 +209,7 @@ const next: Command = {
 					)
 				).notes,
 			);
-		return render(flags, rows, predictionRows(rows));
+		return render(flags, rows, listRows(rows));
 	},
 };
 
@@ -394,5 +371,7 @@ export const COMMANDS: Command[] = [
 	evaluate,
 	explain,
 	fit,
+	suggest,
+	suggester,
 	methods,
 ];

@@ -34,7 +34,7 @@ export interface Command {
 	readingFlags: Flag[];
 	examples: string[];
 	/** Returns the whole output. */
-	run(pool: Pool, flags: Flags): Promise<string>;
+	run(pool: Pool, flags: Flags): Promise<string | Uint8Array>;
 }
 
 export const COMMON_FLAGS: Flag[] = [

@@ -11,6 +11,17 @@ import type {
 import { type Flag, type Flags, Misuse, toNumber } from "./flags.js";
 import { bytesOf } from "./reading.js";
 
+export const TYPE: Flag = {
+	name: "type",
+	value: "TYPE",
+	help: "The type of link to ask about. Default: the goal, or any",
+};
+export const SEED: Flag = {
+	name: "seed",
+	value: "N|random",
+	help: "The default is fixed",
+};
+
 export const METHOD_FLAGS: Flag[] = [
 	{ name: "method", value: "ID[:NAME=VALUE,…]", help: "See linkcast methods" },
 	{
@@ -18,12 +29,8 @@ export const METHOD_FLAGS: Flag[] = [
 		value: "FILE",
 		help: "A model from linkcast fit, in place of a method",
 	},
-	{
-		name: "type",
-		value: "TYPE",
-		help: "The type of link to ask about. Default: the goal, or any",
-	},
-	{ name: "seed", value: "N|random", help: "The default is fixed" },
+	TYPE,
+	SEED,
 ];
 
 export async function catalogue(pool: Pool): Promise<MethodInfo[]> {

@@ -88,7 +88,7 @@ export function checkDestination(flags: Flags): void {
 		);
 }
 
-export function deliver(text: string, path?: string): void {
+export function deliver(text: string | Uint8Array, path?: string): void {
 	clearProgress();
 	if (path === undefined) return void process.stdout.write(text);
 	const known = statSync(path, { throwIfNoEntry: false });

@@ -3,19 +3,15 @@
  * demand: unlike a `.wasm` file, no bundler or CDN can lose that.
  */
 
+import { fromBase64 } from "./base64.js";
 import { instantiate } from "./core.js";
 import { toBytes } from "./encode.js";
 import { fail } from "./errors.js";
 import type { WasmSource } from "./types.js";
 
 async function bytesOf(source: WasmSource | undefined): Promise<Uint8Array> {
-	if (source === undefined) {
-		const text = atob((await import("./generated/binary.js")).base64);
-		const bytes = new Uint8Array(text.length);
-		for (let index = 0; index < text.length; index++)
-			bytes[index] = text.charCodeAt(index);
-		return bytes;
-	}
+	if (source === undefined)
+		return fromBase64((await import("./generated/binary.js")).base64);
 	if (typeof source !== "string" && !(source instanceof URL)) {
 		return (
 			toBytes(source) ??

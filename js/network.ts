@@ -10,6 +10,7 @@ import type {
 	Links,
 	Mode,
 	Name,
+	Names,
 	NodeTable,
 	Pair,
 	Returned,
@@ -223,6 +224,39 @@ export abstract class NetworkMethods<M extends Mode> {
 		options?: Core.SimilarOptions & Controls<M>,
 	): Returned<M, List<Core.Similar>> {
 		return this.run(() => listRequest("similar", options, toName(node)));
+	}
+
+	/**
+	 * The items that are likeliest to join a basket, for someone who is not in the network.
+	 * @example shop.suggest(["teapot", "cup"], { top: 5, reasons: 1 })
+	 */
+	suggest(
+		items: Names,
+		options?: Core.SuggestOptions & Controls<M>,
+	): Returned<M, List<Core.Suggestion>> {
+		return this.run(() =>
+			listRequest("suggest", options, toJson(items, "The items")),
+		);
+	}
+
+	/**
+	 * A small file for `linkcast/suggest`, which holds items and nothing about any source.
+	 * @example writeFileSync("shop.bin", shop.toSuggester())
+	 */
+	toSuggester(
+		options?: Core.SuggesterOptions & Controls<M>,
+	): Returned<M, Uint8Array & { readonly notes?: readonly Core.Note[] }> {
+		return this.run(() => listRequest("toSuggester", options));
+	}
+
+	/**
+	 * Hides part of each later basket, and reports how much of it `suggest` and its rivals find.
+	 * @example shop.evaluateSuggest({ given: 3 })
+	 */
+	evaluateSuggest(
+		options?: Core.EvaluateSuggestOptions & Controls<M>,
+	): Returned<M, Core.BasketReport> {
+		return this.run(() => request("evaluateSuggest", options));
 	}
 
 	/**

@@ -15,7 +15,17 @@ run("cargo", [
 ]);
 run(
 	"cargo",
-	["clippy", "--locked", "--target", TARGET, "--", "-D", "warnings"],
+	[
+		"clippy",
+		"--locked",
+		"--target",
+		TARGET,
+		"--features",
+		"linkcast-suggest/runtime",
+		"--",
+		"-D",
+		"warnings",
+	],
 	wasmEnvironment(),
 );
 run("cargo", ["doc", "--locked", "--no-deps"], {

@@ -17,6 +17,7 @@ mod error;
 
 mod api;
 
+mod baskets;
 mod evaluate;
 mod features;
 mod jobs;
@@ -48,6 +49,7 @@ mod write;
 pub use api::*;
 
 pub use error::{Choice, Error, ErrorCode, Result};
+pub use evaluate::baskets::{BasketReport, BasketResult};
 pub use evaluate::compare::{Comparison, Contest, Standing, compare};
 pub use evaluate::next::{NextMetrics, NextReport, NextResult, RunningMrr};
 pub use evaluate::{Breakdown, LinkGroup, Negatives, report::*};

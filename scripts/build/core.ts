@@ -8,8 +8,10 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 import { run, runAtOnce, runTool } from "../shell.js";
 import { TARGET, wasmEnvironment } from "./toolchain.js";
 
-/** One binary of the core. Each has glue of its own. */
+/** One binary. Each has glue of its own. */
 export interface Variant {
+	/** The Cargo package. */
+	crate: string;
 	profile: string;
 	features: string;
 	/** Further passes of `wasm-opt`. */
@@ -19,17 +21,27 @@ export interface Variant {
 }
 
 export const FULL: Variant = {
+	crate: "linkcast",
 	profile: "release",
 	features: "readers",
 	passes: "",
 	folder: "js/generated",
 };
 export const SLIM: Variant = {
+	crate: "linkcast",
 	profile: "slim",
 	features: "",
 	// This saves bytes at the price of some indirect calls.
 	passes: "--merge-similar-functions",
 	folder: "js/generated-slim",
+};
+
+export const SUGGEST: Variant = {
+	crate: "linkcast-suggest",
+	profile: "tiny",
+	features: "runtime",
+	passes: "-Oz",
+	folder: "js/generated-suggest",
 };
 
 export function binaryOf(variant: Variant): string {
@@ -58,21 +70,21 @@ export function bundling(variant: Variant): BuildOptions {
 	};
 }
 
-function cargoArguments({ profile, features }: Variant): string[] {
+function cargoArguments({ crate, profile, features }: Variant): string[] {
 	// Panic messages name source files, and must not name the builder's home folder.
 	const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
 	const remap = `--remap-path-prefix=${cargoHome}/registry/src=crates`;
 	return [
 		...["build", "--locked", "--lib", "--target", TARGET],
-		...["--profile", profile],
+		...["--package", crate, "--profile", profile],
 		...["--no-default-features", "--features", features],
 		...["--config", `target.${TARGET}.rustflags=[${JSON.stringify(remap)}]`],
 	];
 }
 
 function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
-	const { folder, profile } = variant;
-	const compiled = `${env.CARGO_TARGET_DIR}/${TARGET}/${profile}/linkcast.wasm`;
+	const { crate, folder, profile } = variant;
+	const compiled = `${env.CARGO_TARGET_DIR}/${TARGET}/${profile}/${crate.replace("-", "_")}.wasm`;
 	const hash = createHash("sha256").update(readFileSync(compiled));
 	const stamp = `${folder}/${hash.digest("hex")}`;
 	if (existsSync(stamp)) return;
@@ -92,12 +104,15 @@ function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
 	writeFileSync(stamp, "");
 }
 
-async function addTextModules(variant: Variant): Promise<void> {
+function addBinaryModule(variant: Variant): void {
 	const base64 = readFileSync(binaryOf(variant)).toString("base64");
 	writeFileSync(
 		`${variant.folder}/binary.ts`,
 		`export const base64: string = "${base64}";\n`,
 	);
+}
+
+async function addWorkerModule(variant: Variant): Promise<void> {
 	const worker = await build({
 		...bundling(variant),
 		entryPoints: ["js/pool/worker.ts"],
@@ -114,11 +129,12 @@ async function addTextModules(variant: Variant): Promise<void> {
 
 export async function buildCores(): Promise<void> {
 	const env = wasmEnvironment();
-	const variants = [FULL, SLIM];
+	const variants = [FULL, SLIM, SUGGEST];
 	// Linking takes most of the time, and uses one core.
 	await runAtOnce("cargo", variants.map(cargoArguments), env);
 	for (const variant of variants) {
 		addGlue(variant, env);
-		await addTextModules(variant);
+		addBinaryModule(variant);
+		if (variant !== SUGGEST) await addWorkerModule(variant);
 	}
 }

@@ -11,7 +11,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { runTool } from "../shell.js";
-import { binaryOf, buildCores, bundling, FULL, SLIM } from "./core.js";
+import { binaryOf, buildCores, bundling, FULL, SLIM, SUGGEST } from "./core.js";
 import { dataTypes, methodTypes } from "./declarations.js";
 
 async function generateTypes(): Promise<void> {
@@ -35,18 +35,26 @@ async function bundle(): Promise<void> {
 	cpSync("dist/esm", "dist/cjs", { recursive: true });
 	writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
 	const entries = [
-		{ variant: FULL, script: "index", binary: "linkcast" },
-		{ variant: SLIM, script: "slim", binary: "slim" },
+		{ variant: FULL, source: "index", script: "index", binary: "linkcast" },
+		{ variant: SLIM, source: "index", script: "slim", binary: "slim" },
+		{
+			variant: SUGGEST,
+			source: "suggest",
+			script: "suggest",
+			binary: "suggest",
+		},
 	];
-	for (const { variant, script, binary } of entries) {
+	for (const { variant, source, script, binary } of entries) {
 		const options = {
 			...bundling(variant),
-			entryPoints: { [script]: "js/index.ts" },
+			entryPoints: { [script]: `js/${source}.ts` },
+			// A page may load it from a CDN, with no bundler of its own.
+			minify: variant === SUGGEST,
 		};
 		await build({
 			...options,
 			format: "esm",
-			splitting: true,
+			splitting: variant !== SUGGEST,
 			outdir: "dist/esm",
 		});
 		await build({ ...options, format: "cjs", outdir: "dist/cjs" });

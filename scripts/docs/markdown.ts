@@ -41,3 +41,8 @@ export const percent = (share: number | undefined): string =>
 	share === undefined ? "" : (100 * share).toFixed(1);
 export const mean = (values: number[]): number =>
 	values.reduce((sum, value) => sum + value, 0) / values.length;
+
+export const time = (ms = Number.NaN): string =>
+	ms < 999.5
+		? `${Number(ms.toPrecision(ms < 100 ? 2 : 3))} ms`
+		: `${(ms / 1000).toFixed(1)} s`;

@@ -46,6 +46,10 @@ fn merge(list: &mut Vec<ListRow>, entries: Vec<Entry>, link_type: Option<LinkTyp
     }
 }
 
+/// Takes one type's best candidates.
+type RankOfType<'a> =
+    dyn FnMut(Option<LinkType>, &Predictor, &CandidateSet, &Progress) -> Result<()> + 'a;
+
 /// One call for a list, on the whole network or on what a split leaves.
 pub(super) struct ListRequest<'n, 'o> {
     network: &'n Network,
@@ -141,11 +145,7 @@ impl<'n, 'o> ListRequest<'n, 'o> {
     }
 
     /// Hands `rank` the predictor and the candidates of each type in turn.
-    fn for_each_type(
-        &self,
-        progress: &Progress,
-        rank: &mut dyn FnMut(Option<LinkType>, &Predictor, &CandidateSet, &Progress) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_type(&self, progress: &Progress, rank: &mut RankOfType) -> Result<()> {
         for (step, &link_type) in self.types.iter().enumerate() {
             let view = View::new(&self.base, link_type, self.asking_side())?;
             let candidates = CandidateSet::new(view.context.graph(), self.options.candidates)?

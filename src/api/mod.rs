@@ -18,6 +18,7 @@ mod scoring;
 
 mod similar;
 mod splits;
+mod suggest;
 mod typed_evaluation;
 mod types;
 
@@ -38,6 +39,7 @@ pub use protocol::*;
 pub use scoring::*;
 pub use similar::*;
 pub use splits::*;
+pub use suggest::*;
 pub use typed_evaluation::FilteredOption;
 pub use types::TypeSummary;
 

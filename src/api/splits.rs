@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// The share of the events that a time split hides, and that rolling cuts test between them.
-const USUAL_FUTURE: f64 = 0.2;
+pub(super) const USUAL_FUTURE: f64 = 0.2;
 const USUAL_ROLLING: f64 = 0.5;
 const USUAL_NEWCOMERS: f64 = 0.1;
 const MOST_RUNS: u32 = 1000;
@@ -115,7 +115,7 @@ impl Split {
     }
 }
 
-fn share(prefix: &str, fraction: Option<f64>, default: f64) -> Result<f64> {
+pub(super) fn share(prefix: &str, fraction: Option<f64>, default: f64) -> Result<f64> {
     match fraction.unwrap_or(default) {
         fraction if fraction > 0.0 && fraction < 1.0 => Ok(fraction),
         other => fail!(

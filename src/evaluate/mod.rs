@@ -1,5 +1,6 @@
 //! Judges methods on one fold: scores the positives, tallies the negatives, computes the metrics.
 
+pub mod baskets;
 mod breakdown;
 mod classes;
 pub mod compare;

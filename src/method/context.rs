@@ -4,6 +4,7 @@
 use super::keys;
 use super::views::{AllTypes, AskedType};
 use super::{Learning, Method};
+use crate::baskets::{self, Baskets};
 use crate::error::Result;
 use crate::features::Topic;
 use crate::jobs::Cost;
@@ -354,6 +355,14 @@ impl Context {
             0.0,
             make,
         )?))
+    }
+
+    pub fn baskets(&self) -> Result<Rc<Baskets>> {
+        self.cache.get(
+            "baskets".into(),
+            self.graph().bytes(baskets::FOOTPRINT),
+            || Ok(Rc::new(Baskets::new(self.graph(), 1))),
+        )
     }
 
     pub fn mixing(&self) -> Result<Rc<Mixing>> {

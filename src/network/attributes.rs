@@ -105,14 +105,11 @@ impl Attributes {
             .ok()
     }
 
-    /// In a table of display names: a node's own, or else its id.
-    pub fn display_name<'a>(&'a self, labels: &'a Labels, x: Node) -> &'a str {
-        match self
-            .row(labels.name(x), labels.side(x))
-            .map(|row| &self.columns[0].data[row])
-        {
-            Some(Datum::Text(text)) => text,
-            _ => labels.name(x),
+    /// In a table of display names: a node's own, if it has one.
+    pub fn display_name(&self, labels: &Labels, x: Node) -> Option<&str> {
+        match &self.columns.first()?.data[self.row(labels.name(x), labels.side(x))?] {
+            Datum::Text(text) => Some(text),
+            _ => None,
         }
     }
 

@@ -1,8 +1,10 @@
 //! The data's own words: what its nodes are called, and how its types of link read as verbs.
 
 use super::Narrator;
-use crate::network::{Attributes, Node, Noun};
+use crate::network::{Attributes, Node, Noun, plural};
 use crate::rules::{Multigraph, Relation};
+use crate::score::explanation::{Reason, ReasonKind};
+use linkcast_suggest::{Because, Wording};
 use std::rc::Rc;
 
 /// The verb for a link that has no type.
@@ -45,6 +47,11 @@ pub(crate) struct Vocabulary {
 impl Narrator<'_> {
     /// What a sentence calls a node.
     pub(super) fn name(&self, x: Node) -> &str {
+        self.label(x).unwrap_or(self.context.name(x))
+    }
+
+    /// A node's display name, if it has one.
+    pub fn label(&self, x: Node) -> Option<&str> {
         self.words
             .display_names
             .display_name(&self.context.labels, self.context.observed.outer_node(x))
@@ -80,6 +87,54 @@ impl Narrator<'_> {
         self.context
             .type_name()
             .map_or(PLAIN_VERB, |name| self.verb(name))
+    }
+
+    /// The words for reasons about baskets.
+    pub fn basket_wording(&self) -> Wording {
+        /// Sources of these names hold what was bought.
+        const PURCHASES: [&str; 6] = [
+            "order",
+            "invoice",
+            "basket",
+            "transaction",
+            "receipt",
+            "sale",
+        ];
+        let (preposition, baskets) = match &self.words.noun {
+            Noun::People => ("by", "people".into()),
+            Noun::Named(name) => ("in", plural(name)),
+            Noun::Unknown => ("by", "nodes".into()),
+        };
+        let are_purchases = PURCHASES.iter().any(|name| baskets.contains(name));
+        let verb = match self.context.type_name().map(|name| self.verb(name)) {
+            None if are_purchases => "Bought",
+            Some("bought" | "ordered") => "Bought",
+            Some("liked") => "Liked",
+            Some("disliked") => "Disliked",
+            Some("viewed") => "Viewed",
+            _ => "Chosen",
+        };
+        Wording {
+            verb: verb.into(),
+            preposition: preposition.into(),
+            baskets,
+        }
+    }
+
+    /// A reason for suggesting an item. `nodes` gives each item's node.
+    pub fn basket_reason(&self, wording: &Wording, because: &Because, nodes: &[Node]) -> Reason {
+        let with = because.with.map(|item| nodes[item as usize]);
+        let text = wording.sentence(with.map(|node| self.name(node)), because.count, because.of);
+        let kind = if with.is_some() {
+            ReasonKind::AlsoChosen
+        } else {
+            ReasonKind::Popularity
+        };
+        let numbers = [("count", because.count.into()), ("of", because.of.into())];
+        Reason {
+            share: because.share.into(),
+            ..self.reason(kind, text, with.as_slice(), &numbers)
+        }
     }
 
     /// One step along a relation, told in its link's own direction: "aspirin treats fever".

@@ -43,8 +43,10 @@ impl TypeView {
         let query = self.query(x);
         let supported = self.evidence.supported(query, depth);
         let by_paths = |support: &Support| support.paths_by_steps.iter().sum::<f32>();
-        let measures: [(&dyn Fn(&Support) -> f32, usize); 2] =
-            [(&Support::promise, count), (&by_paths, count / 4)];
+        let measures = [
+            (Support::promise as fn(&Support) -> f32, count),
+            (by_paths, count / 4),
+        ];
         let mut nominees = Vec::new();
         for (measure, count) in measures {
             let mut best = TopK::new(count);

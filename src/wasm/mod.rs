@@ -195,6 +195,28 @@ impl Handle {
         listed(&self.0.similar(node, &options)?, note.as_slice())
     }
 
+    pub fn suggest(&self, items: &str, json: &str) -> Outcome {
+        let items: Vec<Name> = options(items)?;
+        let options: crate::SuggestOptions = options(json)?;
+        let note = self.0.filter_note(options.among.as_deref(), Side::Target);
+        listed(&self.0.suggest(&items, &options)?, note.as_slice())
+    }
+
+    #[wasm_bindgen(js_name = toSuggester)]
+    pub fn to_suggester(&self, json: &str) -> Outcome {
+        let (bytes, notes) = self.0.to_suggester(&options(json)?)?;
+        Ok(js_sys::Array::of2(&js_sys::Uint8Array::from(&bytes[..]), &plain(&notes)?).into())
+    }
+
+    #[wasm_bindgen(js_name = evaluateSuggest)]
+    pub fn evaluate_suggest(&self, json: &str, callback: Option<Function>) -> Outcome {
+        plain(
+            &self
+                .0
+                .evaluate_suggest(&options(json)?, &progress(callback))?,
+        )
+    }
+
     pub fn suitability(&self) -> Outcome {
         plain(&self.0.suitability())
     }

@@ -19,7 +19,7 @@ import webpack from "webpack";
 import { launchChromium, serve } from "../../scripts/browser.ts";
 
 const TOP = [{ source: "ann", target: "cy", score: 0.5 }];
-const EXPECTED = JSON.stringify({ direct: TOP, pooled: TOP });
+const EXPECTED = JSON.stringify({ direct: TOP, pooled: TOP, suggested: "pot" });
 
 const project = mkdtempSync(join(tmpdir(), "linkcast-"));
 const inProject = (...path) => join(project, ...path);
@@ -173,13 +173,13 @@ test("a module script from a second origin, under the documented content-securit
 	const sources = {
 		embedded: "undefined",
 		url: `"${cdn}linkcast.wasm"`,
-		compiled: `await WebAssembly.compileStreaming(fetch("${cdn}linkcast.wasm"))`,
+		compiled: `await WebAssembly.compileStreaming(fetch("${cdn}linkcast.wasm")), await WebAssembly.compileStreaming(fetch("${cdn}suggest.wasm"))`,
 	};
 	const url = await served(".");
 	for (const [name, source] of Object.entries(sources)) {
 		writeFileSync(
 			inProject(`${name}.js`),
-			`import * as l from "${cdn}esm/index.js"; import { predictBothWays } from "./use.js"; console.log(await predictBothWays(l, ${source}));`,
+			`import * as l from "${cdn}esm/index.js"; import * as s from "${cdn}esm/suggest.js"; import { predictBothWays } from "./use.js"; console.log(await predictBothWays(l, s, ${source}));`,
 		);
 		writeFileSync(
 			inProject(`${name}.html`),
@@ -236,6 +236,7 @@ test("publint and attw pass, and nothing else is installed", () => {
 			"--exclude-entrypoints",
 			"linkcast.wasm",
 			"slim.wasm",
+			"suggest.wasm",
 		),
 	).toMatch("No problems found");
 	expect(

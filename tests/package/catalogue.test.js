@@ -46,6 +46,12 @@ describe.each([{}, { directed: true }, { bipartite: true }])(
 			async ({ id: method, needs }) => {
 				const predict = (options) =>
 					network.predict({ method, candidates: "all", ...options });
+				if (needs.types)
+					return void (await expectFailure(
+						predict,
+						"not-applicable",
+						/types of link/,
+					));
 				const byIndex = kind.bipartite && method.startsWith("lst");
 				if (
 					(kind.bipartite && needs.commonNeighbours) ||
@@ -280,6 +286,7 @@ test("the catalogue offers for two sides exactly the methods that work there", (
 		const predict = () => network.predict({ method: id, top: 1 });
 		if (needs.commonNeighbours) expect(predict, id).toThrow(/bipartite/);
 		else if (needs.attributes) expect(predict, id).toThrow(/addNodes/);
+		else if (needs.types) expect(predict, id).toThrow(/types of link/);
 		else expect(predict(), id).toHaveLength(1);
 	}
 });

@@ -218,6 +218,7 @@ describe("auto and weights", () => {
 				target,
 				weight: weigh(source, target),
 			})),
+			{ liked: false },
 		);
 		const [weighted, plain] = network.evaluate({
 			methods: ["auto", { id: "auto", weighted: false }],

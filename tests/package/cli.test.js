@@ -13,6 +13,7 @@ import { fromLinks, inspect, readNetwork, toCsv } from "linkcast";
 import { afterAll, expect, test } from "vitest";
 import "../support/apis.js";
 import { communities, withoutTime } from "../support/networks.js";
+import { clicks, medicine, triple } from "../support/typed.js";
 
 const CLI = resolve("dist/cli.js");
 const folder = mkdtempSync(join(tmpdir(), "linkcast-"));
@@ -192,4 +193,62 @@ test("the help has examples, and the parameters come from the catalogue", () => 
 	);
 	expect(shell("linkcast evaluate -h").stdout).toContain("--per-node K");
 	expect(shell("linkcast methods lstv").stdout).toMatch(/^alpha,/m);
+});
+
+test("triples are evaluated as papers do, and asked about by type and side", () => {
+	const links = medicine();
+	const part = (remainders) =>
+		links.filter((_, at) => remainders.includes(at % 10));
+	const [train, valid] = [part([2, 3, 4, 5, 6, 7, 8, 9]), part([1])];
+	const hidden = [...part([0]), triple("drug1", "treats", "drug1")];
+	for (const [name, rows] of Object.entries({ train, valid, test: hidden }))
+		write(
+			`${name}.txt`,
+			rows.map((row) => Object.values(row).join("\t")).join("\n"),
+		);
+	const graph = fromLinks(train, { directed: true });
+	const expected = graph.evaluate({
+		methods: ["rules"],
+		split: { kind: "given", links: hidden },
+		filtered: { known: valid },
+	});
+	const command =
+		"evaluate train.txt --valid valid.txt --test test.txt --method rules";
+	expect(json(command).results).toEqual(expected.results);
+	expect(onTerminal(command).stdout).toMatch(/^method +filtered mrr/);
+	expect(shell(`linkcast ${command} --by-type`).stdout).toMatch(
+		/^rules,treats,/m,
+	);
+	expect(
+		json(
+			"predict train.txt --method rules --type treats --node disease7 --side target",
+		),
+	).toEqual(
+		graph.predict({
+			method: "rules",
+			type: "treats",
+			node: "disease7",
+			side: "target",
+		}),
+	);
+	expect(
+		shell("linkcast fit train.txt --method rules --rules").stdout,
+	).toContain("If X targets A and A involvedIn Y, then X treats Y");
+});
+
+test("a shop's goal, suggestions and suggester are those of the API", () => {
+	write("clicks.csv", toCsv(clicks()));
+	const shop = fromLinks(clicks(), { goal: "cart" });
+	expect(json("suggest clicks.csv --goal cart --item i5 --reasons 1")).toEqual(
+		shop.suggest(["i5"], { reasons: 1 }),
+	);
+	expect(
+		shell(
+			"linkcast suggester clicks.csv --goal cart --min-support 2 --out shop.bin",
+		).status,
+	).toBe(0);
+	expect([...readFileSync(join(folder, "shop.bin"))]).toEqual([
+		...shop.toSuggester({ minSupport: 2 }),
+	]);
+	expect(onTerminal("suggester clicks.csv").status).toBe(2);
 });

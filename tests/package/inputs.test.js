@@ -10,7 +10,7 @@ const NAMES = {
 	"edgelist.dl": /DL/,
 	"guess.gdf": /GDF/,
 	"large-file-pointer.csv": /LFS/,
-	"multi.sif": /SIF/,
+
 	"node-features.txt": /feature matrix/,
 	"node-sheet.csv": /table of nodes/,
 	"not-found.csv": /server's error/,

@@ -27,7 +27,7 @@ describe("which columns", () => {
 		[
 			"a relation between numbers",
 			table("", () => ids().toSpliced(1, 0, below(12))),
-			{ source: 0, target: 2 },
+			{ source: 0, target: 2, type: 1 },
 		],
 		[
 			"a relation first",

@@ -220,7 +220,7 @@ describeBoth("protocols", (api) => {
 
 test("every protocol works with every method, alike on any number of workers", async () => {
 	const methods = listMethods()
-		.filter((method) => !method.needs.attributes)
+		.filter((method) => !method.needs.attributes && !method.needs.types)
 		.map((method) => method.id);
 	const pool = createPool({ workers: 3 });
 	onTestFinished(() => pool.dispose());

@@ -74,6 +74,7 @@ describeBoth("kinds of network", (api) => {
 		);
 		const signed = await api.readNetwork(
 			lines("from,to,weight / a,b,-2 / b,c,4"),
+			{ liked: false },
 		);
 		await expectFailure(
 			() => signed.predict({ method: { id: "ra", weighted: true } }),

@@ -11,7 +11,7 @@ test("an index gives its one reason, with names as they are", () => {
 	);
 	expect(network.explain("x", "y", { method: "ra" }).reasons).toEqual([
 		{
-			text: "Shares 3 contacts, including <b> and Ann",
+			text: "Shares 3 neighbours, including <b> and Ann",
 			share: 1,
 			nodes: ["<b>", "Ann"],
 			kind: "shared-contacts",

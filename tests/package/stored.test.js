@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { readNetwork } from "linkcast";
+import { openSuggester } from "linkcast/suggest";
 import { expect, test } from "vitest";
 import { expectClose } from "../support/apis.js";
 
@@ -30,4 +31,31 @@ test("the model of the next event of version 1 gives the same scores", () => {
 	const { model, network, events, scores } = expected.next;
 	const options = { model: JSON.parse(stored(model)) };
 	expectClose(readNetwork(stored(network)).scoreNext(events, options), scores);
+});
+
+const storedIn2 = (name) => readFileSync(`tests/stored/v2/${name}`);
+
+test.each(JSON.parse(storedIn2("expected.json")))(
+	"the network and the model $name of version 2 give the same answers",
+	({ name, summary, options, pairs, scores, suggestions }) => {
+		const network = readNetwork(storedIn2(`${name}.bin`));
+		expect(network.summary()).toMatchObject(summary);
+		expectClose(
+			network.score(pairs, {
+				...options,
+				model: JSON.parse(storedIn2(`${name}.json`)),
+			}),
+			scores,
+		);
+		expect(network.suggest([], { top: 2 })).toMatchObject(suggestions);
+	},
+);
+
+test("the suggester of version 1 gives the same suggestions", async () => {
+	const { basket, suggestions } = JSON.parse(stored("suggester.json"));
+	expect(
+		(await openSuggester(stored("suggester.bin"))).suggest(basket, {
+			reasons: 2,
+		}),
+	).toEqual(suggestions);
 });

@@ -56,7 +56,7 @@ describe("writing", () => {
 test("toCsv keeps the reasons", () => {
 	const network = readNetwork("a,b\nb,c");
 	expect(toCsv(network.predict({ method: "cn", reasons: 2 }))).toBe(
-		'source,target,score,reasons\r\na,c,1,"Shares 1 contact, b"\r\n',
+		'source,target,score,reasons\r\na,c,1,"Shares 1 neighbour, b"\r\n',
 	);
 });
 

@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(input)
+        .out_name("linkcast")
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)

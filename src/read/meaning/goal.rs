@@ -141,10 +141,17 @@ pub fn ratings(
         Some(Liked::AtLeast(rating)) => format!("from {rating}"),
         _ => format!("above {}", scale.middle),
     };
-    let message = format!(
-        "Read {name} as ratings: a pair is liked {liked}, disliked below {}, and otherwise neutral.{unrated} For plain weights, set liked: false.",
-        scale.disliked_below
-    );
+    let reading = match options.liked {
+        None if spread.has_both_signs() => {
+            "a pair is liked if its weight is positive, and disliked if it is negative".into()
+        }
+        _ => format!(
+            "a pair is liked {liked}, disliked below {}, and otherwise neutral",
+            scale.disliked_below
+        ),
+    };
+    let message =
+        format!("Read {name} as ratings: {reading}.{unrated} For plain weights, set liked: false.");
     notes.push(Note::new("ratings", message));
     Ok(Some(scale))
 }

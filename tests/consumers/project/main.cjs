@@ -1,5 +1,6 @@
 const linkcast = require("linkcast");
+const suggest = require("linkcast/suggest");
 
 import("./use.js")
-	.then(({ predictBothWays }) => predictBothWays(linkcast))
+	.then(({ predictBothWays }) => predictBothWays(linkcast, suggest))
 	.then(console.log);

@@ -7,6 +7,13 @@ import {
 	type Report,
 } from "linkcast";
 
+import { openSuggester } from "linkcast/suggest";
+
+export async function suggested(file: Uint8Array): Promise<string | undefined> {
+	return (await openSuggester(file)).suggest(["tea"], { reasons: 1 })[0]
+		?.reasons?.[0]?.text;
+}
+
 export async function use(): Promise<[Prediction[], Report, Float64Array]> {
 	await init();
 	using network = fromLinks([

@@ -1,6 +1,7 @@
 import * as linkcast from "linkcast";
+import * as suggest from "linkcast/suggest";
 import { predictBothWays } from "./use.js";
 
-predictBothWays(linkcast).then(postMessage, (error) =>
+predictBothWays(linkcast, suggest).then(postMessage, (error) =>
 	postMessage(String(error)),
 );
