@@ -10,6 +10,7 @@ import {
 	type PooledNetwork,
 	type ReadOptions,
 } from "linkcast";
+import { withoutParquet } from "../js/parquet.js";
 import { type Flag, type Flags, Misuse } from "./flags.js";
 import { fileError } from "./output.js";
 import { progress, sayNotes } from "./terminal.js";
@@ -89,7 +90,13 @@ export const READING_FLAGS: Flag[] = [
 		name: "where",
 		value: "COLUMN=VALUE",
 		repeats: true,
-		help: "Keep only these rows",
+		help: "Keep only these rows; also >=, <=, > and <",
+	},
+	{ name: "members", help: "Link the targets of one source to each other" },
+	{
+		name: "serial-dates",
+		negatable: true,
+		help: "Times are a spreadsheet's serial dates",
 	},
 	{
 		name: "lists",
@@ -193,6 +200,35 @@ function oneByColumn<T>(
 	);
 }
 
+const BOUNDS: Record<string, string> = {
+	">=": "atLeast",
+	"<=": "atMost",
+	">": "above",
+	"<": "below",
+};
+
+/** The `where` option, from flags such as `label=1` and `rating>=4`. */
+function conditions(flags: Flags): ReadOptions["where"] {
+	if (!flags.has("where")) return undefined;
+	const values = new Map<string, string[]>();
+	const bounds = new Map<string, Record<string, string>>();
+	for (const text of flags.list("where") ?? []) {
+		const [, column, sign = "", value = ""] =
+			/^(.*?)([<>]?=|[<>])(.*)$/s.exec(text) ?? [];
+		if (column === undefined)
+			throw new Misuse(`--where takes COLUMN=VALUE, not "${text}".`);
+		const bound = BOUNDS[sign];
+		if (bound)
+			bounds.set(column, { ...bounds.get(column), [bound]: value.trim() });
+		else values.set(column, [...(values.get(column) ?? []), value]);
+		if (bounds.has(column) && values.has(column))
+			throw new Misuse(
+				`--where takes values or bounds for "${column}", not both.`,
+			);
+	}
+	return Object.fromEntries([...values, ...bounds]);
+}
+
 function tableOptions(
 	flags: Flags,
 	prefix: string,
@@ -230,9 +266,9 @@ export function readOptions(flags: Flags): ReadOptions {
 		goal: flags.has("no-goal") ? false : flags.text("goal"),
 		liked: atLeast === undefined ? flags.switch("liked") : { atLeast },
 		returns: flags.switch("returns"),
-		where: flags.has("where")
-			? Object.fromEntries(byColumn(flags, "where"))
-			: undefined,
+		where: conditions(flags),
+		members: flags.switch("members"),
+		serialDates: flags.switch("serial-dates"),
 		lists: oneByColumn(flags, "lists"),
 		missing: flags.has("no-missing") ? [] : flags.list("missing"),
 		attributes: flags.list("attributes"),
@@ -273,19 +309,27 @@ function asFlags([option, value]: [string, unknown], prefix: string): string[] {
 			.map(([role, column]) =>
 				spelled(role === "type" ? TYPE_COLUMN : role, column),
 			);
+	// Bounds in a choice are the caller's own, whose flags are there already.
 	return entries.flatMap(([column, cells]) =>
-		[cells].flat().map((cell) => spelled(name, `${column}=${cell}`)),
+		[cells]
+			.flat()
+			.filter((cell) => typeof cell !== "object")
+			.map((cell) => spelled(name, `${column}=${cell}`)),
 	);
 }
 
 /** An error about a file, with any choices as the flags to add. */
 export function aboutFile(
 	path: string,
-	{ message, choices }: { message: string; choices?: Choice[] | undefined },
+	{
+		code,
+		message,
+		choices,
+	}: { code: string; message: string; choices?: Choice[] | undefined },
 	prefix = "",
 ): Error {
 	const text = `${path === "-" ? "standard input" : path}: ${message}`;
-	if (!choices?.length) return new Error(text);
+	if (code !== "ambiguous-input" || !choices?.length) return new Error(text);
 	const lines = choices.flatMap(({ label, options }) => {
 		const flags = Object.entries(options).flatMap((option) =>
 			asFlags(option, prefix),
@@ -298,7 +342,7 @@ export function aboutFile(
 /** It can be read only once. */
 let standardInput: Promise<Uint8Array> | undefined;
 
-export async function bytesOf(path: string): Promise<Uint8Array> {
+async function rawBytes(path: string): Promise<Uint8Array> {
 	try {
 		if (path !== "-") return await readFile(path);
 		standardInput ??= buffer(process.stdin);
@@ -306,6 +350,12 @@ export async function bytesOf(path: string): Promise<Uint8Array> {
 	} catch (cause) {
 		throw fileError("read", path, cause);
 	}
+}
+
+export async function bytesOf(path: string): Promise<Uint8Array> {
+	return withoutParquet(await rawBytes(path)).catch((error: Error) => {
+		throw aboutFile(path, { code: "invalid-input", message: error.message });
+	});
 }
 
 async function withFile<T>(

@@ -50,6 +50,11 @@ export function ownFields(
 	isOuter = true,
 ): Fields {
 	const own: Fields = Object.create(null);
+	// An order's lines and the like. Beside named ends, other objects are a library's own.
+	const opensRecords = (): boolean =>
+		isOuter &&
+		end !== undefined &&
+		!Object.keys(record).some((key) => ENDS.test(key));
 	for (const key of Object.keys(record)) {
 		const value = record[key];
 		if (isScalar(value)) {
@@ -64,9 +69,11 @@ export function ownFields(
 				value.every((item) => typeof item === "string" || Number.isFinite(item))
 			)
 				own[key] = value;
+			else if (value.every(isRecord) && opensRecords())
+				own[key] = value.map((item) => ownFields(item, end, false));
 		} else if (isRecord(value)) {
 			if (end && ENDS.test(key)) own[key] = end(value);
-			else if (isOuter && WRAPPERS.has(key))
+			else if ((isOuter && WRAPPERS.has(key)) || opensRecords())
 				own[key] = ownFields(value, end, false);
 		}
 	}

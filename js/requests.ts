@@ -1,5 +1,6 @@
 /** Calls to the core as plain data, so that one can run here or be posted to a worker. */
 
+import { isArrowTable, recordsOf } from "./arrow.js";
 import { checkOptions, toContent, toJson } from "./encode.js";
 import { fail } from "./errors.js";
 import type { Handle } from "./generated/linkcast.js";
@@ -93,9 +94,10 @@ export function fileRequest<Operation extends "read" | "inspect">(
 }
 
 export function linksRequest(
-	links: unknown,
+	given: unknown,
 	options?: ReadOptions,
 ): ReadRequest {
+	const links = isArrowTable(given) ? recordsOf(given) : given;
 	const packed = packLinks(links);
 	return packed
 		? request("fromPacked", options, ...packed)

@@ -110,6 +110,13 @@ export class Suggester {
 
 let ready: Promise<unknown> | undefined;
 
+async function inlinedBinary(): Promise<ArrayBuffer> {
+	const packed = new Blob([fromBase64(base64)]).stream();
+	return new Response(
+		packed.pipeThrough(new DecompressionStream("deflate")),
+	).arrayBuffer();
+}
+
 function failToLoad(cause: unknown): never {
 	ready = undefined;
 	return fail(
@@ -136,7 +143,7 @@ export async function openSuggester(
 	const { wasm, ...unknown } = checkOptions(options);
 	refuseUnknown(unknown);
 	ready ??= instantiate({
-		module_or_path: (wasm as WebAssembly.Module) ?? fromBase64(base64),
+		module_or_path: (wasm as WebAssembly.Module) ?? inlinedBinary(),
 	}).catch(failToLoad);
 	await ready;
 	try {

@@ -41,7 +41,7 @@ export type Link = readonly (Name | Time | null | undefined)[] | object;
 
 /**
  * Links as a program has them: a list of tuples or records, one array a column, d3's
- * `{ nodes, links }`, a graphology graph, or Cytoscape's elements.
+ * `{ nodes, links }`, a graphology graph, Cytoscape's elements, or an Arrow table.
  */
 export type Links = Iterable<Link> | object;
 

@@ -13,21 +13,18 @@ run("cargo", [
 	"-D",
 	"warnings",
 ]);
-run(
-	"cargo",
-	[
-		"clippy",
-		"--locked",
-		"--target",
-		TARGET,
-		"--features",
-		"linkcast-suggest/runtime",
-		"--",
-		"-D",
-		"warnings",
-	],
-	wasmEnvironment(),
-);
+// Each has an allocator of its own, so they are checked apart.
+for (const crate of [
+	["linkcast"],
+	["linkcast-suggest", "--features", "runtime"],
+]) {
+	const options = ["--locked", "--target", TARGET, "--package", ...crate];
+	run(
+		"cargo",
+		["clippy", ...options, "--", "-D", "warnings"],
+		wasmEnvironment(),
+	);
+}
 run("cargo", ["doc", "--locked", "--no-deps"], {
 	...process.env,
 	RUSTDOCFLAGS: "-D warnings",

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { deflateSync } from "node:zlib";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { run, runAtOnce, runTool } from "../shell.js";
 import { TARGET, wasmEnvironment } from "./toolchain.js";
@@ -105,7 +106,11 @@ function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
 }
 
 function addBinaryModule(variant: Variant): void {
-	const base64 = readFileSync(binaryOf(variant)).toString("base64");
+	const binary = readFileSync(binaryOf(variant));
+	// As text, a binary packs a third worse on its way to a visitor, unless it is packed first.
+	const packed =
+		variant === SUGGEST ? deflateSync(binary, { level: 9 }) : binary;
+	const base64 = packed.toString("base64");
 	writeFileSync(
 		`${variant.folder}/binary.ts`,
 		`export const base64: string = "${base64}";\n`,

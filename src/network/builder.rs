@@ -309,12 +309,32 @@ fn loose_hash(name: &str) -> u64 {
     hash
 }
 
+/// What a name shares with its likely slips, if it can have any. R writes 100000 as 1e+05.
+fn loose_key(name: &str) -> Option<u64> {
+    let may_be_round = name.ends_with("000") && !name.starts_with('0');
+    let has_letters = name.len() > 2 && name.bytes().any(|byte| byte.is_ascii_alphabetic());
+    let is_exponent = has_letters && (name.contains("e+") || name.contains("E+"));
+    if is_exponent || may_be_round {
+        let whole = if is_exponent {
+            name.parse::<f64>()
+                .ok()
+                .filter(|number| number.fract() == 0.0)
+                .map(|number| number as u64)
+        } else {
+            name.parse().ok()
+        };
+        if whole.is_some() {
+            return whole;
+        }
+    }
+    has_letters.then(|| loose_hash(name))
+}
+
 /// Names are exact, so "Ann" and "ann." are two nodes. Where that is likely a slip, this says so.
 pub(crate) fn look_alikes<'a>(names: impl Iterator<Item = &'a str>) -> Option<Note> {
     let mut seen: foldhash::HashMap<u64, &str> = Default::default();
     for name in names {
-        let is_word = name.len() > 2 && name.bytes().any(|byte| byte.is_ascii_alphabetic());
-        if is_word && let Some(other) = seen.insert(loose_hash(name), name) {
+        if let Some(other) = loose_key(name).and_then(|key| seen.insert(key, name)) {
             let message = format!(
                 "{} and {} are different nodes. If they are one, spell it one way.",
                 quoted(other),

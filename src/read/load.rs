@@ -4,15 +4,15 @@ use super::meaning::roles::{self, Reading};
 use super::meaning::{goal, rows, sides};
 use super::options::{ReadOptions, Zeros};
 use super::row::{RowReader, Tally};
-use super::table::{Grid, Place, SAMPLE_ROWS, Sink, Table, no_links};
+use super::table::{Grid, Place, SAMPLE_ROWS, Sink, Table, no_links, with_choice_to_skip};
 use crate::error::{Error, ErrorCode, Result};
 use crate::network::{Builder, Clock, Dataset, Note, RatingScale, Shape, counted};
 use crate::progress::Progress;
 use std::ops::ControlFlow;
 
 const ROWS_BETWEEN_REPORTS: usize = 1 << 14;
-/// Skipping bad rows is advised only if at most this share of the rows, or just one, is bad.
-const FEW_BAD_ROWS: f64 = 0.1;
+/// A table is likely no list of links if more than this share of its rows, and more than one, is bad.
+const MOST_BAD_ROWS: f64 = 0.5;
 
 /// All rows read; the graph is not yet built.
 pub(super) struct Loaded {
@@ -38,6 +38,12 @@ pub(super) fn study(table: &Table, options: &ReadOptions) -> Result<Reading> {
         fail!(
             InvalidOption,
             "Choose directed or bipartite, not both: a bipartite link already runs from source side to target side."
+        );
+    }
+    if options.members && (options.is_directed() || options.bipartite == Some(true)) {
+        fail!(
+            InvalidOption,
+            "Option members links nodes of one kind, in no direction. Leave out directed and bipartite."
         );
     }
     let sample = Grid::sample(&*table.rows, SAMPLE_ROWS)?;
@@ -119,7 +125,7 @@ impl Sink for Feed<'_, '_> {
 }
 
 fn with_advice(failure: Error, faults: usize, rows: usize) -> Error {
-    let advice = if faults == 1 || faults as f64 <= FEW_BAD_ROWS * rows as f64 {
+    let advice = if faults == 1 || faults as f64 <= MOST_BAD_ROWS * rows as f64 {
         "Mend the row or, to leave such rows out, set skipBadRows.".into()
     } else {
         format!(
@@ -127,9 +133,14 @@ fn with_advice(failure: Error, faults: usize, rows: usize) -> Error {
             counted(rows, "row")
         )
     };
-    Error {
+    let failure = Error {
         message: format!("{} {advice}", failure.message),
         ..failure
+    };
+    if faults < rows {
+        with_choice_to_skip(failure)
+    } else {
+        failure
     }
 }
 
@@ -154,6 +165,11 @@ fn tally_notes(tally: &Tally, table: &Table, options: &ReadOptions, notes: &mut 
             tally.missing,
             "missing-values",
             "Left out # with no value for a node or the time.",
+        ),
+        (
+            tally.guests,
+            "guests",
+            "Left out # with no customer, as a guest's rows have none.",
         ),
         (
             tally.missing_weights,
@@ -247,7 +263,7 @@ pub(super) fn load(
         );
     }
     if let Some(verdict) = verdict {
-        verdict.check(table, options)?;
+        verdict.check(table, options, &mut notes)?;
     }
     if let (None, Some(column)) = (options.zeros, reading.roles.weight)
         && rows::drops_zeros(table, column, tally.zeros, &census)?

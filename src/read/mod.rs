@@ -5,6 +5,7 @@
 
 mod cells;
 mod decode;
+mod filter;
 mod formats;
 mod inspect;
 mod lines;
@@ -43,7 +44,9 @@ pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> 
         Some(bytes) => source::open_saved(bytes, options)?,
         None => {
             let mut described = None;
+            let mut display_names = Vec::new();
             let mut load = |table: &table::Table| {
+                display_names.clone_from(&table.declared.display_names);
                 if !options.attributes.is_empty() {
                     described = Some((
                         table.declared.nodes.clone(),
@@ -64,6 +67,9 @@ pub(crate) fn read(input: Input, options: &ReadOptions, progress: &Progress) -> 
             let mut dataset = loaded.finish()?;
             if let Some((declared, columns)) = described {
                 nodes::attach(&mut dataset, declared, columns)?;
+            }
+            if !display_names.is_empty() {
+                nodes::label(&mut dataset, display_names);
             }
             dataset
         }

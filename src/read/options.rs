@@ -84,6 +84,8 @@ pub enum Layout {
     Adjacency,
     /// Each column is a link.
     Transposed,
+    /// Each row lists the items of one basket.
+    Baskets,
 }
 
 /// What a row of weight 0 is.
@@ -163,16 +165,21 @@ pub struct ReadOptions {
     pub liked: Option<Liked>,
     /// Rows of negative weight are returns, and the others are purchases.
     pub returns: bool,
-    /// Keep only the rows that have, in each of these columns, the value or one of the values.
+    /// Keep only the rows that have, in each of these columns, the value, one of the values, or a
+    /// number or date within the bounds.
     #[serde(rename = "where")]
     #[cfg_attr(
         target_arch = "wasm32",
-        tsify(type = "Record<string, Cell | readonly Cell[]>")
+        tsify(
+            type = "Record<string, Cell | readonly Cell[] | { atLeast?: Cell; atMost?: Cell; above?: Cell; below?: Cell }>"
+        )
     )]
     pub only_where: Map<String, Value>,
     /// Columns whose cells hold several names, and what separates those.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
     pub lists: Option<Map<String, Value>>,
+    /// Link the targets of one source to each other, as the authors of a paper, and leave out the sources.
+    pub members: bool,
     /// Cells that mean "no value". A row with one as a node or a time is left out.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly string[]"))]
     pub missing: Option<Vec<String>>,
@@ -190,6 +197,8 @@ pub struct ReadOptions {
     /// What numeric times count.
     pub time_unit: Option<TimeUnit>,
     pub date_order: Option<DateOrder>,
+    /// Whether numeric times are a spreadsheet's serial dates, in which 45292 is 1 January 2024.
+    pub serial_dates: Option<bool>,
     pub decimal: Option<Decimal>,
     pub delimiter: Option<Delimiter>,
     /// Whether the table starts with a header.

@@ -3,15 +3,17 @@
 use super::cells::numbers;
 use super::cells::times::TimeReader;
 use super::cells::{self, lists, timesets};
+use super::filter::{Filter, Spellings};
 use super::meaning::roles::Reading;
 use super::meaning::rows::VerdictColumn;
 use super::meaning::types::UNNAMED_TYPE;
-use super::options::{Column, Decimal, ReadOptions, Zeros};
+use super::meaning::words::Heading;
+use super::options::{Decimal, ReadOptions, Zeros};
 use super::spelling::{Spelling, cell};
 use super::table::{Direction, NameSet, Table};
 use crate::error::{Result, quoted};
 use crate::network::{Builder, Instant, LinkType, Note, Side, counted};
-use serde_json::Value;
+
 use std::borrow::Cow;
 
 /// A wider table is read as text, so that a block of its rows stays small.
@@ -41,34 +43,12 @@ fn unguarded(name: &str) -> &str {
     name.strip_prefix('\'').filter(is_formula).unwrap_or(name)
 }
 
-/// The rows that the caller's `where` keeps: for each column, the values.
-fn filters(table: &Table, options: &ReadOptions) -> Result<Vec<(usize, Vec<String>)>> {
-    let text = |value: &Value| match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => fail!(
-            InvalidOption,
-            "Option where gives each column a value or a list of values, as in {{ label: 1 }}."
-        ),
-    };
-    let mut filters = Vec::new();
-    for (name, wanted) in &options.only_where {
-        let values = wanted
-            .as_array()
-            .map_or(std::slice::from_ref(wanted), Vec::as_slice);
-        filters.push((
-            table.find(&Column::Header(name.clone()), "where")?,
-            values.iter().map(text).collect::<Result<_>>()?,
-        ));
-    }
-    Ok(filters)
-}
-
 /// Rows that were not plain links.
 #[derive(Default)]
 pub(super) struct Tally {
     pub filtered: usize,
     pub missing: usize,
+    pub guests: usize,
     pub missing_weights: usize,
     pub missing_types: usize,
     pub zeros: usize,
@@ -82,7 +62,9 @@ pub(super) struct RowReader<'t> {
     table: &'t Table<'t>,
     reading: &'t Reading,
     options: &'t ReadOptions,
-    filters: Vec<(usize, Vec<String>)>,
+    filters: Vec<Filter>,
+    /// Under the `members` option: the members so far of each source at each time.
+    groups: foldhash::HashMap<(String, String), NameSet>,
     /// Whether the table has the header that `toCsv` writes, and so its guards against formulas.
     is_guarded: bool,
     /// Whether the time cells that are lists hold intervals.
@@ -129,7 +111,8 @@ impl<'t> RowReader<'t> {
         let mut reader = Self {
             numbers_width: None,
             link_type: None,
-            filters: filters(table, options)?,
+            filters: Filter::all(table, options)?,
+            groups: Default::default(),
             is_guarded: table.is_plain()
                 && table.heading(reading.roles.source) == "source"
                 && table.heading(reading.roles.target) == "target",
@@ -137,7 +120,16 @@ impl<'t> RowReader<'t> {
                 .decimal
                 .map_or_else(|| spelling.weights.verdict(table.delimiter), Ok)?,
             times: has_time
-                .then(|| spelling.times.reader(options, table.delimiter, notes))
+                .then(|| {
+                    let is_called_a_date = table.is_plain()
+                        && reading
+                            .roles
+                            .time
+                            .is_some_and(|column| Heading::new(table.heading(column)).is_date());
+                    spelling
+                        .times
+                        .reader(options, table.delimiter, is_called_a_date, notes)
+                })
                 .transpose()?,
             verdict: reading.verdict.clone(),
             tally: Tally::default(),
@@ -171,6 +163,7 @@ impl<'t> RowReader<'t> {
             && self.verdict.is_none()
             && self.target_side.is_empty()
             && options.missing.is_none()
+            && !options.members
             && options.zeros != Some(Zeros::Drop)
             && !is_mirrored
     }
@@ -199,7 +192,10 @@ impl<'t> RowReader<'t> {
 
     #[cold]
     fn check_width(&self, cells: &[&str]) -> Result<()> {
+        let lacks_only_weight =
+            self.reading.is_weight_optional && cells.len() == self.last_column();
         let is_short = cells.len() < self.table.width
+            && !lacks_only_weight
             && (self.table.header.is_none() || cells.len() <= self.last_column());
         if is_short
             || cells
@@ -228,11 +224,32 @@ impl<'t> RowReader<'t> {
         })
     }
 
+    #[inline(always)]
     fn is_missing(&self, cell: &str) -> bool {
-        self.options
-            .missing
-            .as_ref()
-            .is_some_and(|spellings| spellings.iter().any(|spelling| spelling == cell))
+        match &self.options.missing {
+            Some(spellings) => spellings.iter().any(|spelling| spelling == cell),
+            None => cell.starts_with('#') && cells::is_error(cell),
+        }
+    }
+
+    fn is_kept(&self, cells: &[&str]) -> Result<bool> {
+        let date_order = match self.times {
+            Some(TimeReader::Dates(order)) => order,
+            _ => self.options.date_order,
+        };
+        let spellings = Spellings {
+            decimal: self
+                .options
+                .decimal
+                .or(Some(self.decimal).filter(|&mark| mark == Decimal::Comma)),
+            date_order,
+        };
+        for filter in &self.filters {
+            if !filter.keeps(cells, spellings)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     #[inline]
@@ -246,14 +263,9 @@ impl<'t> RowReader<'t> {
                 return Ok(());
             }
         }
-        for (column, values) in &self.filters {
-            if !values
-                .iter()
-                .any(|value| cells::same(value, cell(cells, *column)))
-            {
-                self.tally.filtered += 1;
-                return Ok(());
-            }
+        if !self.filters.is_empty() && !self.is_kept(cells)? {
+            self.tally.filtered += 1;
+            return Ok(());
         }
         if let Some(verdict) = &mut self.verdict {
             verdict.see(cells);
@@ -316,16 +328,17 @@ impl<'t> RowReader<'t> {
 
     #[inline(always)]
     fn link<'c>(&mut self, mut source: &'c str, mut target: &'c str, cells: &[&str]) -> Result<()> {
-        if self.options.missing.is_some() {
-            let time = self.reading.roles.time.map(|column| cell(cells, column));
-            if [source, target]
-                .into_iter()
-                .chain(time)
-                .any(|cell| self.is_missing(cell))
-            {
-                self.tally.missing += 1;
-                return Ok(());
-            }
+        let time = self.reading.roles.time.map(|column| cell(cells, column));
+        if self.is_missing(source)
+            || self.is_missing(target)
+            || time.is_some_and(|time| self.is_missing(time))
+        {
+            self.tally.missing += 1;
+            return Ok(());
+        }
+        if source.is_empty() && !target.is_empty() && self.reading.has_guests {
+            self.tally.guests += 1;
+            return Ok(());
         }
         if source.is_empty() || target.is_empty() {
             fail!(
@@ -345,6 +358,9 @@ impl<'t> RowReader<'t> {
             (source, target) = (target, source);
         }
         let float_ends = self.reading.float_ends;
+        if self.options.members {
+            return self.join_group(source, &plain_name(target, float_ends[1]), cells);
+        }
         if self.table.is_plain()
             && (float_ends != [false; 2] || !is_ascii(source) || !is_ascii(target))
         {
@@ -355,6 +371,27 @@ impl<'t> RowReader<'t> {
             );
         }
         self.arcs(source, target, cells)
+    }
+
+    /// Links a member to those that its group already has at the row's time.
+    #[cold]
+    fn join_group(&mut self, group: &str, member: &str, cells: &[&str]) -> Result<()> {
+        let key = (
+            group.to_owned(),
+            self.reading
+                .time_cell(cells)
+                .unwrap_or_default()
+                .into_owned(),
+        );
+        let mut members = self.groups.remove(&key).unwrap_or_default();
+        let mut outcome = Ok(());
+        if members.insert(member.into()) {
+            self.builder.declare(member, None)?;
+            let mut earlier = members.iter().take(members.len() - 1);
+            outcome = earlier.try_for_each(|other| self.events(other, member, cells));
+        }
+        self.groups.insert(key, members);
+        outcome
     }
 
     /// Under `directed`, a link that the file calls undirected is two arcs.

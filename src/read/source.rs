@@ -37,7 +37,7 @@ fn no_readers() -> crate::Error {
 
 type TableUser<'a, T> = dyn FnMut(&Table) -> Result<T> + 'a;
 
-/// The one sheet that could hold links. If none could, the first that has anything.
+/// The one visible sheet that could hold links. If none could, the first that has anything.
 fn sheet_of_links(workbook: &Workbook, options: &ReadOptions) -> Result<usize> {
     if workbook.names().len() == 1 {
         return Ok(0);
@@ -49,6 +49,9 @@ fn sheet_of_links(workbook: &Workbook, options: &ReadOptions) -> Result<usize> {
     let mut fitting = Vec::new();
     let mut first_filled = None;
     for (sheet, name) in workbook.names().iter().enumerate() {
+        if workbook.is_hidden(sheet) {
+            continue;
+        }
         let text = workbook.text(sheet, super::table::SAMPLE_ROWS)?;
         let studied = formats::sheet(&text, options)
             .and_then(|table| load::study(&table, options).map(|_| ()));
@@ -141,7 +144,8 @@ pub(super) fn open_saved(bytes: &[u8], options: &ReadOptions) -> Result<Dataset>
     Ok(dataset)
 }
 
-fn with_tuple_names(mut table: Table) -> Table {
+fn from_code(mut table: Table) -> Table {
+    table.declared.is_from_code = true;
     if table.header.is_none() {
         table.name_columns(&["source", "target", "time", "weight"]);
         table.declared.is_tuples = true;
@@ -215,13 +219,13 @@ impl<'a> Unpacked<'a> {
             }
             Self::Links(json) => {
                 decode::make_room(json)?;
-                use_table(&with_tuple_names(formats::json::table(json)?))
+                use_table(&from_code(formats::json::table(json)?))
             }
             Self::Records(json) => {
                 decode::make_room(json)?;
                 use_table(&formats::json::table(json)?)
             }
-            Self::Packed(rows) => use_table(&with_tuple_names(formats::packed::table(rows)?)),
+            Self::Packed(rows) => use_table(&from_code(formats::packed::table(rows)?)),
         }
     }
 }

@@ -26,6 +26,8 @@ pub enum Format {
     Gml,
     Pajek,
     MatrixMarket,
+    /// N-Triples or Turtle.
+    Rdf,
     /// An edge list with attributes, as NetworkX writes it.
     Networkx,
     /// A sheet of an `.xlsx` or `.ods` file.
@@ -66,6 +68,8 @@ pub(super) struct Declared {
     pub nodes: Vec<(String, Option<Side>)>,
     /// For each of `nodes`, or for none: its attributes, as name and value.
     pub node_attributes: Vec<Vec<(String, String)>>,
+    /// Nodes, and the names to show for them.
+    pub display_names: Vec<(String, String)>,
     pub rows: Option<usize>,
     /// Of the links that state none of their own.
     pub direction: Direction,
@@ -80,6 +84,8 @@ pub(super) struct Declared {
     pub quotes_text: bool,
     /// Whether its rows are a program's tuples, whose header is only the usual order of their values.
     pub is_tuples: bool,
+    /// Whether its rows are a program's own, in any shape.
+    pub is_from_code: bool,
 }
 
 impl Declared {
@@ -375,5 +381,12 @@ pub(super) fn no_links() -> Error {
     error!(
         EmptyInput,
         "The input holds no links. Give one link a row, as a source and a target."
+    )
+}
+
+pub(super) fn with_choice_to_skip(failure: Error) -> Error {
+    failure.choice(
+        "Leave out the rows that cannot be read".to_owned(),
+        serde_json::json!({ "skipBadRows": true }),
     )
 }

@@ -79,8 +79,18 @@ impl<'a> Zip<'a> {
         Ok(Self { bytes, files })
     }
 
+    /// The names of a workbook's parts may be in any case.
+    fn place(&self, path: &str) -> Option<usize> {
+        let exactly = self.files.iter().position(|file| file.0 == path);
+        exactly.or_else(|| {
+            self.files
+                .iter()
+                .position(|file| file.0.eq_ignore_ascii_case(path))
+        })
+    }
+
     pub fn has(&self, path: &str) -> bool {
-        self.files.iter().any(|file| file.0 == path)
+        self.place(path).is_some()
     }
 
     /// What all its XML parts say that they unpack to.
@@ -94,7 +104,7 @@ impl<'a> Zip<'a> {
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let damaged = |cause| damaged("zip", cause);
         let archive = ZipArchive::from_slice(self.bytes).map_err(damaged)?;
-        let place = self.files.iter().position(|file| file.0 == path);
+        let place = self.place(path);
         let Some((place, file)) =
             place.and_then(|place| Some((place, archive.entries().nth(place)?)))
         else {
@@ -176,7 +186,7 @@ fn check_container(bytes: &[u8]) -> Result<()> {
         [0xd0, 0xcf, 0x11, 0xe0, ..] => fail!(InvalidInput, "{OTHER_WORKBOOK}"),
         [b'P', b'A', b'R', b'1', 0x15, ..] => fail!(
             InvalidInput,
-            "This is a Parquet file. Save the table as CSV, and use that."
+            "This is a Parquet file. The page and the command line read it as it is. In code, decode it with a library such as hyparquet, and pass its rows to fromLinks."
         ),
         [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] => "bzip2",
         [0xfd, b'7', b'z', b'X', b'Z', ..] => "xz",

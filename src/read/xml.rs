@@ -6,6 +6,9 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use std::ops::ControlFlow;
 
+/// A longer run of spaces in one element is cut to this.
+const MOST_SPACES: usize = 64;
+
 pub(super) struct Element {
     /// Without its namespace prefix.
     pub name: String,
@@ -21,6 +24,13 @@ impl Element {
             .iter()
             .find(|attribute| attribute.0 == name)
             .map(|attribute| &attribute.1[..])
+    }
+
+    /// Whether any attribute of this name, whatever its prefix, has the value.
+    pub fn has(&self, name: &str, value: &str) -> bool {
+        self.attributes
+            .iter()
+            .any(|attribute| attribute.0 == name && attribute.1 == value)
     }
 
     pub fn owned(&self, name: &str) -> String {
@@ -60,7 +70,15 @@ fn close(open: &mut Vec<Element>) {
     if let (Some(closed), Some(parent)) = (open.pop(), open.last_mut()) {
         match &closed.name[..] {
             "span" | "a" => parent.text += &closed.text,
-            "s" => parent.text.push(' '),
+            "s" => {
+                let count = closed
+                    .get("c")
+                    .and_then(|count| count.parse().ok())
+                    .unwrap_or(1);
+                parent.text += &" ".repeat(count.min(MOST_SPACES));
+            }
+            "tab" => parent.text.push('\t'),
+            "line-break" => parent.text.push('\n'),
             _ => {}
         }
     }
@@ -102,6 +120,7 @@ pub(super) fn walk(text: &str, visit: &mut XmlVisitor) -> Result<()> {
             if let Some(element) = open.last_mut().filter(|element| {
                 !element.text.is_empty()
                     || !content.trim().is_empty()
+                    || matches!(&element.name[..], "t" | "span" | "a")
                     || element.get("space").is_some()
             }) {
                 element.text.push_str(&content);

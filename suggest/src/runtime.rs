@@ -3,6 +3,10 @@
 use crate::{Item, Request, Suggester, Table, suggest};
 use wasm_bindgen::prelude::*;
 
+/// The standard allocator would be a sixth of the download.
+#[global_allocator]
+static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
+
 #[wasm_bindgen]
 pub struct Handle(Suggester);
 

@@ -134,3 +134,17 @@ test("a workbook opens as the package reads it", async () => {
 	expect(expected.length).toBeGreaterThan(0);
 	await expect.poll(() => pairs(page)).toEqual(expected);
 });
+
+test("a Parquet file opens, and a file with a bad row offers to skip it", async () => {
+	const page = await open("#v=1&method=cn");
+	await upload(
+		page,
+		"purchases.parquet",
+		readFileSync("tests/inputs/purchases.parquet"),
+	);
+	await step(page, "Data");
+	await shows(page, /7 nodes.*6 links/s);
+	await upload(page, "bad.csv", "from,to,time\na,b,1\nb,c,2\nc,d,soon\nc,e,4");
+	await page.getByRole("button", { name: /Leave out the rows/ }).click();
+	await expect.poll(() => pairs(page)).toContain("a – c");
+});

@@ -252,3 +252,13 @@ test("a shop's goal, suggestions and suggester are those of the API", () => {
 	]);
 	expect(onTerminal("suggester clicks.csv").status).toBe(2);
 });
+
+test("Parquet is read, and --where takes bounds", () => {
+	const facts = (...words) =>
+		spawnSync("node", [CLI, "inspect", ...words], { encoding: "utf8" }).stdout;
+	expect(facts("tests/inputs/purchases.parquet")).toMatch(
+		/nodes\W+7\s+links\W+6.*source side/s,
+	);
+	const bounds = ["--where", "quantity>=5", "--where", "quantity<40"];
+	expect(facts("tests/inputs/quantity.csv", ...bounds)).toMatch(/events\W+2\s/);
+});

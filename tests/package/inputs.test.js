@@ -17,6 +17,7 @@ const NAMES = {
 	"yed.tgf": /TGF/,
 };
 const NOTES = {
+	"exponent-ids.csv": /"1e\+05" and "100000" are different/,
 	"konect-dynamic.tsv": /remove a link/,
 	"konect-signed.tsv": /negative/,
 };
@@ -25,6 +26,7 @@ function facts(bytes, options) {
 	const summary = readNetwork(bytes, options).summary();
 	return {
 		...summary,
+		types: summary.types?.length,
 		seconds:
 			summary.time?.seconds &&
 			summary.time.seconds[1] - summary.time.seconds[0],
@@ -56,6 +58,11 @@ describe("files as people have them", () => {
 			).toMatch(NOTES[file]);
 		} else if (outcome === "read" || !inspect(bytes, options).error) {
 			expect(facts(bytes, options)).toMatchObject(right);
+		} else if (outcome === "read or offer first") {
+			const [first] = inspect(bytes, options).error.choices;
+			expect(facts(bytes, { ...options, ...first.options })).toMatchObject(
+				right,
+			);
 		} else {
 			expect(readings(bytes, options, 2)).toContainEqual(
 				expect.objectContaining(right),
@@ -63,3 +70,24 @@ describe("files as people have them", () => {
 		}
 	});
 });
+
+test.each(CASES)(
+	"every choice for $file leads to a network",
+	({ file, options }) => {
+		const bytes = readFileSync(`tests/inputs/${file}`);
+		const deadEnds = (chosen, questions) => {
+			const { error } = inspect(bytes, chosen);
+			if (!error) return [];
+			if (!error.choices?.length || questions === 0) return [error.message];
+			return error.choices.flatMap((choice) =>
+				deadEnds({ ...chosen, ...choice.options }, questions - 1),
+			);
+		};
+		const choices = inspect(bytes, options).error?.choices ?? [];
+		expect(
+			choices.flatMap((choice) =>
+				deadEnds({ ...options, ...choice.options }, 2),
+			),
+		).toEqual([]);
+	},
+);

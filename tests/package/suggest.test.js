@@ -200,7 +200,9 @@ test("evaluation hides whole later baskets, and sets rivals beside the suggestio
 		);
 	const own = precisions(shop);
 	expect(own.suggest).toBeGreaterThan(2.5 * own.popularity);
-	expect(Math.abs(own.suggest - own.suggester)).toBeLessThan(0.03);
+	// With enough orders, the file's least support drops little.
+	const busy = precisions(fromLinks(linesOf(orders(1, 6000))));
+	expect(Math.abs(busy.suggest - busy.suggester)).toBeLessThan(0.01);
 	// Each later basket has items of its own, so anything found would be a leak.
 	const fresh = linesOf(
 		Array.from({ length: 50 }, (_, at) => [`a${at}`, `b${at}`]),
@@ -303,10 +305,10 @@ describe("the file", () => {
 			const bytes = Buffer.from(file);
 			bytes[12 + Math.floor(300 * next())] = 256 * next();
 			bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4);
-			const opened = await openSuggester(bytes).catch((error) =>
-				expect(error.message).toMatch(/damaged/),
-			);
-			for (const { score } of opened?.suggest?.(["p0-0", "p1-0"], {
+			const opened = await openSuggester(bytes).catch((error) => {
+				expect(error.message).toMatch(/damaged/);
+			});
+			for (const { score } of opened?.suggest(["p0-0", "p1-0"], {
 				reasons: 2,
 			}) ?? [])
 				expect(score >= 0 && score <= 1).toBe(true);

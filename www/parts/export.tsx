@@ -60,6 +60,13 @@ export function SaveButton({
 export const literal = (value: unknown): string =>
 	JSON.stringify(value, null, 2).replace(/^(\s*)"(\w+)":/gm, "$1$2:");
 
+const isParquet = ({ name }: { name: string }): boolean =>
+	/\.(parquet|pq)$/i.test(name);
+const PARQUET_ROWS = `const { fromLinks } = await import("linkcast");
+const { asyncBufferFromFile, parquetReadObjects } = await import("hyparquet");
+const { compressors } = await import("hyparquet-compressors");
+const rowsOf = async (path) => parquetReadObjects({ file: await asyncBufferFromFile(path), compressors });`;
+
 function fileArguments({
 	name,
 	options,
@@ -67,7 +74,7 @@ function fileArguments({
 	name: string;
 	options: object;
 }): string {
-	return `await readFile(${literal(name)})${isAnySet(options) ? `, ${literal(options)}` : ""}`;
+	return `await ${isParquet({ name }) ? "rowsOf" : "readFile"}(${literal(name)})${isAnySet(options) ? `, ${literal(options)}` : ""}`;
 }
 
 /** The code of a call to a method of the network. */
@@ -89,7 +96,8 @@ export function CopyAsCode({
 	const files = source.nodes ? [source, source.nodes] : [source];
 	const code = [
 		'import { readFile } from "node:fs/promises";\nimport { init, readNetwork } from "linkcast";\n\nawait init();',
-		`const network = readNetwork(${fileArguments({ ...source, options: source.readWith ?? source.options })});`,
+		...(files.some(isParquet) ? [PARQUET_ROWS] : []),
+		`const network = ${isParquet(source) ? "fromLinks" : "readNetwork"}(${fileArguments({ ...source, options: source.readWith ?? source.options })});`,
 		...(source.nodes
 			? [`network.addNodes(${fileArguments(source.nodes)});`]
 			: []),

@@ -36,6 +36,8 @@ export interface Failure {
 	inNodes: boolean;
 	/** If the file is only ambiguous: the ways to read it. */
 	choices: Choice[] | undefined;
+	/** Whether the file is sound, and only needs one of the choices. */
+	isQuestion: boolean;
 	/** If it was never obtained. */
 	retry: (() => void) | undefined;
 	dismissed?: boolean;
@@ -179,6 +181,8 @@ export async function open({
 				source: obtained,
 				inNodes: nodes !== undefined,
 				choices: error instanceof LinkcastError ? error.choices : undefined,
+				isQuestion:
+					error instanceof LinkcastError && error.code === "ambiguous-input",
 				retry: obtained ? undefined : retry,
 			};
 		return !failed;

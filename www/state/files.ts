@@ -1,6 +1,7 @@
 /** The ways in which a user's own files come to be in use. */
 
 import type { NodeOptions, ReadOptions } from "linkcast";
+import { withoutParquet } from "../../js/parquet.js";
 import {
 	dataset,
 	MOST_BYTES,
@@ -23,7 +24,7 @@ async function bytesOf(blob: Blob): Promise<Uint8Array> {
 		throw new Error(
 			"The file is larger than 512 MiB, the limit. Use a part of it.",
 		);
-	return new Uint8Array(await blob.arrayBuffer());
+	return withoutParquet(new Uint8Array(await blob.arrayBuffer()));
 }
 
 /** Files to keep as soon as they can be read. Merely reading a forgotten file again must not keep it. */

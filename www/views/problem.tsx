@@ -105,20 +105,24 @@ function Details({ failed }: { failed: Failure }): JSX.Element {
 			</button>
 		</p>
 	);
-	if (source && choices?.length)
+	const buttons =
+		source && choices?.length
+			? choices.map((choice) => (
+					<ChoiceButton
+						key={choice.label}
+						source={source}
+						choice={choice}
+						inNodes={inNodes}
+					/>
+				))
+			: undefined;
+	if (buttons && failed.isQuestion)
 		return (
 			<Message kind="hint">
 				<fieldset class="choices">
 					<legend>How should {name} be read?</legend>
 					<p>{inPageWords(message)}</p>
-					{choices.map((choice) => (
-						<ChoiceButton
-							key={choice.label}
-							source={source}
-							choice={choice}
-							inNodes={inNodes}
-						/>
-					))}
+					{buttons}
 				</fieldset>
 				{closing}
 			</Message>
@@ -129,8 +133,9 @@ function Details({ failed }: { failed: Failure }): JSX.Element {
 				<strong>{name} could not be read.</strong> {inPageWords(message)}{" "}
 				{source && !inNodes && settings.value.view !== "data" && (
 					<Link to={{ view: "data" }}>Correct how it is read.</Link>
-				)}
+				)}{" "}
 			</p>
+			{buttons && <div class="choices">{buttons}</div>}
 			{closing}
 		</Message>
 	);

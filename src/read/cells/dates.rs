@@ -1,5 +1,6 @@
 //! Dates in ISO 8601 and in the spellings of spreadsheets. Without an offset they are UTC.
 
+use super::periods;
 use crate::network::{DateOrder, Instant, civil_seconds};
 use time::format_description::BorrowedFormatItem;
 use time::format_description::well_known::Rfc2822;
@@ -62,6 +63,26 @@ const WEEKDAYS: [&str; 7] = [
     "sunday",
 ];
 
+/// The names of zones that mean one offset. CST, IST and BST each mean several.
+const ZONES: [(&str, &str); 16] = [
+    ("HST", "-1000"),
+    ("AKST", "-0900"),
+    ("PST AKDT", "-0800"),
+    ("PDT MST", "-0700"),
+    ("MDT", "-0600"),
+    ("EST CDT", "-0500"),
+    ("EDT", "-0400"),
+    ("CET WEST", "+0100"),
+    ("CEST EET SAST", "+0200"),
+    ("EEST", "+0300"),
+    ("HKT SGT AWST", "+0800"),
+    ("JST KST", "+0900"),
+    ("AEST", "+1000"),
+    ("AEDT", "+1100"),
+    ("NZST", "+1200"),
+    ("NZDT", "+1300"),
+];
+
 /// A date whose parts are known, though perhaps not which is the day and which the month.
 #[derive(Clone, Copy, Debug)]
 pub struct Spelled {
@@ -69,11 +90,20 @@ pub struct Spelled {
     /// Set if the spelling leaves no doubt.
     pub order: Option<DateOrder>,
     pub short_year: bool,
+    /// Whether it could as well be a name or a code, as `Mar-24` and `2024-074` could.
+    is_terse: bool,
+    /// Whether it is three pairs of digits, so that the year may be the first.
+    pub is_three_pairs: bool,
     /// The time of day, less the offset.
     seconds: f64,
 }
 
 impl Spelled {
+    /// Its first and its last number.
+    pub fn outer_parts(&self) -> [i32; 2] {
+        [self.parts[0], self.parts[2]]
+    }
+
     /// Seconds since 1970, if the date exists when read in its own order or else in `order`.
     pub fn resolve(&self, order: DateOrder) -> Option<Instant> {
         let [year, month, day] = match (self.order.unwrap_or(order), self.parts) {
@@ -161,7 +191,7 @@ fn with_month_name(words: &[&str]) -> Option<([i32; 3], bool)> {
         .copied()
         .collect();
     let (year, day) = match numbers[..] {
-        [year] if year.len() == 4 => (year, "1"),
+        [year] if year.len() == 4 || year.len() == 2 && named(&words[0]).is_some() => (year, "1"),
         [year, day] if year.len() == 4 && digits(year, 4).is_some() => (year, day),
         [day, year] if matches!(year.len(), 2 | 4) => (year, day),
         _ => return None,
@@ -183,6 +213,8 @@ fn settled(moment: time::OffsetDateTime) -> Spelled {
         parts: [moment.year(), moment.month() as i32, moment.day().into()],
         order: Some(DateOrder::Ymd),
         short_year: false,
+        is_terse: false,
+        is_three_pairs: false,
         seconds: seconds - f64::from(moment.offset().whole_seconds()),
     }
 }
@@ -220,7 +252,34 @@ pub fn parse(text: &str) -> Option<Spelled> {
         .strip_suffix(')')
         .and_then(|rest| rest.split_once(" ("))
         .map_or(text, |(date, _)| date);
-    as_people_write(text).or_else(|| as_programs_write(text))
+    let read = |text: &str| as_people_write(text).or_else(|| as_programs_write(text));
+    read(text).or_else(|| read(&with_offset_for_zone(text)?))
+}
+
+/// Whether a cell is a date even with no header to say so.
+pub fn is_evident(text: &str) -> bool {
+    parse(text).is_some_and(|date| !date.is_terse)
+}
+
+fn with_offset_for_zone(text: &str) -> Option<String> {
+    let mut words = text.split(' ').skip(1).filter(|word| word.ends_with('T'));
+    words.find_map(|word| {
+        let (_, offset) = ZONES
+            .iter()
+            .find(|(names, _)| names.split(' ').any(|name| name == word))?;
+        Some(text.replace(word, offset))
+    })
+}
+
+/// `date` is a week, a quarter or a day of the year.
+fn as_period(date: &str, seconds: f64) -> Option<Spelled> {
+    let marked = periods::marked(date.trim());
+    let day = marked.or_else(|| periods::ordinal(date.trim()))?;
+    Some(Spelled {
+        is_terse: marked.is_none(),
+        seconds,
+        ..settled(day.midnight().assume_utc())
+    })
 }
 
 fn as_people_write(text: &str) -> Option<Spelled> {
@@ -234,6 +293,11 @@ fn as_people_write(text: &str) -> Option<Spelled> {
         }
         None => (text, 0.0),
     };
+    as_day(date, seconds).or_else(|| as_period(date, seconds))
+}
+
+/// `date` has a year and a month, and mostly a day.
+fn as_day(date: &str, seconds: f64) -> Option<Spelled> {
     let mut words = [""; 3];
     let mut count = 0;
     for word in date
@@ -250,6 +314,8 @@ fn as_people_write(text: &str) -> Option<Spelled> {
             parts,
             order,
             short_year,
+            is_terse: short_year && count == 2,
+            is_three_pairs: order.is_none() && words.map(str::len) == [2; 3],
             seconds,
         })
     };

@@ -3,6 +3,7 @@
 pub mod dates;
 pub mod lists;
 pub mod numbers;
+mod periods;
 pub mod times;
 pub mod timesets;
 
@@ -10,18 +11,16 @@ pub mod timesets;
 pub fn is_missing(cell: &str) -> bool {
     matches!(
         cell,
-        "" | "-"
-            | "NA"
-            | "N/A"
-            | "n/a"
-            | "#N/A"
-            | "NaN"
-            | "nan"
-            | "NULL"
-            | "null"
-            | "None"
-            | "\\N"
-            | "<NA>"
+        "" | "-" | "NA" | "N/A" | "n/a" | "NaN" | "nan" | "NULL" | "null" | "None" | "\\N" | "<NA>"
+    ) || is_error(cell)
+}
+
+/// Whether a cell is what a spreadsheet shows for a formula that failed.
+#[inline]
+pub fn is_error(cell: &str) -> bool {
+    matches!(
+        cell,
+        "#N/A" | "#REF!" | "#VALUE!" | "#DIV/0!" | "#NAME?" | "#NUM!" | "#NULL!"
     )
 }
 

@@ -2,7 +2,7 @@
 
 use super::dates;
 use super::numbers::{self, MarkEvidence};
-use crate::error::{Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::network::{Clock, DateOrder, Instant, Note, TimeUnit};
 use crate::read::EXACT_DIGITS;
 use crate::read::options::{Decimal, Delimiter, ReadOptions};
@@ -10,6 +10,15 @@ use serde_json::json;
 
 /// Floats hold every whole number below this.
 const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// A spreadsheet's numbers for the days from 1954 to 2064, and for 1 January 1970.
+const USUAL_SERIALS: std::ops::Range<f64> = 20_000.0..60_000.0;
+const SERIAL_OF_1970: f64 = 25_569.0;
+
+/// Spreadsheets keep times to the millisecond.
+fn from_serial(serial: f64) -> Instant {
+    ((TimeUnit::Day.seconds(serial - SERIAL_OF_1970) * 1e3).round() / 1e3).into()
+}
 
 #[inline(always)]
 fn number(cell: &str, decimal: Decimal) -> Option<Instant> {
@@ -51,11 +60,79 @@ pub struct TimeEvidence {
     /// The first date that is valid, and different, with day and month either way round.
     doubtful: Option<String>,
     short_years: bool,
+    year_first: YearFirst,
+    /// Numbers that could be a spreadsheet's serial dates.
+    serials: usize,
+}
+
+/// What dates such as 24-01-30 show of whether their year comes first.
+#[derive(Default)]
+struct YearFirst {
+    example: Option<String>,
+    is_ruled_out: bool,
+    /// Whether some date exists in no other order.
+    is_needed: bool,
+    /// A bit for each number that has stood first, and for each that has stood last.
+    outer_numbers: [u128; 2],
+}
+
+impl YearFirst {
+    fn see(&mut self, cell: &str, date: &dates::Spelled) {
+        if self.is_ruled_out || !date.is_three_pairs || date.resolve(DateOrder::Ymd).is_none() {
+            self.is_ruled_out = true;
+            return;
+        }
+        self.is_needed |= date
+            .resolve(DateOrder::Dmy)
+            .or(date.resolve(DateOrder::Mdy))
+            .is_none();
+        self.example.get_or_insert_with(|| cell.into());
+        for (seen, number) in self.outer_numbers.iter_mut().zip(date.outer_parts()) {
+            *seen |= 1 << number;
+        }
+    }
+
+    /// A date to ask about: one with dashes, as ISO's are, or of a column whose first numbers vary less than its last.
+    fn doubtful(&self) -> Option<&String> {
+        let [first, last] = self.outer_numbers.map(u128::count_ones);
+        self.example.as_ref().filter(|cell| {
+            !self.is_ruled_out && (cell.as_bytes().get(2) == Some(&b'-') || first < last)
+        })
+    }
+}
+
+fn order_question(cell: &str, doubt: &str, orders: &[DateOrder]) -> Error {
+    let shown = quoted(cell);
+    let mut question = error!(
+        AmbiguousInput,
+        "The date {shown} may have {doubt} first, and no other date settles it. Choose one, or set dateOrder."
+    );
+    for &order in orders {
+        let (first, option) = match order {
+            DateOrder::Ymd => ("year", "ymd"),
+            DateOrder::Dmy => ("day", "dmy"),
+            DateOrder::Mdy => ("month", "mdy"),
+        };
+        let time = dates::parse(cell).and_then(|date| date.resolve(order));
+        let day = Clock::Dates { order: None }.spell(time.unwrap_or_default().nearest);
+        question = question.choice(
+            format!("The {first} comes first: {shown} is {day}"),
+            json!({ "dateOrder": option }),
+        );
+    }
+    question
+}
+
+fn serials_question() -> Error {
+    error!(AmbiguousInput, "The dates are numbers of five digits, as a spreadsheet keeps them. Choose a reading, or set serialDates.")
+.choice("They are a spreadsheet's dates, in which 45292 is 2024-01-01".to_owned(), json!({ "serialDates": true }))
+.choice("They are plain numbers".to_owned(), json!({ "serialDates": false }))
 }
 
 impl TimeEvidence {
     pub fn see(&mut self, cell: &str) {
-        if numbers::is_number(cell) {
+        if let Some(number) = numbers::either(cell) {
+            self.serials += usize::from(USUAL_SERIALS.contains(&number));
             self.compact += usize::from(self.compact == self.numbers && dates::is_compact(cell));
             self.numbers += 1;
             return self.mark.see(cell);
@@ -65,6 +142,7 @@ impl TimeEvidence {
         };
         self.dates += 1;
         self.short_years |= date.short_year;
+        self.year_first.see(cell, &date);
         match (date.resolve(DateOrder::Dmy), date.resolve(DateOrder::Mdy)) {
             (Some(_), None) => _ = self.order.get_or_insert(DateOrder::Dmy),
             (None, Some(_)) => _ = self.order.get_or_insert(DateOrder::Mdy),
@@ -76,6 +154,7 @@ impl TimeEvidence {
     /// Whether later rows could still change how the column is read.
     pub fn is_open(&self, options: &ReadOptions) -> bool {
         self.doubtful.is_some() && self.order.or(options.date_order).is_none()
+            || self.year_first.doubtful().is_some() && options.date_order.is_none()
             || self.mark.is_open() && options.decimal.is_none()
     }
 
@@ -83,27 +162,60 @@ impl TimeEvidence {
         &self,
         options: &ReadOptions,
         delimiter: Option<Delimiter>,
+        is_called_a_date: bool,
         notes: &mut Vec<Note>,
     ) -> Result<TimeReader> {
         if self.numbers > 0 && self.compact == self.numbers && options.time_unit.is_none() {
             notes.push(Note::new("compact-dates", "Read times such as 20240105 as year, month and day. If they are plain numbers, set timeUnit."));
         } else if self.dates == 0 || self.dates < self.numbers {
-            return Ok(TimeReader::Numbers(
-                options
-                    .decimal
-                    .map_or_else(|| self.mark.verdict(delimiter), Ok)?,
+            let decimal = options
+                .decimal
+                .map_or_else(|| self.mark.verdict(delimiter), Ok)?;
+            let may_be_serials = is_called_a_date
+                && self.serials > 0
+                && self.serials == self.numbers
+                && options.time_unit.is_none();
+            return match options.serial_dates {
+                Some(true) => Ok(TimeReader::Serials(decimal)),
+                None if may_be_serials => Err(serials_question()),
+                _ => Ok(TimeReader::Numbers(decimal)),
+            };
+        }
+        let order = match options.date_order {
+            Some(order) => Some(order),
+            None => self.evident_order(notes)?,
+        };
+        if self.short_years {
+            notes.push(Note::new(
+                "short-years",
+                "Read two-digit years as 1969 to 2068.",
             ));
         }
-        match (options.date_order, self.order, &self.doubtful) {
+        Ok(TimeReader::Dates(order))
+    }
+
+    /// The order that the dates require, or a question. `None` if it makes no difference.
+    fn evident_order(&self, notes: &mut Vec<Note>) -> Result<Option<DateOrder>> {
+        if self.year_first.is_needed && !self.year_first.is_ruled_out {
+            return Ok(Some(DateOrder::Ymd));
+        }
+        match (self.year_first.doubtful(), self.order, &self.doubtful) {
+            (Some(cell), Some(order), _) => {
+                return Err(order_question(cell, "the year", &[DateOrder::Ymd, order]));
+            }
+            (Some(cell), None, _) => {
+                return Err(order_question(
+                    cell,
+                    "the year, the day or the month",
+                    &[DateOrder::Ymd, DateOrder::Dmy, DateOrder::Mdy],
+                ));
+            }
             (None, None, Some(cell)) => {
-                let day = |order: DateOrder| {
-                    let time = dates::parse(cell).and_then(|date| date.resolve(order));
-                    Clock::Dates { order: None }.spell(time.unwrap_or_default().nearest)
-                };
-                let cell = quoted(cell);
-                return Err(error!(AmbiguousInput, "The date {cell} may have the day or the month first, and no other date settles it. Choose one, or set dateOrder.")
-                    .choice(format!("The day comes first: {cell} is {}", day(DateOrder::Dmy)), json!({ "dateOrder": "dmy" }))
-                    .choice(format!("The month comes first: {cell} is {}", day(DateOrder::Mdy)), json!({ "dateOrder": "mdy" })));
+                return Err(order_question(
+                    cell,
+                    "the day or the month",
+                    &[DateOrder::Dmy, DateOrder::Mdy],
+                ));
             }
             (None, Some(order), Some(_)) => {
                 let first = if order == DateOrder::Dmy {
@@ -118,13 +230,7 @@ impl TimeEvidence {
             }
             _ => {}
         }
-        if self.short_years {
-            notes.push(Note::new(
-                "short-years",
-                "Read two-digit years as 1969 to 2068.",
-            ));
-        }
-        Ok(TimeReader::Dates(options.date_order.or(self.order)))
+        Ok(self.order)
     }
 }
 
@@ -132,6 +238,8 @@ impl TimeEvidence {
 pub enum TimeReader {
     Numbers(Decimal),
     Dates(Option<DateOrder>),
+    /// A spreadsheet's serial dates.
+    Serials(Decimal),
 }
 
 impl TimeReader {
@@ -139,6 +247,7 @@ impl TimeReader {
     pub fn read(self, cell: &str) -> Result<Instant> {
         let time = match self {
             Self::Numbers(decimal) => number(cell, decimal),
+            Self::Serials(decimal) => numbers::parse(cell, decimal).map(from_serial),
             Self::Dates(Some(order)) => dates::parse(cell).and_then(|date| date.resolve(order)),
             Self::Dates(None) => dates::parse(cell).and_then(|date| {
                 date.resolve(DateOrder::Dmy)
@@ -147,7 +256,7 @@ impl TimeReader {
         };
         time.ok_or_else(|| match self {
             _ if cell.is_empty() => error!(InvalidInput, "The time is missing."),
-            Self::Numbers(_) => {
+            Self::Numbers(_) | Self::Serials(_) => {
                 error!(
                     InvalidInput,
                     "The time {} is not a number, nor in a column of dates.",
@@ -180,8 +289,10 @@ impl TimeReader {
 
     /// What the column's times mean, once all have been read.
     pub fn clock(self, times: &[f64], options: &ReadOptions, notes: &mut Vec<Note>) -> Clock {
-        if let Self::Dates(order) = self {
-            return Clock::Dates { order };
+        match self {
+            Self::Dates(order) => return Clock::Dates { order },
+            Self::Serials(_) => return Clock::Dates { order: None },
+            Self::Numbers(_) => {}
         }
         let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
         for &time in times {

@@ -11,6 +11,7 @@ use crate::read::table::{Direction, Format, Grid, Place, RowSource, SAMPLE_ROWS,
 
 /// How many rows are tried with each delimiter.
 const TRIAL_ROWS: usize = 200;
+const NEARLY_ALL: f64 = 0.9;
 
 fn delimiter(text: &str, comments: Comments) -> Result<Delimiter> {
     let sample = |delimiter| {
@@ -53,6 +54,9 @@ fn delimiter(text: &str, comments: Comments) -> Result<Delimiter> {
         }
     }
     let (marked, width, share) = best;
+    let by_mark = sample(marked)?;
+    let marked_share = by_mark.to_rows().iter().filter(|row| row.len() > 1).count() as f64
+        / by_mark.len().max(1) as f64;
     let mut words = by_blanks
         .iter()
         .skip(usize::from(by_blanks.len() > 1))
@@ -72,7 +76,8 @@ fn delimiter(text: &str, comments: Comments) -> Result<Delimiter> {
             true
         }
         Delimiter::Tab => blank_share > share && (blank_width == width || share < 0.5),
-        _ => blank_share > share && share < 0.5,
+        // Baskets differ in length under either, and most of them hold the mark.
+        _ => blank_share > share && share < 0.5 && (blank_share > NEARLY_ALL || marked_share < 0.5),
     };
     Ok(if blanks_win {
         Delimiter::Blanks
@@ -172,6 +177,12 @@ fn gives_size(source: &Delimited, rows: &[Vec<&str>]) -> Result<bool> {
     Ok(links > 3 && count - 1 == links)
 }
 
+/// Whether several pairs are followed by a number, and none by anything else.
+fn has_some_weights(rows: &[Vec<&str>]) -> bool {
+    let mut longer = rows.iter().filter(|row| row.len() > 2);
+    longer.clone().count() > 1 && longer.all(|row| row.len() == 3 && numbers::is_number(row[2]))
+}
+
 pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
     // Blank lines and comments may be most of the file, so they are passed over only once.
     let is_row = |line: &&str| {
@@ -208,8 +219,10 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
         return Ok(matrix);
     }
     let top = match gives_size(&source, &rows)? {
-        _ if matches!(options.layout, Some(Layout::Adjacency | Layout::Transposed))
-            && options.header != Some(true) =>
+        _ if matches!(
+            options.layout,
+            Some(Layout::Adjacency | Layout::Transposed | Layout::Baskets)
+        ) && options.header != Some(true) =>
         {
             header::Top {
                 titles: 0,
@@ -241,7 +254,15 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
         .take(line_of(0).min(SAMPLE_ROWS) - 1)
         .map(|(_, line)| line)
         .collect();
-    let mut table = Table::new(Format::Table, top.header, top.width, source);
+    let is_widened = top.header.is_none()
+        && top.width == 2
+        && has_some_weights(&rows[first_row.min(rows.len())..]);
+    let mut table = Table::new(
+        Format::Table,
+        top.header,
+        top.width + usize::from(is_widened),
+        source,
+    );
     table.delimiter = Some(delimiter);
     if table.header.is_none() && options.header != Some(false) {
         table.header = commented_header(&above, delimiter, top.width, options);

@@ -2,11 +2,12 @@
 
 use super::listing::{Link, Listing, MOST_DEFAULTS, NodeFacts};
 use crate::error::Result;
-use crate::network::{Note, counted};
-use crate::read::cells::timesets;
+use crate::network::{DateOrder, Note, counted};
+use crate::read::cells::{dates, timesets};
 use crate::read::options::ReadOptions;
 use crate::read::table::{Direction, Format, NameSet, Place, Table};
 use crate::read::xml::{self, Element};
+use crate::sort::Arrange;
 use std::ops::ControlFlow;
 
 #[derive(Default)]
@@ -18,6 +19,10 @@ struct GexfReader {
     /// Whether the attributes being declared are the nodes'.
     declares_for_nodes: bool,
     node_defaults: Vec<(String, String)>,
+    link_defaults: Vec<(String, String)>,
+    timed_attributes: Vec<TimedAttribute>,
+    /// When the earliest link starts.
+    first_time: Option<f64>,
     nodes: Vec<NodeFacts>,
     link: Link,
     /// When the open link's spells start, and when it does itself.
@@ -28,6 +33,21 @@ struct GexfReader {
     own_export: bool,
     times_are_dates: bool,
     predicted: usize,
+}
+
+/// A value that a node's attribute has from some time on.
+struct TimedAttribute {
+    node: String,
+    title: String,
+    value: String,
+    start: f64,
+}
+
+/// A time as a number, only for putting times in order.
+fn moment(time: &str) -> Option<f64> {
+    time.parse()
+        .ok()
+        .or_else(|| Some(dates::parse(time)?.resolve(DateOrder::Ymd)?.nearest))
 }
 
 /// When an element starts to exist, if it says anything about time.
@@ -88,15 +108,12 @@ impl GexfReader {
                     .get("label")
                     .filter(|label| !label.trim().is_empty())
                     .map(|label| label.trim().into()),
-                side: None,
-                attributes: self.node_defaults.clone(),
+                ..NodeFacts::with_defaults(&self.node_defaults)
             }),
             ("edge", _) => {
                 let own = |name: &str| Some((name.into(), element.get(name)?.into()));
-                let attributes = ["weight", "kind", "label"]
-                    .into_iter()
-                    .filter_map(own)
-                    .collect();
+                let mut attributes = self.link_defaults.clone();
+                attributes.extend(["weight", "kind", "label"].into_iter().filter_map(own));
                 let ends = [element.owned("source"), element.owned("target")];
                 self.link = Link {
                     ends,
@@ -123,10 +140,17 @@ impl GexfReader {
             ("attvalue", "node") => {
                 let title = self.title("node", element);
                 let value = element.owned("value");
-                match self.nodes.last_mut() {
-                    Some(node) if title == "bipartite" => node.see(&title, &value),
-                    Some(node) => node.attributes.push((title, value)),
-                    None => {}
+                if let Some(start) = starts(element)?.first() {
+                    let start = moment(start).unwrap_or(f64::INFINITY);
+                    self.timed_attributes.push(TimedAttribute {
+                        node: owner.owned("id"),
+                        title,
+                        value,
+                        start,
+                    });
+                } else if let Some(node) = self.nodes.last_mut() {
+                    node.see_side(&title, &value);
+                    node.attributes.push((title, value));
                 }
             }
             _ => {}
@@ -136,9 +160,18 @@ impl GexfReader {
 
     fn close(&mut self, element: &Element) -> Result<()> {
         match &element.name[..] {
-            "default" if self.declares_for_nodes && self.node_defaults.len() < MOST_DEFAULTS => {
-                let title = self.titles.last().cloned().unwrap_or_default();
-                self.node_defaults.push((title, element.text.clone()));
+            "default" => {
+                let defaults = if self.declares_for_nodes {
+                    &mut self.node_defaults
+                } else {
+                    &mut self.link_defaults
+                };
+                if defaults.len() < MOST_DEFAULTS {
+                    defaults.push((
+                        self.titles.last().cloned().unwrap_or_default(),
+                        element.text.clone(),
+                    ));
+                }
             }
             "creator" => self.own_export = element.text.trim() == "Linkcast",
             "description" => {
@@ -168,6 +201,14 @@ impl GexfReader {
                         .push(("weight".into(), format!("<{}>", weights.join("; "))));
                 }
                 self.dynamic |= !self.spells.is_empty();
+                for start in self
+                    .spells
+                    .iter()
+                    .filter_map(|start| moment(start))
+                    .filter(|start| start.is_finite())
+                {
+                    self.first_time = Some(self.first_time.map_or(start, |first| first.min(start)));
+                }
                 self.link
                     .attributes
                     .push(("timeset".into(), timesets::spell(&self.spells)));
@@ -176,6 +217,31 @@ impl GexfReader {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Gives each node the values that it has when the first link starts. Later ones would show a time split its future.
+    fn settle_timed_attributes(&mut self) {
+        let mut timed = std::mem::take(&mut self.timed_attributes);
+        timed.arrange_by(|a, b| a.start.total_cmp(&b.start));
+        let earliest = timed.first().map(|own| own.start);
+        let first_time = self.first_time.or(earliest).unwrap_or_default();
+        let mut later = 0;
+        for own in timed {
+            if own.start <= first_time {
+                self.listing.describe(&own.node, own.title, own.value);
+            } else {
+                later += 1;
+            }
+        }
+        if later > 0 {
+            let message = format!(
+                "Left out {} of node attributes from after the first link, which a time split must not see.",
+                counted(later, "value")
+            );
+            self.listing
+                .notes
+                .push(Note::new("changing-attributes", message));
+        }
     }
 }
 
@@ -189,6 +255,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
         }
         .map(ControlFlow::Continue)
     })?;
+    reader.settle_timed_attributes();
     if reader.predicted > 0 {
         let message = format!(
             "Left out {} that Linkcast predicted and nobody observed.",

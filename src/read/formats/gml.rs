@@ -3,8 +3,27 @@
 use super::listing::{Link, Listing, NodeFacts};
 use crate::error::Result;
 use crate::limits::check_nesting;
+use crate::read::cells::{numbers, timesets};
+use crate::read::meaning::words::Heading;
 use crate::read::options::ReadOptions;
 use crate::read::table::{Direction, Format, Place, Table};
+use indexmap::IndexMap;
+
+/// HTML's names for the characters of ISO 8859-1, from U+00A0 on.
+const ENTITIES: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 sup3 \
+    acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil \
+    Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc \
+    Uuml Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml \
+    eth ntilde ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
+const FIRST_ENTITY: u8 = 0xa0;
+const LONGEST_ENTITY: usize = 10;
+/// NetworkX writes this before the one value of a list.
+const LIST_START: &str = "_networkx_list_start";
+/// Further keys of one node or link are left out.
+const MOST_KEYS: usize = 1000;
+
+/// A node's or a link's values by key. A key that is repeated makes a list.
+type Fields = IndexMap<String, Vec<String>, foldhash::fast::FixedState>;
 
 struct Tokens<'a> {
     rest: &'a str,
@@ -57,50 +76,85 @@ pub(super) fn is_gml(text: &str) -> bool {
         .any(|(key, value)| key.eq_ignore_ascii_case("graph") && value == "[")
 }
 
-/// GML writes what is not ASCII as HTML does.
+/// What an entity such as `&auml;` or `&#228;` stands for.
+fn resolved(entity: &str) -> Option<String> {
+    match ENTITIES
+        .split(' ')
+        .position(|name| name == &entity[1..entity.len() - 1])
+    {
+        Some(place) => Some(char::from(FIRST_ENTITY + place as u8).into()),
+        None => quick_xml::escape::unescape(entity).ok().map(Into::into),
+    }
+}
+
+/// GML writes what is not ASCII as HTML does. An ampersand that starts no entity stays.
 fn unquoted(value: &str) -> String {
-    let text = value
+    let mut rest = value
         .strip_prefix('"')
         .and_then(|text| text.strip_suffix('"'))
         .unwrap_or(value);
-    quick_xml::escape::unescape(text).map_or_else(|_| text.into(), Into::into)
+    let mut text = String::new();
+    while let Some(start) = rest.find('&') {
+        text += &rest[..start];
+        rest = &rest[start..];
+        let end = rest
+            .bytes()
+            .take(LONGEST_ENTITY)
+            .position(|byte| byte == b';');
+        let entity = end.and_then(|end| Some((resolved(&rest[..=end])?, end + 1)));
+        let (character, length) = entity.unwrap_or(("&".into(), 1));
+        text += &character;
+        rest = &rest[length..];
+    }
+    text + rest
 }
 
-fn add(
-    listing: &mut Listing,
-    kind: &str,
-    line: usize,
-    mut fields: Vec<(String, String)>,
-) -> Result<()> {
+/// The values of a key as one cell: a link's times, a vector, or tags.
+fn cell(key: &str, values: &[String], is_of_a_link: bool) -> String {
+    match values {
+        [only] => only.clone(),
+        _ if is_of_a_link && Heading::new(key).time_rank().is_some() => timesets::spell(values),
+        _ if values.iter().all(|value| numbers::is_number(value)) => {
+            format!("[{}]", values.join(", "))
+        }
+        _ => values.join("|"),
+    }
+}
+
+fn add(listing: &mut Listing, kind: &str, line: usize, mut fields: Fields) -> Result<()> {
     let mut take = |key: &str| {
         fields
-            .iter()
-            .position(|field| field.0 == key)
-            .map(|at| fields.remove(at).1)
+            .shift_remove(key)
+            .and_then(|values| values.into_iter().next())
             .unwrap_or_default()
     };
+    let id = take("id");
     if kind == "edge" {
         let ends = [take("source"), take("target")];
-        fields.retain(|field| field.0 != "id");
+        let attributes = fields
+            .iter()
+            .map(|(key, values)| (key.clone(), cell(key, values, true)))
+            .collect();
         return listing.link(
             Place::Line(line),
             &Link {
                 ends,
-                attributes: fields,
+                attributes,
                 ..Link::default()
             },
         );
     }
-    let (id, mut facts) = (take("id"), NodeFacts::default());
-    fields
-        .iter()
-        .for_each(|(name, value)| facts.see(name, value));
+    let mut facts = NodeFacts::default();
+    for (key, values) in &fields {
+        facts.see(key, &cell(key, values, false));
+    }
     listing.node(&id, facts)
 }
 
 fn read(tokens: &mut Tokens, listing: &mut Listing) -> Result<()> {
-    let (mut open, mut fields, mut graphs): (Vec<(String, usize)>, _, _) =
-        (Vec::new(), Vec::new(), 0);
+    let mut open: Vec<(String, usize)> = Vec::new();
+    let mut fields = Fields::default();
+    let mut graphs = 0;
     while let Some(key) = tokens.next()? {
         if key == "]" {
             let Some((kind, line)) = open.pop() else {
@@ -137,7 +191,11 @@ fn read(tokens: &mut Tokens, listing: &mut Listing) -> Result<()> {
                 check_nesting(open.len())?;
             }
             (value, 1) if key == "directed" => listing.direction = Direction::named(value),
-            (Some(value), 2) if fields.len() < 1000 => fields.push((key, unquoted(value))),
+            (Some(value), 2)
+                if fields.len() < MOST_KEYS && value.trim_matches('"') != LIST_START =>
+            {
+                fields.entry(key).or_default().push(unquoted(value))
+            }
             _ => {}
         }
     }

@@ -44,10 +44,9 @@ impl GraphmlReader {
                 }
                 self.listing.direction = Direction::named(element.get("edgedefault"));
             }
-            "node" => self.nodes.push(NodeFacts {
-                attributes: self.node_defaults.clone(),
-                ..NodeFacts::default()
-            }),
+            "node" => self
+                .nodes
+                .push(NodeFacts::with_defaults(&self.node_defaults)),
             "edge" => {
                 let ends = [element.owned("source"), element.owned("target")];
                 self.link = Link {

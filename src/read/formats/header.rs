@@ -52,7 +52,7 @@ fn is_column_word(cell: &str) -> bool {
 }
 
 fn is_value(cell: &str) -> bool {
-    numbers::is_number(cell) || dates::parse(cell).is_some()
+    numbers::is_number(cell) || dates::is_evident(cell)
 }
 
 /// A label without the number that ends it.

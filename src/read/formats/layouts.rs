@@ -1,7 +1,7 @@
-//! Tables whose rows are not links: a matrix without labels, an adjacency list, or links in columns.
+//! Tables whose rows are not links: a matrix without labels, an adjacency list, baskets, or links in columns.
 
 use super::header::usual_width;
-use crate::error::Result;
+use crate::error::{Error, Result, quoted};
 use crate::read::cells::numbers;
 use crate::read::meaning::words::Headings;
 use crate::read::options::{Layout, ReadOptions};
@@ -63,10 +63,58 @@ fn is_adjacency_list(rows: &[Vec<&str>]) -> bool {
         && later.clone().filter(|&&cell| heads.contains(cell)).count() * 2 > later.count()
 }
 
+/// The rows are of many lengths, and what stands late in one stands early in another.
+fn are_baskets(rows: &[Vec<&str>]) -> bool {
+    /// Links with optional times and weights come in up to three lengths.
+    const FEWEST_LENGTHS_OF_NAMES: usize = 3;
+    const FEWEST_LENGTHS_OF_NUMBERS: usize = 4;
+    const MOST_OF_ONE_LENGTH: f64 = 0.8;
+    let filled: Vec<Vec<&str>> = rows
+        .iter()
+        .map(|row| {
+            row.iter()
+                .copied()
+                .filter(|cell| !cell.is_empty())
+                .collect()
+        })
+        .collect();
+    let lengths: foldhash::HashSet<usize> = filled.iter().map(Vec::len).collect();
+    let early: NameSet = column(&filled, 0)
+        .chain(column(&filled, 1))
+        .map(Into::into)
+        .collect();
+    let late = filled.iter().flat_map(|row| row.iter().skip(2));
+    let fewest_lengths = if late.clone().all(|cell| numbers::is_number(cell)) {
+        FEWEST_LENGTHS_OF_NUMBERS
+    } else {
+        FEWEST_LENGTHS_OF_NAMES
+    };
+    lengths.len() >= fewest_lengths
+        && usual_width(&filled).1 < MOST_OF_ONE_LENGTH
+        && late.clone().filter(|&&cell| early.contains(cell)).count() * 3 > late.count()
+}
+
+fn with_basket_choices(question: Error, table: &Table, first: &str) -> Error {
+    let mut options = json!({ "layout": "baskets" });
+    if table.header.is_some() {
+        options["header"] = true.into();
+    }
+    let question = question.choice(
+        format!("Each row, such as {first}, is a basket that is linked to its items"),
+        options.clone(),
+    );
+    options["members"] = true.into();
+    question.choice(
+        format!("The names in a row, such as {first}, are linked to each other"),
+        options,
+    )
+}
+
 /// Asks, if the first rows look like another layout.
 fn check(table: &Table, rows: &[Vec<&str>]) -> Result<()> {
     let is_tuple =
         |row: &Vec<&str>| row[0].trim_start_matches('[').starts_with('(') && !row[0].contains(')');
+    let first = quoted(rows[0].join(" ").trim_end());
     let (layout, shape, meaning) = if is_matrix(rows)
         || is_numbering(&rows[0]) && is_matrix(&rows[1..])
     {
@@ -93,22 +141,34 @@ fn check(table: &Table, rows: &[Vec<&str>]) -> Result<()> {
             "an adjacency list",
             "the first node of a row is linked to each of the others",
         )
+    } else if table.is_plain() && are_baskets(rows) {
+        let question = error!(
+            AmbiguousInput,
+            "The rows differ in length, so each may list the members of a group, such as a basket. Choose a reading, or set layout."
+        );
+        return Err(with_basket_choices(question, table, &first).choice(
+            format!("The first node of a row, such as {first}, is linked to each of the others"),
+            json!({ "layout": "adjacency" }),
+        ));
     } else {
         return Ok(());
     };
-    let first = crate::error::quoted(&rows[0].join(" "));
-    Err(error!(
+    let question = error!(
         AmbiguousInput,
         "This looks like {shape}: {meaning}. Choose a reading, or set layout."
     )
     .choice(
         format!("It is {shape}, starting {first}"),
         json!({ "layout": layout }),
-    )
-    .choice(
-        format!("Each row, such as {first}, is one link"),
-        json!({ "layout": "links" }),
-    ))
+    );
+    Err(if layout == "adjacency" {
+        with_basket_choices(question, table, &first)
+    } else {
+        question.choice(
+            format!("Each row, such as {first}, is one link"),
+            json!({ "layout": "links" }),
+        )
+    })
 }
 
 /// Calls `visit` with each row, and stops at one that cannot be split.
@@ -189,6 +249,25 @@ fn adjacency_list(table: &Table) -> Result<Table<'static>> {
     Ok(table)
 }
 
+/// The baskets are numbered from 1.
+fn baskets(table: &Table) -> Result<Table<'static>> {
+    let mut links = Grid::default();
+    let mut count = 0;
+    each_row(table, &mut |place, cells| {
+        count += 1;
+        let basket = count.to_string();
+        for item in cells.iter().filter(|cell| !cell.is_empty()) {
+            links.push(place, [&basket[..], item])?;
+        }
+        Ok(())
+    })?;
+    let mut table = Table::new(Format::Table, None, 2, links);
+    table.name_columns(&["source", "target"]);
+    table.declared.two_sided = Some(true);
+    table.declared.side_names = Some(["basket".into(), "item".into()]);
+    Ok(table)
+}
+
 fn transposed(table: &Table) -> Result<Table<'static>> {
     let sample = Grid::sample(&*table.rows, MOST_ROLES + 1)?;
     let rows = sample.to_rows();
@@ -217,6 +296,7 @@ pub(super) fn rearranged<'a>(table: Table<'a>, options: &ReadOptions) -> Result<
         Some(Layout::Matrix) => unlabelled_matrix(&table, options),
         Some(Layout::Adjacency) => adjacency_list(&table),
         Some(Layout::Transposed) => transposed(&table),
+        Some(Layout::Baskets) => baskets(&table),
         None if options.columns.is_none() && !names_roles => {
             let sample = Grid::sample(&*table.rows, SAMPLE_ROWS / 10)?;
             let rows = sample.to_rows();

@@ -39,14 +39,31 @@ impl NodeFacts {
             ("label", label) if !label.is_empty() && self.label.is_none() => {
                 self.label = Some(label.into())
             }
-            ("bipartite", "0" | "false" | "False") | ("type", "false") => {
-                self.side = Some(Side::Source)
-            }
-            ("bipartite", "1" | "true" | "True") | ("type", "true") => {
-                self.side = Some(Side::Target)
-            }
-            _ => {}
+            _ => self.see_side(name, value),
         }
+    }
+
+    /// NetworkX gives sides as `bipartite`, and igraph as `type`.
+    pub fn see_side(&mut self, name: &str, value: &str) {
+        if name.eq_ignore_ascii_case("bipartite") || name.eq_ignore_ascii_case("type") {
+            match value.trim() {
+                "0" | "false" | "False" => self.side = Some(Side::Source),
+                "1" | "true" | "True" => self.side = Some(Side::Target),
+                _ => {}
+            }
+        }
+    }
+
+    /// A node that so far has only the declared defaults.
+    pub fn with_defaults(defaults: &[(String, String)]) -> Self {
+        let mut facts = Self {
+            attributes: defaults.to_vec(),
+            ..Self::default()
+        };
+        for (name, value) in defaults {
+            facts.see_side(name, value);
+        }
+        facts
     }
 }
 
@@ -95,6 +112,13 @@ impl Listing {
         }
         self.directions.push(link.direction);
         self.links.push(place, cells)
+    }
+
+    /// Gives a listed node one more attribute.
+    pub fn describe(&mut self, id: &str, name: String, value: String) {
+        if let Some(node) = self.ids.get_index_of(id.trim()) {
+            self.nodes[node].attributes.push((name, value));
+        }
     }
 
     pub fn has_links(&self) -> bool {

@@ -12,10 +12,12 @@ mod listing;
 mod lookalikes;
 mod matrix;
 mod matrix_market;
+mod nested;
 mod networkx;
 mod node_link;
 pub(super) mod packed;
 mod pajek;
+mod rdf;
 mod records;
 mod sif;
 mod whole_rows;
@@ -67,6 +69,8 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
         from_xml(text, options)
     } else if start.starts_with('%') && starts_with(start.trim_start_matches('%'), "MatrixMarket") {
         matrix_market::table(text, options)
+    } else if rdf::is_rdf(start) {
+        rdf::table(text, options)
     } else if is_pajek(start) {
         pajek::table(text, options)
     } else if gml::is_gml(start) {

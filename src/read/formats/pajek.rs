@@ -20,6 +20,13 @@ struct PajekReader {
     /// numbered from 0 occur, though Pajek's own start at 1.
     labels: Vec<Option<String>>,
     matrix_rows: usize,
+    /// The names of relations, by their numbers.
+    relation_names: foldhash::HashMap<String, String>,
+    /// The number of the relation of the open section, or of the open row.
+    section_relation: Option<String>,
+    row_relation: Option<String>,
+    /// Each partition or vector: its name, and its values in the order of the vertices.
+    columns: Vec<(String, Vec<String>)>,
 }
 
 impl PajekReader {
@@ -39,8 +46,18 @@ impl PajekReader {
         &mut self,
         line: usize,
         ends: [usize; 2],
-        attributes: Vec<(String, String)>,
+        mut attributes: Vec<(String, String)>,
     ) -> Result<()> {
+        if let Some(number) = self
+            .row_relation
+            .as_ref()
+            .or(self.section_relation.as_ref())
+        {
+            attributes.push((
+                "relation".into(),
+                self.relation_names.get(number).unwrap_or(number).clone(),
+            ));
+        }
         let direction = match self.section.starts_with("*edges") || self.first_side.is_some() {
             true => Direction::Undirected,
             false => Direction::Directed,
@@ -55,11 +72,43 @@ impl PajekReader {
         )
     }
 
+    fn check_matrix(&self) -> Result<()> {
+        if self.matrix_rows > 0 && self.matrix_rows < self.first_side.unwrap_or(self.vertices) {
+            fail!(
+                InvalidInput,
+                "The matrix has fewer rows than there are vertices, so the file is cut short. Download it again."
+            );
+        }
+        Ok(())
+    }
+
     fn begin(&mut self, cells: &[String]) -> Result<()> {
-        self.section = cells[0].to_ascii_lowercase();
+        self.check_matrix()?;
+        self.matrix_rows = 0;
+        let previous = std::mem::replace(&mut self.section, cells[0].to_ascii_lowercase());
+        // A relation is written `*Arcs :2 "advises"`.
+        self.section_relation = cells
+            .get(1)
+            .and_then(|cell| cell.strip_prefix(':'))
+            .map(Into::into);
+        if let (Some(number), Some(name)) = (&self.section_relation, cells.get(2)) {
+            self.relation_names.insert(number.clone(), name.clone());
+        }
         if self.section == "*vertices" && !self.labels.is_empty() {
-            // A project file goes on with partitions and vectors, which number the vertices again.
-            self.section.clear();
+            // A project file goes on with partitions and vectors, which count the vertices again.
+            self.section = previous;
+        } else if matches!(&self.section[..], "*partition" | "*vector") {
+            let name = cells[1..].join(" ");
+            let name = name.trim_end_matches(".clu").trim_end_matches(".vec");
+            self.columns.push((
+                if name.is_empty() {
+                    &self.section[1..]
+                } else {
+                    name
+                }
+                .into(),
+                Vec::new(),
+            ));
         } else if self.section == "*network" && !self.labels.is_empty() {
             fail!(
                 InvalidInput,
@@ -79,7 +128,18 @@ impl PajekReader {
 
     fn row(&mut self, line: usize, cells: &[String]) -> Result<()> {
         let weight = |cell: &String| ("weight".to_owned(), cell.clone());
+        self.row_relation = cells[0].strip_suffix(':').map(Into::into);
         match &self.section[..] {
+            "*partition" | "*vector" => {
+                if let Some((_, values)) = self.columns.last_mut() {
+                    // The numbers of classes have no order, so they must not read as a measure.
+                    values.push(if self.section == "*partition" {
+                        format!("class-{}", cells[0])
+                    } else {
+                        cells[0].clone()
+                    });
+                }
+            }
             "*vertices" => {
                 let vertex = self.vertex(&cells[0])?;
                 if vertex >= self.labels.len() {
@@ -89,7 +149,7 @@ impl PajekReader {
             }
             "*edges" | "*arcs" => {
                 // A leading "3:" names a relation.
-                let cells = &cells[usize::from(cells[0].ends_with(':'))..];
+                let cells = &cells[usize::from(self.row_relation.is_some())..];
                 let [source, target, rest @ ..] = cells else {
                     fail!(
                         InvalidInput,
@@ -169,12 +229,10 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
         };
         read().map_err(|failure| failure.at_line(number))?;
     }
-    if reader.matrix_rows > 0 && reader.matrix_rows < reader.first_side.unwrap_or(reader.vertices) {
-        fail!(
-            InvalidInput,
-            "The matrix has fewer rows than there are vertices, so the file is cut short. Download it again."
-        );
-    }
+    reader.check_matrix()?;
+    reader
+        .columns
+        .retain(|(_, values)| values.len() == reader.vertices);
     if !reader.listing.has_links() {
         return Err(crate::read::table::no_links());
     }
@@ -197,7 +255,11 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
         reader.listing.node(
             &vertex.to_string(),
             NodeFacts {
-                attributes: Vec::new(),
+                attributes: reader
+                    .columns
+                    .iter()
+                    .map(|(name, values)| (name.clone(), values[vertex - first].clone()))
+                    .collect(),
                 label: label.or_else(|| Some(vertex.to_string())),
                 side,
             },

@@ -1,7 +1,9 @@
 //! JSON lists of links, as tuples or records. Values stay raw until they are needed, so a number
 //! keeps the digits it was typed with and a large file is never held as a tree.
 
+use super::nested::{Flattening, holds_records};
 use crate::error::{Error, Result};
+use crate::limits::check_size;
 use crate::network::Note;
 use crate::read::meaning::words::Headings;
 use crate::read::table::{Format, NameSet, Place, RowSource, SAMPLE_ROWS, Table, Visitor};
@@ -10,6 +12,8 @@ use serde_json::value::RawValue;
 use std::borrow::Cow;
 
 const MOST_FIELDS: usize = 200;
+/// So many records are searched for records inside them.
+const STUDIED_RECORDS: usize = 100;
 
 pub(super) type Record<'a> = IndexMap<String, &'a RawValue, foldhash::fast::FixedState>;
 
@@ -105,16 +109,42 @@ struct Items<'a> {
     width: usize,
     /// The nodes' names, if links give their positions.
     positions: Vec<String>,
+    flattening: Option<Flattening>,
+}
+
+/// A list of names stays as it is written, and is split like any other.
+fn cell(value: &RawValue) -> Cow<'_, str> {
+    scalar(value).unwrap_or_else(|| {
+        if is_list(value) && !holds_records(value) {
+            value.get()
+        } else {
+            ""
+        }
+        .into()
+    })
 }
 
 impl Items<'_> {
-    fn cells<'s>(&'s self, item: &'s RawValue) -> Result<Vec<Cow<'s, str>>> {
-        // A list of names stays as it is written, and is split like any other.
-        let cell = |value: &'s RawValue| {
-            scalar(value).unwrap_or_else(|| if is_list(value) { value.get() } else { "" }.into())
+    fn cells<'s>(&'s self, record: &Record<'s>) -> Vec<Cow<'s, str>> {
+        let of = |name: &String| {
+            let value = record.get(name).copied()?;
+            let is_end = !self.positions.is_empty()
+                && matches!(&name[..], "source" | "target" | "from" | "to");
+            let node = is_end
+                .then(|| self.positions.get(value.get().parse::<usize>().ok()?))
+                .flatten();
+            Some(node.map_or_else(|| cell(value), |node| node.into()))
         };
-        match Item::new(item)? {
-            Item::Tuple(values) if values.len() > self.width => {
+        self.names
+            .iter()
+            .map(|name| of(name).unwrap_or_default())
+            .collect()
+    }
+
+    /// Adds the cells of each row that an item makes.
+    fn add_rows<'s>(&'s self, item: &'s RawValue, rows: &mut Vec<Vec<Cow<'s, str>>>) -> Result<()> {
+        match (Item::new(item)?, &self.flattening) {
+            (Item::Tuple(values), _) if values.len() > self.width => {
                 fail!(
                     InvalidInput,
                     "It has {} values, where the links before it have {}.",
@@ -122,24 +152,19 @@ impl Items<'_> {
                     self.width
                 )
             }
-            Item::Tuple(values) => Ok(values.into_iter().map(cell).collect()),
-            Item::Record(record) => {
-                let of = |name: &String| {
-                    let value = record.get(name).copied()?;
-                    let is_end = !self.positions.is_empty()
-                        && matches!(&name[..], "source" | "target" | "from" | "to");
-                    let node = is_end
-                        .then(|| self.positions.get(value.get().parse::<usize>().ok()?))
-                        .flatten();
-                    Some(node.map_or_else(|| cell(value), |node| node.into()))
-                };
-                Ok(self
-                    .names
-                    .iter()
-                    .map(|name| of(name).unwrap_or_default())
-                    .collect())
+            (Item::Tuple(values), _) => rows.push(values.into_iter().map(cell).collect()),
+            (Item::Record(record), None) => rows.push(self.cells(&record)),
+            (Item::Record(record), Some(flattening)) => {
+                flattening.each_row(record, &mut |row| {
+                    rows.push(self.cells(row));
+                    check_size(
+                        rows.len()
+                            .saturating_mul(self.width * size_of::<Cow<str>>()),
+                    )
+                })?
             }
         }
+        Ok(())
     }
 }
 
@@ -149,6 +174,7 @@ impl RowSource for Items<'_> {
     }
 
     fn each(&self, visit: &mut Visitor) -> Result<()> {
+        let mut rows = Vec::new();
         for (position, &item) in self.items.iter().enumerate() {
             let place = self
                 .lines
@@ -156,15 +182,21 @@ impl RowSource for Items<'_> {
                 .map_or(Place::Item(position + 1), |&line| {
                     Place::Line(line as usize)
                 });
-            let flow = match self.cells(item) {
-                Ok(cells) => visit(
+            if let Err(failure) = self.add_rows(item, &mut rows) {
+                rows.clear();
+                if visit(place, Err(failure))?.is_break() {
+                    break;
+                }
+            }
+            for cells in rows.drain(..) {
+                if visit(
                     place,
                     Ok(&cells.iter().map(|cell| &**cell).collect::<Vec<_>>()),
-                )?,
-                Err(failure) => visit(place, Err(failure))?,
-            };
-            if flow.is_break() {
-                break;
+                )?
+                .is_break()
+                {
+                    return Ok(());
+                }
             }
         }
         Ok(())
@@ -177,6 +209,12 @@ fn of_items<'a>(
     mut lines: Vec<u32>,
     positions: Vec<String>,
 ) -> Table<'a> {
+    let first_records: Vec<Record> = items
+        .iter()
+        .take(STUDIED_RECORDS)
+        .filter_map(|item| fields(item).ok())
+        .collect();
+    let flattening = Flattening::of(&first_records);
     let (mut names, mut width) = (NameSet::default(), 0);
     // Items from all through the list are looked at, as a field may start late.
     let spread = items
@@ -190,11 +228,21 @@ fn of_items<'a>(
     {
         match Item::new(item) {
             Ok(Item::Tuple(values)) => width = width.max(values.len().min(MOST_FIELDS)),
-            Ok(Item::Record(record)) => names.extend(
-                record
-                    .into_keys()
-                    .take(MOST_FIELDS.saturating_sub(names.len())),
-            ),
+            Ok(Item::Record(record)) => {
+                let mut add_names = |row: &Record| {
+                    for name in row.keys() {
+                        if names.len() < MOST_FIELDS && !names.contains(name) {
+                            names.insert(name.clone());
+                        }
+                    }
+                    Ok(())
+                };
+                // A fault is reported when the row is read.
+                _ = match &flattening {
+                    Some(flattening) => flattening.each_row(record, &mut add_names),
+                    None => add_names(&record),
+                };
+            }
             Err(_) => {}
         }
     }
@@ -253,6 +301,7 @@ fn of_items<'a>(
                 names,
                 width,
                 positions,
+                flattening,
             },
         )
     }

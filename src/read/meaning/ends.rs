@@ -4,6 +4,7 @@
 //! them to files of each kind.
 
 use super::profile::{Overlap, Profile, Study};
+use super::structure::Structure;
 use super::words::Subject;
 use crate::sort::Arrange;
 
@@ -30,6 +31,10 @@ const STANDS_APART: f64 = 1.0;
 const ROWS_BEYOND_CHANCE: usize = 8;
 const SPELLED_ALIKE: f64 = 1.0;
 const NAMED_AS_NODES: f64 = 2.5;
+/// For a column of lists beside one that names each row, as authors stand beside their paper.
+const GROUP_AND_MEMBERS: f64 = 6.0;
+/// For customers over their orders, and for ids over names. It orders two readings, and settles nothing.
+const PREFERRED: f64 = 0.5;
 /// Against a column, by how badly it suits.
 const DOUBTFUL: f64 = -1.5;
 const CONSTANT: f64 = -2.0;
@@ -79,6 +84,7 @@ pub fn named(study: &Study) -> Option<(usize, usize)> {
 
 struct EndsJudge<'a> {
     study: &'a Study<'a>,
+    structure: &'a Structure<'a>,
     /// Columns that are neither empty nor called a time, a weight or an index.
     open: Vec<usize>,
 }
@@ -100,15 +106,17 @@ impl EndsJudge<'_> {
             // `tweet_id` or `id` beside two better columns numbers the rows.
             _ if heading.is_identifier()
                 && own.is_key()
+                && !self.structure.has_member_lists()
                 && self.open.iter().filter(names_recurring_nodes).count() >= 2 =>
             {
                 HARDLY_POSSIBLE
             }
             _ if heading.plain == "name" && own.is_key() && has_id => UNLIKELY,
+            _ if self.structure.is_attribute(column) => HARDLY_POSSIBLE,
             Subject::Kind(_) | Subject::AnyNode => NAMED_AS_NODES,
             Subject::Property => UNLIKELY,
             Subject::Unknown if heading.is_identifier() => NAMED_AS_NODES,
-            Subject::Unknown if heading.hints_at_time() => UNLIKELY,
+            Subject::Unknown if heading.hints_at_time() || heading.is_measure() => UNLIKELY,
             Subject::Unknown => 0.0,
         }
     }
@@ -193,6 +201,58 @@ impl EndsJudge<'_> {
             * weight.sqrt()
     }
 
+    /// What the way in which two columns hang together says of them as ends.
+    fn structure_evidence(&self, first: usize, second: usize) -> f64 {
+        let (group, members) =
+            match [first, second].map(|column| self.structure.lists_members(column)) {
+                [true, true] => return HARDLY_POSSIBLE,
+                [false, false] if self.structure.are_dependent(first, second) => {
+                    return HARDLY_POSSIBLE;
+                }
+                [false, false] => return 0.0,
+                [false, true] => (first, second),
+                [true, false] => (second, first),
+            };
+        if !self.study.profiles[group].is_key() {
+            return 0.0;
+        }
+        GROUP_AND_MEMBERS
+            + if self.study.headings.of(members).is_code() {
+                PREFERRED
+            } else {
+                0.0
+            }
+    }
+
+    /// Groups have members, people choose things and orders hold them, whichever column comes first.
+    fn is_turned(&self, first: usize, second: usize) -> bool {
+        let subject = |column: usize| self.study.headings.of(column).subject();
+        match [first, second].map(|column| self.structure.lists_members(column)) {
+            [first_lists, second_lists] if first_lists != second_lists => first_lists,
+            _ => {
+                subject(second) == Subject::PEOPLE && matches!(subject(first), Subject::Kind(1..))
+                    || subject(second) == Subject::OCCASIONS && subject(first) == Subject::PRODUCTS
+            }
+        }
+    }
+
+    /// What speaks for linking orders to a column speaks for linking their customers to it, and the other way round.
+    fn share_with_owners(&self, readings: &mut [EndColumns]) {
+        for of_orders in 0..readings.len() {
+            let EndColumns { source, target, .. } = readings[of_orders];
+            let is_of_owners = |other: &EndColumns| {
+                other.target == target
+                    && self.structure.is_owned_by(source, other.source)
+                    && !self.structure.is_attribute(other.source)
+            };
+            if let Some(of_owners) = readings.iter().position(is_of_owners) {
+                let score = readings[of_orders].score.max(readings[of_owners].score);
+                readings[of_orders].score = score;
+                readings[of_owners].score = score + PREFERRED;
+            }
+        }
+    }
+
     fn score_all(&self) -> Vec<EndColumns> {
         /// A pair overlaps if at least this share of its values is in both columns.
         const OVERLAPPING: f64 = 0.2;
@@ -237,6 +297,7 @@ impl EndsJudge<'_> {
             }
             score += self.header_evidence(source) + self.header_evidence(target);
             score += Self::value_evidence(a, b) + Self::value_evidence(b, a);
+            score += self.structure_evidence(source, target);
             // The first rows of a file that is sorted by source have few sources.
             if Self::has_few_values(a, b) && !(first == 0 && a.is_grouped() && !later_ones_overlap)
                 || Self::has_few_values(b, a)
@@ -252,11 +313,7 @@ impl EndsJudge<'_> {
             } else if a.is_numeric() != b.is_numeric() {
                 score -= SPELLED_ALIKE;
             }
-            // People choose things, whichever column comes first.
-            let subject = |column: usize| self.study.headings.of(column).subject();
-            let is_turned =
-                subject(target) == Subject::PEOPLE && matches!(subject(source), Subject::Kind(1..));
-            readings.push(if is_turned {
+            readings.push(if self.is_turned(source, target) {
                 EndColumns {
                     source: target,
                     target: source,
@@ -270,12 +327,13 @@ impl EndsJudge<'_> {
                 }
             });
         }
+        self.share_with_owners(&mut readings);
         readings
     }
 }
 
 /// The one reading that is clearly best, or else several to choose from, best first.
-pub fn plausible(study: &Study) -> Vec<EndColumns> {
+pub fn plausible(study: &Study, structure: &Structure) -> Vec<EndColumns> {
     let is_open = |&column: &usize| {
         let heading = study.headings.of(column);
         let is_index = study.table.header.is_some()
@@ -290,7 +348,12 @@ pub fn plausible(study: &Study) -> Vec<EndColumns> {
         open = study.columns().collect();
     }
     let is_wide = study.table.header.is_some() && open.len() > WIDEST_GUESS;
-    let mut readings = EndsJudge { study, open }.score_all();
+    let mut readings = EndsJudge {
+        study,
+        structure,
+        open,
+    }
+    .score_all();
     readings.arrange_by(|a, b| b.score.total_cmp(&a.score));
     let Some(best) = readings.first() else {
         return readings;

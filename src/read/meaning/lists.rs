@@ -3,6 +3,7 @@
 use super::profile::{Profile, Study};
 use crate::error::{Result, quoted};
 use crate::read::cells::lists::{is_bracketed, names};
+use crate::read::table::{Format, Table};
 use foldhash::HashMap;
 use serde_json::json;
 
@@ -23,7 +24,8 @@ fn judge(own: &Profile, other: Option<&Profile>, is_plural: bool, separator: &st
     let lists: Vec<Vec<&str>> = own
         .counts
         .keys()
-        .filter(|cell| cell.contains(separator))
+        // The commas of JSON separate no names.
+        .filter(|cell| cell.contains(separator) && !cell.trim_start_matches('[').starts_with('{'))
         .map(|cell| names(cell, separator))
         .filter(|names| names.len() > 1)
         .collect();
@@ -67,6 +69,31 @@ fn judge(own: &Profile, other: Option<&Profile>, is_plural: bool, separator: &st
     }
 }
 
+/// What may stand between the names in a cell. A program's own names are whole, and JSON has lists of its own.
+fn separators(table: &Table) -> impl Iterator<Item = &'static str> {
+    let is_json = matches!(table.format, Format::Json | Format::JsonLines);
+    SEPARATORS
+        .into_iter()
+        .filter(move |&separator| !(table.declared.is_from_code || is_json && separator == ","))
+}
+
+fn are_bracketed(own: &Profile, table: &Table) -> bool {
+    own.cells.iter().any(|cell| is_bracketed(cell))
+        && own
+            .counts
+            .keys()
+            .all(|cell| is_bracketed(cell) || !table.is_plain())
+}
+
+/// Whether the cells of a column may be lists.
+pub(super) fn holds_lists(study: &Study, column: usize) -> bool {
+    let own = &study.profiles[column];
+    let is_plural = study.headings.of(column).is_plural();
+    let splits = |separator: &str| !matches!(judge(own, None, is_plural, separator), Verdict::No);
+    !own.is_numeric()
+        && (are_bracketed(own, study.table) || is_plural && separators(study.table).any(splits))
+}
+
 /// The separator of each end's cells, where they are lists.
 pub fn find(study: &Study, ends: [usize; 2]) -> Result<[Option<String>; 2]> {
     let mut found = [None, None];
@@ -75,16 +102,11 @@ pub fn find(study: &Study, ends: [usize; 2]) -> Result<[Option<String>; 2]> {
         let Some(own) = study.profiles.get(column).filter(|own| !own.is_numeric()) else {
             continue;
         };
-        if own.cells.iter().any(|cell| is_bracketed(cell))
-            && own
-                .counts
-                .keys()
-                .all(|cell| is_bracketed(cell) || !study.table.is_plain())
-        {
+        if are_bracketed(own, study.table) {
             found[end] = Some(",".to_owned());
             continue;
         }
-        for separator in SEPARATORS {
+        for separator in separators(study.table) {
             match judge(
                 own,
                 study.profiles.get(ends[1 - end]),
@@ -111,23 +133,24 @@ pub fn find(study: &Study, ends: [usize; 2]) -> Result<[Option<String>; 2]> {
     let keyed = ends.iter().zip(&found).filter_map(|(&column, separator)| {
         Some((study.table.key(column), json!(separator.as_ref()?)))
     });
-    let first = names(cell, separator)[0];
-    Err(error!(
+    let lists: serde_json::Map<_, _> = keyed.collect();
+    let first = quoted(names(cell, separator)[0]);
+    let cell = quoted(cell);
+    let mut question = error!(
         AmbiguousInput,
-        "Cells in {}, such as {}, may be lists of names. Choose a reading, or set lists.",
-        study.table.column_name(column),
-        quoted(cell)
+        "Cells in {}, such as {cell}, may be lists of names. Choose a reading, or set lists.",
+        study.table.column_name(column)
     )
     .choice(
-        format!(
-            "{} is several names, such as {}, and each makes a link",
-            quoted(cell),
-            quoted(first)
-        ),
-        json!({ "lists": keyed.collect::<serde_json::Map<_, _>>() }),
+        format!("{cell} is several names, such as {first}, and each makes a link"),
+        json!({ "lists": lists }),
     )
-    .choice(
-        format!("{} is one name", quoted(cell)),
-        json!({ "lists": {} }),
-    ))
+    .choice(format!("{cell} is one name"), json!({ "lists": {} }));
+    if found[0].is_none() && study.profiles.get(ends[0]).is_some_and(Profile::is_key) {
+        question = question.choice(
+            format!("The names in {cell} are linked to each other"),
+            json!({ "lists": lists, "members": true }),
+        );
+    }
+    Err(question)
 }

@@ -13,5 +13,6 @@ pub mod roles;
 pub mod rows;
 pub mod sides;
 mod spare;
+mod structure;
 pub mod types;
 pub mod words;

@@ -58,7 +58,7 @@ impl<'a> Profile<'a> {
         });
         let mut profile = Self {
             dates: numbers.is_none()
-                && most(|cell| dates::parse(cell).is_some() || timesets::is_timeset(cell)),
+                && most(|cell| dates::is_evident(cell) || timesets::is_timeset(cell)),
             times_of_day: numbers.is_none() && most(|cell| dates::time_of_day(cell).is_some()),
             calendar_numbers: false,
             counts,
@@ -169,6 +169,28 @@ impl<'a> Profile<'a> {
         let (other_digits, other_length) = make(other);
         own_digits == other_digits
             && own_length.max(other_length) <= LENGTH_RATIO * own_length.min(other_length)
+    }
+
+    /// Whether each of its values comes with one value of the other, as a product comes with its category.
+    pub fn determines(&self, other: &Self) -> bool {
+        /// It takes this many repeats to tell. This share of them may differ, as descriptions do over time.
+        const TELLING_REPEATS: usize = 5;
+        const MOST_CHANGES: f64 = 0.05;
+        let mut first_values = HashMap::default();
+        let mut repeats = 0;
+        let mut changes = 0;
+        for (&key, &value) in self.cells.iter().zip(&other.cells) {
+            if is_missing(key) || is_missing(value) {
+                continue;
+            }
+            if let Some(&first) = first_values.get(key) {
+                repeats += 1;
+                changes += usize::from(first != value);
+            } else {
+                first_values.insert(key, value);
+            }
+        }
+        repeats >= TELLING_REPEATS && changes as f64 <= MOST_CHANGES * repeats as f64
     }
 
     pub fn overlap(&self, other: &Self) -> Overlap {

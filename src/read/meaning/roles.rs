@@ -2,11 +2,13 @@
 
 use super::profile::Study;
 use super::spare::Spare;
+use super::structure::Structure;
+use super::words::Subject;
 use super::{ends, lists, not_links, remembered, rows, types};
 use crate::error::{Result, quoted};
 use crate::network::{ColumnRoles, Note, counted};
 use crate::read::options::{Column, Columns, ReadOptions};
-use crate::read::table::Table;
+use crate::read::table::{Format, Table};
 use serde::Serialize;
 use serde_json::json;
 
@@ -46,8 +48,12 @@ pub struct Reading {
     pub rest_of_time: Vec<usize>,
     /// For the source and the target: the separator, if its cells are lists.
     pub lists: [Option<String>; 2],
-    /// For the source and the target: whether it alone writes whole-number ids as 1.0, 2.0…
+    /// For the source and the target: whether it writes all its ids as 1.0, 2.0…
     pub float_ends: [bool; 2],
+    /// Whether the sources are customers, so that a row without one is a guest's.
+    pub has_guests: bool,
+    /// Whether a row may end before its weight.
+    pub is_weight_optional: bool,
     /// A column that gives each link's direction, as Gephi's `Type` does.
     pub direction: Option<usize>,
     /// Whether the rows are subject, predicate and object.
@@ -129,12 +135,28 @@ fn label(study: &Study, roles: Roles) -> String {
     label
 }
 
-fn inferred(study: &Study) -> Result<Roles> {
+/// Whether the weights are the quantities of order lines, and some of them are negative.
+fn has_returns(study: &Study, roles: Roles) -> bool {
+    let has_orders = study
+        .columns()
+        .any(|column| study.headings.of(column).subject() == Subject::OCCASIONS);
+    let is_signed_amount = |column: usize| {
+        let range = study.profiles.get(column).and_then(|own| own.range());
+        study.headings.of(column).is_amount()
+            && range.is_some_and(|(lowest, highest)| lowest < 0.0 && highest > 0.0)
+    };
+    has_orders && roles.link_type.is_none() && roles.weight.is_some_and(is_signed_amount)
+}
+
+fn inferred(study: &Study, options: &ReadOptions) -> Result<Roles> {
     let candidates: Vec<(usize, usize)> = match ends::named(study) {
         Some(pair) => vec![pair],
         None => {
-            not_links::check(study)?;
-            ends::plausible(study)
+            let structure = Structure::of(study);
+            if !structure.has_member_lists() {
+                not_links::check(study)?;
+            }
+            ends::plausible(study, &structure)
                 .iter()
                 .map(|ends| (ends.source, ends.target))
                 .collect()
@@ -164,7 +186,15 @@ fn inferred(study: &Study) -> Result<Roles> {
         ),
     };
     for roles in readings {
-        question = question.choice(label(study, roles), json!({ "columns": roles }));
+        let is_settled = options.liked.is_some() || options.types.is_some();
+        question = if has_returns(study, roles) && !is_settled {
+            question.choice(
+                label(study, roles) + ", and negative rows as returns",
+                json!({ "columns": roles, "returns": true }),
+            )
+        } else {
+            question.choice(label(study, roles), json!({ "columns": roles }))
+        };
     }
     Err(question)
 }
@@ -180,7 +210,23 @@ fn float_ends(study: &Study, ends: [usize; 2]) -> [bool; 2] {
             .get(ends[end])
             .is_some_and(|own| own.is_numeric() && own.counts.keys().all(is_whole))
     };
-    [0, 1].map(|end| all_whole(end, ".0") && all_whole(1 - end, ""))
+    // Beside 1.0 and 1.5 in the other column, these are names such as versions.
+    let has_floats = |end: usize| {
+        study
+            .profiles
+            .get(ends[end])
+            .is_some_and(|own| own.counts.keys().any(|cell| cell.ends_with(".0")))
+    };
+    [0, 1].map(|end| all_whole(end, ".0") && (all_whole(1 - end, ".0") || !has_floats(1 - end)))
+}
+
+/// A short row at the very end is more likely a sign that the file was cut short.
+fn is_weight_optional(rows: &[Vec<&str>], roles: Roles) -> bool {
+    let all_but_last = &rows[..rows.len().saturating_sub(1)];
+    roles.weight.is_some_and(|column| {
+        roles.columns().into_iter().max() == Some(Some(column))
+            && all_but_last.iter().any(|row| row.len() == column)
+    })
 }
 
 fn given_lists(
@@ -243,9 +289,13 @@ pub fn decide(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Resul
     let study = &Study::new(table, rows);
     let mut roles = match &options.columns {
         Some(columns) => given(table, columns)?,
-        None => inferred(study)?,
+        None => inferred(study, options)?,
     };
     roles.link_type.take_if(|_| options.types == Some(false));
+    if options.members {
+        roles.weight = None;
+        roles.link_type = None;
+    }
     let ends = [roles.source, roles.target];
     let spare = Spare {
         study,
@@ -272,10 +322,15 @@ pub fn decide(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Resul
             .unwrap_or_default(),
         lists: match &options.lists {
             Some(lists) => given_lists(table, ends, lists)?,
-            None if table.declared.nodes.is_empty() => lists::find(study, ends)?,
+            None if table.declared.nodes.is_empty() && table.format != Format::Rdf => {
+                lists::find(study, ends)?
+            }
             None => [None, None],
         },
         float_ends: float_ends(study, ends),
+        has_guests: study.headings.of(roles.source).names_customers()
+            && study.headings.of(roles.target).subject() != Subject::PEOPLE,
+        is_weight_optional: is_weight_optional(rows, roles),
         direction: study.columns().find(says_direction),
         are_triples: types::are_triples(study, roles),
         verdict: rows::verdict_column(
@@ -298,7 +353,7 @@ pub fn decide(table: &Table, rows: &[Vec<&str>], options: &ReadOptions) -> Resul
     if reading.float_ends != [false; 2] {
         reading.notes.push(Note::new(
             "float-ids",
-            "One node column writes its ids as 1.0 and the other as 1. Read them as the same.",
+            "A node column writes all its ids with \".0\", so 1.0 was read as 1.",
         ));
     }
     if options.lists.is_none() && reading.lists != [None, None] {

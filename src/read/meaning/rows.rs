@@ -3,8 +3,9 @@
 //! Such rows often come last in their file, so these questions are asked after all rows are read.
 
 use super::profile::Study;
+use super::words::Heading;
 use crate::error::{Result, quoted};
-use crate::network::{Census, counted};
+use crate::network::{Census, Note, counted};
 use crate::read::cells::{self, is_missing};
 use crate::read::options::{Column, ReadOptions};
 use crate::read::table::Table;
@@ -13,6 +14,8 @@ use serde_json::json;
 /// Zero weights are asked about if they are this share of the rows, and at least so many.
 const TELLING_ZEROS: f64 = 0.2;
 const FEWEST_ZEROS: usize = 2;
+/// Under these headers, a 0 says that nothing passed between the two.
+const NOTHING_AT_ZERO: &str = "flow quantity qty amount";
 /// A table is a matrix written out row by row if it has this share of all pairs.
 const MELTED_SHARE: f64 = 0.95;
 /// The spellings of yes, and of no, that a question lists.
@@ -112,8 +115,8 @@ impl VerdictColumn {
         }
     }
 
-    /// Asks, if the column has said both yes and no.
-    pub fn check(&self, table: &Table, options: &ReadOptions) -> Result<()> {
+    /// Asks, if the column has said both yes and no. A caller who named the columns only gets a note.
+    pub fn check(&self, table: &Table, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<()> {
         let (Some(yes), Some(no), false) = (self.yes.first(), self.no.first(), self.is_spoilt)
         else {
             return Ok(());
@@ -125,6 +128,14 @@ impl VerdictColumn {
         };
         let name = table.column_name(self.column);
         let (yes, no) = (quoted(yes), quoted(no));
+        if options.columns.is_some() {
+            let message = format!(
+                "Counted {} with {no} in {name} as links. To leave them out, set where.",
+                counted(self.refused_rows, "row")
+            );
+            notes.push(Note::new("refused-rows", message));
+            return Ok(());
+        }
         Err(error!(
             AmbiguousInput,
             "In {}, {name} says {no}, so they may not be links. Choose a reading, or set where.",
@@ -143,7 +154,13 @@ impl VerdictColumn {
 
 /// What to do about rows of weight 0: true to leave them out.
 pub fn drops_zeros(table: &Table, column: usize, zeros: usize, census: &Census) -> Result<bool> {
-    if zeros == census.rows || zeros < FEWEST_ZEROS || !table.declared.nodes.is_empty() {
+    if zeros == 0 || zeros == census.rows || !table.declared.nodes.is_empty() {
+        return Ok(false);
+    }
+    if Heading::new(table.heading(column)).is_one_of(NOTHING_AT_ZERO) {
+        return Ok(true);
+    }
+    if zeros < FEWEST_ZEROS {
         return Ok(false);
     }
     let nodes = census.nodes as f64;

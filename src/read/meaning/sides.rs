@@ -150,6 +150,9 @@ pub fn decide(
             by_header(roles.target, "target"),
         ]
     });
+    if options.members {
+        return Ok(None);
+    }
     if let Some(asked) = options.bipartite {
         return Ok(asked.then_some(names));
     }

@@ -1,6 +1,7 @@
 //! Finds the time and the weight among the columns that are not the ends.
 
 use super::profile::{Profile, Study};
+use crate::read::cells::dates;
 use crate::sort::Arrange;
 
 /// Fewer rows than this say nothing by their order.
@@ -116,8 +117,9 @@ impl Spare<'_> {
     fn named_time(&self) -> Option<usize> {
         let heading = |column: usize| self.study.headings.of(column);
         let is_readable = |&column: &usize| {
-            self.profile(column)
-                .is_none_or(|own| own.is_numeric() || own.dates)
+            self.profile(column).is_none_or(|own| {
+                own.is_numeric() || own.dates || dates::parse(own.example()).is_some()
+            })
         };
         let distinct = |column: usize| self.profile(column).map_or(1, Profile::distinct);
         let mut named: Vec<usize> = self
@@ -197,10 +199,23 @@ impl Spare<'_> {
         let named = self
             .columns()
             .filter(|&column| self.profile(column).is_none_or(is_readable));
-        named
+        let by_name = named
             .filter_map(|column| Some((self.study.headings.of(column).weight_rank()?, column)))
-            .min()
+            .min();
+        by_name
             .map(|(_, column)| column)
+            .or_else(|| self.hinted_weight())
+    }
+
+    /// The one column such as `combined_score`, unless it describes an end, as a film's mean rating does.
+    fn hinted_weight(&self) -> Option<usize> {
+        let mut hinted = self
+            .columns()
+            .filter(|&column| self.study.headings.of(column).hints_at_weight());
+        let column = hinted.next().filter(|_| hinted.next().is_none())?;
+        let own = self.profile(column).filter(|own| own.is_numeric())?;
+        let describes = |end: usize| self.profile(end).is_some_and(|nodes| nodes.determines(own));
+        (!describes(self.source) && !describes(self.target)).then_some(column)
     }
 
     pub fn weight(&self, time: Option<usize>) -> Option<usize> {
@@ -252,7 +267,8 @@ impl Spare<'_> {
             let varies = self
                 .profile(column)
                 .is_some_and(|own| (own.is_numeric() || own.dates) && own.distinct() > 1);
-            varies && self.study.headings.of(column).weight_rank().is_none()
+            let heading = self.study.headings.of(column);
+            varies && !heading.is_measure() && !heading.is_identifier()
         };
         self.columns().filter(could_be).min_by_key(|&column| {
             (

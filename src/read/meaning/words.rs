@@ -5,7 +5,7 @@ use crate::network::{Noun, Shape};
 /// Names for the two ends, in order of trust. A source is matched with a target of its own line.
 const ENDS: [(&str, &str); 18] = [
     (
-        "source src from sender origin",
+        "source src from sender origin orig",
         "target tgt dst dest destination to receiver recipient",
     ),
     ("start", "end"),
@@ -30,12 +30,16 @@ const ENDS: [(&str, &str); 18] = [
 const END_SUFFIXES: &str = "id name label node nodeid user userid address email airport station stationid stationname vertex account s";
 /// Earlier names win.
 const TIMES: &str = "timeset timestamp time ts t datetime date unixtime unixts epoch createdat created when year \
-                     day start starttime startdate begin onset snapshot timestep step layer period week month";
-const WEIGHTS: &str =
-    "weight w wt value count strength rating ratings stars frequency freq amount n";
+                     day start starttime startdate begin onset snapshot timestep step layer period week month quarter";
+const WEIGHTS: &str = "weight w wt value count strength rating ratings stars frequency freq amount n quantity qty flow score";
+/// Last words that may make a longer header a weight, as in `combined_score`.
+const WEIGHT_ENDINGS: &str = "weight rating amount quantity qty flow score";
+/// What RecBole and Neo4j write after a header and a colon.
+const CELL_TYPES: &str =
+    "token float token_seq float_seq int long double string boolean date datetime";
 /// Words that make a weight a rating, and words that make it an amount.
 const RATINGS: &str = "rating ratings rated stars star grade overall";
-const AMOUNTS: &str = "quantity qty amount count units price total revenue sales";
+const AMOUNTS: &str = "quantity qty amount count units price total revenue sales flow";
 /// Names for the type of a link. Earlier names win.
 const TYPES: &str = "relation relationship predicate rel relationtype relationshiptype reltype relationid relationname \
     edgetype linktype type eventtype interactiontype actiontype behaviortype behaviourtype activitytype metaedge";
@@ -47,7 +51,7 @@ const KINDS: [&str; 17] = [
     "user person people customer client visitor member friend contact partner colleague author actor actress director \
      student teacher employee manager player opponent reviewer reader listener voter follower mention recipient \
      character patient doctor developer contributor owner account referrer scientist inventor investor shopper",
-    "item product article sku asin book isbn game app listing recipe",
+    "item product article sku asin book isbn game app listing recipe stock upc ean goods",
     "movie film show video anime episode",
     "artist band",
     "song track album playlist",
@@ -55,7 +59,7 @@ const KINDS: [&str; 17] = [
     "company firm organization organisation org employer business board institution store shop restaurant",
     "group club community team committee project repo repository channel subreddit forum",
     "course school",
-    "event meeting session basket order invoice transaction",
+    "event meeting session basket order invoice transaction receipt visit cart bill",
     "tag hashtag word term keyword topic genre skill ingredient",
     "drug chemical compound ligand",
     "gene protein tf regulator enzyme",
@@ -68,7 +72,9 @@ const KINDS: [&str; 17] = [
 const ANY_NODE: &str = "node vertex entity species source target name id";
 /// Words that describe a node or a link, and so do not name one.
 const PROPERTIES: &str = "label title role type kind class category status description text comment note gender sex age \
-                          color colour size score degree relation predicate rel lat lon latitude longitude url price";
+                          color colour size score degree relation predicate rel lat lon latitude longitude url price currency discount";
+/// People whom a shop or a site may not know.
+const CUSTOMERS: &str = "customer user visitor client shopper member account";
 /// Words that only say how a node is identified.
 const IDENTIFIERS: &str =
     "id ids idx index name names key code no number num uid uuid handle screen";
@@ -82,6 +88,10 @@ fn has_word(list: &str, word: &str) -> bool {
 /// The words of a header, without a unit or type in brackets: "retweetedUserID (s)" has three.
 fn words(header: &str) -> Vec<&str> {
     let header = header.split(['(', '[']).next().unwrap_or_default();
+    let header = match header.rsplit_once(':') {
+        Some((name, cell_type)) if !name.is_empty() && has_word(CELL_TYPES, cell_type) => name,
+        _ => header,
+    };
     let mut words = Vec::new();
     for part in header.split(|c: char| !c.is_alphanumeric()) {
         let mut start = 0;
@@ -107,6 +117,8 @@ pub struct Heading {
     /// Its words run together in lower case.
     pub plain: String,
     words: Vec<String>,
+    /// The last part of a path such as `lines.quantity`, unless it describes a node, as `product.type` does.
+    field: Option<String>,
 }
 
 /// What a header's words name.
@@ -121,6 +133,14 @@ pub enum Subject {
 
 impl Subject {
     pub const PEOPLE: Self = Self::Kind(0);
+    pub const PRODUCTS: Self = Self::Kind(1);
+    /// Orders, visits and the like.
+    pub const OCCASIONS: Self = Self::Kind(9);
+
+    /// Whether it is products, films, artists or songs.
+    pub fn is_chosen_by_people(self) -> bool {
+        matches!(self, Self::Kind(1..=4))
+    }
 
     pub fn is_node(self) -> bool {
         matches!(self, Self::Kind(_) | Self::AnyNode)
@@ -129,6 +149,17 @@ impl Subject {
 
 impl Heading {
     pub fn new(header: &str) -> Self {
+        let mut heading = Self::of_words(&header.replace("(s) ", "s "));
+        if let Some((path, field)) = header.rsplit_once('.') {
+            let owner = Self::of_words(path).subject();
+            if owner == Subject::OCCASIONS || !owner.is_node() {
+                heading.field = Some(Self::of_words(field).plain);
+            }
+        }
+        heading
+    }
+
+    fn of_words(header: &str) -> Self {
         let words: Vec<String> = words(header)
             .iter()
             .map(|word| word.to_lowercase())
@@ -136,7 +167,21 @@ impl Heading {
         Self {
             plain: words.concat(),
             words,
+            field: None,
         }
+    }
+
+    /// The place of `plain` among some names. The last part of a path comes after all of them.
+    fn rank<'a>(
+        &self,
+        plain: &str,
+        mut names: impl Iterator<Item = &'a str> + Clone,
+    ) -> Option<usize> {
+        let own = names.clone().position(|name| name == plain);
+        own.or_else(|| {
+            let field = self.field.as_ref()?;
+            Some(names.clone().count() + names.position(|name| name == field)?)
+        })
     }
 
     pub fn is_one_of(&self, list: &str) -> bool {
@@ -195,9 +240,7 @@ impl Heading {
     /// Lower ranks are more surely a time.
     pub fn time_rank(&self) -> Option<usize> {
         let plain = self.plain.strip_suffix("utc").unwrap_or(&self.plain);
-        TIMES
-            .split_ascii_whitespace()
-            .position(|name| name == plain)
+        self.rank(plain, TIMES.split_ascii_whitespace())
     }
 
     /// Whether it may be a time by one of its words, as `sent_time` and `updated_at` are.
@@ -208,17 +251,47 @@ impl Heading {
     }
 
     pub fn weight_rank(&self) -> Option<usize> {
-        WEIGHTS
-            .split_ascii_whitespace()
-            .position(|name| name == self.plain)
+        self.rank(&self.plain, WEIGHTS.split_ascii_whitespace())
+    }
+
+    /// Whether it may be a weight by its last word.
+    pub fn hints_at_weight(&self) -> bool {
+        self.words
+            .last()
+            .is_some_and(|word| has_word(WEIGHT_ENDINGS, word))
+    }
+
+    /// Whether its words make it a measure, which is never a time.
+    pub fn is_measure(&self) -> bool {
+        self.weight_rank().is_some()
+            || self.hints_at_weight()
+            || self.is_amount()
+            || self.is_rating()
+    }
+
+    pub fn is_date(&self) -> bool {
+        self.words
+            .iter()
+            .any(|word| has_word("date datetime", word))
+    }
+
+    pub fn names_customers(&self) -> bool {
+        self.stem().is_some_and(|stem| has_word(CUSTOMERS, stem))
+    }
+
+    /// Whether it has a word such as "id" or "code", and not just "name".
+    pub fn is_code(&self) -> bool {
+        self.words
+            .iter()
+            .any(|word| has_word(IDENTIFIERS, word) && !word.starts_with("name"))
     }
 
     /// Lower ranks are more surely the type of a link.
     pub fn type_rank(&self) -> Option<usize> {
-        let mut names = TYPES
+        let names = TYPES
             .split_ascii_whitespace()
             .chain(POSSIBLE_TYPES.split_ascii_whitespace());
-        names.position(|name| name == self.plain)
+        self.rank(&self.plain, names)
     }
 
     pub fn is_surely_a_type(&self) -> bool {

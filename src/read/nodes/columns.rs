@@ -46,12 +46,9 @@ fn listed_numbers(cell: &str) -> Option<Vec<f32>> {
 
 /// What people type among numbers where they have none.
 fn is_gap(cell: &str) -> bool {
-    [
-        "?", ".", "--", "unknown", "missing", "none", "n.a.", "#DIV/0!", "#VALUE!", "#REF!",
-        "#NUM!",
-    ]
-    .iter()
-    .any(|word| word.eq_ignore_ascii_case(cell))
+    ["?", ".", "--", "unknown", "missing", "none", "n.a."]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 fn without_unit(cell: &str) -> &str {
@@ -134,7 +131,7 @@ impl Survey {
             self.numbers += 1;
             return;
         }
-        if self.dates + 1 == self.filled && dates::parse(cell).is_some() {
+        if self.dates + 1 == self.filled && dates::is_evident(cell) {
             self.dates += 1;
         }
         if let Some(values) = listed_numbers(cell) {

@@ -158,8 +158,7 @@ fn read_fields(sheet: &NodeSheet, fields: &[Field]) -> Result<Vec<Attribute>> {
     Ok(fields.iter().zip(data).map(column).collect())
 }
 
-/// `keys` has the node of each row. Where a node's rows differ, as a product's descriptions may over
-/// time, the name that comes first in code point order stands.
+/// `keys` has the node of each row. A node's rows may differ, as a product's descriptions do over time.
 fn read_display_names(sheet: &NodeSheet, column: usize, keys: &[NodeKey]) -> Result<Attributes> {
     let mut named: Vec<(NodeKey, Box<str>)> = Vec::new();
     let mut keys = keys.iter();
@@ -171,20 +170,25 @@ fn read_display_names(sheet: &NodeSheet, column: usize, keys: &[NodeKey]) -> Res
         named.extend(keys.next().cloned().zip(name.map(Into::into)));
         Ok(())
     })?;
+    Ok(display_names(named))
+}
+
+/// Of a node's several names, the one that comes first in code point order stands.
+fn display_names(mut named: Vec<(NodeKey, Box<str>)>) -> Attributes {
     named.arrange_by(Ord::cmp);
     named.dedup_by(|later, first| later.0 == first.0);
     let (keys, data) = named
         .into_iter()
         .map(|(key, name)| (key, Datum::Text(name)))
         .unzip();
-    Ok(Attributes::new(
+    Attributes::new(
         keys,
         vec![Attribute {
             name: "label".into(),
             kind: AttributeKind::Text,
             data,
         }],
-    ))
+    )
 }
 
 /// A column must go on as it began, unless it is replaced whole: of one kind and, for vectors, of
@@ -470,19 +474,33 @@ pub(super) fn of_graph_file(table: &Table, wanted: &[String]) -> Result<Vec<Attr
     )
 }
 
+/// A node of a graph file, which may not say its side.
+fn key_of(dataset: &Dataset, name: &str, side: Option<Side>) -> NodeKey {
+    let mut sides = side.into_iter().chain([Side::Source, Side::Target]);
+    let found =
+        sides.find(|&side| dataset.shape.sides.is_some() && dataset.find(name, side).is_some());
+    (found.unwrap_or_default(), name.into())
+}
+
+/// Gives a network that was just read the display names that its file declares.
+pub(super) fn label(dataset: &mut Dataset, names: Vec<(String, String)>) {
+    let named = names
+        .into_iter()
+        .map(|(node, name)| (key_of(dataset, &node, None), name.into()))
+        .collect();
+    dataset.label(display_names(named));
+}
+
 /// Gives a network that was just read the attributes from [`of_graph_file`].
 pub(super) fn attach(
     dataset: &mut Dataset,
     nodes: Vec<(String, Option<Side>)>,
     columns: Vec<Attribute>,
 ) -> Result<()> {
-    let key = |(name, side): (String, Option<Side>)| {
-        let sides = side.into_iter().chain([Side::Source, Side::Target]);
-        let mut sides = sides
-            .filter(|&side| dataset.shape.sides.is_some() && dataset.find(&name, side).is_some());
-        (sides.next().unwrap_or_default(), name.as_str().into())
-    };
-    let keys: Vec<NodeKey> = nodes.into_iter().map(key).collect();
+    let keys: Vec<NodeKey> = nodes
+        .iter()
+        .map(|(name, side)| key_of(dataset, name, *side))
+        .collect();
     let attributes = by_node(&keys, columns)?;
     check_fit(&attributes, dataset.attributes())?;
     dataset.describe(attributes);

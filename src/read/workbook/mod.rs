@@ -4,6 +4,7 @@
 //! dense grid of up to 100 million cells. This stands on the zip and XML libraries that are here anyway.
 
 mod ods;
+mod relationships;
 mod sheet;
 mod xlsx;
 
@@ -38,6 +39,13 @@ impl<'a> Workbook<'a> {
         match self {
             Self::Xlsx(workbook) => &workbook.names,
             Self::Ods(workbook) => &workbook.names,
+        }
+    }
+
+    pub fn is_hidden(&self, sheet: usize) -> bool {
+        match self {
+            Self::Xlsx(workbook) => workbook.hidden[sheet],
+            Self::Ods(workbook) => workbook.hidden[sheet],
         }
     }
 

@@ -1,6 +1,6 @@
 //! OpenDocument's `.ods`.
 
-use super::sheet::{Sheet, part};
+use super::sheet::{Area, Sheet, part};
 use crate::error::Result;
 use crate::read::unpack::{ODS_PART, Zip};
 use crate::read::xml::{self, Element};
@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 #[derive(Default)]
 pub struct Ods {
     pub names: Vec<String>,
+    pub hidden: Vec<bool>,
     /// As text.
     pub sheets: Vec<String>,
 }
@@ -33,6 +34,10 @@ fn repeats(element: &Element, attribute: &str) -> usize {
 
 /// A cell's own value, where it has one apart from the text that it shows.
 fn value(cell: &Element) -> Option<String> {
+    // LibreOffice adds a second `value-type` to a formula that failed.
+    if cell.has("value-type", "error") {
+        return Some("#N/A".into());
+    }
     if let Some(duration) = cell.get("time-value") {
         return Some(
             duration
@@ -52,6 +57,14 @@ impl SheetState {
         let shown = std::mem::take(&mut self.paragraphs).join(" ");
         let value = value(cell).unwrap_or(shown);
         let count = repeats(cell, "number-columns-repeated");
+        let [height, width] =
+            ["number-rows-spanned", "number-columns-spanned"].map(|span| repeats(cell, span));
+        if height > 1 || width > 1 {
+            self.sheet.merged.push(Area {
+                rows: self.row..self.row.saturating_add(height),
+                columns: self.column..self.column.saturating_add(width),
+            });
+        }
         if !value.trim().is_empty() {
             self.filled.push((self.column, count, value));
         }
@@ -81,6 +94,7 @@ impl Ods {
         let mut workbook = Self::default();
         let mut cursor = SheetState::default();
         let mut size = 0;
+        let mut hiding_styles = foldhash::HashSet::default();
         xml::walk(&part(zip, ODS_PART)?, &mut |open, opening| {
             match open {
                 _ if opening => {}
@@ -88,6 +102,11 @@ impl Ods {
                     cursor.paragraphs.push(element.text.clone())
                 }
                 [.., element] if element.name.ends_with("table-cell") => cursor.close_cell(element),
+                [.., style, element]
+                    if element.name == "table-properties" && element.has("display", "false") =>
+                {
+                    hiding_styles.insert(style.owned("name"));
+                }
                 [.., element] if element.name == "table-row" => cursor.close_row(element)?,
                 [.., parent, element]
                     if element.name == "table" && parent.name == "spreadsheet" =>
@@ -96,6 +115,9 @@ impl Ods {
                     size += text.len();
                     crate::limits::check_size(size)?;
                     workbook.names.push(element.owned("name"));
+                    workbook
+                        .hidden
+                        .push(hiding_styles.contains(&element.owned("style-name")));
                     workbook.sheets.push(text);
                 }
                 _ => {}

@@ -1,10 +1,12 @@
 //! Excel's `.xlsx` (ECMA-376).
 
-use super::sheet::{Sheet, part};
+use super::relationships::{self, each_element};
+use super::sheet::{Area, Sheet, part};
 use crate::error::Result;
 use crate::network::{Clock, civil_seconds};
 use crate::read::unpack::{XLSX_PART, Zip};
 use crate::read::xml::{self, Element};
+use crate::sort::Arrange;
 use std::ops::ControlFlow;
 
 const DAY: f64 = 86_400.0;
@@ -51,6 +53,7 @@ impl Shown {
 pub struct Xlsx<'a> {
     zip: Zip<'a>,
     pub names: Vec<String>,
+    pub hidden: Vec<bool>,
     paths: Vec<String>,
     strings: Vec<String>,
     /// By style number.
@@ -59,37 +62,42 @@ pub struct Xlsx<'a> {
     epoch: f64,
 }
 
-/// Tells `visit` of each element of a part as it closes, after its ancestors. A missing part has none.
-fn each_element(zip: &Zip, path: &str, visit: &mut dyn FnMut(&[Element])) -> Result<()> {
-    if !zip.has(path) {
-        return Ok(());
+/// Excel writes a character that XML cannot hold as `_x000D_`, and the underscore before such text as `_x005F_`.
+fn unescaped(mut rest: &str) -> String {
+    const LENGTH: usize = "_x000D_".len();
+    let mut text = String::new();
+    while let Some(start) = rest.find("_x") {
+        text += &rest[..start];
+        rest = &rest[start..];
+        let digits = rest.get(2..LENGTH).and_then(|code| code.strip_suffix('_'));
+        let escaped =
+            digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
+        text.push(escaped.unwrap_or('_'));
+        rest = &rest[if escaped.is_some() { LENGTH } else { 1 }..];
     }
-    xml::walk(&part(zip, path)?, &mut |open, opening| {
-        if !opening {
-            visit(open);
-        }
-        Ok(ControlFlow::Continue(()))
-    })
+    text + rest
 }
 
-fn shared_strings(zip: &Zip) -> Result<Vec<String>> {
+fn shared_strings(zip: &Zip, path: &str) -> Result<Vec<String>> {
     let mut strings = Vec::new();
     let mut text = String::new();
-    each_element(zip, "xl/sharedStrings.xml", &mut |open| match open {
+    each_element(zip, path, &mut |open| match open {
         // `rPh` holds a reading aid, not the text.
         [.., parent, element] if element.name == "t" && parent.name != "rPh" => {
             text += &element.text
         }
-        [.., element] if element.name == "si" => strings.push(std::mem::take(&mut text)),
+        [.., element] if element.name == "si" => {
+            strings.push(unescaped(&std::mem::take(&mut text)))
+        }
         _ => {}
     })?;
     Ok(strings)
 }
 
-fn styles(zip: &Zip) -> Result<Vec<Shown>> {
+fn styles(zip: &Zip, path: &str) -> Result<Vec<Shown>> {
     let mut codes = foldhash::HashMap::default();
     let mut styles = Vec::new();
-    each_element(zip, "xl/styles.xml", &mut |open| {
+    each_element(zip, path, &mut |open| {
         let [.., parent, element] = open else { return };
         let id: u32 = element
             .get("numFmtId")
@@ -114,14 +122,32 @@ fn column_of(reference: &str) -> Option<usize> {
         .checked_sub(1)
 }
 
+/// The cells of an element's reference, such as `A2:C4`.
+fn area_of(element: &Element) -> Option<Area> {
+    let (first, last) = element.get("ref")?.split_once(':')?;
+    let row = |reference: &str| {
+        reference
+            .trim_start_matches(char::is_alphabetic)
+            .parse::<usize>()
+            .ok()
+    };
+    Some(Area {
+        rows: row(first)?.checked_sub(1)?..row(last)?,
+        columns: column_of(first)?..column_of(last)? + 1,
+    })
+}
+
 impl<'a> Xlsx<'a> {
     pub fn open(zip: Zip<'a>) -> Result<Self> {
-        let mut targets = foldhash::HashMap::default();
-        each_element(&zip, "xl/_rels/workbook.xml.rels", &mut |open| {
-            if let [_, relationship] = open {
-                targets.insert(relationship.owned("Id"), relationship.owned("Target"));
-            }
-        })?;
+        let targets = relationships::of(&zip, XLSX_PART)?;
+        let path_of = |kind: &str| {
+            let paths = targets
+                .values()
+                .filter(|target| target.kind == kind)
+                .map(|target| target.path.clone());
+            paths.min().unwrap_or_else(|| format!("xl/{kind}.xml"))
+        };
+        let mut hidden = Vec::new();
         let mut names = Vec::new();
         let mut paths = Vec::new();
         let mut epoch = civil_seconds(1899, 12, 30);
@@ -135,16 +161,14 @@ impl<'a> Xlsx<'a> {
                 .filter(|_| element.name == "sheet")
             {
                 names.push(element.owned("name"));
-                paths.push(
-                    target
-                        .strip_prefix('/')
-                        .map_or_else(|| format!("xl/{target}"), str::to_owned),
-                );
+                hidden.push(element.get("state").is_some_and(|state| state != "visible"));
+                paths.push(target.path.clone());
             }
         })?;
         Ok(Self {
-            strings: shared_strings(&zip)?,
-            styles: styles(&zip)?,
+            strings: shared_strings(&zip, &path_of("sharedStrings"))?,
+            styles: styles(&zip, &path_of("styles"))?,
+            hidden,
             epoch: epoch.unwrap_or_default(),
             zip,
             names,
@@ -162,8 +186,9 @@ impl<'a> Xlsx<'a> {
                     .unwrap_or_default();
             }
             (Some("b"), _) => return (value == "1").to_string(),
+            (Some("e"), _) => return "#N/A".into(),
             (None | Some("n"), Ok(number)) => number,
-            _ => return value.into(),
+            _ => return unescaped(value),
         };
         let shown = cell
             .get("s")
@@ -189,6 +214,34 @@ impl<'a> Xlsx<'a> {
         }
     }
 
+    /// The rows of totals below the tables of a sheet.
+    fn totals(&self, sheet: usize) -> Result<Vec<Area>> {
+        const MOST_TABLES: usize = 100;
+        let targets = relationships::of(&self.zip, &self.paths[sheet])?;
+        let mut paths: Vec<&str> = targets
+            .values()
+            .filter(|target| target.kind == "table")
+            .map(|target| &target.path[..])
+            .collect();
+        paths.arrange_by(Ord::cmp);
+        paths.dedup();
+        let mut totals = Vec::new();
+        for path in paths.into_iter().take(MOST_TABLES) {
+            each_element(&self.zip, path, &mut |open| {
+                if let [table] = open
+                    && table.has("totalsRowCount", "1")
+                    && let Some(Area { rows, columns }) = area_of(table)
+                {
+                    totals.push(Area {
+                        rows: rows.end.saturating_sub(1)..rows.end,
+                        columns,
+                    });
+                }
+            })?;
+        }
+        Ok(totals)
+    }
+
     pub fn text(&self, sheet: usize, most_rows: usize) -> Result<String> {
         let mut cells = Sheet::default();
         let mut rows: usize = 0;
@@ -209,6 +262,7 @@ impl<'a> Xlsx<'a> {
                         columns = 0;
                     }
                     ("v" | "t", false) if parent.name != "rPh" => value += &element.text,
+                    ("mergeCell", false) => cells.merged.extend(area_of(element)),
                     ("c", false) => {
                         let column = element.get("r").and_then(column_of).unwrap_or(columns);
                         cells.put(rows.saturating_sub(1), column, &self.spell(element, &value))?;
@@ -224,6 +278,9 @@ impl<'a> Xlsx<'a> {
                 })
             },
         )?;
+        for area in self.totals(sheet)? {
+            cells.clear(&area);
+        }
         cells.finish()
     }
 }

@@ -73,6 +73,7 @@ const MENUS: [keyof typeof OPTION_LABELS, Choice<unknown>[]][] = [
 			["links", "one link a row"],
 			["matrix", "a matrix"],
 			["adjacency", "a node, then its partners"],
+			["baskets", "one basket a row"],
 			["transposed", "one link a column"],
 		],
 	],
