@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { init, type Method, readNetwork } from "linkcast";
 import { dataFile, dataPath, wanted } from "../scripts/data.js";
 import {
@@ -339,18 +340,35 @@ async function everyCall(): Promise<void> {
 }
 
 function sizes(): void {
-	const kilobytes = (bytes: Uint8Array | string): string =>
+	const kilobytes = (bytes: Uint8Array): string =>
 		`${Math.round(gzipSync(bytes, { level: 9 }).length / 1000)} KB`;
-	const rows = ["linkcast.wasm", "slim.wasm"].map((name): Cell[] => {
-		const wasm = readFileSync(`dist/${name}`);
-		return [`\`${name}\``, kilobytes(wasm), kilobytes(wasm.toString("base64"))];
-	});
-	const header = [
-		"Gzipped",
-		"The binary",
-		"As a JavaScript module, which `init()` loads by default",
+	const entries = [
+		["linkcast", "index", "linkcast"],
+		["linkcast/slim", "slim", "slim"],
+		["linkcast/suggest", "suggest", "suggest"],
 	];
-	publish(PAGE, "size", table(header, rows));
+	const rows = entries.map(([name, script, binary]): Cell[] => {
+		const bundle = buildSync({
+			entryPoints: [`dist/esm/${script}.js`],
+			bundle: true,
+			format: "esm",
+			minify: true,
+			write: false,
+		});
+		return [
+			`\`${name}\``,
+			kilobytes(bundle.outputFiles[0]?.contents ?? new Uint8Array()),
+			kilobytes(readFileSync(`dist/${binary}.wasm`)),
+		];
+	});
+	publish(
+		PAGE,
+		"size",
+		table(
+			["Gzipped", "All that a bundled page downloads", "The binary alone"],
+			rows,
+		),
+	);
 }
 
 await init();

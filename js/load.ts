@@ -3,15 +3,15 @@
  * demand: unlike a `.wasm` file, no bundler or CDN can lose that.
  */
 
-import { fromBase64 } from "./base64.js";
 import { instantiate } from "./core.js";
 import { toBytes } from "./encode.js";
 import { fail } from "./errors.js";
+import { unpack } from "./inlined.js";
 import type { WasmSource } from "./types.js";
 
 async function bytesOf(source: WasmSource | undefined): Promise<Uint8Array> {
 	if (source === undefined)
-		return fromBase64((await import("./generated/binary.js")).base64);
+		return unpack(await import("./generated/binary.js"));
 	if (typeof source !== "string" && !(source instanceof URL)) {
 		return (
 			toBytes(source) ??

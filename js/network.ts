@@ -316,11 +316,12 @@ export abstract class NetworkMethods<M extends Mode> {
 
 	/**
 	 * The split that `evaluate` makes from the same options, for scoring with a method of your own.
+	 * With types and no goal, the hidden links are records: call it as `split<HiddenLink>()`.
 	 * @example const { observed, hidden, seed } = network.split()
 	 */
-	split(
+	split<Link extends Core.HiddenLink = [string, string]>(
 		options?: Core.SplitOptions & Controls<M>,
-	): Returned<M, Core.SplitData> {
+	): Returned<M, Core.SplitData<Link>> {
 		return this.run(() => request("split", options));
 	}
 

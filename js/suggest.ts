@@ -1,11 +1,11 @@
 /** `linkcast/suggest`: suggestions in a visitor's page, from a file that `toSuggester()` made. */
 
-import { fromBase64 } from "./base64.js";
 import { checkOptions, toBytes, toName } from "./encode.js";
 import { fail } from "./errors.js";
 import type { Reason, Suggestion, SuggestOptions } from "./generated/types.js";
-import { base64 } from "./generated-suggest/binary.js";
+import { base64, size } from "./generated-suggest/binary.js";
 import instantiate, { Handle } from "./generated-suggest/linkcast.js";
+import { unpack } from "./inlined.js";
 import type { Names } from "./types.js";
 
 export { LinkcastError } from "./errors.js";
@@ -110,13 +110,6 @@ export class Suggester {
 
 let ready: Promise<unknown> | undefined;
 
-async function inlinedBinary(): Promise<ArrayBuffer> {
-	const packed = new Blob([fromBase64(base64)]).stream();
-	return new Response(
-		packed.pipeThrough(new DecompressionStream("deflate")),
-	).arrayBuffer();
-}
-
 function failToLoad(cause: unknown): never {
 	ready = undefined;
 	return fail(
@@ -143,7 +136,7 @@ export async function openSuggester(
 	const { wasm, ...unknown } = checkOptions(options);
 	refuseUnknown(unknown);
 	ready ??= instantiate({
-		module_or_path: (wasm as WebAssembly.Module) ?? inlinedBinary(),
+		module_or_path: (wasm as WebAssembly.Module) ?? unpack({ base64, size }),
 	}).catch(failToLoad);
 	await ready;
 	try {

@@ -106,14 +106,12 @@ function addGlue(variant: Variant, env: NodeJS.ProcessEnv): void {
 }
 
 function addBinaryModule(variant: Variant): void {
-	const binary = readFileSync(binaryOf(variant));
 	// As text, a binary packs a third worse on its way to a visitor, unless it is packed first.
-	const packed =
-		variant === SUGGEST ? deflateSync(binary, { level: 9 }) : binary;
-	const base64 = packed.toString("base64");
+	const binary = readFileSync(binaryOf(variant));
+	const base64 = deflateSync(binary, { level: 9 }).toString("base64");
 	writeFileSync(
 		`${variant.folder}/binary.ts`,
-		`export const base64: string = "${base64}";\n`,
+		`export const base64: string = "${base64}";\nexport const size: number = ${binary.length};\n`,
 	);
 }
 

@@ -8,6 +8,7 @@ const NEEDS: Record<keyof Needs, string> = {
 	commonNeighbours: "Not for bipartite networks.",
 	undirected: "Not for directed networks.",
 	attributes: "Needs node attributes.",
+	types: "Needs types of link.",
 };
 
 function range({ accepts }: Parameter): string {

@@ -33,6 +33,7 @@ pub struct SplitOptions {
 /// A split as data.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", tsify(type_params = "Link = [string, string]"))]
 pub struct SplitData<'a> {
     pub seed: u32,
     /// The nodes that a method may know of.
@@ -40,8 +41,10 @@ pub struct SplitData<'a> {
     /// The events that a method may see.
     pub observed: Vec<LinkEvent<'a>>,
     /// The links to find. After a time cut these are the new ones.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Link[]"))]
     pub hidden: Vec<HiddenLink<'a>>,
     /// After a time cut: the observed links that occur again.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Link[]"))]
     pub repeated: Vec<HiddenLink<'a>>,
     /// For a time split: the last time observed.
     #[serde(skip_serializing_if = "Option::is_none")]

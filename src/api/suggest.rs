@@ -89,7 +89,8 @@ impl Network {
     /// Unknown names are ignored.
     ///
     /// ```
-    /// let network = linkcast::Network::read(b"order,item\n1,tea\n1,pot\n2,jam", &Default::default())?;
+    /// let orders = b"order,item\n1,tea\n1,pot\n2,jam\n2,bun";
+    /// let network = linkcast::Network::read(orders, &Default::default())?;
     /// assert_eq!(network.suggest(&["tea".into()], &Default::default())?[0].node, "pot");
     /// # Ok::<(), linkcast::Error>(())
     /// ```

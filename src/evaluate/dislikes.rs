@@ -1,15 +1,16 @@
 //! Counts the entries of a method's lists that were later disliked.
 
 use super::classes::Classes;
-use super::run::Trial;
+
 use crate::error::Result;
 use crate::jobs::Slice;
+use crate::method::Context;
 use crate::metrics::Disliked;
 use crate::model::Predictor;
 use crate::network::{DISLIKED, Kind, LIKED, Node, Pair};
 use crate::progress::Progress;
 use crate::rank;
-use crate::split::CandidateSet;
+use crate::split::{CandidateSet, Fold};
 use crate::top::Entry;
 
 pub(super) struct Dislikes {
@@ -22,14 +23,14 @@ pub(super) struct Dislikes {
 }
 
 impl Dislikes {
-    /// `None` unless the trial asks for likings and hides dislikes too.
-    pub fn new(trial: &Trial, classes: &Classes) -> Result<Option<Self>> {
-        let disliked = trial.context.full_graph().types.get(DISLIKED);
-        let pairs = disliked.map_or(Vec::new(), |disliked| trial.fold.hidden_of(disliked));
-        if pairs.is_empty() || trial.context.type_name() != Some(LIKED) {
+    /// `None` unless likings are asked for, and the fold hides dislikes too.
+    pub fn new(context: &Context, fold: &Fold, classes: &Classes) -> Result<Option<Self>> {
+        let disliked = context.full_graph().types.get(DISLIKED);
+        let pairs = disliked.map_or(Vec::new(), |disliked| fold.hidden_of(disliked));
+        if pairs.is_empty() || context.type_name() != Some(LIKED) {
             return Ok(None);
         }
-        let graph = trial.context.graph();
+        let graph = context.graph();
         let askers = |pairs: &mut dyn Iterator<Item = Pair>| {
             let mut nodes = Vec::new();
             for (x, y) in pairs {

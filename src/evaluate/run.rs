@@ -279,7 +279,7 @@ impl Run<'_> {
             .then(|| Grouping::new(trial.context.graph(), &links));
         let mut results = Vec::new();
         let mut sampled_nodes = false;
-        let dislikes = Dislikes::new(trial, &classes)?;
+        let dislikes = Dislikes::new(&trial.context, &trial.fold, &classes)?;
         for (at, (method, counts)) in methods.iter_mut().zip(counts).enumerate() {
             let progress = progress
                 .between(TALLIED, 1.0)

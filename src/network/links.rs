@@ -1,6 +1,7 @@
 //! A graph's distinct links, each with its own events.
 
-use super::{LinkType, Log, Node, Pair, sort_floats};
+use super::types::NEUTRAL;
+use super::{DISLIKED, LinkType, Log, Node, Pair, TypeNames, sort_floats};
 use crate::radix::{self, Record};
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -228,4 +229,55 @@ impl Links {
         self.weights.shrink_to_fit();
         self.types.shrink_to_fit();
     }
+}
+
+impl TypeNames {
+    /// The types that a link has, ascending, given its events in any order. Of several verdicts the latest
+    /// counts, and of several at one time the least favourable, so the order of rows does not matter.
+    pub(super) fn of_link(
+        &self,
+        contacts: &mut dyn Iterator<Item = Contact>,
+        types: &mut Vec<LinkType>,
+    ) {
+        types.clear();
+        if !self.are_verdicts() {
+            for link_type in contacts.filter_map(|contact| contact.link_type) {
+                if let Err(place) = types.binary_search(&link_type) {
+                    types.insert(place, link_type);
+                }
+            }
+            return;
+        }
+        let precedence = |contact: &Contact| {
+            let name = contact.link_type.map(|link_type| self.name(link_type));
+            (contact.time, name == Some(DISLIKED), name == Some(NEUTRAL))
+        };
+        let latest = contacts.reduce(|a, b| {
+            if precedence(&b) > precedence(&a) {
+                b
+            } else {
+                a
+            }
+        });
+        types.extend(latest.and_then(|contact| contact.link_type));
+    }
+}
+
+#[test]
+fn the_latest_verdict_counts_and_a_tie_goes_against() {
+    use super::LIKED;
+    let names = TypeNames::new([LIKED, DISLIKED].into_iter());
+    let verdict = |events: [(f64, &str); 2]| {
+        let contact = |(time, name): (f64, &str)| Contact {
+            time: Some(time),
+            weight: None,
+            link_type: names.get(name),
+        };
+        let mut types = Vec::new();
+        names.of_link(&mut events.into_iter().map(contact), &mut types);
+        assert_eq!(types.len(), 1);
+        names.name(types[0])
+    };
+    assert_eq!(verdict([(2.0, LIKED), (1.0, DISLIKED)]), LIKED);
+    assert_eq!(verdict([(1.0, LIKED), (1.0, DISLIKED)]), DISLIKED);
 }

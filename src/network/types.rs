@@ -1,7 +1,6 @@
 //! Types of link: relations such as "treats", actions such as "purchase", and verdicts such as "liked".
 
 use super::Pair;
-use super::links::Contact;
 use crate::error::{Result, quoted};
 use crate::limits;
 use crate::sort::Arrange;
@@ -104,36 +103,6 @@ impl TypeNames {
                 .iter()
                 .all(|name| [LIKED, NEUTRAL, DISLIKED].contains(&name))
     }
-
-    /// The types that a link has, ascending, given its events in any order. Of several verdicts the latest
-    /// counts, and of several at one time the least favourable, so the order of rows does not matter.
-    pub(super) fn of_link(
-        &self,
-        contacts: &mut dyn Iterator<Item = Contact>,
-        types: &mut Vec<LinkType>,
-    ) {
-        types.clear();
-        if !self.are_verdicts() {
-            for link_type in contacts.filter_map(|contact| contact.link_type) {
-                if let Err(place) = types.binary_search(&link_type) {
-                    types.insert(place, link_type);
-                }
-            }
-            return;
-        }
-        let precedence = |contact: &Contact| {
-            let name = contact.link_type.map(|link_type| self.name(link_type));
-            (contact.time, name == Some(DISLIKED), name == Some(NEUTRAL))
-        };
-        let latest = contacts.reduce(|a, b| {
-            if precedence(&b) > precedence(&a) {
-                b
-            } else {
-                a
-            }
-        });
-        types.extend(latest.and_then(|contact| contact.link_type));
-    }
 }
 
 /// The error for a type that is not among the `known` ones. It names those that are spelled most like it.
@@ -171,22 +140,4 @@ pub(crate) fn unknown_type(name: &str, known: &[&str]) -> crate::Error {
         quoted(name),
         names.join(", ")
     )
-}
-
-#[test]
-fn the_latest_verdict_counts_and_a_tie_goes_against() {
-    let names = TypeNames::new([LIKED, DISLIKED].into_iter());
-    let verdict = |events: [(f64, &str); 2]| {
-        let contact = |(time, name): (f64, &str)| Contact {
-            time: Some(time),
-            weight: None,
-            link_type: names.get(name),
-        };
-        let mut types = Vec::new();
-        names.of_link(&mut events.into_iter().map(contact), &mut types);
-        assert_eq!(types.len(), 1);
-        names.name(types[0])
-    };
-    assert_eq!(verdict([(2.0, LIKED), (1.0, DISLIKED)]), LIKED);
-    assert_eq!(verdict([(1.0, LIKED), (1.0, DISLIKED)]), DISLIKED);
 }

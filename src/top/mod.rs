@@ -4,7 +4,7 @@ mod heap;
 
 use crate::error::Result;
 use crate::limits::{self, check_work};
-use crate::network::Node;
+use crate::network::{Node, Side};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::split::{CandidateSet, Candidates};
@@ -102,6 +102,13 @@ pub(crate) fn within(
         .map(|source| symmetric && source.score == 0.0)
         .collect();
     done.push(false);
+    // Every candidate has an end among these, and asking from that end is less work where they are few.
+    if let Some(targets) = candidates
+        .among()
+        .filter(|targets| graph.is_bipartite() && targets.len() < graph.side(Side::Source).len())
+    {
+        order = targets.iter().map(|&y| order[y as usize]).collect();
+    }
     sort_exactly(&mut order);
 
     let work = |x: Node| scorer.signal.work(x) + candidates.work(x);

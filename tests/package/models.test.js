@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { createPool, fromLinks, listMethods } from "linkcast";
 import { describe, expect, test } from "vitest";
 import { describeBoth, expectFailure, lines } from "../support/apis.js";
-import { communities, withoutTime } from "../support/networks.js";
+import { communities, random, withoutTime } from "../support/networks.js";
 
 const shipped = (model) => JSON.parse(JSON.stringify(model));
 const LEARNED = listMethods()
@@ -320,3 +320,24 @@ test("a replaced worker comes back with every change and every model", async () 
 	]);
 	pool.dispose();
 });
+
+test.each(["l3", "pa", "katz", "pagerank"])(
+	"on two sides, among gives the rows of the whole list by %s",
+	(method) => {
+		const next = random(3);
+		const links = Array.from({ length: 4000 }, () => [
+			`u${Math.floor(600 * next())}`,
+			`i${Math.floor(150 * next() ** 2)}`,
+		]);
+		const network = fromLinks(links, { bipartite: true });
+		const among = Array.from({ length: 20 }, (_, at) => `i${5 * at + 3}`);
+		const scores = (rows) =>
+			rows.slice(0, 30).map((row) => row.score.toPrecision(9));
+		const whole = network
+			.predict({ method, top: 90_000 })
+			.filter((row) => among.includes(row.target));
+		const filtered = network.predict({ method, among, top: 30 });
+		expect(filtered.every((row) => among.includes(row.target))).toBe(true);
+		expect(scores(filtered)).toEqual(scores(whole));
+	},
+);

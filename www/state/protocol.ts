@@ -119,7 +119,7 @@ export function fullEvaluation(summary: Summary): EvaluateOptions {
 export function scoring(
 	method: Method,
 	summary: Summary,
-): Required<Omit<ScoreOptions, "model">> {
+): Required<Omit<ScoreOptions, "model" | "type" | "side">> {
 	const asked = summary.time && !asksFuture(summary) && infoOf(method)?.learned;
 	const told = asked
 		? ({

@@ -141,7 +141,7 @@ fn check(table: &Table, rows: &[Vec<&str>]) -> Result<()> {
             "an adjacency list",
             "the first node of a row is linked to each of the others",
         )
-    } else if table.is_plain() && are_baskets(rows) {
+    } else if (table.is_plain() || table.header.is_none()) && are_baskets(rows) {
         let question = error!(
             AmbiguousInput,
             "The rows differ in length, so each may list the members of a group, such as a basket. Choose a reading, or set layout."

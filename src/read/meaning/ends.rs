@@ -85,7 +85,7 @@ pub fn named(study: &Study) -> Option<(usize, usize)> {
 struct EndsJudge<'a> {
     study: &'a Study<'a>,
     structure: &'a Structure<'a>,
-    /// Columns that are neither empty nor called a time, a weight or an index.
+    /// Columns that are neither empty nor called a time, a weight, a type or an index.
     open: Vec<usize>,
 }
 
@@ -112,11 +112,13 @@ impl EndsJudge<'_> {
                 HARDLY_POSSIBLE
             }
             _ if heading.plain == "name" && own.is_key() && has_id => UNLIKELY,
+            _ if own.is_mostly_empty() && !heading.names_customers() => HARDLY_POSSIBLE,
             _ if self.structure.is_attribute(column) => HARDLY_POSSIBLE,
             Subject::Kind(_) | Subject::AnyNode => NAMED_AS_NODES,
             Subject::Property => UNLIKELY,
             Subject::Unknown if heading.is_identifier() => NAMED_AS_NODES,
-            Subject::Unknown if heading.hints_at_time() || heading.is_measure() => UNLIKELY,
+            Subject::Unknown if heading.is_measure() && own.is_numeric() => HARDLY_POSSIBLE,
+            Subject::Unknown if heading.hints_at_time() => UNLIKELY,
             Subject::Unknown => 0.0,
         }
     }
@@ -341,6 +343,7 @@ pub fn plausible(study: &Study, structure: &Structure) -> Vec<EndColumns> {
             && (heading.plain.is_empty() || heading.is_one_of("index unnamed0"));
         heading.time_rank().or(heading.weight_rank()).is_none()
             && !is_index
+            && !heading.is_surely_a_type()
             && study.profiles[column].distinct() > 0
     };
     let mut open: Vec<usize> = study.columns().filter(is_open).collect();

@@ -11,7 +11,7 @@ use crate::read::table::Table;
 use serde_json::json;
 
 /// The usual names of a purchase, as their words run together. Earlier names win.
-const PURCHASES: &str = "purchase purchased purchases buy buys bought transaction order ordered ordercompleted \
+const PURCHASES: &str = "purchase purchased purchases buy buys bought transaction order orders ordered ordercompleted \
     ordercomplete completedorder placeorder placedorder orderplaced sale paid pay payment";
 /// With more types than this, the rows are facts of many kinds, and not a log of actions.
 const MOST_ACTIONS: usize = 30;

@@ -94,6 +94,10 @@ impl<'a> Profile<'a> {
         self.distinct() == self.rows()
     }
 
+    pub fn is_mostly_empty(&self) -> bool {
+        2 * self.cells.iter().filter(|cell| cell.is_empty()).count() > self.rows()
+    }
+
     pub fn is_numeric(&self) -> bool {
         self.numbers.is_some()
     }

@@ -82,9 +82,11 @@ impl<'a> Structure<'a> {
 
     /// Whether one column holds orders or visits, and the other the one person behind each.
     pub fn is_owned_by(&self, occasions: usize, people: usize) -> bool {
+        let own = &self.study.profiles[occasions];
         self.study.headings.of(occasions).subject() == Subject::OCCASIONS
             && self.study.headings.of(people).subject() == Subject::PEOPLE
-            && self.determines(occasions, people)
+            && !own.is_mostly_empty()
+            && (self.determines(occasions, people) || own.is_key() && self.has_member_lists())
     }
 
     pub fn lists_members(&self, column: usize) -> bool {

@@ -3,6 +3,9 @@
 //!
 //! What is kept is not estimated: the allocator counts the bytes in use.
 
+#[cfg(target_arch = "wasm32")]
+mod growth;
+
 use crate::error::Result;
 use crate::limits;
 use indexmap::IndexMap;
@@ -27,7 +30,8 @@ thread_local! {
 #[cfg(target_arch = "wasm32")]
 pub(crate) fn bytes_in_use() -> f64 {
     #[global_allocator]
-    static ALLOCATOR: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, usize::MAX);
+    static ALLOCATOR: cap::Cap<growth::InLargeSteps> =
+        cap::Cap::new(growth::InLargeSteps, usize::MAX);
     ALLOCATOR.allocated() as f64
 }
 
