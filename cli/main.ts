@@ -39,13 +39,13 @@ async function main([name, ...words]: string[]): Promise<void> {
 }
 
 // A reader that has had enough, such as `head`, closes the pipe.
-for (const stream of [process.stdout, process.stderr])
-	stream.on("error", (error: NodeJS.ErrnoException) => {
-		if (error.code === "EPIPE") process.exit();
-		if (stream === process.stdout)
-			say(`linkcast: The output could not be written (${error.code}).`);
-		process.exit(STATUS.failed);
-	});
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+	if (error.code === "EPIPE") process.exit();
+	say(`linkcast: The output could not be written (${error.code}).`);
+	process.exit(STATUS.failed);
+});
+// The result is still wanted if nobody reads the notes.
+process.stderr.on("error", () => {});
 process.on("SIGINT", () => {
 	clearProgress();
 	process.exit(STATUS.interrupted);

@@ -4,6 +4,7 @@ import {
 	accessSync,
 	constants,
 	existsSync,
+	fstatSync,
 	realpathSync,
 	renameSync,
 	rmSync,
@@ -17,6 +18,8 @@ import { aligned, clearProgress, spelledOut, UNPRINTABLE } from "./terminal.js";
 
 /** The flags that name a file to read. */
 const INPUTS = ["nodes", "test", "valid", "model", "negatives"];
+
+const STANDARD_INPUT = 0;
 
 export function isForPeople(flags: Flags): boolean {
 	return process.stdout.isTTY && !flags.has("out");
@@ -62,7 +65,7 @@ export function fileError(doing: string, path: string, cause: unknown): Error {
 /** Fails before the work is done, if its result could not be kept. */
 export function checkDestination(flags: Flags): void {
 	const path = flags.text("out");
-	if (path === undefined) return;
+	if (path === undefined || path === "-") return;
 	try {
 		accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
 	} catch (cause) {
@@ -71,18 +74,21 @@ export function checkDestination(flags: Flags): void {
 	if (!existsSync(path)) return;
 	if (statSync(path).isDirectory())
 		throw fileError("write", path, { code: "EISDIR" });
+	const target = statSync(path);
+	const isTarget = (input: string | undefined): boolean => {
+		const own =
+			input === "-"
+				? fstatSync(STANDARD_INPUT)
+				: input && statSync(input, { throwIfNoEntry: false });
+		return (
+			!!own && own.isFile() && own.dev === target.dev && own.ino === target.ino
+		);
+	};
 	const inputs = [
-		flags.operands[0],
+		flags.operands[0] ?? "-",
 		...INPUTS.flatMap((name) => flags.list(name) ?? []),
 	];
-	if (
-		inputs.some(
-			(input) =>
-				input &&
-				existsSync(input) &&
-				realpathSync(input) === realpathSync(path),
-		)
-	)
+	if (inputs.some(isTarget))
 		throw new Misuse(
 			`--out would overwrite ${path}, which is an input. Choose another name.`,
 		);
@@ -90,7 +96,8 @@ export function checkDestination(flags: Flags): void {
 
 export function deliver(text: string | Uint8Array, path?: string): void {
 	clearProgress();
-	if (path === undefined) return void process.stdout.write(text);
+	if (path === undefined || path === "-")
+		return void process.stdout.write(text);
 	const known = statSync(path, { throwIfNoEntry: false });
 	const target = known?.isFile() ? realpathSync(path) : path;
 	const draft = `${target}.${process.pid}.part`;

@@ -321,15 +321,11 @@ function asFlags([option, value]: [string, unknown], prefix: string): string[] {
 /** An error about a file, with any choices as the flags to add. */
 export function aboutFile(
 	path: string,
-	{
-		code,
-		message,
-		choices,
-	}: { code: string; message: string; choices?: Choice[] | undefined },
+	{ message, choices }: { message: string; choices?: Choice[] | undefined },
 	prefix = "",
 ): Error {
 	const text = `${path === "-" ? "standard input" : path}: ${message}`;
-	if (code !== "ambiguous-input" || !choices?.length) return new Error(text);
+	if (!choices?.length) return new Error(text);
 	const lines = choices.flatMap(({ label, options }) => {
 		const flags = Object.entries(options).flatMap((option) =>
 			asFlags(option, prefix),
@@ -354,7 +350,7 @@ async function rawBytes(path: string): Promise<Uint8Array> {
 
 export async function bytesOf(path: string): Promise<Uint8Array> {
 	return withoutParquet(await rawBytes(path)).catch((error: Error) => {
-		throw aboutFile(path, { code: "invalid-input", message: error.message });
+		throw aboutFile(path, error);
 	});
 }
 

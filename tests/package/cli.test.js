@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
 	mkdtempSync,
+	openSync,
 	readdirSync,
 	readFileSync,
 	rmSync,
@@ -261,4 +262,37 @@ test("Parquet is read, and --where takes bounds", () => {
 	);
 	const bounds = ["--where", "quantity>=5", "--where", "quantity<40"];
 	expect(facts("tests/inputs/quantity.csv", ...bounds)).toMatch(/events\W+2\s/);
+});
+
+test("--out spares the file on standard input, takes - for standard output, and outlives standard error", async () => {
+	const text = "a,b\nb,c\nc,d\nd,d\n";
+	write("piped.csv", text);
+	const words = (input, out) => [
+		CLI,
+		"predict",
+		input,
+		"--method",
+		"cn",
+		"--out",
+		out,
+	];
+	const stdio = [openSync(join(folder, "piped.csv")), "pipe", "pipe"];
+	expect(
+		spawnSync("node", words("-", "piped.csv"), { cwd: folder, stdio }).status,
+	).toBe(2);
+	expect(read("piped.csv")).toBe(text);
+
+	const { stdout } = spawnSync("node", words("piped.csv", "-"), {
+		cwd: folder,
+		encoding: "utf8",
+	});
+	expect(stdout).toContain("a,c,1");
+	expect(readdirSync(folder)).not.toContain("-");
+
+	const child = spawn("node", words("piped.csv", "unheard.csv"), {
+		cwd: folder,
+	});
+	child.stderr.destroy();
+	expect(await once(child, "exit")).toEqual([0, null]);
+	expect(read("unheard.csv")).toBe(stdout);
 });

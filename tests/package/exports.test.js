@@ -56,6 +56,16 @@ describe("order lines", () => {
 		},
 	);
 
+	test.each([
+		["tabs", table.map((row) => row.join("\t")).join("\n")],
+		["capitals", table.join("\n").toUpperCase()],
+	])("are the same in %s", (_, text) => {
+		expect(readNetwork(text, choices(text)[0]).summary()).toMatchObject({
+			nodes: 12,
+			links: 14,
+		});
+	});
+
 	test("take one question, with guests, returns and ids from pandas", () => {
 		const text = table
 			.join("\n")
@@ -146,6 +156,14 @@ describe("groups", () => {
 		});
 	});
 
+	test("a title is no basket, and JSON below a comment is no table", () => {
+		const titled = `Sales in March\n${input("baskets.csv")}`;
+		expect(readNetwork(titled, { layout: "baskets" }).summary().nodes).toBe(16);
+		expect(() =>
+			readNetwork(`// orders\n${input("nested-orders.json")}`),
+		).toThrow(/JSON/);
+	});
+
 	test("baskets may be padded, and have a header", () => {
 		const rows = input("baskets.csv")
 			.toString()
@@ -194,14 +212,16 @@ describe("RDF", () => {
 	});
 
 	test("names the line of a fault, and can skip it", () => {
-		const text = `${turtle}\n:dee :knows :bob :cy .\n:dee :knows :ann .`;
+		expect(inspect(`${turtle}\n:dee :knows :bob :cy .`).error).toMatchObject({
+			code: "invalid-input",
+			line: 4,
+		});
+		const text = input("triples-literals.nt")
+			.toString()
+			.replace("\n", "\n<http://example.org/cut> .\n");
 		const { error } = inspect(text);
-		expect(error).toMatchObject({ code: "invalid-input", line: 4 });
-		expect(
-			readNetwork(text, error.choices[0].options)
-				.events()
-				.map((link) => link.target),
-		).toContain("http://example.org/ann");
+		expect(error.line).toBe(2);
+		expect(readNetwork(text, error.choices[0].options).summary().links).toBe(7);
 	});
 });
 

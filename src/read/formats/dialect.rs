@@ -183,6 +183,19 @@ fn has_some_weights(rows: &[Vec<&str>]) -> bool {
     longer.clone().count() > 1 && longer.all(|row| row.len() == 3 && numbers::is_number(row[2]))
 }
 
+/// How many first rows are one cell that comes nowhere else.
+fn titles_above_baskets(rows: &[Vec<&str>]) -> usize {
+    let uses = |text: &str| rows.iter().flatten().filter(|&&cell| cell == text).count();
+    let is_title = |row: &&Vec<&str>| {
+        row.iter().skip(1).all(|cell| cell.is_empty())
+            && row.first().is_some_and(|text| uses(text) == 1)
+    };
+    rows.iter()
+        .take(header::MOST_TITLES.min(rows.len().saturating_sub(1)))
+        .take_while(is_title)
+        .count()
+}
+
 pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>> {
     // Blank lines and comments may be most of the file, so they are passed over only once.
     let is_row = |line: &&str| {
@@ -225,7 +238,11 @@ pub(super) fn table<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a
         ) && options.header != Some(true) =>
         {
             header::Top {
-                titles: 0,
+                titles: if options.layout == Some(Layout::Baskets) {
+                    titles_above_baskets(&rows)
+                } else {
+                    0
+                },
                 header: None,
                 width: usual_width(&rows).0,
             }

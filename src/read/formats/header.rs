@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::json;
 
 /// How far down a header is looked for.
-const MOST_TITLES: usize = 20;
+pub(super) const MOST_TITLES: usize = 20;
 
 pub(super) struct Top {
     /// Rows above the header or the first link.

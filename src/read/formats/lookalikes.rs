@@ -75,6 +75,13 @@ fn is_dl(first: &str) -> bool {
     starts_with(first, "dl") && (rest.is_empty() || starts_with(rest, "n") && rest.contains('='))
 }
 
+fn has_json_below(top: &[&str]) -> bool {
+    let opens = |line: &&str| {
+        matches!(*line, "[" | "{") || line.starts_with("[{\"") || line.starts_with("{\"")
+    };
+    top.iter().skip(1).take(3).any(opens)
+}
+
 /// "404: Not Found", and its like.
 fn is_complaint(text: &str) -> bool {
     let complaints = [
@@ -116,6 +123,12 @@ pub(super) fn check(text: &str, options: &ReadOptions) -> Result<()> {
             InvalidInput,
             "This is a server's error message ({}), not a network: the download failed. Download the file again.",
             crate::error::quoted(first)
+        );
+    }
+    if has_json_below(&top) {
+        fail!(
+            InvalidInput,
+            "This is JSON with other text above it, such as a comment. Remove that text."
         );
     }
     let formats = [

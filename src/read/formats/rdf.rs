@@ -122,11 +122,17 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
     let mut reader = RdfReader::default();
     let mut skipped = 0;
     // Lenient, because a file on its own has no base for relative names.
-    for (position, parsed) in oxttl::TurtleParser::new()
-        .lenient()
-        .for_slice(text)
-        .enumerate()
-    {
+    // Only the parser of N-Triples, which has a statement on each line, resumes right after a fault.
+    let is_by_line = options.skip_bad_rows
+        && statements(text).all(|(_, line)| {
+            line.starts_with(['<', '_']) && !line.trim_end().ends_with([';', ','])
+        });
+    let triples: &mut dyn Iterator<Item = _> = if is_by_line {
+        &mut oxttl::NTriplesParser::new().lenient().for_slice(text)
+    } else {
+        &mut oxttl::TurtleParser::new().lenient().for_slice(text)
+    };
+    for (position, parsed) in triples.enumerate() {
         match parsed {
             Ok(triple) => reader.add(Place::Item(position + 1), triple)?,
             Err(_) if options.skip_bad_rows => skipped += 1,
@@ -146,7 +152,7 @@ pub(super) fn table(text: &str, options: &ReadOptions) -> Result<Table<'static>>
         table.notes.push(Note::new(
             "skipped-rows",
             format!(
-                "Skipped the text from {} up to the next full stop, which may take a sound statement with it.", counted(skipped, "fault")
+                "Skipped {} that could not be read. In Turtle, the statement after each may be lost too.", counted(skipped, "statement")
             ),
         ));
     }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::read::lines::{check_line, lines};
+use crate::read::meaning::words::Headings;
 use crate::read::table::{Format, Grid, NameSet, Place, Table};
 
 /// How many rows are studied to tell the format.
@@ -44,9 +45,18 @@ pub(super) fn is_sif(text: &str) -> bool {
     let are_few = types.len() * 3 <= rows.len()
         && types.iter().all(is_type)
         && !top.contains([',', ';', '"', '#', '%']);
+    // Empty cells also make the rows of a table differ in length.
+    let has_gaps =
+        lines(top).any(|(_, line)| line.trim_end().contains("\t\t") || line.starts_with('\t'));
+    let has_header = rows.first().is_some_and(|row| {
+        Headings::new(row).likely_ends().is_some()
+            && row
+                .iter()
+                .all(|cell| !cell.contains(|c: char| c.is_ascii_digit()))
+    });
     rows.iter().all(|row| row.len() != 2)
         && (are_usual && (has_many_targets || has_lone_nodes)
-            || has_many_targets && is_ragged && are_few)
+            || has_many_targets && is_ragged && are_few && !has_gaps && !has_header)
 }
 
 pub(super) fn table(text: &str) -> Result<Table<'static>> {

@@ -194,9 +194,13 @@ impl Heading {
             !has_word(IDENTIFIERS, word) && word.len() > 1 && word.parse::<u32>().is_err()
         };
         let word = self.words.iter().rfind(says_something)?;
+        // In capitals or lower case, `StockCode` is one word.
+        let mut stems = ["id", "no", "code", "number", "name"]
+            .into_iter()
+            .filter_map(|ending| word.strip_suffix(ending));
         Some(
-            word.strip_suffix("id")
-                .filter(|stem| KINDS.iter().any(|kind| has_word(kind, stem)))
+            stems
+                .find(|stem| KINDS.iter().any(|kind| has_word(kind, stem)))
                 .unwrap_or(word),
         )
     }
