@@ -113,7 +113,7 @@ export const suggester: Command = {
 		{
 			name: "per-item",
 			value: "N",
-			help: "The partners that each item keeps. Default: 50",
+			help: "The partners that each item keeps. Default: 20",
 		},
 		TYPE,
 	],

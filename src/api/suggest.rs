@@ -55,7 +55,7 @@ pub struct Suggestion<'a> {
 pub struct SuggesterOptions {
     /// Every item and every number in the file stands for at least this many different sources. Default: 5.
     pub min_support: Option<u32>,
-    /// Each item keeps at most this many partners. Default: 50.
+    /// Each item keeps at most this many partners. Default: 20.
     pub per_item: Option<usize>,
     /// As for `suggest`.
     #[serde(rename = "type")]

@@ -15,7 +15,7 @@ impl Default for FileSettings {
     fn default() -> Self {
         Self {
             min_support: 5,
-            per_item: 50,
+            per_item: 20,
         }
     }
 }

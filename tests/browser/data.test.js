@@ -142,8 +142,7 @@ test("a Parquet file opens, and a file with a bad row offers to skip it", async 
 		"purchases.parquet",
 		readFileSync("tests/inputs/purchases.parquet"),
 	);
-	await step(page, "Data");
-	await shows(page, /7 nodes.*6 links/s);
+	await shows(page, "3 users, 4 items, 6 links.");
 	await upload(page, "bad.csv", "from,to,time\na,b,1\nb,c,2\nc,d,soon\nc,e,4");
 	await page.getByRole("button", { name: /Leave out the rows/ }).click();
 	await expect.poll(() => pairs(page)).toContain("a – c");

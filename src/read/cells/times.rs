@@ -124,9 +124,17 @@ fn order_question(cell: &str, doubt: &str, orders: &[DateOrder]) -> Error {
 }
 
 fn serials_question() -> Error {
-    error!(AmbiguousInput, "The dates are numbers of five digits, as a spreadsheet keeps them. Choose a reading, or set serialDates.")
-.choice("They are a spreadsheet's dates, in which 45292 is 2024-01-01".to_owned(), json!({ "serialDates": true }))
-.choice("They are plain numbers".to_owned(), json!({ "serialDates": false }))
+    let question = error!(
+        AmbiguousInput,
+        "The dates are numbers of five digits, as a spreadsheet keeps them. Choose a reading, or set serialDates."
+    );
+    let as_dates = "They are a spreadsheet's dates, in which 45292 is 2024-01-01";
+    question
+        .choice(as_dates.to_owned(), json!({ "serialDates": true }))
+        .choice(
+            "They are plain numbers".to_owned(),
+            json!({ "serialDates": false }),
+        )
 }
 
 impl TimeEvidence {
