@@ -160,6 +160,8 @@ impl GexfReader {
 
     fn close(&mut self, element: &Element) -> Result<()> {
         match &element.name[..] {
+            // The only default of our own links says that they are not predicted.
+            "default" if self.own_export && !self.declares_for_nodes => {}
             "default" => {
                 let defaults = if self.declares_for_nodes {
                     &mut self.node_defaults
