@@ -5,7 +5,13 @@ import { evaluate } from "./evaluate.js";
 import { type Command, type Flag, Misuse } from "./flags.js";
 import { LIST_FLAGS, listRows } from "./lists.js";
 import { catalogue, METHOD_FLAGS, scoring, valuesOf } from "./methods.js";
-import { deliver, isForPeople, render, safeJson } from "./output.js";
+import {
+	deliver,
+	destination,
+	isForPeople,
+	render,
+	safeJson,
+} from "./output.js";
 import {
 	aboutFile,
 	bytesOf,
@@ -43,7 +49,7 @@ const inspect: Command = {
 		const bytes = await bytesOf(path);
 		const inspection = await pool.inspect(bytes, readOptions(flags));
 		if (inspection.error) {
-			if (flags.has("json") && !flags.has("out"))
+			if (flags.has("json") && destination(flags) === undefined)
 				deliver(render(flags, inspection, []));
 			throw aboutFile(path, inspection.error);
 		}

@@ -6,7 +6,7 @@ import { createPool, LinkcastError } from "linkcast";
 import { COMMANDS } from "./commands.js";
 import { Misuse, parseFlags } from "./flags.js";
 import { commandHelp, overview, version } from "./help.js";
-import { checkDestination, deliver } from "./output.js";
+import { checkDestination, deliver, destination } from "./output.js";
 import { clearProgress, say } from "./terminal.js";
 
 const MOST_WORKERS = 64;
@@ -32,7 +32,7 @@ async function main([name, ...words]: string[]): Promise<void> {
 		wasm: new URL("linkcast.wasm", import.meta.url),
 	});
 	try {
-		deliver(await command.run(pool, flags), flags.text("out"));
+		deliver(await command.run(pool, flags), destination(flags));
 	} finally {
 		pool.dispose();
 	}

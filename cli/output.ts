@@ -21,8 +21,14 @@ const INPUTS = ["nodes", "test", "valid", "model", "negatives"];
 
 const STANDARD_INPUT = 0;
 
+/** The file to write, unless the result goes to standard output. */
+export function destination(flags: Flags): string | undefined {
+	const path = flags.text("out");
+	return path === "-" ? undefined : path;
+}
+
 export function isForPeople(flags: Flags): boolean {
-	return process.stdout.isTTY && !flags.has("out");
+	return process.stdout.isTTY && destination(flags) === undefined;
 }
 
 /** JSON leaves some control codes as they are, but may spell any character out. */
@@ -64,8 +70,8 @@ export function fileError(doing: string, path: string, cause: unknown): Error {
 
 /** Fails before the work is done, if its result could not be kept. */
 export function checkDestination(flags: Flags): void {
-	const path = flags.text("out");
-	if (path === undefined || path === "-") return;
+	const path = destination(flags);
+	if (path === undefined) return;
 	try {
 		accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
 	} catch (cause) {
@@ -96,8 +102,7 @@ export function checkDestination(flags: Flags): void {
 
 export function deliver(text: string | Uint8Array, path?: string): void {
 	clearProgress();
-	if (path === undefined || path === "-")
-		return void process.stdout.write(text);
+	if (path === undefined) return void process.stdout.write(text);
 	const known = statSync(path, { throwIfNoEntry: false });
 	const target = known?.isFile() ? realpathSync(path) : path;
 	const draft = `${target}.${process.pid}.part`;

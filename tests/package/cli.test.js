@@ -252,6 +252,7 @@ test("a shop's goal, suggestions and suggester are those of the API", () => {
 		...shop.toSuggester({ minSupport: 2 }),
 	]);
 	expect(onTerminal("suggester clicks.csv").status).toBe(2);
+	expect(onTerminal("suggester clicks.csv --out -").status).toBe(2);
 });
 
 test("Parquet is read, and --where takes bounds", () => {
