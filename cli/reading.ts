@@ -173,31 +173,20 @@ export const READING_FLAGS: Flag[] = [
 	})),
 ];
 
-/** The values of a `COLUMN=VALUE` flag, by column. */
-function byColumn(flags: Flags, name: string): Map<string, string[]> {
-	const columns = new Map<string, string[]>();
-	for (const text of flags.list(name) ?? []) {
-		const sign = text.indexOf("=");
-		if (sign < 0)
-			throw new Misuse(`--${name} takes COLUMN=VALUE, not "${text}".`);
-		const column = text.slice(0, sign);
-		columns.set(column, [...(columns.get(column) ?? []), text.slice(sign + 1)]);
-	}
-	return columns;
-}
-
-/** The same with one value a column. The core checks the values. */
+/** The last value of a `COLUMN=VALUE` flag for each column. The core checks the values. */
 function oneByColumn<T>(
 	flags: Flags,
 	name: string,
 ): Record<string, T> | undefined {
 	if (flags.switch(name) === undefined) return undefined;
-	return Object.fromEntries(
-		[...byColumn(flags, name)].map(([column, values]) => [
-			column,
-			values.at(-1) as T,
-		]),
-	);
+	const values = new Map<string, T>();
+	for (const text of flags.list(name) ?? []) {
+		const sign = text.indexOf("=");
+		if (sign < 0)
+			throw new Misuse(`--${name} takes COLUMN=VALUE, not "${text}".`);
+		values.set(text.slice(0, sign), text.slice(sign + 1) as T);
+	}
+	return Object.fromEntries(values);
 }
 
 const BOUNDS: Record<string, string> = {

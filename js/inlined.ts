@@ -8,7 +8,7 @@ function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 	return bytes;
 }
 
-/** `size` is that of the binary. A `Response` would be shorter, but takes Node 30 ms to load. */
+/** `size` is that of the binary. A `Response` would be shorter, but makes Node load all of `fetch`. */
 export async function unpack({
 	base64,
 	size,

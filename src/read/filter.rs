@@ -11,9 +11,9 @@ use serde_json::Value;
 
 /// How the cells that are compared spell their numbers and dates.
 #[derive(Clone, Copy)]
-pub(super) struct Spellings {
-    pub decimal: Option<Decimal>,
-    pub date_order: Option<DateOrder>,
+struct Spellings {
+    decimal: Option<Decimal>,
+    date_order: Option<DateOrder>,
 }
 
 struct Bound {
@@ -29,9 +29,15 @@ enum Condition {
 }
 
 /// One condition on one column.
-pub(super) struct Filter {
+struct Filter {
     column: usize,
     condition: Condition,
+}
+
+/// All that a row must meet.
+pub(super) struct Filters {
+    filters: Vec<Filter>,
+    spellings: Spellings,
 }
 
 fn misshapen() -> Error {
@@ -73,8 +79,11 @@ impl Bound {
             return Ok(false);
         }
         let value = match spellings.decimal {
-            _ if self.is_date && dates::parse(cell).is_none() => None,
-            _ if self.is_date => Some(TimeReader::Dates(spellings.date_order).read(cell)?.nearest),
+            _ if self.is_date => match TimeReader::Dates(spellings.date_order).read(cell) {
+                Ok(time) => Some(time.nearest),
+                Err(failure) if dates::parse(cell).is_some() => return Err(failure),
+                Err(_) => None,
+            },
             Some(decimal) => numbers::parse(cell, decimal),
             None => numbers::either(cell),
         };
@@ -90,12 +99,18 @@ impl Bound {
     }
 }
 
-impl Filter {
-    pub fn all(table: &Table, options: &ReadOptions) -> Result<Vec<Self>> {
+impl Filters {
+    /// `decimal` and `times` are what the weights and the times have shown of the table's spelling.
+    pub fn new(
+        table: &Table,
+        options: &ReadOptions,
+        decimal: Decimal,
+        times: Option<TimeReader>,
+    ) -> Result<Self> {
         let mut filters = Vec::new();
         for (name, wanted) in &options.only_where {
             let column = table.find(&Column::Header(name.clone()), "where")?;
-            let mut add = |condition: Condition| filters.push(Self { column, condition });
+            let mut add = |condition: Condition| filters.push(Filter { column, condition });
             match wanted {
                 Value::Object(bounds) if !bounds.is_empty() => {
                     for (name, limit) in bounds {
@@ -108,14 +123,34 @@ impl Filter {
                 value => add(Condition::OneOf(vec![text(value)?])),
             }
         }
-        Ok(filters)
+        let spellings = Spellings {
+            decimal: options
+                .decimal
+                .or((decimal == Decimal::Comma).then_some(decimal)),
+            date_order: match times {
+                Some(TimeReader::Dates(order)) => order,
+                _ => options.date_order,
+            },
+        };
+        Ok(Self { filters, spellings })
     }
 
-    pub fn keeps(&self, cells: &[&str], spellings: Spellings) -> Result<bool> {
-        let own = cell(cells, self.column);
-        match &self.condition {
-            Condition::OneOf(values) => Ok(values.iter().any(|value| cells::same(value, own))),
-            Condition::Within(bound) => bound.admits(own, spellings),
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.filters.is_empty()
+    }
+
+    pub fn keep(&self, cells: &[&str]) -> Result<bool> {
+        for Filter { column, condition } in &self.filters {
+            let own = cell(cells, *column);
+            let is_met = match condition {
+                Condition::OneOf(values) => values.iter().any(|value| cells::same(value, own)),
+                Condition::Within(bound) => bound.admits(own, self.spellings)?,
+            };
+            if !is_met {
+                return Ok(false);
+            }
         }
+        Ok(true)
     }
 }

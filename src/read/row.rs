@@ -3,7 +3,7 @@
 use super::cells::numbers;
 use super::cells::times::TimeReader;
 use super::cells::{self, lists, timesets};
-use super::filter::{Filter, Spellings};
+use super::filter::Filters;
 use super::meaning::roles::Reading;
 use super::meaning::rows::VerdictColumn;
 use super::meaning::types::UNNAMED_TYPE;
@@ -13,7 +13,6 @@ use super::spelling::{Spelling, cell};
 use super::table::{Direction, NameSet, Table};
 use crate::error::{Result, quoted};
 use crate::network::{Builder, Instant, LinkType, Note, Side, counted};
-
 use std::borrow::Cow;
 
 /// A wider table is read as text, so that a block of its rows stays small.
@@ -62,7 +61,7 @@ pub(super) struct RowReader<'t> {
     table: &'t Table<'t>,
     reading: &'t Reading,
     options: &'t ReadOptions,
-    filters: Vec<Filter>,
+    filters: Filters,
     /// Under the `members` option: the members so far of each source at each time.
     groups: foldhash::HashMap<(String, String), NameSet>,
     /// Whether the table has the header that `toCsv` writes, and so its guards against formulas.
@@ -108,29 +107,31 @@ impl<'t> RowReader<'t> {
         let [source_side, mut target_side] = sides;
         target_side.retain(|name| !source_side.contains(name));
         let has_time = reading.roles.time.is_some() || spelling.has_timed_weights;
+        let decimal = options
+            .decimal
+            .map_or_else(|| spelling.weights.verdict(table.delimiter), Ok)?;
+        let is_called_a_date = table.is_plain()
+            && reading
+                .roles
+                .time
+                .is_some_and(|column| Heading::new(table.heading(column)).is_date());
+        let times = has_time
+            .then(|| {
+                spelling
+                    .times
+                    .reader(options, table.delimiter, is_called_a_date, notes)
+            })
+            .transpose()?;
         let mut reader = Self {
             numbers_width: None,
             link_type: None,
-            filters: Filter::all(table, options)?,
+            filters: Filters::new(table, options, decimal, times)?,
             groups: Default::default(),
             is_guarded: table.is_plain()
                 && table.heading(reading.roles.source) == "source"
                 && table.heading(reading.roles.target) == "target",
-            decimal: options
-                .decimal
-                .map_or_else(|| spelling.weights.verdict(table.delimiter), Ok)?,
-            times: has_time
-                .then(|| {
-                    let is_called_a_date = table.is_plain()
-                        && reading
-                            .roles
-                            .time
-                            .is_some_and(|column| Heading::new(table.heading(column)).is_date());
-                    spelling
-                        .times
-                        .reader(options, table.delimiter, is_called_a_date, notes)
-                })
-                .transpose()?,
+            decimal,
+            times,
             verdict: reading.verdict.clone(),
             tally: Tally::default(),
             table,
@@ -232,26 +233,6 @@ impl<'t> RowReader<'t> {
         }
     }
 
-    fn is_kept(&self, cells: &[&str]) -> Result<bool> {
-        let date_order = match self.times {
-            Some(TimeReader::Dates(order)) => order,
-            _ => self.options.date_order,
-        };
-        let spellings = Spellings {
-            decimal: self
-                .options
-                .decimal
-                .or(Some(self.decimal).filter(|&mark| mark == Decimal::Comma)),
-            date_order,
-        };
-        for filter in &self.filters {
-            if !filter.keeps(cells, spellings)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
     #[inline]
     pub fn read(&mut self, cells: &[&str]) -> Result<()> {
         if self.table.is_plain() {
@@ -263,7 +244,7 @@ impl<'t> RowReader<'t> {
                 return Ok(());
             }
         }
-        if !self.filters.is_empty() && !self.is_kept(cells)? {
+        if !self.filters.is_empty() && !self.filters.keep(cells)? {
             self.tally.filtered += 1;
             return Ok(());
         }

@@ -185,8 +185,8 @@ fn inferred(study: &Study, options: &ReadOptions) -> Result<Roles> {
             study.table.list_columns()
         ),
     };
+    let is_settled = options.liked.is_some() || options.types.is_some();
     for roles in readings {
-        let is_settled = options.liked.is_some() || options.types.is_some();
         question = if has_returns(study, roles) && !is_settled {
             question.choice(
                 label(study, roles) + ", and negative rows as returns",
